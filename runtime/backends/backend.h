@@ -1,0 +1,70 @@
+/* What the runtime and the tuner ask of a device. HIP, CUDA and the host executor each answer it. */
+#ifndef HONE_BACKEND_H
+#define HONE_BACKEND_H
+
+#include "pack.h"
+
+/* Every kernel argument takes eight bytes, so an array of these is the kernel's argument block. */
+union argument {
+    int64_t scalar;
+    void *pointer;
+};
+
+struct device_facts {
+    char name[16];         /* host, hip:0, cuda:1 */
+    char architecture[24]; /* host, gfx90a, sm_90 */
+    char model[128], pci[32];
+    int driver_version;
+    int units, wave, shared_bytes, max_grid, integrated;
+};
+
+struct kernel {
+    const struct pack_variant *variant; /* NULL until it is loaded */
+    void *module, *function;
+    int descriptor;    /* the host's in-memory file */
+    int scratch_bytes; /* per thread; not 0 when registers spill */
+};
+
+struct device {
+    const struct backend *backend;
+    struct device_facts facts;
+    int ordinal;
+    void *stream;
+    void *state; /* the backend's own */
+    struct failure failure;
+};
+
+enum copy_kind { COPY_TO_DEVICE, COPY_TO_HOST, COPY_ON_DEVICE };
+
+/* A failing operation leaves its message in device->failure. */
+struct backend {
+    const char *name;
+
+    /* No such hardware is a count of 0; hardware that cannot be used is a failure. */
+    hone_status (*count_devices)(int *count, int *current, struct failure *failure);
+    hone_status (*describe)(int ordinal, struct device_facts *facts, struct failure *failure);
+    hone_status (*open)(struct device *device);
+    void (*close)(struct device *device);
+
+    hone_status (*free_memory)(struct device *device, size_t *bytes);
+    hone_status (*allocate)(struct device *device, void **pointer, size_t bytes);
+    hone_status (*release)(struct device *device, void *pointer);
+    hone_status (*load)(struct device *device, const struct pack_variant *variant, const void *image,
+                        struct kernel *kernel);
+    void (*unload)(struct device *device, struct kernel *kernel);
+
+    /* These are ordered on the stream and may return early. */
+    hone_status (*copy)(struct device *device, enum copy_kind kind, void *to, const void *from, size_t bytes);
+    hone_status (*fill)(struct device *device, void *to, unsigned char value, size_t bytes);
+    hone_status (*launch)(struct device *device, const struct kernel *kernel, uint32_t blocks,
+                          union argument *arguments, size_t count);
+    hone_status (*start_timer)(struct device *device);
+
+    /* These wait for the stream. */
+    hone_status (*stop_timer)(struct device *device, double *microseconds);
+    hone_status (*synchronize)(struct device *device);
+};
+
+extern const struct backend hip_backend, cuda_backend, host_backend;
+
+#endif

@@ -1,0 +1,193 @@
+#include "gpu.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The same numbers in HIP and CUDA. */
+enum {
+    ERROR_OUT_OF_MEMORY = 2,
+    ERROR_NO_DEVICE = 100,
+    ERROR_INVALID_DEVICE = 101,
+    ATTRIBUTE_SCRATCH_BYTES = 3
+};
+
+hone_status gpu_check(const struct gpu_driver *driver, int code, const char *doing, struct failure *failure) {
+    if (code == 0)
+        return HONE_SUCCESS;
+    return FAIL(failure, code == ERROR_OUT_OF_MEMORY ? HONE_MEMORY_ERROR : HONE_DEVICE_ERROR,
+                "%s: %s (driver error %d)", doing, driver->error_text(code), code);
+}
+
+void gpu_start_driver(struct gpu_driver *driver, void *library, const struct gpu_symbol *symbols,
+                      size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        void *address = dlsym(library, symbols[i].name);
+        if (!address) {
+            driver->status =
+                FAIL(&driver->failure, HONE_DEVICE_UNAVAILABLE, "the GPU driver is too old: %s", dlerror());
+            return;
+        }
+        memcpy(symbols[i].function_pointer, &address, sizeof address);
+    }
+    int code = driver->call.init(0);
+    if (code == 0)
+        code = driver->call.device_count(&driver->devices);
+    if (code == ERROR_NO_DEVICE || code == ERROR_INVALID_DEVICE)
+        driver->devices = 0;
+    else if (gpu_check(driver, code, "a GPU is present, but its driver does not start", &driver->failure))
+        driver->status = HONE_DEVICE_UNAVAILABLE;
+}
+
+hone_status gpu_describe(const struct gpu_driver *driver, int ordinal, struct device_facts *facts,
+                         struct failure *failure) {
+    const struct gpu_calls *call = &driver->call;
+    const int codes[] = {
+        call->driver_version(&facts->driver_version),
+        call->device_model(facts->model, sizeof facts->model - 1, ordinal),
+        call->device_pci(facts->pci, sizeof facts->pci - 1, ordinal),
+        call->device_attribute(&facts->units, driver->attribute.units, ordinal),
+        call->device_attribute(&facts->wave, driver->attribute.wave, ordinal),
+        call->device_attribute(&facts->shared_bytes, driver->attribute.shared_bytes, ordinal),
+        call->device_attribute(&facts->max_grid, driver->attribute.max_grid, ordinal),
+        call->device_attribute(&facts->integrated, driver->attribute.integrated, ordinal),
+    };
+    for (size_t i = 0; i < sizeof codes / sizeof *codes; i++)
+        TRY(gpu_check(driver, codes[i], "describing the device", failure));
+    return HONE_SUCCESS;
+}
+
+/* The time for which the handle's device is current. Steps are skipped once `code` is not 0. */
+struct visit {
+    struct device *device;
+    struct gpu_state *state;
+    const struct gpu_calls *call;
+    union argument previous;
+    bool entered;
+    int code;
+};
+
+static struct visit enter(struct device *device) {
+    struct gpu_state *state = device->state;
+    struct visit visit = {.device = device, .state = state, .call = &state->driver->call};
+    visit.code = state->driver->enter(device, &visit.previous);
+    visit.entered = visit.code == 0;
+    return visit;
+}
+
+#define STEP(visit, function, ...)                                                                           \
+    ((visit).code = (visit).code ? (visit).code : (visit).call->function(__VA_ARGS__))
+
+static hone_status leave(const struct visit *visit, const char *doing) {
+    if (visit->entered)
+        visit->state->driver->leave(visit->device, visit->previous);
+    return gpu_check(visit->state->driver, visit->code, doing, &visit->device->failure);
+}
+
+hone_status gpu_open(struct device *device, const struct gpu_driver *driver) {
+    struct gpu_state *state = calloc(1, sizeof *state);
+    if (!state)
+        return FAIL(&device->failure, HONE_MEMORY_ERROR, "no host memory for the device's state");
+    state->driver = driver;
+    device->state = state;
+    return HONE_SUCCESS;
+}
+
+void gpu_close(struct device *device) {
+    const struct gpu_state *state = device->state;
+    if (state->start) {
+        struct visit visit = enter(device);
+        STEP(visit, destroy_event, state->start);
+        STEP(visit, destroy_event, state->stop);
+        leave(&visit, "destroying events");
+    }
+    free(device->state);
+}
+
+hone_status gpu_free_memory(struct device *device, size_t *bytes) {
+    size_t total;
+    struct visit visit = enter(device);
+    STEP(visit, memory_info, bytes, &total);
+    return leave(&visit, "asking for free memory");
+}
+
+hone_status gpu_allocate(struct device *device, void **pointer, size_t bytes) {
+    struct visit visit = enter(device);
+    STEP(visit, allocate, pointer, bytes);
+    return leave(&visit, "allocating device memory");
+}
+
+hone_status gpu_release(struct device *device, void *pointer) {
+    struct visit visit = enter(device);
+    STEP(visit, release, pointer);
+    return leave(&visit, "freeing device memory");
+}
+
+hone_status gpu_load(struct device *device, const struct pack_variant *variant, const void *image,
+                     struct kernel *kernel) {
+    if (variant->wave != (uint32_t)device->facts.wave)
+        return FAIL(&device->failure, HONE_NO_CODE, "%s was built for waves of %u, but %s has waves of %d",
+                    variant->name, variant->wave, device->facts.name, device->facts.wave);
+    struct visit visit = enter(device);
+    const bool loaded = STEP(visit, load_module, &kernel->module, image) == 0;
+    STEP(visit, find_function, &kernel->function, kernel->module, variant->name);
+    STEP(visit, function_attribute, &kernel->scratch_bytes, ATTRIBUTE_SCRATCH_BYTES, kernel->function);
+    if (loaded && visit.code != 0)
+        visit.call->unload_module(kernel->module);
+    return leave(&visit, "loading a code object");
+}
+
+void gpu_unload(struct device *device, struct kernel *kernel) {
+    struct visit visit = enter(device);
+    /* The whole device, because the kernel may be running on a stream that the handle has since left. */
+    if (visit.entered)
+        visit.call->wait_for_device();
+    STEP(visit, unload_module, kernel->module);
+    leave(&visit, "unloading a code object");
+}
+
+hone_status gpu_copy(struct device *device, enum copy_kind kind, void *to, const void *from, size_t bytes) {
+    struct visit visit = enter(device);
+    STEP(visit, copy[kind], to, from, bytes, device->stream);
+    return leave(&visit, "copying");
+}
+
+hone_status gpu_fill(struct device *device, void *to, unsigned char value, size_t bytes) {
+    struct visit visit = enter(device);
+    STEP(visit, fill, to, value, bytes, device->stream);
+    return leave(&visit, "filling device memory");
+}
+
+hone_status gpu_launch(struct device *device, const struct kernel *kernel, uint32_t blocks, void **parameters,
+                       void **extra) {
+    struct visit visit = enter(device);
+    STEP(visit, launch, kernel->function, blocks, 1, 1, kernel->variant->threads, 1, 1, 0, device->stream,
+         parameters, extra);
+    return leave(&visit, kernel->variant->name);
+}
+
+hone_status gpu_start_timer(struct device *device) {
+    struct visit visit = enter(device);
+    if (!visit.state->start)
+        STEP(visit, create_event, &visit.state->start, 0);
+    if (!visit.state->stop)
+        STEP(visit, create_event, &visit.state->stop, 0);
+    STEP(visit, record_event, visit.state->start, device->stream);
+    return leave(&visit, "starting the timer");
+}
+
+hone_status gpu_stop_timer(struct device *device, double *microseconds) {
+    float milliseconds = 0;
+    struct visit visit = enter(device);
+    STEP(visit, record_event, visit.state->stop, device->stream);
+    STEP(visit, wait_for_event, visit.state->stop);
+    STEP(visit, elapsed, &milliseconds, visit.state->start, visit.state->stop);
+    *microseconds = 1e3 * milliseconds;
+    return leave(&visit, "waiting for the timer");
+}
+
+hone_status gpu_synchronize(struct device *device) {
+    struct visit visit = enter(device);
+    STEP(visit, wait_for_stream, device->stream);
+    return leave(&visit, "waiting for the stream");
+}

@@ -1,0 +1,100 @@
+/* HIP's module API mirrors CUDA's driver API, so one set of operations serves both. Each vendor's file
+ * supplies the symbols, finds the devices and makes one current. */
+#ifndef HONE_GPU_H
+#define HONE_GPU_H
+
+#include "backend.h"
+
+/* Each returns the driver's error code; 0 is success. */
+struct gpu_calls {
+    int (*init)(unsigned flags);
+    int (*driver_version)(int *version);
+    int (*device_count)(int *count);
+    int (*device_attribute)(int *value, int attribute, int device);
+    int (*device_model)(char *text, int size, int device);
+    int (*device_pci)(char *text, int size, int device);
+    int (*wait_for_device)(void);
+    int (*wait_for_stream)(void *stream);
+    int (*memory_info)(size_t *free_bytes, size_t *total_bytes);
+    int (*allocate)(void **pointer, size_t bytes);
+    int (*release)(void *pointer);
+    int (*copy[3])(void *to, const void *from, size_t bytes, void *stream); /* by enum copy_kind */
+    int (*fill)(void *to, unsigned char value, size_t bytes, void *stream);
+    int (*load_module)(void **module, const void *image);
+    int (*unload_module)(void *module);
+    int (*find_function)(void **function, void *module, const char *name);
+    int (*function_attribute)(int *value, int attribute, void *function);
+    int (*launch)(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
+                  unsigned block_y, unsigned block_z, unsigned shared_bytes, void *stream, void **parameters,
+                  void **extra);
+    int (*create_event)(void **event, unsigned flags);
+    int (*destroy_event)(void *event);
+    int (*record_event)(void *event, void *stream);
+    int (*wait_for_event)(void *event);
+    int (*elapsed)(float *milliseconds, void *start, void *stop);
+};
+
+struct gpu_driver {
+    struct gpu_calls call;
+    struct {
+        int units, wave, shared_bytes, max_grid, integrated;
+    } attribute;
+    const char *(*error_text)(int code);
+
+    /* Makes the device current on this thread, and puts back what was. */
+    int (*enter)(const struct device *device, union argument *previous);
+    void (*leave)(const struct device *device, union argument previous);
+
+    /* What loading the driver came to; it is tried once per process. */
+    int devices;
+    hone_status status;
+    struct failure failure;
+};
+
+struct gpu_state {
+    const struct gpu_driver *driver;
+    void *context;      /* CUDA only */
+    bool owns_context;  /* CUDA only */
+    void *start, *stop; /* events, made on first use */
+};
+
+struct gpu_symbol {
+    const char *name;
+    void *function_pointer;
+};
+
+/* Resolves the symbols, starts the driver and counts its devices, into `driver`. */
+void gpu_start_driver(struct gpu_driver *driver, void *library, const struct gpu_symbol *symbols,
+                      size_t count);
+
+/* Turns a driver's error code into a status, with a message that says what was being done. */
+hone_status gpu_check(const struct gpu_driver *driver, int code, const char *doing, struct failure *failure);
+
+/* Fills everything but the name and the architecture. */
+hone_status gpu_describe(const struct gpu_driver *driver, int ordinal, struct device_facts *facts,
+                         struct failure *failure);
+hone_status gpu_open(struct device *device, const struct gpu_driver *driver);
+void gpu_close(struct device *device);
+
+hone_status gpu_free_memory(struct device *device, size_t *bytes);
+hone_status gpu_allocate(struct device *device, void **pointer, size_t bytes);
+hone_status gpu_release(struct device *device, void *pointer);
+hone_status gpu_load(struct device *device, const struct pack_variant *variant, const void *image,
+                     struct kernel *kernel);
+void gpu_unload(struct device *device, struct kernel *kernel);
+hone_status gpu_copy(struct device *device, enum copy_kind kind, void *to, const void *from, size_t bytes);
+hone_status gpu_fill(struct device *device, void *to, unsigned char value, size_t bytes);
+hone_status gpu_start_timer(struct device *device);
+hone_status gpu_stop_timer(struct device *device, double *microseconds);
+hone_status gpu_synchronize(struct device *device);
+
+/* The vendors pass arguments differently: exactly one of `parameters` and `extra` is set. */
+hone_status gpu_launch(struct device *device, const struct kernel *kernel, uint32_t blocks, void **parameters,
+                       void **extra);
+
+#define GPU_OPERATIONS                                                                                       \
+    .free_memory = gpu_free_memory, .allocate = gpu_allocate, .release = gpu_release, .load = gpu_load,      \
+    .unload = gpu_unload, .copy = gpu_copy, .fill = gpu_fill, .start_timer = gpu_start_timer,                \
+    .stop_timer = gpu_stop_timer, .synchronize = gpu_synchronize
+
+#endif

@@ -1,0 +1,117 @@
+#include "pack.h"
+
+#include <string.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#define IS_TEXT(field) (memchr(field, 0, sizeof(field)) != NULL)
+
+static bool within(struct pack_span span, uint32_t count) {
+    return (uint64_t)span.first + span.count <= count;
+}
+
+static bool conditions_are_sound(const struct pack *pack, struct pack_span span, uint32_t family) {
+    if (!within(span, pack->count->conditions))
+        return false;
+    for (uint32_t i = 0; i < span.count; i++)
+        if ((uint64_t)pack->conditions[span.first + i].argument >= pack->families[family].arguments.count)
+            return false;
+    return true;
+}
+
+static bool family_is_sound(const struct pack *pack, const struct pack_family *family) {
+    if (!IS_TEXT(family->routine) || !IS_TEXT(family->type) || family->arguments.count > PACK_MAX_ARGUMENTS ||
+        !within(family->arguments, pack->count->arguments))
+        return false;
+    for (uint32_t i = 0; i < family->arguments.count; i++) {
+        const struct pack_argument *argument = &pack->arguments[family->arguments.first + i];
+        const int32_t extents[] = {argument->rows,   argument->columns, argument->leading,
+                                   argument->stride, argument->count,   argument->indirect};
+        for (size_t e = 0; e < sizeof extents / sizeof *extents; e++)
+            if (extents[e] < PACK_NONE || extents[e] >= (int32_t)family->arguments.count)
+                return false;
+        if (!IS_TEXT(argument->name) || argument->direction > PACK_INOUT)
+            return false;
+    }
+    return true;
+}
+
+static bool variant_is_sound(const struct pack *pack, const struct pack_variant *variant, size_t size) {
+    return IS_TEXT(variant->id) && IS_TEXT(variant->name) && IS_TEXT(variant->architecture) &&
+           variant->family < pack->count->families && variant->threads > 0 && variant->items_per_block > 0 &&
+           variant->wave > 0 && variant->extent < pack->families[variant->family].arguments.count &&
+           conditions_are_sound(pack, variant->serves, variant->family) && variant->image_offset <= size &&
+           variant->image_bytes <= size - variant->image_offset;
+}
+
+static bool table_is_sound(const struct pack *pack, const struct pack_table *table) {
+    if (!IS_TEXT(table->architecture) || table->family >= pack->count->families ||
+        !within(table->rules, pack->count->rules))
+        return false;
+    for (uint32_t i = 0; i < table->rules.count; i++) {
+        const struct pack_rule *rule = &pack->rules[table->rules.first + i];
+        if (rule->variant >= pack->count->variants || rule->provenance > PACK_BASELINE ||
+            pack->variants[rule->variant].family != table->family ||
+            !conditions_are_sound(pack, rule->conditions, table->family))
+            return false;
+    }
+    return true;
+}
+
+static bool index_is_sound(const struct pack *pack, size_t size) {
+    bool sound = true;
+    for (uint32_t i = 0; sound && i < pack->count->families; i++)
+        sound = family_is_sound(pack, &pack->families[i]);
+    for (uint32_t i = 0; sound && i < pack->count->variants; i++)
+        sound = variant_is_sound(pack, &pack->variants[i], size);
+    for (uint32_t i = 0; sound && i < pack->count->tables; i++)
+        sound = table_is_sound(pack, &pack->tables[i]);
+    return sound;
+}
+
+hone_status pack_open(struct pack *pack, const void *bytes, size_t size, struct failure *failure) {
+    const struct pack_header *header = bytes;
+    if (size < sizeof *header || memcmp(header->magic, "HONEPACK", sizeof header->magic) != 0)
+        return FAIL(failure, HONE_INVALID_PACK, "not a hone pack");
+    if (header->version != PACK_VERSION)
+        return FAIL(failure, HONE_INVALID_PACK, "the pack has format %u; this library reads format %d",
+                    header->version, PACK_VERSION);
+    const uint64_t index_end = sizeof *header + header->families * sizeof *pack->families +
+                               header->arguments * sizeof *pack->arguments +
+                               header->variants * sizeof *pack->variants +
+                               header->conditions * sizeof *pack->conditions +
+                               header->rules * sizeof *pack->rules + header->tables * sizeof *pack->tables;
+    if (index_end > size)
+        return FAIL(failure, HONE_INVALID_PACK, "the pack is cut short at %zu bytes", size);
+
+    struct pack opened = {.bytes = bytes, .count = header};
+    const size_t summed_from = offsetof(struct pack_header, version);
+    if (XXH3_64bits(opened.bytes + summed_from, index_end - summed_from) != header->checksum)
+        return FAIL(failure, HONE_INVALID_PACK, "the pack is damaged: its index fails the checksum");
+    opened.families = (const void *)(header + 1);
+    opened.arguments = (const void *)(opened.families + header->families);
+    opened.variants = (const void *)(opened.arguments + header->arguments);
+    opened.conditions = (const void *)(opened.variants + header->variants);
+    opened.rules = (const void *)(opened.conditions + header->conditions);
+    opened.tables = (const void *)(opened.rules + header->rules);
+    if (!index_is_sound(&opened, size))
+        return FAIL(failure, HONE_INVALID_PACK, "the pack is damaged: its index points outside it");
+    *pack = opened;
+    return HONE_SUCCESS;
+}
+
+hone_status pack_image(const struct pack *pack, const struct pack_variant *variant, const void **image,
+                       struct failure *failure) {
+    *image = pack->bytes + variant->image_offset;
+    if (XXH3_64bits(*image, variant->image_bytes) != variant->image_checksum)
+        return FAIL(failure, HONE_INVALID_PACK, "the pack is damaged: the code of %s fails the checksum",
+                    variant->name);
+    return HONE_SUCCESS;
+}
+
+int pack_find_family(const struct pack *pack, const char *routine, const char *type) {
+    for (uint32_t i = 0; pack->count && i < pack->count->families; i++)
+        if (strcmp(pack->families[i].type, type) == 0 && strcmp(pack->families[i].routine, routine) == 0)
+            return (int)i;
+    return PACK_NONE;
+}

@@ -1,0 +1,100 @@
+/* A pack holds code objects, the declarations of their families, and the rules that choose among them.
+ *
+ * Layout, little-endian: the header; the six arrays in the order of its counts, which are the index; then
+ * the code objects. Text fields end in NUL. */
+#ifndef HONE_PACK_H
+#define HONE_PACK_H
+
+#include "failure.h"
+
+#include <stdbool.h>
+
+enum { PACK_VERSION = 1, PACK_MAX_ARGUMENTS = 24, PACK_NONE = -1 };
+
+struct pack_header {
+    char magic[8];
+    uint64_t checksum; /* XXH3 of everything from `version` to the end of the index */
+    uint32_t version;
+    uint32_t families, arguments, variants, conditions, rules, tables;
+    uint32_t reserved;
+};
+
+struct pack_span {
+    uint32_t first, count;
+};
+
+/* One routine in one type. */
+struct pack_family {
+    char routine[32], type[8];
+    struct pack_span arguments;
+};
+
+enum pack_direction { PACK_SCALAR, PACK_IN, PACK_OUT, PACK_INOUT };
+
+/* A kernel argument: an int64_t, or an operand of `count` column-major items. The extents are positions of
+ * the family's scalar arguments; PACK_NONE stands for 1, or for no padding. */
+struct pack_argument {
+    char name[24];
+    uint32_t direction, element_bytes, alignment;
+    int32_t rows, columns, leading, stride, count;
+    int32_t indirect; /* where this scalar is not 0, the operand is an array of pointers to the items */
+    uint32_t reserved;
+};
+
+struct pack_variant {
+    char id[24], name[96], architecture[24];
+    uint32_t family, is_baseline;
+    uint32_t threads, items_per_block;
+    uint32_t extent; /* the argument that counts the items */
+    uint32_t wave, shared_limit;
+    uint32_t reserved;
+    struct pack_span serves; /* conditions */
+    uint64_t image_offset, image_bytes, image_checksum;
+};
+
+/* low <= argument <= high */
+struct pack_condition {
+    int64_t argument, low, high;
+};
+
+enum pack_provenance { PACK_MEASURED, PACK_CARRIED, PACK_BASELINE, PACK_FORCED };
+
+struct pack_rule {
+    uint32_t variant, provenance;
+    struct pack_span conditions;
+};
+
+/* A family's rules on one device; the first that holds wins. `units` 0 serves the rest of the architecture.
+ */
+struct pack_table {
+    char architecture[24];
+    uint32_t units, family;
+    struct pack_span rules;
+};
+
+struct pack {
+    const unsigned char *bytes;
+    const struct pack_header *count;
+    const struct pack_family *families;
+    const struct pack_argument *arguments;
+    const struct pack_variant *variants;
+    const struct pack_condition *conditions;
+    const struct pack_rule *rules;
+    const struct pack_table *tables;
+};
+
+/* Checks the whole index, so that its users need not. `bytes` is 8-aligned and outlives the pack. */
+hone_status pack_open(struct pack *pack, const void *bytes, size_t size, struct failure *failure);
+
+/* Code objects are checked one at a time, so that a process touches only those that it runs. */
+hone_status pack_image(const struct pack *pack, const struct pack_variant *variant, const void **image,
+                       struct failure *failure);
+
+/* Returns the family's position, or PACK_NONE. */
+int pack_find_family(const struct pack *pack, const char *routine, const char *type);
+
+/* The pack that `hone ship` linked in; its size is 0 in the tuner, which attaches its own. */
+extern const unsigned char linked_pack[];
+extern const uint64_t linked_pack_bytes;
+
+#endif
