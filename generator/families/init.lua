@@ -1,0 +1,45 @@
+-- The built-in families, and what a family declares.
+
+--- An int64_t, or with a `direction` an operand of `count` column-major items. Extents name scalar arguments.
+---@class Argument
+---@field name string
+---@field direction? "in"|"out"|"inout"
+---@field type? "element"|"int"
+---@field rows? string
+---@field columns? string
+---@field leading? string
+---@field stride? string
+---@field count? string
+---@field indirect? string where this is not 0, the operand is an array of pointers to the items
+
+---@alias Parameters table<string, integer|string>
+---@alias Shape table<string, integer> values of scalar arguments
+---@alias Ranges table<string, integer[]> the lowest and highest values of scalar arguments
+
+---@class Algorithm
+---@field name string
+---@field template string
+---@field parameters {name: string, values: integer[]}[] `threads`, the size of a block, is always one of them
+---@field allows? fun(p: table, element: Element, target: Target): boolean
+---@field items_per_block? fun(p: table): integer 1 if absent
+---@field serves? fun(p: table): Ranges every shape if absent
+---@field penalty? fun(p: table, element: Element): number a guess; the lowest is tried first
+---@field is_small? fun(p: table): boolean compiles so fast that it may share a unit
+
+---@class TuningShape
+---@field shape Shape
+---@field covers Ranges the calls that its winner will serve
+---@field fixed Parameters candidates that have these parameters must have these values
+---@field quick boolean part of a quick run
+
+---@class Family
+---@field routine string
+---@field types string[]
+---@field arguments Argument[] in the kernel's order
+---@field extent string the argument that counts the items which a launch shares out
+---@field algorithms Algorithm[]
+---@field baseline Parameters serves every shape on every target
+---@field shapes fun(device: {backend: string, units: integer}): TuningShape[]
+
+---@type Family[]
+return { (require("generator.families.potrf")) }

@@ -1,0 +1,53 @@
+-- Writes build.ninja.
+
+local ninja = {}
+
+---@class BuildStep
+---@field command string[] the compiler and its flags
+---@field source string
+---@field object string
+
+---@param word string
+---@return string
+function ninja.shell_quote(word)
+    return word:match("^[%w_./=,:+@-]+$") or ("'%s'"):format(word:gsub("'", [['\'']]))
+end
+
+---@param text string
+---@param special string a pattern for what Ninja would otherwise interpret
+---@return string
+local function escape(text, special)
+    if text:find("[\r\n]") then
+        error(("Ninja cannot use a name with a line break: %q"):format(text), 0)
+    end
+    return (text:gsub(special, "$%0"))
+end
+
+-- An object or a log appears only when it is complete, so whoever waits for one need only look for the file.
+local RULE = [[
+rule compile
+  command = if $compiler $in -o $out.part >$out.messages 2>&1; then mv $out.part $out; $
+    else cat $out.messages; mv $out.messages $out.log; false; fi
+  description = $out
+]]
+
+--- A step that fails leaves the compiler's messages in OBJECT.log.
+---@param steps BuildStep[]
+---@return string
+function ninja.write(steps)
+    local lines = { RULE }
+    for _, step in ipairs(steps) do
+        local words = {}
+        for i, word in ipairs(step.command) do
+            words[i] = ninja.shell_quote(word)
+        end
+        lines[#lines + 1] = ("build %s: compile %s\n  compiler = %s\n"):format(
+            escape(step.object, "[$ :]"),
+            escape(step.source, "[$ :]"),
+            escape(table.concat(words, " "), "%$")
+        )
+    end
+    return table.concat(lines, "\n")
+end
+
+return ninja

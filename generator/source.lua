@@ -1,0 +1,86 @@
+-- The text of a compilation unit: a prelude for the target and type, then one or more kernels.
+
+local template = require("generator.template")
+
+local PRELUDES = { hip = "prelude/amd.h", cuda = "prelude/nvidia.h", host = "prelude/host.h" }
+
+---@class Source
+---@field private read fun(name: string): string
+---@field private templates table<string, Template>
+local Source = {}
+Source.__index = Source
+
+---@param read fun(name: string): string gives a template's text by its relative path
+---@return Source
+function Source.new(read)
+    return setmetatable({ read = read, templates = {} }, Source)
+end
+
+---@private
+---@param name string
+---@param values table
+---@return string
+function Source:expand(name, values)
+    self.templates[name] = self.templates[name] or template.compile(name, self.read(name))
+    return self.templates[name](values)
+end
+
+---@param target Target
+---@param element Element
+---@return string
+function Source:prelude(target, element)
+    return table.concat({
+        ("typedef %s real;\n"):format(element.real),
+        ("#define HONE_REAL_MAX %s\n"):format(element.real == "float" and "0x1.fffffep127f" or "0x1.fffffffffffffp1023"),
+        ("#define HONE_COMPLEX %d\n"):format(element.complex and 1 or 0),
+        ("#define HONE_WAVE %d\n"):format(target.wave),
+        self:expand(PRELUDES[target.backend], {}),
+        self:expand("prelude/scalar.h", {}),
+    })
+end
+
+---@param argument Argument
+---@return string
+local function declaration(argument)
+    if not argument.direction then
+        return "const i64 " .. argument.name
+    end
+    local pointee = argument.indirect and "void" or argument.type == "int" and "int" or "scalar"
+    return ("%s *const %s"):format(pointee, argument.name)
+end
+
+--- The executor calls every kernel alike, through a function that unpacks the arguments.
+---@param variant Variant
+---@return string
+local function host_entry(variant)
+    local values = {}
+    for i, argument in ipairs(variant.family.arguments) do
+        values[i] = ("arguments[%d].%s"):format(i - 1, argument.direction and "pointer" or "scalar")
+    end
+    return ([[
+void %s(struct hone_host_block *block, const union hone_host_argument *arguments) {
+    hone_host = block;
+    %s_body(%s);
+}
+]]):format(variant.name, variant.name, table.concat(values, ", "))
+end
+
+---@param variant Variant
+---@return string
+function Source:kernel(variant)
+    local on_host = variant.target.backend == "host"
+    local declarations = {}
+    for i, argument in ipairs(variant.family.arguments) do
+        declarations[i] = declaration(argument)
+    end
+    local symbol = variant.name .. (on_host and "_body" or "")
+    local values = setmetatable({
+        kernel = ("HONE_KERNEL(%d) %s(%s)"):format(variant.threads, symbol, table.concat(declarations, ", ")),
+        items_per_block = variant.items_per_block,
+        element = variant.element,
+        target = variant.target,
+    }, { __index = variant.parameters })
+    return self:expand(variant.algorithm.template, values) .. (on_host and host_entry(variant) or "")
+end
+
+return Source

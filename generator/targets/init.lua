@@ -1,0 +1,64 @@
+-- The facts about each architecture that constraints and templates may use.
+
+---@class Target
+---@field name string
+---@field backend "hip"|"cuda"|"host"
+---@field wave integer
+---@field shared_bytes integer per block
+---@field registers integer 32-bit registers per thread
+---@field max_threads integer per block
+---@field needs string what to install to compile for it
+
+local targets = {}
+
+---@type Target
+targets.host = {
+    name = "host",
+    backend = "host",
+    wave = 32,
+    shared_bytes = 64 * 1024,
+    registers = 256,
+    max_threads = 1024,
+    needs = "a C compiler (gcc or clang)",
+}
+
+---@type Target[]
+targets.listed = {}
+for _, vendor in ipairs({ require("generator.targets.amd"), require("generator.targets.nvidia"), { targets.host } }) do
+    table.move(vendor, 1, #vendor, #targets.listed + 1, targets.listed)
+end
+
+---@param name string
+---@return Target?
+function targets.find(name)
+    for _, target in ipairs(targets.listed) do
+        if target.name == name then
+            return target
+        end
+    end
+end
+
+--- A device's listed target, or one described from what its driver reports.
+---@param facts {architecture: string, backend: "hip"|"cuda"|"host", wave: integer, shared_bytes: integer}
+---@return Target
+function targets.of_device(facts)
+    return targets.find(facts.architecture)
+        or {
+            name = facts.architecture,
+            backend = facts.backend,
+            wave = facts.wave,
+            shared_bytes = facts.shared_bytes,
+            registers = 255,
+            max_threads = 1024,
+            needs = "a compiler as new as this GPU",
+        }
+end
+
+--- The host executor with another target's wave size and limits.
+---@param target Target
+---@return Target
+function targets.on_host(target)
+    return setmetatable({ name = "host", backend = "host", needs = targets.host.needs }, { __index = target })
+end
+
+return targets

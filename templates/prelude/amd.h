@@ -1,0 +1,46 @@
+/* AMD GPUs. Only the compiler's builtins are used, so that building needs no ROCm. */
+#define HONE_KERNEL(threads)                                                                                 \
+    extern "C" __attribute__((global, amdgpu_flat_work_group_size(threads, threads))) void
+#define HONE_FUNCTION static inline __attribute__((device, always_inline))
+#define HONE_SHARED(type, name, count) __attribute__((shared, aligned(16))) type name[count]
+#define HONE_UNROLL _Pragma("unroll")
+#define HONE_KEEP_LOOP _Pragma("nounroll")
+
+#define hone_thread() ((int)__builtin_amdgcn_workitem_id_x())
+#define hone_block() ((long long)__builtin_amdgcn_workgroup_id_x())
+#define hone_blocks() ((long long)(__builtin_amdgcn_grid_size_x() / __builtin_amdgcn_workgroup_size_x()))
+
+/* s_barrier waits for threads, not for their stores: the release fence does that. */
+HONE_FUNCTION void hone_barrier(void) {
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
+    __builtin_amdgcn_s_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
+}
+
+HONE_FUNCTION void hone_wave_barrier(void) {
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+    __builtin_amdgcn_wave_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
+HONE_FUNCTION real hone_wave_read_real(real value, int lane) {
+    int words[sizeof value / sizeof(int)];
+    __builtin_memcpy(words, &value, sizeof value);
+    for (unsigned i = 0; i < sizeof value / sizeof(int); i++)
+        words[i] = __builtin_amdgcn_ds_bpermute(lane * 4, words[i]);
+    __builtin_memcpy(&value, words, sizeof value);
+    return value;
+}
+
+HONE_FUNCTION void *hone_global(void *pointer) {
+    return (void *)(__attribute__((address_space(1))) void *)(unsigned long long)pointer;
+}
+
+HONE_FUNCTION real hone_sqrt(real x) {
+    return sizeof x == sizeof(float) ? __builtin_sqrtf(x) : __builtin_sqrt(x);
+}
+
+/* v_rsq flushes subnormal floats, and gives doubles half their digits. */
+HONE_FUNCTION real hone_rsqrt(real x) {
+    return 1 / hone_sqrt(x);
+}

@@ -1,0 +1,54 @@
+/* The host executor. Barriers and shared arrays are told apart by their lines. */
+#include <stddef.h>
+#include <stdint.h>
+
+/* The executor declares the same layout. */
+struct hone_host_block {
+    int64_t block, blocks;
+    int thread;
+    void (*barrier)(struct hone_host_block *block, int line);
+    uint64_t (*wave_exchange)(struct hone_host_block *block, uint64_t value, int lane, int line);
+    void *(*shared)(struct hone_host_block *block, size_t bytes, int line);
+};
+
+union hone_host_argument {
+    int64_t scalar;
+    void *pointer;
+};
+
+static _Thread_local struct hone_host_block *hone_host;
+
+#define HONE_KERNEL(threads) static void
+#define HONE_FUNCTION static inline
+#define HONE_SHARED(type, name, count)                                                                       \
+    type *const name = hone_host->shared(hone_host, sizeof(type) * (count), __LINE__)
+#define HONE_UNROLL
+#define HONE_KEEP_LOOP
+
+#define hone_thread() (hone_host->thread)
+#define hone_block() ((long long)hone_host->block)
+#define hone_blocks() ((long long)hone_host->blocks)
+
+#define hone_barrier() hone_host->barrier(hone_host, __LINE__)
+#define hone_wave_barrier() ((void)hone_host->wave_exchange(hone_host, 0, 0, __LINE__))
+#define hone_wave_read_real(value, lane) hone_host_wave_read(value, lane, __LINE__)
+
+HONE_FUNCTION real hone_host_wave_read(real value, int lane, int line) {
+    uint64_t bits = 0;
+    __builtin_memcpy(&bits, &value, sizeof value);
+    bits = hone_host->wave_exchange(hone_host, bits, lane, line);
+    __builtin_memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+HONE_FUNCTION void *hone_global(void *pointer) {
+    return pointer;
+}
+
+HONE_FUNCTION real hone_sqrt(real x) {
+    return sizeof x == sizeof(float) ? __builtin_sqrtf(x) : __builtin_sqrt(x);
+}
+
+HONE_FUNCTION real hone_rsqrt(real x) {
+    return 1 / hone_sqrt(x);
+}

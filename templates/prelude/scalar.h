@@ -1,0 +1,75 @@
+/* Arithmetic on the variant's element type, for every backend. `real`, HONE_REAL_MAX, HONE_COMPLEX and
+ * HONE_WAVE come from the generator. */
+typedef long long i64;
+
+#if HONE_COMPLEX
+
+/* Aligned like its parts, as C's complex types are. */
+typedef struct {
+    real re, im;
+} scalar;
+
+HONE_FUNCTION scalar hone_complex(real re, real im) {
+    const scalar z = {re, im};
+    return z;
+}
+
+HONE_FUNCTION scalar hone_from_real(real x) {
+    return hone_complex(x, 0);
+}
+
+HONE_FUNCTION real hone_real_part(scalar z) {
+    return z.re;
+}
+
+HONE_FUNCTION scalar hone_scale(scalar z, real factor) {
+    return hone_complex(z.re * factor, z.im * factor);
+}
+
+/* sum - a conj(b) */
+HONE_FUNCTION scalar hone_minus_outer(scalar sum, scalar a, scalar b) {
+    return hone_complex(sum.re - a.re * b.re - a.im * b.im, sum.im - a.im * b.re + a.re * b.im);
+}
+
+#define hone_wave_read(z, lane)                                                                              \
+    hone_complex(hone_wave_read_real((z).re, lane), hone_wave_read_real((z).im, lane))
+
+#else
+
+typedef real scalar;
+
+HONE_FUNCTION scalar hone_from_real(real x) {
+    return x;
+}
+
+HONE_FUNCTION real hone_real_part(scalar x) {
+    return x;
+}
+
+HONE_FUNCTION scalar hone_scale(scalar x, real factor) {
+    return x * factor;
+}
+
+HONE_FUNCTION scalar hone_minus_outer(scalar sum, scalar a, scalar b) {
+    return sum - a * b;
+}
+
+#define hone_wave_read(x, lane) hone_wave_read_real(x, lane)
+
+#endif
+
+/* False for NaN. */
+HONE_FUNCTION int hone_is_positive_finite(real x) {
+    return (x > 0) & (x <= HONE_REAL_MAX);
+}
+
+/* sqrt(x) from hone_rsqrt(x), with one Newton step. */
+HONE_FUNCTION real hone_sqrt_from_rsqrt(real x, real inverse_root) {
+    const real root = x * inverse_root, half_root = (real)0.5 * root;
+    return root + ((real)0.5 * x - half_root * root) * inverse_root;
+}
+
+/* One item of a batch, in either form: an array of pointers, or items a stride apart. */
+HONE_FUNCTION scalar *hone_item(void *batch, i64 indirect, i64 stride, i64 item) {
+    return (scalar *)hone_global(indirect ? ((scalar **)batch)[item] : (scalar *)batch + item * stride);
+}
