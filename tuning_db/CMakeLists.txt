@@ -1,0 +1,41 @@
+include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+
+pkg_search_module(LUA REQUIRED lua5.4 lua-5.4 lua54 lua>=5.4)
+pkg_check_modules(JANSSON REQUIRED jansson)
+pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3>=3.35)
+pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
+
+# Static where there is a choice, so that the program can be copied to a GPU machine that lacks them.
+list(GET LUA_LIBRARIES 0 lua_name)
+find_library(LUA_LIBRARY NAMES lib${lua_name}.a ${lua_name} HINTS ${LUA_LIBRARY_DIRS} REQUIRED)
+find_library(JANSSON_LIBRARY NAMES libjansson.a jansson HINTS ${JANSSON_LIBRARY_DIRS} REQUIRED)
+
+add_library(hone_search STATIC tuner/search.c tuner/search_model.c tuner/search_space.c)
+target_include_directories(hone_search PUBLIC .)
+target_link_libraries(hone_search PUBLIC m)
+
+# The program without its main(), which the tests' Lua runner shares.
+add_library(hone_tuning STATIC
+  bindings/bindings.c bindings/database.c bindings/devices.c bindings/encoding.c bindings/files.c
+  bindings/processes.c bindings/search.c
+  gate/operand.c gate/trial.c
+  problems/element.c problems/potrf.c problems/potrf_inputs.c problems/problem.c)
+target_sources(hone_tuning INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/ship/linked_pack.S)
+target_include_directories(hone_tuning SYSTEM PUBLIC ${LUA_INCLUDE_DIRS} ${JANSSON_INCLUDE_DIRS})
+target_compile_definitions(hone_tuning PRIVATE HONE_RUNTIME_LINK_FLAGS="${sanitizer_flags_text}")
+target_link_libraries(hone_tuning PUBLIC
+  hone_runtime hone_search ${LUA_LIBRARY} ${JANSSON_LIBRARY} PkgConfig::SQLITE PkgConfig::OPENBLAS)
+
+set(patterns generator/*.lua templates/* tuning_db/*.lua tuning_db/*.sql)
+list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
+file(GLOB_RECURSE names RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${patterns})
+set(embedded runtime.a ${PROJECT_BINARY_DIR}/libhone_runtime.a)
+foreach(name ${names} runtime/include/hone.h runtime/exports.map tuning_db/ship/linked_pack.S)
+  list(APPEND embedded ${name} ${PROJECT_SOURCE_DIR}/${name})
+endforeach()
+hone_embed(hone_tuning ${embedded})
+add_dependencies(hone_tuning hone_runtime)
+
+add_executable(hone cli/main.c)
+target_link_libraries(hone PRIVATE hone_tuning)
+set_target_properties(hone PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,147 @@
+#include "bindings.h"
+
+#include <lualib.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Written by cmake/embed.cmake; ends with a NULL path. */
+extern const struct embedded_file {
+    const char *path, *bytes;
+    size_t size;
+} embedded_files[];
+
+void bind_class(lua_State *lua, const char *name, const luaL_Reg *methods) {
+    luaL_newmetatable(lua, name);
+    luaL_setfuncs(lua, methods, 0);
+    lua_pushvalue(lua, -1);
+    lua_setfield(lua, -2, "__index");
+    lua_getfield(lua, -1, "close");
+    lua_setfield(lua, -2, "__gc");
+    lua_getfield(lua, -1, "close");
+    lua_setfield(lua, -2, "__close");
+    lua_pop(lua, 1);
+}
+
+void **push_object(lua_State *lua, const char *name) {
+    void **object = lua_newuserdatauv(lua, sizeof *object, 1);
+    *object = NULL;
+    luaL_setmetatable(lua, name);
+    return object;
+}
+
+void *check_object(lua_State *lua, int position, const char *name) {
+    void **object = luaL_checkudata(lua, position, name);
+    luaL_argcheck(lua, *object, position, "closed");
+    return *object;
+}
+
+void *take_object(lua_State *lua, const char *name) {
+    void **object = luaL_checkudata(lua, 1, name);
+    void *pointer = *object;
+    *object = NULL;
+    return pointer;
+}
+
+void set_text(lua_State *lua, const char *key, const char *value) {
+    lua_pushstring(lua, value);
+    lua_setfield(lua, -2, key);
+}
+
+void set_integer(lua_State *lua, const char *key, lua_Integer value) {
+    lua_pushinteger(lua, value);
+    lua_setfield(lua, -2, key);
+}
+
+void set_number(lua_State *lua, const char *key, double value) {
+    lua_pushnumber(lua, value);
+    lua_setfield(lua, -2, key);
+}
+
+void set_boolean(lua_State *lua, const char *key, int value) {
+    lua_pushboolean(lua, value);
+    lua_setfield(lua, -2, key);
+}
+
+static const struct embedded_file *find_embedded(const char *path) {
+    const struct embedded_file *file = embedded_files;
+    while (file->path && strcmp(file->path, path) != 0)
+        file++;
+    return file->path ? file : NULL;
+}
+
+static int embedded(lua_State *lua) {
+    const struct embedded_file *file = find_embedded(luaL_checkstring(lua, 1));
+    if (!file)
+        return luaL_error(lua, "%s is not built into this program", lua_tostring(lua, 1));
+    lua_pushlstring(lua, file->bytes, file->size);
+    return 1;
+}
+
+static int search_embedded(lua_State *lua) {
+    const char *stem = luaL_gsub(lua, luaL_checkstring(lua, 1), ".", "/");
+    const struct embedded_file *file = find_embedded(lua_pushfstring(lua, "%s.lua", stem));
+    if (!file)
+        file = find_embedded(lua_pushfstring(lua, "%s/init.lua", stem));
+    if (!file)
+        return 0;
+    if (luaL_loadbufferx(lua, file->bytes, file->size, lua_pushfstring(lua, "@%s", file->path), "t") !=
+        LUA_OK)
+        return lua_error(lua);
+    return 1;
+}
+
+static int open_native(lua_State *lua) {
+    lua_newtable(lua);
+    lua_pushcfunction(lua, embedded);
+    lua_setfield(lua, -2, "embedded");
+    set_text(lua, "version", HONE_VERSION);
+    set_text(lua, "runtime_link_flags", HONE_RUNTIME_LINK_FLAGS);
+    bind_database(lua);
+    bind_device(lua);
+    bind_encoding(lua);
+    bind_files(lua);
+    bind_processes(lua);
+    bind_search(lua);
+    return 1;
+}
+
+static int start(lua_State *lua) {
+    luaL_openlibs(lua);
+    luaL_requiref(lua, "native", open_native, 0);
+
+    /* Modules come from the program alone, never from the directory that it runs in. */
+    lua_getglobal(lua, "package");
+    lua_newtable(lua);
+    lua_pushcfunction(lua, search_embedded);
+    lua_rawseti(lua, -2, 1);
+    lua_setfield(lua, -2, "searchers");
+
+    lua_getglobal(lua, "require");
+    lua_pushvalue(lua, 1);
+    lua_call(lua, 1, 1);
+    lua_pushvalue(lua, 2);
+    lua_call(lua, 1, 1);
+    return 1;
+}
+
+int run_lua_program(const char *module, int argc, char **argv) {
+    lua_State *lua = luaL_newstate();
+    if (!lua) {
+        fputs("hone: out of memory\n", stderr);
+        return 1;
+    }
+    lua_pushcfunction(lua, start);
+    lua_pushstring(lua, module);
+    lua_newtable(lua);
+    for (int i = 1; i < argc; i++) {
+        lua_pushstring(lua, argv[i]);
+        lua_rawseti(lua, -2, i);
+    }
+    int code = 1;
+    if (lua_pcall(lua, 2, 1, 0) == LUA_OK)
+        code = (int)lua_tointeger(lua, -1);
+    else
+        fprintf(stderr, "hone: %s\n", luaL_tolstring(lua, -1, NULL));
+    lua_close(lua);
+    return code;
+}

@@ -1,0 +1,117 @@
+/* SQLite. Errors are raised as "PATH: message". */
+#include "bindings.h"
+
+#include <sqlite3.h>
+#include <string.h>
+
+#define DATABASE "hone.database"
+#define STATEMENT "hone.statement"
+
+enum { WAIT_FOR_LOCK_MS = 60000 };
+
+static int fail(lua_State *lua, sqlite3 *database) {
+    const int cause = sqlite3_system_errno(database), code = sqlite3_errcode(database);
+    lua_getiuservalue(lua, 1, 1);
+    lua_pushfstring(lua, ": %s", sqlite3_errmsg(database));
+    if (cause != 0 && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN))
+        lua_pushfstring(lua, " (%s)", strerror(cause));
+    else
+        lua_pushliteral(lua, "");
+    lua_concat(lua, 3);
+    return lua_error(lua);
+}
+
+static int open_database(lua_State *lua) {
+    const char *path = luaL_checkstring(lua, 1);
+    const int flags = SQLITE_OPEN_READWRITE | (lua_toboolean(lua, 2) ? SQLITE_OPEN_CREATE : 0);
+    sqlite3 **database = (sqlite3 **)push_object(lua, DATABASE);
+    lua_pushvalue(lua, 1);
+    lua_setiuservalue(lua, -2, 1);
+    lua_insert(lua, 1);
+    /* With ./ in front, names such as ":memory:" and "file:x" are files like any other. */
+    if (sqlite3_open_v2(lua_pushfstring(lua, "%s%s", *path == '/' ? "" : "./", path), database, flags, NULL))
+        return fail(lua, *database);
+    sqlite3_busy_timeout(*database, WAIT_FOR_LOCK_MS);
+    lua_settop(lua, 1);
+    return 1;
+}
+
+static int close_database(lua_State *lua) {
+    sqlite3_close_v2(take_object(lua, DATABASE));
+    return 0;
+}
+
+static int close_statement(lua_State *lua) {
+    sqlite3_finalize(take_object(lua, STATEMENT));
+    return 0;
+}
+
+static int execute(lua_State *lua) {
+    sqlite3 *database = check_object(lua, 1, DATABASE);
+    return sqlite3_exec(database, luaL_checkstring(lua, 2), NULL, NULL, NULL) ? fail(lua, database) : 0;
+}
+
+/* Binds the value on top of the stack. */
+static int bind_value(lua_State *lua, sqlite3_stmt *statement, int position) {
+    switch (lua_type(lua, -1)) {
+    case LUA_TNIL:
+        return sqlite3_bind_null(statement, position);
+    case LUA_TBOOLEAN:
+        return sqlite3_bind_int(statement, position, lua_toboolean(lua, -1));
+    case LUA_TNUMBER:
+        return lua_isinteger(lua, -1) ? sqlite3_bind_int64(statement, position, lua_tointeger(lua, -1))
+                                      : sqlite3_bind_double(statement, position, lua_tonumber(lua, -1));
+    default:
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): that is how SQLite defines SQLITE_TRANSIENT */
+        return sqlite3_bind_text(statement, position, luaL_checkstring(lua, -1), -1, SQLITE_TRANSIENT);
+    }
+}
+
+static void push_row(lua_State *lua, sqlite3_stmt *statement) {
+    lua_newtable(lua);
+    for (int column = 0; column < sqlite3_column_count(statement); column++) {
+        const char *name = sqlite3_column_name(statement, column);
+        const int type = sqlite3_column_type(statement, column);
+        if (type == SQLITE_INTEGER)
+            set_integer(lua, name, sqlite3_column_int64(statement, column));
+        else if (type == SQLITE_FLOAT)
+            set_number(lua, name, sqlite3_column_double(statement, column));
+        else if (type != SQLITE_NULL)
+            set_text(lua, name, (const char *)sqlite3_column_text(statement, column));
+    }
+}
+
+static int query(lua_State *lua) {
+    sqlite3 *database = check_object(lua, 1, DATABASE);
+    const char *sql = luaL_checkstring(lua, 2);
+    lua_settop(lua, 3);
+    sqlite3_stmt **statement = (sqlite3_stmt **)push_object(lua, STATEMENT);
+    lua_toclose(lua, -1);
+    if (sqlite3_prepare_v2(database, sql, -1, statement, NULL) != SQLITE_OK)
+        return fail(lua, database);
+    for (int position = 1; position <= sqlite3_bind_parameter_count(*statement); position++) {
+        const char *name = sqlite3_bind_parameter_name(*statement, position);
+        luaL_argcheck(lua, name, 2, "parameters must be named");
+        lua_getfield(lua, 3, name + 1);
+        if (bind_value(lua, *statement, position) != SQLITE_OK)
+            return fail(lua, database);
+        lua_pop(lua, 1);
+    }
+    lua_newtable(lua);
+    int step;
+    for (lua_Integer row = 1; (step = sqlite3_step(*statement)) == SQLITE_ROW; row++) {
+        push_row(lua, *statement);
+        lua_rawseti(lua, -2, row);
+    }
+    return step == SQLITE_DONE ? 1 : fail(lua, database);
+}
+
+void bind_database(lua_State *lua) {
+    static const luaL_Reg methods[] = {
+        {"close", close_database}, {"execute", execute}, {"query", query}, {0}};
+    static const luaL_Reg statement_methods[] = {{"close", close_statement}, {0}};
+    static const luaL_Reg functions[] = {{"open_database", open_database}, {0}};
+    bind_class(lua, DATABASE, methods);
+    bind_class(lua, STATEMENT, statement_methods);
+    luaL_setfuncs(lua, functions, 0);
+}

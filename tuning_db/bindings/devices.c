@@ -1,0 +1,238 @@
+/* Devices, and the trials that run on them. */
+#include "backends/host/executor.h"
+#include "bindings.h"
+#include "gate/trial.h"
+#include "launch.h"
+#include <device.h>
+
+#define DEVICE "hone.device"
+#define TRIAL "hone.trial"
+
+static int raise_failure(lua_State *lua, const struct failure *failure) {
+    lua_pushstring(lua, failure->text);
+    return lua_error(lua);
+}
+
+static void push_facts(lua_State *lua, const struct backend *backend, const struct device_facts *facts) {
+    lua_newtable(lua);
+    set_text(lua, "name", facts->name);
+    set_text(lua, "backend", backend->name);
+    set_text(lua, "architecture", facts->architecture);
+    set_text(lua, "model", facts->model);
+    set_text(lua, "pci", facts->pci);
+    set_integer(lua, "driver_version", facts->driver_version);
+    set_integer(lua, "units", facts->units);
+    set_integer(lua, "wave", facts->wave);
+    set_integer(lua, "shared_bytes", facts->shared_bytes);
+    set_boolean(lua, "integrated", facts->integrated);
+}
+
+static int list_devices(lua_State *lua) {
+    lua_settop(lua, 0);
+    lua_newtable(lua);
+    lua_newtable(lua);
+    for (const struct backend *const *backend = device_backends; *backend; backend++) {
+        struct failure failure;
+        struct device_facts facts;
+        int count, current;
+        hone_status status = (*backend)->count_devices(&count, &current, &failure);
+        for (int ordinal = 0; status == HONE_SUCCESS && ordinal < count; ordinal++) {
+            status = device_describe(*backend, ordinal, &facts, &failure);
+            if (status == HONE_SUCCESS) {
+                push_facts(lua, *backend, &facts);
+                lua_rawseti(lua, 1, luaL_len(lua, 1) + 1);
+            }
+        }
+        if (status != HONE_SUCCESS) {
+            lua_pushstring(lua, failure.text);
+            lua_rawseti(lua, 2, luaL_len(lua, 2) + 1);
+        }
+    }
+    return 2;
+}
+
+static int find_device(lua_State *lua) {
+    struct device device;
+    const hone_status status = device_find(&device, luaL_optstring(lua, 1, NULL));
+    if (status == HONE_SUCCESS) {
+        push_facts(lua, device.backend, &device.facts);
+        return 1;
+    }
+    lua_pushnil(lua);
+    lua_pushstring(lua, device.failure.text);
+    lua_pushboolean(lua, status == HONE_INVALID_VALUE);
+    return 3;
+}
+
+static int open_device(lua_State *lua) {
+    const char *name = luaL_checkstring(lua, 1);
+    hone_handle *handle = (hone_handle *)push_object(lua, DEVICE);
+    return handle_open(handle, name) == HONE_SUCCESS ? 1 : raise_failure(lua, failure_without_handle());
+}
+
+static int close_device(lua_State *lua) {
+    hone_handle handle = take_object(lua, DEVICE);
+    if (handle)
+        hone_destroy(handle);
+    return 0;
+}
+
+static int free_memory(lua_State *lua) {
+    struct device *device = &((hone_handle)check_object(lua, 1, DEVICE))->device;
+    size_t bytes;
+    if (device->backend->free_memory(device, &bytes) != HONE_SUCCESS)
+        return raise_failure(lua, &device->failure);
+    lua_pushinteger(lua, (lua_Integer)bytes);
+    return 1;
+}
+
+static int copy_speed(lua_State *lua) {
+    hone_handle handle = check_object(lua, 1, DEVICE);
+    double bytes_per_microsecond;
+    if (measure_copy_speed(handle, (size_t)luaL_checkinteger(lua, 2), &bytes_per_microsecond) != HONE_SUCCESS)
+        return raise_failure(lua, &handle->device.failure);
+    lua_pushnumber(lua, bytes_per_microsecond);
+    return 1;
+}
+
+static int attach(lua_State *lua) {
+    hone_handle handle = check_object(lua, 1, DEVICE);
+    size_t size;
+    const char *bytes = luaL_checklstring(lua, 2, &size);
+    if (handle_attach(handle, bytes, size) != HONE_SUCCESS)
+        return raise_failure(lua, &handle->device.failure);
+    /* The handle points into the string. */
+    lua_settop(lua, 2);
+    lua_setiuservalue(lua, 1, 1);
+    return 0;
+}
+
+static int pin(lua_State *lua) {
+    hone_handle handle = check_object(lua, 1, DEVICE);
+    const lua_Integer position = luaL_checkinteger(lua, 2);
+    luaL_argcheck(lua, handle->pack.count && position >= 1 && position <= handle->pack.count->variants, 2,
+                  "not in the pack");
+    const struct pack_variant *variant = &handle->pack.variants[position - 1];
+    const struct kernel *kernel;
+    if (selector_force(&handle->selector, variant->id, &handle->device.failure) != HONE_SUCCESS ||
+        launch_load(handle, variant, &kernel) != HONE_SUCCESS) {
+        lua_pushnil(lua);
+        lua_pushstring(lua, hone_last_error(handle));
+        return 2;
+    }
+    lua_pushinteger(lua, kernel->scratch_bytes);
+    return 1;
+}
+
+static int limit_grid(lua_State *lua) {
+    ((hone_handle)check_object(lua, 1, DEVICE))->max_grid = (uint32_t)luaL_optinteger(lua, 2, UINT32_MAX);
+    return 0;
+}
+
+static int schedule(lua_State *lua) {
+    static const char *const orders[] = {
+        [ORDER_FORWARD] = "forward", [ORDER_REVERSE] = "reverse", [ORDER_SEEDED] = "seeded", NULL};
+    hone_handle handle = check_object(lua, 1, DEVICE);
+    luaL_argcheck(lua, handle->device.backend == &host_backend, 1, "only the host has schedules");
+    const struct schedule chosen = {.lanes = (enum order)luaL_checkoption(lua, 2, NULL, orders),
+                                    .waves = (enum order)luaL_checkoption(lua, 3, NULL, orders),
+                                    .blocks = (enum order)luaL_checkoption(lua, 4, NULL, orders),
+                                    .seed = (uint64_t)luaL_checkinteger(lua, 5)};
+    executor_set_schedule(host_executor(&handle->device), chosen);
+    return 0;
+}
+
+static void push_finding(lua_State *lua, const struct finding *finding) {
+    lua_newtable(lua);
+    set_text(lua, "status", finding->rejection ? finding->rejection : "passed");
+    if (finding->rejection)
+        set_text(lua, "detail", finding->detail.text);
+    if (finding->bound > 0) {
+        set_number(lua, "error", finding->error);
+        set_number(lua, "bound", finding->bound);
+    }
+}
+
+/* These leave the field on the stack, which keeps its text alive. */
+static const char *text_field(lua_State *lua, int table, const char *key) {
+    lua_getfield(lua, table, key);
+    return luaL_checkstring(lua, -1);
+}
+
+static lua_Integer integer_field(lua_State *lua, int table, const char *key) {
+    lua_getfield(lua, table, key);
+    return lua_isboolean(lua, -1) ? lua_toboolean(lua, -1) : luaL_optinteger(lua, -1, 0);
+}
+
+static int new_trial(lua_State *lua) {
+    hone_handle handle = check_object(lua, 1, DEVICE);
+    struct trial_plan plan = {
+        .routine = text_field(lua, 2, "routine"),
+        .type = text_field(lua, 2, "type"),
+        .input = text_field(lua, 2, "input"),
+        .seed = (uint64_t)integer_field(lua, 2, "seed"),
+        .poison = (unsigned char)integer_field(lua, 2, "poison"),
+        .misaligned = integer_field(lua, 2, "misaligned"),
+        .tight = integer_field(lua, 2, "tight"),
+        .flush_bytes = (size_t)integer_field(lua, 2, "flush_bytes"),
+        .max_bytes = (size_t)integer_field(lua, 2, "max_bytes"),
+    };
+    lua_getfield(lua, 2, "scalars");
+    for (lua_Integer i = 0; i < PACK_MAX_ARGUMENTS; i++, lua_pop(lua, 1)) {
+        lua_geti(lua, -1, i + 1);
+        plan.arguments[i].scalar = luaL_optinteger(lua, -1, 0);
+    }
+    void **trial = push_object(lua, TRIAL);
+    /* The device must outlive the trial. */
+    lua_pushvalue(lua, 1);
+    lua_setiuservalue(lua, -2, 1);
+    const hone_status status = trial_create((struct trial **)trial, handle, &plan);
+    if (status != HONE_SUCCESS && status != HONE_MEMORY_ERROR)
+        return raise_failure(lua, &handle->device.failure);
+    if (status == HONE_SUCCESS)
+        return 1;
+    lua_pushnil(lua);
+    lua_pushstring(lua, hone_last_error(handle));
+    return 2;
+}
+
+static int close_trial(lua_State *lua) {
+    trial_destroy(take_object(lua, TRIAL));
+    return 0;
+}
+
+static int run_trial(lua_State *lua) {
+    struct finding finding = {0};
+    double microseconds = 0;
+    trial_run(check_object(lua, 1, TRIAL), &microseconds, &finding);
+    push_finding(lua, &finding);
+    set_number(lua, "time_us", microseconds);
+    return 1;
+}
+
+static int inspect_trial(lua_State *lua) {
+    struct finding finding = {0};
+    const uint64_t digest = trial_inspect(check_object(lua, 1, TRIAL), lua_toboolean(lua, 2), &finding);
+    push_finding(lua, &finding);
+    set_integer(lua, "digest", (lua_Integer)digest);
+    return 1;
+}
+
+void bind_device(lua_State *lua) {
+    static const luaL_Reg device_methods[] = {{"close", close_device},
+                                              {"free_memory", free_memory},
+                                              {"copy_speed", copy_speed},
+                                              {"attach", attach},
+                                              {"pin", pin},
+                                              {"limit_grid", limit_grid},
+                                              {"schedule", schedule},
+                                              {"new_trial", new_trial},
+                                              {0}};
+    static const luaL_Reg trial_methods[] = {
+        {"close", close_trial}, {"run", run_trial}, {"inspect", inspect_trial}, {0}};
+    static const luaL_Reg functions[] = {
+        {"list_devices", list_devices}, {"find_device", find_device}, {"open_device", open_device}, {0}};
+    bind_class(lua, DEVICE, device_methods);
+    bind_class(lua, TRIAL, trial_methods);
+    luaL_setfuncs(lua, functions, 0);
+}

@@ -1,0 +1,95 @@
+/* JSON through Jansson, and hashes through xxHash. */
+#include "bindings.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+/* The value on top of the stack. What JSON cannot hold, such as NaN, becomes null. */
+static json_t *to_json(lua_State *lua) {
+    json_t *json = NULL;
+    luaL_checkstack(lua, 3, "nested too deeply");
+    if (lua_isboolean(lua, -1)) {
+        json = json_boolean(lua_toboolean(lua, -1));
+    } else if (lua_type(lua, -1) == LUA_TNUMBER) {
+        json =
+            lua_isinteger(lua, -1) ? json_integer(lua_tointeger(lua, -1)) : json_real(lua_tonumber(lua, -1));
+    } else if (lua_isstring(lua, -1)) {
+        json = json_string_nocheck(lua_tostring(lua, -1));
+    } else if (lua_istable(lua, -1) && lua_rawlen(lua, -1) > 0) {
+        json = json_array();
+        for (lua_Integer i = 1; lua_rawgeti(lua, -1, i) != LUA_TNIL; i++, lua_pop(lua, 1))
+            json_array_append_new(json, to_json(lua));
+        lua_pop(lua, 1);
+    } else if (lua_istable(lua, -1)) {
+        json = json_object();
+        for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
+            if (lua_type(lua, -2) == LUA_TSTRING)
+                json_object_set_new(json, lua_tostring(lua, -2), to_json(lua));
+    }
+    return json ? json : json_null();
+}
+
+static void push_json(lua_State *lua, json_t *json) {
+    const char *key;
+    json_t *member;
+    luaL_checkstack(lua, 3, "nested too deeply");
+    if (json_is_object(json)) {
+        lua_newtable(lua);
+        json_object_foreach (json, key, member) {
+            push_json(lua, member);
+            lua_setfield(lua, -2, key);
+        }
+    } else if (json_is_array(json)) {
+        lua_newtable(lua);
+        for (size_t i = 0; i < json_array_size(json); i++) {
+            push_json(lua, json_array_get(json, i));
+            lua_rawseti(lua, -2, (lua_Integer)i + 1);
+        }
+    } else if (json_is_string(json)) {
+        lua_pushstring(lua, json_string_value(json));
+    } else if (json_is_integer(json)) {
+        lua_pushinteger(lua, json_integer_value(json));
+    } else if (json_is_real(json)) {
+        lua_pushnumber(lua, json_real_value(json));
+    } else if (json_is_boolean(json)) {
+        lua_pushboolean(lua, json_is_true(json));
+    } else {
+        lua_pushnil(lua);
+    }
+}
+
+static int encode(lua_State *lua) {
+    lua_settop(lua, 1);
+    json_t *json = to_json(lua);
+    char *text = json_dumps(json, JSON_COMPACT | JSON_SORT_KEYS | JSON_ENCODE_ANY);
+    json_decref(json);
+    if (!text)
+        return luaL_error(lua, "a path or name is not valid UTF-8");
+    lua_pushstring(lua, text);
+    free(text);
+    return 1;
+}
+
+static int decode(lua_State *lua) {
+    json_error_t error;
+    json_t *json = json_loads(luaL_checkstring(lua, 1), JSON_DECODE_ANY, &error);
+    if (!json)
+        return luaL_error(lua, "invalid JSON: %s", error.text);
+    push_json(lua, json);
+    json_decref(json);
+    return 1;
+}
+
+static int hash(lua_State *lua) {
+    size_t size;
+    const char *bytes = luaL_checklstring(lua, 1, &size);
+    lua_pushinteger(lua, (lua_Integer)XXH3_64bits(bytes, size));
+    return 1;
+}
+
+void bind_encoding(lua_State *lua) {
+    static const luaL_Reg functions[] = {{"encode", encode}, {"decode", decode}, {"hash", hash}, {0}};
+    luaL_setfuncs(lua, functions, 0);
+}

@@ -1,0 +1,94 @@
+/* The file operations that Lua lacks. Like Lua's own, they fail with nil and a message. */
+#include "bindings.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static int file_kind(lua_State *lua) {
+    const char *path = luaL_checkstring(lua, 1);
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return luaL_fileresult(lua, 0, path);
+    lua_pushstring(lua, S_ISDIR(status.st_mode) ? "directory" : access(path, X_OK) == 0 ? "program" : "file");
+    return 1;
+}
+
+static int make_directory(lua_State *lua) {
+    const char *path = luaL_checkstring(lua, 1);
+    return luaL_fileresult(lua, mkdir(path, 0777) == 0 || errno == EEXIST, path);
+}
+
+static int make_temporary_directory(lua_State *lua) {
+    const char *parent = luaL_checkstring(lua, 1);
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/hone-XXXXXX", parent);
+    if (!mkdtemp(path))
+        return luaL_fileresult(lua, 0, parent);
+    lua_pushstring(lua, path);
+    return 1;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+static int remove_tree(lua_State *lua) {
+    const char *path = luaL_checkstring(lua, 1);
+    return luaL_fileresult(lua, nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0, path);
+}
+
+static int make_link(lua_State *lua) {
+    const char *path = luaL_checkstring(lua, 2);
+    return luaL_fileresult(lua, symlink(luaL_checkstring(lua, 1), path) == 0, path);
+}
+
+static int real_path(lua_State *lua) {
+    char resolved[PATH_MAX];
+    if (!realpath(luaL_checkstring(lua, 1), resolved))
+        return luaL_fileresult(lua, 0, lua_tostring(lua, 1));
+    lua_pushstring(lua, resolved);
+    return 1;
+}
+
+static FILE *check_file(lua_State *lua) {
+    return ((luaL_Stream *)luaL_checkudata(lua, 1, LUA_FILEHANDLE))->f;
+}
+
+static int sync_file(lua_State *lua) {
+    FILE *file = check_file(lua);
+    return luaL_fileresult(lua, fflush(file) == 0 && fsync(fileno(file)) == 0, NULL);
+}
+
+static int try_lock(lua_State *lua) {
+    const int locked = flock(fileno(check_file(lua)), LOCK_EX | LOCK_NB) == 0;
+    /* A file system without locks leaves nothing to wait for. */
+    lua_pushboolean(lua, locked || errno != EWOULDBLOCK);
+    return 1;
+}
+
+static int is_terminal(lua_State *lua) {
+    lua_pushboolean(lua, isatty(fileno(check_file(lua))));
+    return 1;
+}
+
+void bind_files(lua_State *lua) {
+    static const luaL_Reg functions[] = {{"file_kind", file_kind},
+                                         {"make_directory", make_directory},
+                                         {"make_temporary_directory", make_temporary_directory},
+                                         {"remove_tree", remove_tree},
+                                         {"make_link", make_link},
+                                         {"real_path", real_path},
+                                         {"sync_file", sync_file},
+                                         {"try_lock", try_lock},
+                                         {"is_terminal", is_terminal},
+                                         {0}};
+    luaL_setfuncs(lua, functions, 0);
+}

@@ -1,0 +1,89 @@
+---@meta native
+-- What the C bindings offer. Only the type checker reads this file.
+
+---@class DeviceFacts
+---@field name string host, hip:0, cuda:1
+---@field backend "hip"|"cuda"|"host"
+---@field architecture string
+---@field model string
+---@field pci string
+---@field driver_version integer
+---@field units integer
+---@field wave integer
+---@field shared_bytes integer
+---@field integrated boolean
+
+--- What a check or a measurement came to.
+---@class Finding
+---@field status string "passed", "skipped" or the reason for rejection
+---@field detail? string
+---@field error? number
+---@field bound? number
+---@field digest? integer a hash of everything inspected
+---@field time_us? number
+---@field spread_us? number
+---@field samples? integer
+---@field cases? integer
+---@field culprit? string the id of the variant that was running
+
+---@class Trial
+---@field run fun(self: Trial): Finding restores the inputs, then calls the routine and times it
+---@field inspect fun(self: Trial, ends_only?: boolean): Finding checks what the last run left
+---@field close fun(self: Trial)
+
+---@class Device
+---@field free_memory fun(self: Device): integer
+---@field copy_speed fun(self: Device, bytes: integer): number bytes read and written per microsecond
+---@field attach fun(self: Device, pack: string)
+---@field pin fun(self: Device, position: integer): integer?, string? forces a variant; gives its scratch bytes
+---@field limit_grid fun(self: Device, blocks?: integer)
+---@field schedule fun(self: Device, lanes: string, waves: string, blocks: string, seed: integer)
+---@field new_trial fun(self: Device, plan: table): Trial?, string? nothing, and why, if it does not fit
+
+---@class Database
+---@field execute fun(self: Database, script: string)
+---@field query fun(self: Database, sql: string, named_parameters?: table): table[]
+---@field close fun(self: Database)
+
+---@class Search
+---@field hint fun(self: Search, position: integer)
+---@field propose fun(self: Search): integer?
+---@field report fun(self: Search, position: integer, time: number)
+
+---@class native
+---@field version string
+---@field runtime_link_flags string what the embedded runtime must be linked with, such as sanitizers
+---@field pid integer
+---@field cores integer
+---@field worker_channel integer a worker's socket to its parent
+---@field embedded fun(path: string): string
+---@field encode fun(value: any): string JSON, with sorted keys
+---@field decode fun(json: string): any
+---@field hash fun(bytes: string): integer
+---@field open_database fun(path: string, create: boolean): Database
+---@field new_search fun(points: number[][], dimensions: integer, seed: integer): Search
+---@field list_devices fun(): DeviceFacts[], string[] the second list says why any GPU cannot be used
+---@field find_device fun(name?: string): DeviceFacts?, string?, boolean? the last is true for a malformed name
+---@field open_device fun(name: string): Device
+---@field file_kind fun(path: string): ("file"|"program"|"directory")?, string?
+---@field make_directory fun(path: string): boolean?, string?
+---@field make_temporary_directory fun(parent: string): string?, string?
+---@field make_link fun(target: string, path: string): boolean?, string?
+---@field remove_tree fun(path: string): boolean?, string?
+---@field real_path fun(path: string): string?, string?
+---@field sync_file fun(file: file*): boolean?, string?
+---@field try_lock fun(file: file*): boolean the lock lasts until the file is closed
+---@field is_terminal fun(file: file*): boolean
+---@field spawn fun(words: string[], is_worker?: boolean): integer, integer the pid, and a socket with its output
+---@field reap fun(pid: integer): integer?, string? nothing while it runs; then its exit code, and that in words
+---@field signal fun(pid: integer, name: "INT"|"TERM"|"KILL")
+---@field send fun(socket: integer, bytes: string): boolean
+---@field receive fun(socket: integer): string? never waits; nothing once the other end has closed
+---@field close_socket fun(socket: integer)
+---@field wait_for_input fun(sockets: integer[], seconds: number)
+---@field catch_interrupts fun()
+---@field was_interrupted fun(): boolean
+---@field now fun(): number
+local native
+
+return native

@@ -1,0 +1,130 @@
+-- Turns the names that a user gave into families, types, targets, devices and variants.
+
+local errors = require("tuning_db.support.errors")
+local families = require("generator.families")
+local lists = require("tuning_db.support.lists")
+local native = require("native")
+local space = require("generator.space")
+local targets = require("generator.targets")
+
+local choices = {}
+
+---@generic T
+---@param kind string
+---@param names string[]
+---@param known T[]
+---@param key string
+---@return T[]
+local function look_up(kind, names, known, key)
+    return lists.map(lists.unique(names), function(name)
+        return lists.find(known, key, name)
+            or errors.usage("unknown %s '%s'; there are: %s", kind, name, table.concat(lists.unique(lists.pluck(known, key)), ", "))
+    end)
+end
+
+---@param routines string[] every family if empty
+---@return Family[]
+function choices.families(routines)
+    return #routines == 0 and families or look_up("routine", routines, families, "routine")
+end
+
+---@param options {routines: string[], type?: string[]}
+---@return {family: Family, type: string}[]
+function choices.typed_families(options)
+    local all = {}
+    for _, family in ipairs(choices.families(options.routines)) do
+        for _, type_name in ipairs(family.types) do
+            all[#all + 1] = { family = family, type = type_name }
+        end
+    end
+    local wanted = look_up("type", options.type or lists.pluck(all, "type"), all, "type")
+    return lists.filter(all, function(typed)
+        return lists.find(wanted, "type", typed.type)
+    end)
+end
+
+--- A GPU that is not listed can be named if it is in this machine or in the database.
+---@param names string[]
+---@param store? Store
+---@return Target[]
+function choices.targets(names, store)
+    local known = lists.extend({}, targets.listed)
+    if #lists.map(names, targets.find) < #names then
+        local devices = lists.extend(store and store:run("devices") or {}, (native.list_devices()))
+        lists.extend(known, lists.map(devices, targets.of_device))
+    end
+    return look_up("target", names, known, "name")
+end
+
+---@param name? string the best one present if absent
+---@return DeviceFacts
+function choices.device(name)
+    local facts, cause, is_malformed = native.find_device(name)
+    if is_malformed then
+        errors.usage("%s", cause)
+    end
+    return errors.check(facts, cause)
+end
+
+--- Every name in a --shape must be one of those that the family's shapes have.
+---@param family Family
+---@param shape Shape
+function choices.check_shape(family, shape)
+    local sample = family.shapes({ backend = "host", units = 1 })[1].shape
+    for name in pairs(shape) do
+        if not sample[name] then
+            errors.usage("--shape: %s has no '%s'; there are: %s", family.routine, name, table.concat(lists.keys(sample), ", "))
+        end
+    end
+end
+
+---@param variants Variant[]
+---@return Variant[]
+local function starters_of_every_shape(variants)
+    local starters = {}
+    for _, tuning in ipairs(variants[1].family.shapes({ backend = "host", units = 1 })) do
+        lists.extend(starters, space.starters(space.candidates(variants, tuning)))
+    end
+    return starters
+end
+
+---@param builder Builder
+---@param variants Variant[]
+---@param name string
+---@return Variant[]
+local function variants_called(builder, variants, name)
+    if name == "starters" then
+        return starters_of_every_shape(variants)
+    end
+    local is_id = #name == 16 and name:find("^%x+$")
+    return lists.filter(variants, function(variant)
+        return name == "all"
+            or name == variant.name
+            or name == "baseline" and variant.is_baseline
+            or is_id and name == builder:identify(variant)
+    end)
+end
+
+---@param builder Builder
+---@param options {routines: string[], type?: string[]}
+---@param target Target
+---@param names string[]
+---@return Variant[]
+function choices.variants(builder, options, target, names)
+    local spaces = lists.map(choices.typed_families(options), function(typed)
+        return space.variants(typed.family, typed.type, target)
+    end)
+    local chosen = {}
+    for _, name in ipairs(names) do
+        local before = #chosen
+        for _, variants in ipairs(spaces) do
+            lists.extend(chosen, variants_called(builder, variants, name))
+        end
+        if #chosen == before then
+            errors.usage("%s has no variant '%s'; `hone best` and the database's `results` name them", target.name, name)
+        end
+    end
+    return lists.unique(chosen)
+end
+
+return choices

@@ -1,0 +1,57 @@
+-- The `hone` program: finds the command, and turns errors into messages and exit codes.
+
+local errors = require("tuning_db.support.errors")
+local lists = require("tuning_db.support.lists")
+local native = require("native")
+local options = require("tuning_db.cli.options")
+
+local NAMES = { "devices", "tune", "best", "ship", "build", "verify" }
+
+---@param name string
+---@return Command
+local function command_called(name)
+    return (require("tuning_db.cli." .. name))
+end
+
+---@return string
+local function overview()
+    local lines = lists.map(NAMES, function(name)
+        return ("  %-8s %s"):format(name, command_called(name).summary)
+    end)
+    return ("usage: hone COMMAND [OPTIONS]\n\n%s\n\n`hone COMMAND --help` lists the options."):format(table.concat(lines, "\n"))
+end
+
+---@param name? string
+---@param words string[]
+---@return integer? code
+local function dispatch(name, words)
+    if name == "worker" then
+        return require("tuning_db.tuner.worker")(words)
+    elseif name == "--version" then
+        return print("hone " .. native.version)
+    elseif name == "--help" or name == "-h" or name == "help" then
+        return print(overview())
+    elseif not (" " .. table.concat(NAMES, " ") .. " "):find(" " .. tostring(name) .. " ", 1, true) then
+        errors.usage("%s\n%s", name and ("unknown command '%s'"):format(name) or "no command", overview())
+    end
+    local command = command_called(assert(name))
+    for _, word in ipairs(words) do
+        if word == "--help" or word == "-h" then
+            return print(options.help(assert(name), command))
+        end
+    end
+    return command.run(options.parse(command, words))
+end
+
+---@param words string[]
+---@return integer code
+return function(words)
+    io.stdout:setvbuf("line")
+    local done, outcome = pcall(dispatch, table.remove(words, 1), words)
+    if done then
+        return outcome or 0
+    end
+    local failure = type(outcome) == "table" and outcome or { message = tostring(outcome), code = 1 }
+    io.stderr:write("hone: ", failure.message, "\n")
+    return failure.code
+end

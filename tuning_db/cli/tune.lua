@@ -1,0 +1,140 @@
+local Builder = require("tuning_db.compile.builder")
+local Run = require("tuning_db.tuner.run")
+local Store = require("tuning_db.store.database")
+local choices = require("tuning_db.cli.choices")
+local cli_options = require("tuning_db.cli.options")
+local errors = require("tuning_db.support.errors")
+local lists = require("tuning_db.support.lists")
+local native = require("native")
+local tables = require("tuning_db.cli.tables")
+
+local EXAMPLES_SHOWN = 3
+
+--- "all" is every GPU, or the host if there is none.
+---@param name? string
+---@return DeviceFacts[]
+local function devices_called(name)
+    if name ~= "all" then
+        return { choices.device(name) }
+    end
+    local devices, troubles = native.list_devices()
+    local gpus = lists.filter(devices, function(facts)
+        return facts.backend ~= "host"
+    end)
+    errors.check(#gpus > 0 or #troubles == 0, troubles[1])
+    for _, trouble in ipairs(troubles) do
+        io.stderr:write("hone: ", trouble, "\n")
+    end
+    return #gpus > 0 and gpus or devices
+end
+
+--- A --shape picks the tuned shapes that stand for its values.
+---@param tuning TuningShape
+---@param options table
+---@return boolean
+local function is_wanted(tuning, options)
+    for name, value in pairs(options.shape or {}) do
+        if value < tuning.covers[name][1] or value > tuning.covers[name][2] then
+            return false
+        end
+    end
+    return tuning.quick or not options.quick
+end
+
+---@param facts DeviceFacts
+---@param options table
+---@return Workload[]
+local function workloads_for(facts, options)
+    return lists.map(choices.typed_families(options), function(typed)
+        choices.check_shape(typed.family, options.shape or {})
+        local shapes = lists.filter(typed.family.shapes(facts), function(tuning)
+            return is_wanted(tuning, options)
+        end)
+        if #shapes == 0 then
+            errors.usage("%s is not tuned at %s: its baseline serves that", typed.family.routine, lists.assignments(options.shape))
+        end
+        return lists.merge(typed, { shapes = shapes })
+    end)
+end
+
+--- Counts what did not pass among this run's candidates, and shows a few that were wrong.
+---@param run TuningRun
+---@return boolean baselines_stand
+local function print_setbacks(run)
+    local candidates, counts, shown, baselines_stand = {}, {}, 0, true
+    for _, contest in ipairs(run.contests) do
+        for _, row in ipairs(run:measurements(contest)) do
+            candidates[row.id] = true
+        end
+    end
+    for _, row in ipairs(run.ledger:run("setbacks", { name = run.ledger.device_name })) do
+        if candidates[row.variant] then
+            local is_wrong = row.status ~= "skipped" and row.status ~= "spills"
+            local stops_shipping = is_wrong and row.is_baseline == 1
+            counts[row.status] = (counts[row.status] or 0) + 1
+            baselines_stand = baselines_stand and not stops_shipping
+            if stops_shipping or is_wrong and shown < EXAMPLES_SHOWN then
+                shown = shown + 1
+                print(("Rejected %s: %s: %s\n  reproduce: %s"):format(row.name, row.status, row.detail, row.reproduce))
+            end
+        end
+    end
+    if next(counts) then
+        print(("Variants that did not pass: %s"):format((lists.assignments(counts):gsub("=", " "):gsub(",", ", "))))
+    end
+    return baselines_stand
+end
+
+---@param run TuningRun
+local function print_winners(run)
+    local tuned = {}
+    for _, contest in ipairs(run.contests) do
+        tuned[contest.routine .. contest.element.name .. native.encode(contest.tuning.shape)] = true
+    end
+    local winners = lists.filter(run.ledger:run("winners"), function(winner)
+        return winner.device == run.ledger.device_name and tuned[winner.routine .. winner.type .. winner.shape]
+    end)
+    tables.print_winners(winners)
+    if #winners < #run.contests then
+        print(("%d of %d shapes have no winner."):format(#run.contests - #winners, #run.contests))
+    end
+end
+
+---@param options table
+---@return integer
+local function tune(options)
+    local deadline = options.budget and native.now() + options.budget
+    local devices = devices_called(options.device)
+    local workloads = lists.map(devices, function(facts)
+        return workloads_for(facts, options)
+    end)
+    local builder <close> = Builder.new(options)
+    local store <close> = Store.open(options.db or "hone.db", "write")
+    local code = 0
+    for i, facts in ipairs(devices) do
+        local share = deadline and native.now() + (deadline - native.now()) / (#devices - i + 1)
+        local run, finished = Run.tune(store, builder, facts, workloads[i], options, share)
+        print_winners(run)
+        if not print_setbacks(run) then
+            io.stderr:write("hone: a baseline was rejected, so nothing can ship for this device\n")
+            code = 1
+        end
+        if not finished then
+            print("The budget ran out; the same command goes on from here.")
+        end
+    end
+    io.stderr:write(("compiled %d variants; results are in %s\n"):format(builder.compiled, store.path))
+    return code
+end
+
+---@type Command
+return {
+    summary = "Check and time variants on a device (host, hip:N, cuda:N or all), into the database.",
+    takes_routines = true,
+    options = lists.extend(
+        { "quick", "budget", "device", "db", "type", "shape", "max-memory", "timeout", "gentle", "retry" },
+        cli_options.COMPILING
+    ),
+    example = "hone tune potrf --type s,d --budget 10m",
+    run = tune,
+}

@@ -1,0 +1,107 @@
+local Builder = require("tuning_db.compile.builder")
+local HostGate = require("tuning_db.gate.host_gate")
+local Pool = require("tuning_db.tuner.pool")
+local choices = require("tuning_db.cli.choices")
+local cli_options = require("tuning_db.cli.options")
+local errors = require("tuning_db.support.errors")
+local lists = require("tuning_db.support.lists")
+local problems = require("tuning_db.problems")
+local targets = require("generator.targets")
+local tasks = require("tuning_db.support.tasks")
+
+--- What the variant serves of a --shape; nil if that is nothing.
+---@param variant Variant
+---@param shape Shape
+---@return Ranges?
+local function narrowed(variant, shape)
+    local serves = lists.merge(variant.serves)
+    for name, value in pairs(shape) do
+        if serves[name] and (value < serves[name][1] or value > serves[name][2]) then
+            return nil
+        end
+        serves[name] = { value, value }
+    end
+    return shape[variant.family.extent] ~= 0 and problems(variant.family.routine).sweep(serves)[1] and serves or nil
+end
+
+---@class Verifier
+---@field options table
+---@field builder Builder
+---@field host_gate HostGate
+---@field pool? Pool
+
+---@param verifier Verifier
+---@param variant Variant
+---@param request table
+---@return Finding
+local function ask_device(verifier, variant, request)
+    local kernel, rejection = verifier.builder:kernel(variant)
+    if not kernel then
+        return assert(rejection)
+    end
+    local worker <close> = assert(verifier.pool):acquire()
+    return worker:ask(lists.merge(request, { kernels = { kernel } }))
+end
+
+--- In the tuner's order: the timed call if the shape has a batch, then the host, then the device.
+---@param verifier Verifier
+---@param variant Variant
+---@param serves Ranges
+---@return Finding
+local function examine(verifier, variant, serves)
+    local options, finding = verifier.options, { status = "passed" }
+    local gate = { action = "gate", serves = serves, schedule = options.schedule }
+    if verifier.pool and options.shape and options.shape[variant.family.extent] then
+        local shape = lists.merge(problems(variant.family.routine).corners(serves)[1], options.shape)
+        finding = ask_device(verifier, variant, { action = "screen", shape = shape })
+    end
+    if finding.status == "passed" then
+        finding = verifier.host_gate:run(variant, gate)
+    end
+    if finding.status == "passed" and verifier.pool and variant.target.backend ~= "host" then
+        finding = ask_device(verifier, variant, gate)
+    end
+    return finding
+end
+
+---@param options table
+---@return integer
+local function verify(options)
+    if options.target and options.device then
+        errors.usage("give --target or --device, not both")
+    end
+    local facts = not options.target and choices.device(options.device) or nil
+    local target = facts and targets.of_device(facts) or choices.targets({ options.target })[1]
+    local builder <close> = Builder.new(options)
+    local variants = lists.filter(choices.variants(builder, options, target, options.variant or { "baseline" }), function(variant)
+        choices.check_shape(variant.family, options.shape or {})
+        return narrowed(variant, options.shape or {})
+    end)
+    if #variants == 0 then
+        errors.usage("none of these variants serves %s", lists.assignments(options.shape))
+    end
+    local host_gate <close> = HostGate.new(builder, options)
+    local pool <close> = facts and not options.schedule and Pool.new(facts.name, 1, options) or nil
+    local verifier, passed = { options = options, builder = builder, host_gate = host_gate, pool = pool }, 0
+    tasks.each(variants, 2 * builder.jobs, function(variant)
+        local finding = examine(verifier, variant, assert(narrowed(variant, options.shape or {})))
+        local summary = finding.detail or ("%d cases, error %.3g, bound %.3g"):format(finding.cases, finding.error, finding.bound)
+        print(("%s: %s: %s"):format(variant.name, finding.status, summary))
+        passed = passed + (finding.status == "passed" and 1 or 0)
+    end)
+    local place = pool and target.backend ~= "host" and assert(facts).name or "the host executor"
+    print(("%d of %d variants for %s passed on %s."):format(passed, #variants, target.name, place))
+    return passed == #variants and 0 or 1
+end
+
+---@type Command
+return {
+    summary = "Run the gate on variants (default: the baselines), without touching the database.",
+    takes_routines = true,
+    options = lists.extend(
+        { "variant", "device", "target", "type", "shape", "schedule", "max-memory", "timeout" },
+        cli_options.COMPILING
+    ),
+    example = "hone verify potrf --target gfx90a --type s --shape n=50 --variant starters",
+    run = verify,
+}

@@ -1,0 +1,325 @@
+-- Turns variants into code objects with Ninja, in the background, through a cache keyed by their identity.
+
+local Process = require("tuning_db.support.process")
+local Source = require("generator.source")
+local compilation = require("generator.compilation")
+local compilers = require("tuning_db.compile.compilers")
+local errors = require("tuning_db.support.errors")
+local files = require("tuning_db.support.files")
+local lists = require("tuning_db.support.lists")
+local native = require("native")
+local ninja = require("generator.ninja")
+local tasks = require("tuning_db.support.tasks")
+
+-- Starting nvcc costs more than compiling a small kernel, so a few of those share a unit.
+local GROUP_SIZE = 4
+local POLL_SECONDS = 0.02
+
+---@class Order a variant that someone is waiting for
+---@field variant Variant
+---@field alone boolean
+---@field done? {object?: string, message?: string}
+
+---@class Batch one run of Ninja
+---@field process Process
+---@field scratch Scratch
+---@field units table<string, Order[]> unfinished ones, by their object's name
+
+---@class BuilderOptions
+---@field templates? string
+---@field cache? string
+---@field jobs? integer
+---@field hip_compiler? string
+---@field cuda_compiler? string
+---@field host_compiler? string
+
+---@class Builder
+---@field options BuilderOptions
+---@field cache string
+---@field jobs integer
+---@field templates? string absolute
+---@field compiled integer variants compiled so far
+---@field private source Source
+---@field private compilers table<string, Compiler>
+---@field private identities table<Variant, {id: string, mistake?: string}>
+---@field private orders table<string, Order>
+---@field private waiting Order[]
+---@field private batches Batch[]
+---@field private polled number
+local Builder = {}
+Builder.__index = Builder
+
+---@return string
+local function default_cache()
+    local home = files.environment("HOME")
+    local caches = files.environment("XDG_CACHE_HOME") or home and home .. "/.cache"
+    return files.environment("HONE_CACHE") or errors.check(caches, "HOME is not set: name a --cache") .. "/hone"
+end
+
+---@param directory? string
+---@return fun(name: string): string
+local function template_reader(directory)
+    if directory and native.file_kind(directory .. "/prelude") ~= "directory" then
+        errors.fail("--templates %s: expected a copy of hone's templates, with prelude/ in it", directory)
+    end
+    return function(name)
+        return directory and files.read(directory .. "/" .. name) or native.embedded("templates/" .. name)
+    end
+end
+
+---@param options BuilderOptions
+---@return Builder
+function Builder.new(options)
+    local source = Source.new(template_reader(options.templates))
+    local cache = options.cache or default_cache()
+    files.make_directories(cache)
+    return setmetatable({
+        options = options,
+        cache = errors.check(native.real_path(cache)),
+        jobs = options.jobs or native.cores,
+        templates = options.templates and native.real_path(options.templates),
+        compiled = 0,
+        source = source,
+        compilers = {},
+        identities = {},
+        orders = {},
+        waiting = {},
+        batches = {},
+        polled = 0,
+    }, Builder)
+end
+
+---@param target Target
+---@return Compiler
+function Builder:compiler(target)
+    self.compilers[target.name] = self.compilers[target.name]
+        or compilers.find(target, self.options[target.backend .. "_compiler"])
+    return self.compilers[target.name]
+end
+
+--- The text of a unit that holds these variants, which share a target and a type.
+---@param variants Variant[]
+---@return string
+function Builder:text(variants)
+    local parts = { self.source:prelude(variants[1].target, variants[1].element) }
+    for _, variant in ipairs(variants) do
+        parts[#parts + 1] = self.source:kernel(variant)
+    end
+    return table.concat(parts)
+end
+
+--- A hash of everything that decides what a variant does.
+---@param variant Variant
+---@return string id
+---@return string? mistake in the template's Lua
+function Builder:identify(variant)
+    if not self.identities[variant] then
+        local compiler = self:compiler(variant.target)
+        local expanded, text = pcall(self.text, self, { variant })
+        if type(text) ~= "string" then
+            error(text)
+        end
+        local facts = native.encode({
+            name = variant.name,
+            geometry = { variant.threads, variant.items_per_block, variant.target.shared_bytes },
+            serves = variant.serves,
+            compiler = compiler.version,
+            flags = table.concat(compiler.command, " ", 2),
+        })
+        self.identities[variant] = { id = ("%016x"):format(native.hash(facts .. text)), mistake = not expanded and text or nil }
+    end
+    return self.identities[variant].id, self.identities[variant].mistake
+end
+
+---@private
+---@param variant Variant
+---@param alone boolean
+---@return string
+function Builder:cached_path(variant, alone)
+    local extension = compilation.extensions[variant.target.backend].object
+    return ("%s/%s%s%s"):format(self.cache, self:identify(variant), alone and "" or ".group", extension)
+end
+
+---@private
+---@return Order[][]
+function Builder:take_units()
+    local units, open = {}, {}
+    for _, order in ipairs(self.waiting) do
+        local key = order.alone and order or order.variant.target.name .. order.variant.element.name
+        if not open[key] or #open[key] == GROUP_SIZE then
+            open[key] = {}
+            units[#units + 1] = open[key]
+        end
+        table.insert(open[key], order)
+    end
+    self.waiting = {}
+    return units
+end
+
+---@private
+---@param jobs integer
+function Builder:start_batch(jobs)
+    local program = errors.check(files.find_program("ninja"), "ninja is not installed (the package is ninja-build)")
+    local scratch, units, steps = files.scratch(), {}, {}
+    for i, orders in ipairs(self:take_units()) do
+        local variant = orders[1].variant
+        local extensions = compilation.extensions[variant.target.backend]
+        -- A lone variant's file has its own name, which some compilers write into the object.
+        local stem = #orders == 1 and (self:identify(variant)) or "group" .. i
+        if units[stem .. extensions.object] then
+            lists.extend(self.waiting, orders)
+        else
+            local step = {
+                command = self:compiler(variant.target).command,
+                source = stem .. extensions.source,
+                object = stem .. extensions.object,
+            }
+            scratch:write(step.source, self:text(lists.pluck(orders, "variant")))
+            steps[#steps + 1], units[step.object] = step, orders
+        end
+    end
+    scratch:write("build.ninja", ninja.write(steps))
+    local process = Process.start({ program, "-C", scratch.path, "-k", "0", "-j", tostring(jobs) })
+    table.insert(self.batches, { process = process, scratch = scratch, units = units })
+end
+
+---@private
+---@param orders Order[]
+---@param object string
+---@return boolean finished
+function Builder:collect(orders, object)
+    if native.file_kind(object) then
+        local bytes = files.read(object)
+        for _, order in ipairs(orders) do
+            order.done = { object = self:cached_path(order.variant, #orders == 1) }
+            files.write(order.done.object, bytes)
+        end
+        self.compiled = self.compiled + #orders
+    elseif not native.file_kind(object .. ".log") then
+        return false
+    elseif #orders == 1 then
+        orders[1].done = { message = files.read(object .. ".log"):sub(1, 2000):gsub("%s+$", "") }
+    else
+        -- One mistake must not condemn its neighbours.
+        for _, order in ipairs(orders) do
+            order.alone = true
+        end
+        lists.extend(self.waiting, orders)
+    end
+    return true
+end
+
+---@private
+function Builder:poll()
+    if native.now() < self.polled + POLL_SECONDS then
+        return
+    end
+    local unfinished = 0
+    self.batches = lists.filter(self.batches, function(batch)
+        local has_ended = batch.process:poll()
+        for name, orders in pairs(batch.units) do
+            if self:collect(orders, batch.scratch.path .. "/" .. name) then
+                batch.units[name] = nil
+            else
+                unfinished = unfinished + 1
+            end
+        end
+        if has_ended and next(batch.units) then
+            errors.fail("ninja stopped early (%s):\n%s", batch.process.ending, batch.process.output:sub(-1000))
+        elseif has_ended then
+            batch.process:stop("TERM")
+            batch.scratch:close()
+        end
+        return not has_ended
+    end)
+    if #self.waiting > 0 and unfinished < self.jobs then
+        self:start_batch(self.jobs)
+    end
+    self.polled = native.now()
+end
+
+--- Waits, as a task, for a variant's code object.
+---@param variant Variant
+---@param may_share? boolean the object may hold other kernels too; what is gated and shipped never does
+---@return string? path
+---@return string? message the compiler's, if there is no object
+function Builder:object(variant, may_share)
+    local id, mistake = self:identify(variant)
+    if mistake then
+        return nil, mistake
+    end
+    local is_small = variant.algorithm.is_small
+    local alone = not (may_share and is_small and is_small(variant.parameters))
+    for _, path in ipairs({ self:cached_path(variant, true), self:cached_path(variant, alone) }) do
+        if native.file_kind(path) then
+            return path
+        end
+    end
+    local key = id .. (alone and "" or " shared")
+    if not self.orders[key] then
+        self.orders[key] = { variant = variant, alone = alone }
+        table.insert(self.waiting, self.orders[key])
+    end
+    local done = tasks.wait(function()
+        self:poll()
+        return self.orders[key].done
+    end)
+    return done.object, done.message
+end
+
+--- Drops what is still being compiled.
+function Builder:cancel()
+    for _, batch in ipairs(self.batches) do
+        batch.process:stop("TERM")
+        batch.scratch:close()
+    end
+    self.batches, self.waiting, self.orders = {}, {}, {}
+end
+
+Builder.__close = Builder.cancel
+
+--- A variant as plain data: what a pack holds of it, and all that a worker is told.
+---@class Kernel
+---@field id string
+---@field name string
+---@field routine string
+---@field element Element
+---@field architecture string
+---@field arguments Argument[]
+---@field extent string
+---@field threads integer
+---@field items_per_block integer
+---@field wave integer
+---@field shared_limit integer
+---@field serves Ranges
+---@field is_baseline boolean
+---@field object string the path of its code object
+
+---@param variant Variant
+---@param may_share? boolean
+---@return Kernel?
+---@return Finding? rejection if it does not compile
+function Builder:kernel(variant, may_share)
+    local object, message = self:object(variant, may_share)
+    if not object then
+        return nil, { status = "compile_error", detail = message }
+    end
+    return {
+        id = self:identify(variant),
+        name = variant.name,
+        routine = variant.family.routine,
+        element = variant.element,
+        architecture = variant.target.name,
+        arguments = variant.family.arguments,
+        extent = variant.family.extent,
+        threads = variant.threads,
+        items_per_block = variant.items_per_block,
+        wave = variant.target.wave,
+        shared_limit = variant.target.shared_bytes,
+        serves = variant.serves,
+        is_baseline = variant.is_baseline,
+        object = object,
+    }
+end
+
+return Builder

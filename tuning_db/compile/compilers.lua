@@ -1,0 +1,75 @@
+-- Finds the compiler for a target, and makes sure that it knows the target.
+
+local Process = require("tuning_db.support.process")
+local compilation = require("generator.compilation")
+local errors = require("tuning_db.support.errors")
+local files = require("tuning_db.support.files")
+local lists = require("tuning_db.support.lists")
+
+---@class Compiler
+---@field command string[] the program and its flags
+---@field version string
+
+local NEWEST_CLANG, OLDEST_CLANG = 40, 17
+
+---@type table<string, fun(): string[]>
+local CANDIDATES = {
+    hip = function()
+        local names = { (files.environment("ROCM_PATH") or "/opt/rocm") .. "/llvm/bin/clang" }
+        for release = NEWEST_CLANG, OLDEST_CLANG, -1 do
+            names[#names + 1] = "clang-" .. release
+        end
+        return lists.extend(names, { "clang" })
+    end,
+    cuda = function()
+        return { "nvcc", (files.environment("CUDA_PATH") or "/usr/local/cuda") .. "/bin/nvcc" }
+    end,
+    host = function()
+        return { "cc", "gcc", "clang" }
+    end,
+}
+
+local compilers = {}
+
+---@param target Target
+---@param named? string the user's choice, ahead of HONE_<BACKEND>_COMPILER
+---@return string path
+function compilers.program(target, named)
+    local variable = ("HONE_%s_COMPILER"):format(target.backend:upper())
+    named = named or files.environment(variable)
+    local found = lists.map(named and { named } or CANDIDATES[target.backend](), files.find_program)[1]
+    if named and not found then
+        errors.fail("the compiler '%s' (--%s-compiler or %s) is not a program", named, target.backend, variable)
+    end
+    return errors.check(found, ("no compiler for %s: install %s"):format(target.name, target.needs))
+end
+
+---@param target Target
+---@param command string[]
+local function try_empty_source(target, command)
+    local scratch <close> = files.scratch()
+    local source = "empty" .. compilation.extensions[target.backend].source
+    scratch:write(source, "typedef int nothing;\n")
+    local words = lists.extend(lists.extend({}, command), { scratch.path .. "/" .. source, "-o", scratch.path .. "/out" })
+    local succeeded, output = Process.run(words)
+    if not succeeded then
+        errors.fail("%s cannot compile for %s: install %s\n  %s", command[1], target.name, target.needs, output:match("[^\n]*"))
+    end
+end
+
+---@param target Target
+---@param named? string
+---@return Compiler
+function compilers.find(target, named)
+    local command = lists.extend({ compilers.program(target, named) }, compilation.flags(target))
+    for flag in (target.backend == "host" and os.getenv("HONE_HOST_FLAGS") or ""):gmatch("%S+") do
+        command[#command + 1] = flag
+    end
+    try_empty_source(target, command)
+    -- Without the program's name, which differs between links to one compiler.
+    local _, banner = Process.run({ command[1], "--version" })
+    local version = banner:match("[^\n]*release %d[^\n]*") or banner:match("[^\n]*"):gsub("^%S+ %(", "(")
+    return { command = command, version = version }
+end
+
+return compilers

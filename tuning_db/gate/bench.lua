@@ -1,0 +1,162 @@
+-- A worker's device with kernels loaded: turns cases into trials and runs them.
+
+local lists = require("tuning_db.support.lists")
+local native = require("native")
+local pack = require("tuning_db.ship.pack")
+
+-- As a float this is NaN, so whatever is computed from it shows.
+local NAN_POISON = 0xff
+local SEED = 1
+
+---@class Schedule
+---@field lanes string
+---@field waves string
+---@field blocks string
+---@field seed? integer
+
+---@class RunSettings
+---@field schedule? Schedule on the host
+---@field grid? integer the most blocks in a launch
+
+---@class Bench
+---@field facts DeviceFacts
+---@field device Device
+---@field is_host boolean
+---@field max_bytes integer
+---@field kernel Kernel the one that is pinned
+---@field private kernels Kernel[]
+---@field private announce fun(note: {culprit: string, doing: string})
+local Bench = {}
+Bench.__index = Bench
+
+---@param name string
+---@param max_bytes? integer half of what is free if absent
+---@param announce fun(note: {culprit: string, doing: string}) called before anything that may not return
+---@return Bench
+function Bench.open(name, max_bytes, announce)
+    local device = native.open_device(name)
+    local facts = assert(native.find_device(name))
+    local is_host = facts.backend == "host"
+    -- Memory that the system shares with the device is not the tuner's to fill.
+    local share = (is_host or facts.integrated) and math.min(device:free_memory() // 4, 1 << 30)
+    return setmetatable({
+        facts = facts,
+        device = device,
+        is_host = is_host,
+        max_bytes = max_bytes or share or device:free_memory() // 2,
+        announce = announce,
+    }, Bench)
+end
+
+---@param kernels Kernel[]
+function Bench:attach(kernels)
+    self.kernels = kernels
+    self.device:attach(pack.write(kernels, {}))
+end
+
+---@param position integer among the attached kernels
+---@return Finding? rejection
+function Bench:pin(position)
+    self.kernel = self.kernels[position]
+    self.announce({ culprit = self.kernel.id, doing = "loading" })
+    local scratch_bytes, cause = self.device:pin(position)
+    if not scratch_bytes then
+        return { status = "crash", detail = cause }
+    elseif scratch_bytes > 0 and not self.kernel.is_baseline then
+        return { status = "spills", detail = ("%d bytes of scratch memory per thread"):format(scratch_bytes) }
+    end
+end
+
+--- Every scalar argument of a case; the layout follows from the operands' declarations.
+---@param case Case
+---@return Shape
+function Bench:scalars(case)
+    local values, padding = lists.merge(case.shape, { [self.kernel.extent] = case.items }), case.padding or 0
+    for _, operand in ipairs(self.kernel.arguments) do
+        local leading = values[operand.rows] or 1
+        if operand.leading then
+            leading = leading + padding
+            values[operand.leading] = leading
+        end
+        if operand.stride then
+            values[operand.stride] = leading * (values[operand.columns] or 1) + padding
+        end
+        if operand.indirect then
+            values[operand.indirect] = case.indirect and 1 or 0
+        end
+    end
+    return values
+end
+
+---@param case Case
+---@return integer
+function Bench:bytes_per_item(case)
+    local values, elements = self:scalars(case), 0
+    for _, operand in ipairs(self.kernel.arguments) do
+        elements = elements + (values[operand.stride] or operand.direction and 1 or 0)
+    end
+    return elements * self.kernel.element.bytes
+end
+
+---@param case Case
+---@param settings? RunSettings
+---@return string
+function Bench:describe(case, settings)
+    local words = { lists.assignments(self:scalars(case)), "input " .. case.input }
+    words[#words + 1] = case.misaligned and "misaligned" or nil
+    if settings and settings.grid then
+        words[#words + 1] = "grid of " .. settings.grid
+    end
+    if settings and settings.schedule then
+        words[#words + 1] = "schedule " .. lists.assignments(settings.schedule)
+    end
+    return table.concat(words, ", ")
+end
+
+---@param case Case
+---@param flush_bytes? integer
+---@return Trial?
+---@return Finding? skip if it does not fit
+function Bench:trial(case, flush_bytes)
+    local values = self:scalars(case)
+    self.announce({ culprit = self.kernel.id, doing = self:describe(case) })
+    local trial, cause = self.device:new_trial({
+        routine = self.kernel.routine,
+        type = self.kernel.element.name,
+        input = case.input,
+        scalars = lists.map(self.kernel.arguments, function(argument)
+            return values[argument.name] or 0
+        end),
+        seed = SEED,
+        poison = case.poison or NAN_POISON,
+        misaligned = case.misaligned,
+        tight = case.tight,
+        flush_bytes = flush_bytes,
+        max_bytes = self.max_bytes,
+    })
+    return trial, cause and { status = "skipped", detail = self:describe(case) .. ": " .. cause } or nil
+end
+
+--- Runs a trial once. A rejection's detail says on what.
+---@param trial Trial
+---@param case Case
+---@param settings RunSettings
+---@param inspect? "all"|"ends"
+---@return Finding
+function Bench:run(trial, case, settings, inspect)
+    local doing = self:describe(case, settings)
+    self.announce({ culprit = self.kernel.id, doing = doing })
+    self.device:limit_grid(settings.grid)
+    if self.is_host then
+        local order = settings.schedule or {}
+        self.device:schedule(order.lanes or "forward", order.waves or "forward", order.blocks or "forward", order.seed or SEED)
+    end
+    local finding = trial:run()
+    if inspect and finding.status == "passed" then
+        finding = lists.merge(finding, trial:inspect(inspect == "ends"))
+    end
+    finding.detail = finding.detail and doing .. ": " .. finding.detail
+    return finding
+end
+
+return Bench

@@ -1,0 +1,93 @@
+-- The gate on the host executor, for a variant of any target: its twin there has the target's wave size and
+-- limits. This finds races that a GPU happens to hide, and checks variants for GPUs that are not present.
+
+local Pool = require("tuning_db.tuner.pool")
+local checks = require("tuning_db.gate.checks")
+local files = require("tuning_db.support.files")
+local lists = require("tuning_db.support.lists")
+local native = require("native")
+local space = require("generator.space")
+local targets = require("generator.targets")
+
+-- A worker holds about 50 MiB, and the tuner as a whole must stay small.
+local MOST_WORKERS = 16
+
+---@class HostGate
+---@field private builder Builder
+---@field private pool Pool
+local HostGate = {}
+HostGate.__index = HostGate
+
+---@param builder Builder
+---@param options {timeout?: number}
+---@return HostGate
+function HostGate.new(builder, options)
+    local pool = Pool.new("host", math.min(builder.jobs, MOST_WORKERS), { timeout = options.timeout })
+    return setmetatable({ builder = builder, pool = pool }, HostGate)
+end
+
+function HostGate:__close()
+    self.pool:close()
+end
+
+---@private
+---@param twin Variant
+---@param request table
+---@return Finding
+function HostGate:ask(twin, request)
+    local kernel, rejection = self.builder:kernel(twin)
+    if not kernel then
+        return assert(rejection)
+    end
+    local worker <close> = self.pool:acquire()
+    return worker:ask(lists.merge(request, { kernels = { kernel } }))
+end
+
+--- A kernel that fails only because waves are not 32 lanes wide gets that as its reason.
+---@private
+---@param twin Variant
+---@param request table
+---@return Finding
+function HostGate:judge(twin, request)
+    local finding, wave = self:ask(twin, request), twin.target.wave
+    if finding.status ~= "passed" and finding.status ~= "skipped" and wave ~= targets.host.wave then
+        local narrow = targets.on_host(twin.target)
+        narrow.wave = targets.host.wave
+        local other = lists.find(space.variants(twin.family, twin.element.name, narrow), "name", twin.name)
+        if other and self:ask(other, request).status == "passed" then
+            local detail = "right in waves of %d, %s in waves of %d; %s"
+            finding.detail = detail:format(narrow.wave, finding.status, wave, finding.detail)
+            finding.status = "wave_size"
+        end
+    end
+    return finding
+end
+
+--- Any request to a worker, for the variant's twin. Nothing is remembered.
+---@param variant Variant
+---@param request table
+---@return Finding
+function HostGate:run(variant, request)
+    return self:judge(space.retarget(variant, targets.on_host(variant.target)), request)
+end
+
+--- The whole gate. A pass is remembered in the cache, under the twin's identity.
+---@param variant Variant
+---@return Finding
+function HostGate:verdict(variant)
+    local twin = space.retarget(variant, targets.on_host(variant.target))
+    local path = ("%s/%s.gate%d.json"):format(self.builder.cache, self.builder:identify(twin), checks.VERSION)
+    if native.file_kind(path) then
+        local readable, remembered = pcall(native.decode, files.read(path))
+        if readable then
+            return remembered
+        end
+    end
+    local finding = self:judge(twin, { action = "gate", serves = variant.serves })
+    if finding.status == "passed" then
+        files.write(path, native.encode(finding))
+    end
+    return finding
+end
+
+return HostGate

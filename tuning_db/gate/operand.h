@@ -1,0 +1,54 @@
+/* One operand of a trial: its place on the device between guard zones, and its copies on the host.
+ *
+ * A batch repeats a few kinds of item and ends with one of its own kind. So the host holds only those,
+ * however large the batch, and the device makes the rest by copying. */
+#ifndef HONE_OPERAND_H
+#define HONE_OPERAND_H
+
+#include "handle.h"
+
+/* One more than a prime, so that the pattern does not line up with blocks or forced grids. */
+enum { MAX_KINDS = 12 };
+
+struct operand {
+    struct pack_argument declared;
+    size_t position; /* among the arguments */
+    size_t items, kinds;
+    unsigned char poison;
+
+    /* In bytes. A slot is an item with the padding and gap that follow it; the last has neither. */
+    size_t column, leading, columns, slot;
+    size_t lead_guard, data, tail_guard;
+
+    bool is_indirect;
+    unsigned char *allocation, *pointers; /* on the device */
+
+    unsigned char *before, *accepted; /* a slot per kind: the input, and an output that passed */
+    unsigned char *window;            /* slots downloaded for inspection */
+    size_t window_items;
+};
+
+/* Works out the sizes from `declared` and the scalar arguments, and allocates nothing. */
+void operand_lay_out(struct operand *operand, const union argument *arguments, bool misaligned, bool tight);
+size_t operand_device_bytes(const struct operand *operand);
+
+hone_status operand_allocate(struct operand *operand, hone_handle handle, size_t window_items);
+void operand_release(struct operand *operand, hone_handle handle);
+
+size_t operand_kind_of(const struct operand *operand, size_t item);
+
+/* What the routine is passed. */
+void *operand_argument(const struct operand *operand);
+
+/* Puts the input and the guard zones on the device. */
+hone_status operand_restore(const struct operand *operand, hone_handle handle);
+
+hone_status operand_download(struct operand *operand, hone_handle handle, size_t first, size_t count);
+
+/* Sets *damage to the part that a run changed, of the guard zones and the array of pointers, or to NULL. */
+hone_status operand_check_surroundings(const struct operand *operand, hone_handle handle,
+                                       const char **damage);
+
+bool operand_padding_is_intact(const struct operand *operand, const unsigned char *slot);
+
+#endif

@@ -1,0 +1,239 @@
+#include "trial.h"
+
+#include "backends/host/executor.h"
+#include "operand.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum { WINDOW_BYTES = 4 << 20 };
+
+struct trial {
+    hone_handle handle;
+    const struct problem *problem;
+    char type[8], input[32];
+    uint64_t seed;
+    union argument arguments[PACK_MAX_ARGUMENTS];
+    struct operand operands[PACK_MAX_ARGUMENTS];
+    size_t operand_count;
+    bool has_accepted[MAX_KINDS];
+    void *flush;
+    size_t flush_bytes;
+};
+
+#define FOR_EACH_OPERAND(trial)                                                                              \
+    for (struct operand *operand = (trial)->operands; operand < (trial)->operands + (trial)->operand_count;  \
+         operand++)
+
+/* Describes the item of this kind, and points the operands among `arguments` at its input. */
+static struct item point_at_input(struct trial *trial, size_t kind, union argument *arguments) {
+    memcpy(arguments, trial->arguments, sizeof trial->arguments);
+    FOR_EACH_OPERAND (trial)
+        arguments[operand->position].pointer = operand->before + kind * operand->slot;
+    return (struct item){trial->type, trial->input, trial->seed, kind, kind + 1 == trial->operands->kinds};
+}
+
+static hone_status lay_out(struct trial *trial, const struct trial_plan *plan) {
+    const struct pack *pack = &trial->handle->pack;
+    struct failure *failure = &trial->handle->device.failure;
+    const int family = pack_find_family(pack, plan->routine, plan->type);
+    if (family == PACK_NONE || !trial->problem)
+        return FAIL(failure, HONE_INVALID_VALUE, "%s%s is not in the pack, or has no reference", plan->type,
+                    plan->routine);
+    const struct pack_span declared = pack->families[family].arguments;
+    size_t bytes = plan->flush_bytes;
+    for (uint32_t i = 0; i < declared.count; i++) {
+        if (pack->arguments[declared.first + i].direction == PACK_SCALAR)
+            continue;
+        struct operand *operand = &trial->operands[trial->operand_count++];
+        *operand = (struct operand){
+            .declared = pack->arguments[declared.first + i], .position = i, .poison = plan->poison};
+        operand_lay_out(operand, trial->arguments, plan->misaligned, plan->tight);
+        if (operand->items != trial->operands->items)
+            return FAIL(failure, HONE_INVALID_VALUE, "the operands of %s differ in their counts",
+                        plan->routine);
+        bytes += operand_device_bytes(operand);
+    }
+    if (bytes > plan->max_bytes)
+        return FAIL(failure, HONE_MEMORY_ERROR, "needs %zu bytes of device memory; --max-memory is %zu",
+                    bytes, plan->max_bytes);
+    return HONE_SUCCESS;
+}
+
+static hone_status allocate(struct trial *trial) {
+    size_t slots = 1;
+    FOR_EACH_OPERAND (trial)
+        slots += operand->slot;
+    const size_t fitting = WINDOW_BYTES / slots + 1, items = trial->operands->items;
+    FOR_EACH_OPERAND (trial) {
+        TRY(operand_allocate(operand, trial->handle, fitting < items ? fitting : items));
+        trial->arguments[operand->position].pointer = operand_argument(operand);
+    }
+    return hone_malloc(trial->handle, &trial->flush, trial->flush_bytes);
+}
+
+static hone_status prepare(struct trial *trial, const struct trial_plan *plan) {
+    TRY(lay_out(trial, plan));
+    TRY(allocate(trial));
+    for (size_t kind = 0; kind < trial->operands->kinds; kind++) {
+        union argument arguments[PACK_MAX_ARGUMENTS];
+        const struct item item = point_at_input(trial, kind, arguments);
+        if (!trial->problem->fill(&item, arguments))
+            return FAIL(&trial->handle->device.failure, HONE_INVALID_VALUE, "%s has no input called %s",
+                        plan->routine, plan->input);
+    }
+    return HONE_SUCCESS;
+}
+
+hone_status trial_create(struct trial **created, hone_handle handle, const struct trial_plan *plan) {
+    struct trial *trial = calloc(1, sizeof *trial);
+    if (!trial)
+        return FAIL(&handle->device.failure, HONE_MEMORY_ERROR, "the host has no memory left");
+    trial->handle = handle;
+    trial->problem = problem_find(plan->routine);
+    trial->seed = plan->seed;
+    trial->flush_bytes = plan->flush_bytes;
+    snprintf(trial->type, sizeof trial->type, "%s", plan->type);
+    snprintf(trial->input, sizeof trial->input, "%s", plan->input);
+    memcpy(trial->arguments, plan->arguments, sizeof trial->arguments);
+    const hone_status status = prepare(trial, plan);
+    if (status == HONE_SUCCESS)
+        *created = trial;
+    else
+        trial_destroy(trial);
+    return status;
+}
+
+void trial_destroy(struct trial *trial) {
+    if (!trial)
+        return;
+    FOR_EACH_OPERAND (trial)
+        operand_release(operand, trial->handle);
+    hone_free(trial->handle, trial->flush);
+    free(trial);
+}
+
+static void reject_device_failure(const struct device *device, struct finding *finding) {
+    static const char *const reasons[] = {[FAULT_NONE] = "crash",
+                                          [FAULT_DIVERGENT_BARRIER] = "divergent_barrier",
+                                          [FAULT_SHARED_OVERRUN] = "out_of_bounds",
+                                          [FAULT_SHARED_LIMIT] = "over_limit"};
+    const enum kernel_fault fault =
+        device->backend == &host_backend ? executor_fault(host_executor(device)) : FAULT_NONE;
+    REJECT(finding, reasons[fault], "%s", device->failure.text);
+}
+
+static hone_status restore_and_call(struct trial *trial, double *microseconds) {
+    struct device *device = &trial->handle->device;
+    FOR_EACH_OPERAND (trial)
+        TRY(operand_restore(operand, trial->handle));
+    /* This also keeps a GPU busy while the call is queued, so the time leaves out the host's part. */
+    if (trial->flush)
+        TRY(device->backend->fill(device, trial->flush, 0, trial->flush_bytes));
+    TRY(device->backend->start_timer(device));
+    TRY(trial->problem->call(trial->handle, trial->type, trial->arguments));
+    return device->backend->stop_timer(device, microseconds);
+}
+
+void trial_run(struct trial *trial, double *microseconds, struct finding *finding) {
+    if (restore_and_call(trial, microseconds) != HONE_SUCCESS)
+        reject_device_failure(&trial->handle->device, finding);
+}
+
+static bool equals_accepted(struct trial *trial, size_t kind, size_t in_window) {
+    bool equal = trial->has_accepted[kind];
+    FOR_EACH_OPERAND (trial)
+        equal = equal && memcmp(operand->window + in_window * operand->slot,
+                                operand->accepted + kind * operand->slot, operand->slot) == 0;
+    return equal;
+}
+
+/* An item with the same bits as one of its kind that passed needs no second judgement. */
+static void inspect_item(struct trial *trial, size_t index, size_t in_window, struct finding *finding) {
+    const size_t kind = operand_kind_of(trial->operands, index);
+    if (equals_accepted(trial, kind, in_window))
+        return;
+    union argument before[PACK_MAX_ARGUMENTS], after[PACK_MAX_ARGUMENTS];
+    const struct item item = point_at_input(trial, kind, before);
+    memcpy(after, before, sizeof after);
+    FOR_EACH_OPERAND (trial) {
+        unsigned char *slot = operand->window + in_window * operand->slot;
+        const bool changed = memcmp(slot, before[operand->position].pointer, operand->slot) != 0;
+        after[operand->position].pointer = slot;
+        if (!operand_padding_is_intact(operand, slot))
+            REJECT(finding, "out_of_bounds", "the padding of `%s` was written", operand->declared.name);
+        if (operand->declared.direction == PACK_IN && changed)
+            REJECT(finding, "input_changed", "`%s` was written", operand->declared.name);
+        if (operand->declared.direction == PACK_OUT && !changed)
+            REJECT(finding, "unwritten", "`%s` was not written", operand->declared.name);
+    }
+    if (!finding->rejection)
+        trial->problem->judge(&item, before, after, finding);
+    if (finding->rejection) {
+        const struct failure cause = finding->detail;
+        failure_describe(&finding->detail, "item %zu of %zu: %s", index + 1, trial->operands->items,
+                         cause.text);
+        return;
+    }
+    FOR_EACH_OPERAND (trial)
+        memcpy(operand->accepted + kind * operand->slot, after[operand->position].pointer, operand->slot);
+    trial->has_accepted[kind] = true;
+}
+
+static hone_status inspect(struct trial *trial, bool ends_only, struct finding *finding, uint64_t *digest) {
+    FOR_EACH_OPERAND (trial) {
+        const char *damage;
+        TRY(operand_check_surroundings(operand, trial->handle, &damage));
+        if (damage)
+            REJECT(finding, "out_of_bounds", "%s `%s` was written", damage, operand->declared.name);
+    }
+    const size_t items = trial->operands->items, window = trial->operands->window_items;
+    /* A glance at the ends must report its own errors, even if the variant before it gave the same bits. */
+    if (ends_only)
+        memset(trial->has_accepted, 0, sizeof trial->has_accepted);
+    for (size_t first = 0; first < items; first += window) {
+        const size_t count = items - first < window ? items - first : window;
+        if (ends_only && first > 0 && first + count < items)
+            continue;
+        FOR_EACH_OPERAND (trial) {
+            TRY(operand_download(operand, trial->handle, first, count));
+            *digest = XXH3_64bits_withSeed(operand->window, count * operand->slot, *digest);
+        }
+        for (size_t i = 0; i < count && !finding->rejection; i++)
+            inspect_item(trial, first + i, i, finding);
+    }
+    return HONE_SUCCESS;
+}
+
+uint64_t trial_inspect(struct trial *trial, bool ends_only, struct finding *finding) {
+    uint64_t digest = 0;
+    if (inspect(trial, ends_only, finding, &digest) != HONE_SUCCESS)
+        reject_device_failure(&trial->handle->device, finding);
+    return digest;
+}
+
+static hone_status time_copies(struct device *device, char *memory, size_t bytes, double *fastest) {
+    TRY(device->backend->fill(device, memory, 1, 2 * bytes));
+    for (int i = 0; i < 3; i++) {
+        double microseconds;
+        TRY(device->backend->start_timer(device));
+        TRY(device->backend->copy(device, COPY_ON_DEVICE, memory + bytes, memory, bytes));
+        TRY(device->backend->stop_timer(device, &microseconds));
+        *fastest = fmin(*fastest, microseconds);
+    }
+    return HONE_SUCCESS;
+}
+
+hone_status measure_copy_speed(hone_handle handle, size_t bytes, double *bytes_per_microsecond) {
+    void *memory;
+    double fastest = INFINITY;
+    TRY(hone_malloc(handle, &memory, 2 * bytes));
+    const hone_status status = time_copies(&handle->device, memory, bytes, &fastest);
+    hone_free(handle, memory);
+    *bytes_per_microsecond = 2 * (double)bytes / fmax(fastest, 1e-3);
+    return status;
+}

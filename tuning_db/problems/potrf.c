@@ -1,0 +1,184 @@
+/* Judges a Cholesky factor against LAPACK, in double complex whatever the type. */
+#include "potrf_inputs.h"
+#include "routines/types.h"
+
+#include <cblas.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+void zpotrf_(const char *uplo, const blasint *n, double complex *a, const blasint *lda, blasint *info,
+             size_t uplo_length);
+
+enum { UPPER, N, A, LDA, STRIDE, INDIRECT, INFO, BATCH };
+
+/* Where entry (i, j) of the lower triangle is kept; an upper triangle keeps its conjugate. */
+static int64_t position(const union argument *arguments, int64_t i, int64_t j) {
+    return arguments[UPPER].scalar ? j + i * arguments[LDA].scalar : i + j * arguments[LDA].scalar;
+}
+
+static double complex as_stored(const union argument *arguments, double complex value) {
+    return arguments[UPPER].scalar ? conj(value) : value;
+}
+
+static bool fill(const struct item *item, const union argument *arguments) {
+    const struct potrf_input *input = potrf_input_find(item->input);
+    const struct hermitian matrix = {item, element_type(item->type), arguments[N].scalar};
+    for (int64_t j = 0; input && j < matrix.n; j++)
+        for (int64_t i = j; i < matrix.n; i++)
+            element_set(matrix.type, arguments[A].pointer, position(arguments, i, j),
+                        as_stored(arguments, input->entry(&matrix, i, j)));
+    return input != NULL;
+}
+
+/* Lower triangles of n x n matrices. Only the leading `order` rows and columns have a factor. */
+struct factorisation {
+    struct element_type type;
+    int64_t n, order;
+    double complex *input, *factor, *reference, *residual;
+};
+
+static void read_triangle(const struct factorisation *work, const union argument *arguments,
+                          double complex *to) {
+    for (int64_t j = 0; j < work->n; j++)
+        for (int64_t i = j; i < work->n; i++)
+            to[i + j * work->n] = as_stored(
+                arguments, element_get(work->type, arguments[A].pointer, position(arguments, i, j)));
+}
+
+static bool other_triangle_is_untouched(struct element_type type, const union argument *before,
+                                        const union argument *after) {
+    for (int64_t j = 1; j < before[N].scalar; j++)
+        for (int64_t i = 0; i < j; i++) {
+            const int64_t at = position(before, i, j) * type.bytes;
+            if (memcmp((char *)before[A].pointer + at, (char *)after[A].pointer + at, (size_t)type.bytes) !=
+                0)
+                return false;
+        }
+    return true;
+}
+
+/* OpenBLAS lets NaN through, so it gets only the rows above the first that is not finite. */
+static int64_t reference_info(struct factorisation *work) {
+    int64_t finite_rows = work->n;
+    for (int64_t j = 0; j < work->n; j++)
+        for (int64_t i = j; i < finite_rows; i++)
+            if (!isfinite(creal(work->input[i + j * work->n])) ||
+                !isfinite(cimag(work->input[i + j * work->n])))
+                finite_rows = i;
+    const blasint leading = (blasint)work->n;
+    blasint order = (blasint)finite_rows, info = 0;
+    memcpy(work->reference, work->input, (size_t)(work->n * work->n) * sizeof *work->input);
+    zpotrf_("L", &order, work->reference, &leading, &info, 1);
+    return info > 0 ? info : finite_rows < work->n ? finite_rows + 1 : 0;
+}
+
+/* Long double, because squares of the largest and smallest inputs leave the range of double. */
+static long double squared(double complex z) {
+    return (long double)creal(z) * creal(z) + (long double)cimag(z) * cimag(z);
+}
+
+static long double larger_or_nan(long double a, long double b) {
+    return isnan(a) || a > b ? a : b;
+}
+
+/* The larger of |A - L L^H| / |A| in the Frobenius norm and its worst entry relative to sqrt(a_ii a_jj). The
+ * second sees errors in small rows, which the first hides. */
+static double residual(const struct factorisation *work) {
+    const int64_t n = work->n;
+    memcpy(work->residual, work->input, (size_t)(n * n) * sizeof *work->input);
+    cblas_zherk(CblasColMajor, CblasLower, CblasNoTrans, (blasint)work->order, (blasint)work->order, -1,
+                work->factor, (blasint)n, 1, work->residual, (blasint)n);
+    long double difference = 0, norm = 0, worst_entry = 0;
+    for (int64_t j = 0; j < work->order; j++)
+        for (int64_t i = j; i < work->order; i++) {
+            const long double entry = squared(work->residual[i + j * n]), copies = i == j ? 1 : 2;
+            difference += copies * entry;
+            norm += copies * squared(work->input[i + j * n]);
+            worst_entry = larger_or_nan(worst_entry, entry / creal(work->input[i + i * n]) /
+                                                         creal(work->input[j + j * n]));
+        }
+    return (double)sqrtl(larger_or_nan(worst_entry, difference / norm));
+}
+
+static double forward_error(const struct factorisation *work) {
+    long double difference = 0, norm = 0;
+    for (int64_t j = 0; j < work->n; j++)
+        for (int64_t i = j; i < work->n; i++) {
+            difference += squared(work->factor[i + j * work->n] - work->reference[i + j * work->n]);
+            norm += squared(work->reference[i + j * work->n]);
+        }
+    return (double)sqrtl(difference / norm);
+}
+
+static double distance_from_exact(const struct factorisation *work, const struct potrf_input *input) {
+    long double worst = 0;
+    for (int64_t j = 0; j < work->n; j++)
+        for (int64_t i = j; i < work->n; i++) {
+            const double exact = input->exact_factor(i, j);
+            worst = larger_or_nan(worst, cabs(work->factor[i + j * work->n] - exact) / exact);
+        }
+    return (double)worst;
+}
+
+static void judge_factor(struct factorisation *work, const struct potrf_input *input, int info,
+                         struct finding *finding) {
+    const double epsilon = work->type.epsilon, n = (double)work->n;
+    const int64_t expected = reference_info(work);
+    work->order = expected ? expected - 1 : work->n;
+    if (info != expected)
+        REJECT(finding, "inaccurate", "info is %d; it should be %d", info, (int)expected);
+    if (work->order > 0)
+        finding_bound(finding, "residual", residual(work), 4 * fmax(n, 4) * epsilon);
+    if (!expected && input->is_dominant && work->n >= 16)
+        finding_bound(finding, "forward error", forward_error(work), n * epsilon);
+    if (!expected && input->exact_factor)
+        finding_bound(finding, "distance from the exact factor", distance_from_exact(work, input),
+                      4 * epsilon);
+    /* A residual cannot tell L from L times a diagonal of signs or phases. */
+    for (int64_t k = 0; k < work->order; k++)
+        if (!(creal(work->factor[k + k * work->n]) > 0) || cimag(work->factor[k + k * work->n]) != 0)
+            REJECT(finding, "inaccurate", "diagonal entry %d is not real and positive", (int)k + 1);
+}
+
+static void judge(const struct item *item, const union argument *before, const union argument *after,
+                  struct finding *finding) {
+    const int64_t n = before[N].scalar;
+    /* OpenBLAS kernels may read a little past a matrix. */
+    double complex *memory = calloc((size_t)(4 * n * n + 4 * n), sizeof *memory);
+    if (!memory) {
+        REJECT(finding, "skipped", "no host memory for the reference");
+        return;
+    }
+    struct factorisation work = {element_type(item->type), n, n, memory, memory + n * n, memory + 2 * n * n,
+                                 memory + 3 * n * n};
+    if (!other_triangle_is_untouched(work.type, before, after))
+        REJECT(finding, "input_changed", "the other triangle was written");
+    read_triangle(&work, before, work.input);
+    read_triangle(&work, after, work.factor);
+    for (int64_t k = 0; k < n; k++)
+        work.input[k + k * n] = creal(work.input[k + k * n]);
+    judge_factor(&work, potrf_input_find(item->input), *(const int *)after[INFO].pointer, finding);
+    free(memory);
+}
+
+static hone_status call(hone_handle handle, const char *type, const union argument *arguments) {
+    const hone_fill uplo = arguments[UPPER].scalar ? HONE_UPPER : HONE_LOWER;
+    const int64_t n = arguments[N].scalar, lda = arguments[LDA].scalar, batch = arguments[BATCH].scalar;
+    void *a = arguments[A].pointer;
+    int *info = arguments[INFO].pointer;
+#define CALL(t)                                                                                              \
+    if (strcmp(type, #t) == 0) {                                                                             \
+        if (arguments[INDIRECT].scalar)                                                                      \
+            return hone_##t##potrf_batched(handle, uplo, n, a, lda, info, batch);                            \
+        if (batch == 1)                                                                                      \
+            return hone_##t##potrf(handle, uplo, n, a, lda, info);                                           \
+        return hone_##t##potrf_strided_batched(handle, uplo, n, a, lda, arguments[STRIDE].scalar, info,      \
+                                               batch);                                                       \
+    }
+    FOR_EACH_TYPE(CALL)
+#undef CALL
+    return HONE_INVALID_VALUE;
+}
+
+const struct problem potrf_problem = {"potrf", fill, judge, call};

@@ -1,0 +1,42 @@
+/* What the gate must be told about a family: its inputs, how to judge a result, and how to call it. */
+#ifndef HONE_PROBLEM_H
+#define HONE_PROBLEM_H
+
+#include "backends/backend.h"
+
+/* The outcome of checks: the first rejection, and the error that came closest to its bound. */
+struct finding {
+    const char *rejection; /* NULL while everything has passed */
+    struct failure detail;
+    double error, bound;
+};
+
+#define REJECT(finding, reason, ...)                                                                         \
+    ((finding)->rejection                                                                                    \
+         ? (void)0                                                                                           \
+         : ((finding)->rejection = (reason), failure_describe(&(finding)->detail, __VA_ARGS__)))
+
+/* Notes an error, and rejects it as inaccurate if it is over the bound or NaN. */
+void finding_bound(struct finding *finding, const char *measure, double error, double bound);
+
+/* Which item of which input is meant. */
+struct item {
+    const char *type, *input;
+    uint64_t seed;
+    size_t kind; /* items of one kind are identical */
+    bool is_last;
+};
+
+/* Arguments follow the family's declaration. In `fill` and `judge` each operand points to that one item, in
+ * host memory; whatever `fill` does not write stays poisoned. */
+struct problem {
+    const char *routine;
+    bool (*fill)(const struct item *item, const union argument *arguments); /* false for an unknown input */
+    void (*judge)(const struct item *item, const union argument *before, const union argument *after,
+                  struct finding *finding);
+    hone_status (*call)(hone_handle handle, const char *type, const union argument *arguments);
+};
+
+const struct problem *problem_find(const char *routine);
+
+#endif

@@ -1,0 +1,154 @@
+-- Writes a pack. runtime/pack.h defines the format.
+
+local files = require("tuning_db.support.files")
+local lists = require("tuning_db.support.lists")
+local native = require("native")
+
+local VERSION, NONE, IMAGE_ALIGNMENT = 1, -1, 256
+local HEADER_START, HEADER_COUNTS = "<c8 i8", "<I4 I4I4I4I4I4I4 xxxx"
+local FAMILY = "<c32 c8 I4I4"
+local ARGUMENT = "<c24 I4I4I4 i4i4i4i4i4i4 xxxx"
+local VARIANT = "<c24 c96 c24 I4I4 I4I4I4 I4I4 xxxx I4I4"
+local IMAGE = "<i8 i8 i8"
+local CONDITION = "<i8 i8 i8"
+local RULE = "<I4I4 I4I4"
+local TABLE = "<c24 I4I4 I4I4"
+local DIRECTIONS = { ["in"] = 1, out = 2, inout = 3 }
+local PROVENANCES = { measured = 0, carried = 1, baseline = 2 }
+
+---@class Rule
+---@field kernel Kernel
+---@field provenance "measured"|"carried"|"baseline"
+---@field covers Ranges
+
+---@class DecisionTable
+---@field units integer 0 for any device of the architecture
+---@field rules Rule[] of one family and architecture; the first that holds wins
+
+---@param kernel Kernel
+---@param name? string
+---@return integer
+local function position_of(kernel, name)
+    for i, argument in ipairs(kernel.arguments) do
+        if argument.name == name then
+            return i - 1
+        end
+    end
+    assert(name == nil, name and name .. " is not an argument of " .. kernel.routine)
+    return NONE
+end
+
+---@class PackIndex
+---@field families string[]
+---@field arguments string[]
+---@field variants string[]
+---@field conditions string[]
+---@field rules string[]
+---@field tables string[]
+---@field positions table<string, integer> of families by name, and of variants by id
+
+---@param index PackIndex
+---@param kernel Kernel
+---@return integer position
+local function add_family(index, kernel)
+    local key, element = kernel.element.name .. " " .. kernel.routine, kernel.element
+    if index.positions[key] then
+        return index.positions[key]
+    end
+    index.positions[key] = #index.families
+    table.insert(index.families, FAMILY:pack(kernel.routine, element.name, #index.arguments, #kernel.arguments))
+    for _, argument in ipairs(kernel.arguments) do
+        local bytes = argument.type == "int" and 4 or argument.direction and element.bytes or 8
+        local alignment = argument.type == "element" and element.alignment or bytes
+        local extents = lists.map({ "rows", "columns", "leading", "stride", "count", "indirect" }, function(extent)
+            return position_of(kernel, argument[extent])
+        end)
+        local direction = DIRECTIONS[argument.direction] or 0
+        table.insert(index.arguments, ARGUMENT:pack(argument.name, direction, bytes, alignment, table.unpack(extents)))
+    end
+    return index.positions[key]
+end
+
+---@param index PackIndex
+---@param kernel Kernel
+---@param ranges Ranges
+---@return integer first
+---@return integer count
+local function add_conditions(index, kernel, ranges)
+    local first = #index.conditions
+    for _, name in ipairs(lists.keys(ranges)) do
+        table.insert(index.conditions, CONDITION:pack(position_of(kernel, name), ranges[name][1], ranges[name][2]))
+    end
+    return first, #index.conditions - first
+end
+
+--- Leaves out the record's end, which says where the image is.
+---@param index PackIndex
+---@param kernel Kernel
+local function add_variant(index, kernel)
+    index.positions[kernel.id] = #index.variants
+    local record = VARIANT:pack(
+        kernel.id,
+        kernel.name,
+        kernel.architecture,
+        add_family(index, kernel),
+        kernel.is_baseline and 1 or 0,
+        kernel.threads,
+        kernel.items_per_block,
+        position_of(kernel, kernel.extent),
+        kernel.wave,
+        kernel.shared_limit,
+        add_conditions(index, kernel, kernel.serves)
+    )
+    table.insert(index.variants, record)
+end
+
+---@param index PackIndex
+---@param decisions DecisionTable
+local function add_table(index, decisions)
+    local sample = decisions.rules[1].kernel
+    table.insert(
+        index.tables,
+        TABLE:pack(sample.architecture, decisions.units, add_family(index, sample), #index.rules, #decisions.rules)
+    )
+    for _, rule in ipairs(decisions.rules) do
+        local variant, provenance = index.positions[rule.kernel.id], PROVENANCES[rule.provenance]
+        table.insert(index.rules, RULE:pack(variant, provenance, add_conditions(index, rule.kernel, rule.covers)))
+    end
+end
+
+---@param index PackIndex
+---@return string
+local function checksummed_part(index)
+    local arrays = { index.families, index.arguments, index.variants, index.conditions, index.rules, index.tables }
+    local counts = lists.map(arrays, rawlen)
+    return HEADER_COUNTS:pack(VERSION, table.unpack(counts)) .. table.concat(lists.map(arrays, table.concat))
+end
+
+local pack = {}
+
+--- Variants keep the order of `kernels`, which must include every kernel that a rule names.
+---@param kernels Kernel[]
+---@param tables DecisionTable[]
+---@return string
+function pack.write(kernels, tables)
+    ---@type PackIndex
+    local index = { families = {}, arguments = {}, variants = {}, conditions = {}, rules = {}, tables = {}, positions = {} }
+    for _, kernel in ipairs(kernels) do
+        add_variant(index, kernel)
+    end
+    for _, decisions in ipairs(tables) do
+        add_table(index, decisions)
+    end
+    local offset = HEADER_START:packsize() + #checksummed_part(index) + #kernels * IMAGE:packsize()
+    local images = {}
+    for i, kernel in ipairs(kernels) do
+        local padding, image = -offset % IMAGE_ALIGNMENT, files.read(kernel.object)
+        index.variants[i] = index.variants[i] .. IMAGE:pack(offset + padding, #image, native.hash(image))
+        images[i], offset = ("\0"):rep(padding) .. image, offset + padding + #image
+    end
+    local checksummed = checksummed_part(index)
+    return HEADER_START:pack("HONEPACK", native.hash(checksummed)) .. checksummed .. table.concat(images)
+end
+
+return pack

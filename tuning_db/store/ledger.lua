@@ -1,0 +1,226 @@
+-- What one tuning run writes. Each result is committed as it arrives, and whatever is about to run is marked
+-- as started first, so that a candidate which takes the machine down is known afterwards.
+
+local checks = require("tuning_db.gate.checks")
+local files = require("tuning_db.support.files")
+local lists = require("tuning_db.support.lists")
+local native = require("native")
+local problems = require("tuning_db.problems")
+local reproduce = require("tuning_db.gate.reproduce")
+local tasks = require("tuning_db.support.tasks")
+
+---@class Ledger
+---@field store Store
+---@field device_name string as it is stored
+---@field private builder Builder
+---@field private facts DeviceFacts
+---@field private keys {device: integer, run: integer, gate_version: integer}
+local Ledger = {}
+Ledger.__index = Ledger
+
+---@param path string
+---@return string?
+local function first_line(path)
+    local file <close> = io.open(path)
+    return file and file:read("l")
+end
+
+--- A pid with its start time, which no later process shares. nil if it has ended.
+---@param pid integer|string
+---@return string?
+local function process_mark(pid)
+    local state, started = (first_line(("/proc/%s/stat"):format(pid)) or ""):match(".*%) (%S)" .. (" %S+"):rep(18) .. " (%d+)")
+    return state and state ~= "Z" and pid .. "@" .. started or nil
+end
+
+---@param address string
+---@return string? id vendor:device
+local function pci_id(address)
+    local directory = "/sys/bus/pci/devices/" .. address:lower()
+    local vendor, device = first_line(directory .. "/vendor"), first_line(directory .. "/device")
+    return vendor and device and vendor:sub(3) .. ":" .. device:sub(3)
+end
+
+--- A device is its architecture and its number of compute units.
+---@param facts DeviceFacts
+---@return string name
+---@return string? gfx_override
+function Ledger.stored_name(facts)
+    local override = facts.backend == "hip" and files.environment("HSA_OVERRIDE_GFX_VERSION") or nil
+    if facts.backend == "host" then
+        return "host"
+    end
+    return ("%s-%dcu%s"):format(facts.architecture, facts.units, override and "-overridden" or ""), override
+end
+
+--- Settles what runs that have died left marked. A baseline gets another chance unless the machine went down.
+---@param store Store
+---@param device integer
+---@param boot string
+local function settle_dead_runs(store, device, boot)
+    for _, run in ipairs(store:run("unfinished_runs", { device = device })) do
+        if run.boot ~= boot or process_mark(run.process:match("%d+")) ~= run.process then
+            if run.boot == boot then
+                store:run_on_both("unmark", { run = run.id, baselines_only = true })
+            end
+            store:run_on_both("condemn", { run = run.id })
+        end
+    end
+end
+
+---@param store Store
+---@param builder Builder
+---@param facts DeviceFacts
+---@param run {compiler: string, copy_bytes_per_us: number}
+---@return Ledger
+function Ledger.begin(store, builder, facts, run)
+    local name, override = Ledger.stored_name(facts)
+    local values = lists.merge(facts, run, {
+        stored_name = name,
+        gfx_override = override,
+        pci_id = pci_id(facts.pci),
+        hone_version = native.version,
+        boot = first_line("/proc/sys/kernel/random/boot_id") or "unknown",
+        process = process_mark(native.pid) or tostring(native.pid),
+    })
+    local keys = store:transaction(function()
+        values.device = store:run("add_device", values)[1].id
+        settle_dead_runs(store, values.device, values.boot)
+        return { device = values.device, run = store:run("add_run", values)[1].id, gate_version = checks.VERSION }
+    end)
+    return setmetatable({ store = store, builder = builder, facts = facts, keys = keys, device_name = name }, Ledger)
+end
+
+--- Runs a statement with this run's device and id among its parameters.
+---@param name string
+---@param ... table
+---@return table[]
+function Ledger:run(name, ...)
+    return self.store:run(name, lists.merge(self.keys, ...))
+end
+
+--- Lets skipped work be tried again, and with `retry` whatever may have failed by bad luck.
+---@param routine string
+---@param type_name string
+---@param retry? boolean
+function Ledger:forget_setbacks(routine, type_name, retry)
+    self.store:run_on_both("forget_setbacks", lists.merge(self.keys, { routine = routine, type = type_name, retry = retry or false }))
+end
+
+---@param routine string
+---@param element Element
+---@param shape Shape
+---@return integer id
+function Ledger:add_problem(routine, element, shape)
+    local problem = problems(routine)
+    return self:run("add_problem", {
+        routine = routine,
+        type = element.name,
+        shape = native.encode(shape),
+        bytes = problem.bytes(shape, element),
+        flops = problem.flops(shape, element),
+    })[1].id
+end
+
+---@param variant Variant
+---@return string id
+function Ledger:add_variant(variant)
+    local id = self.builder:identify(variant)
+    self:run("add_variant", {
+        id = id,
+        routine = variant.family.routine,
+        type = variant.element.name,
+        name = variant.name,
+        target = variant.target.name,
+        parameters = native.encode(variant.parameters),
+        is_baseline = variant.is_baseline,
+    })
+    return id
+end
+
+---@param variant Variant
+---@return string? reason for which it was rejected on this device, on any problem
+function Ledger:rejection(variant)
+    local row = self:run("rejection", { variant = self.builder:identify(variant) })[1]
+    return row and row.status
+end
+
+---@private
+---@param variant Variant
+---@param contest? Contest
+---@return table
+function Ledger:row(variant, contest)
+    return {
+        variant = self.builder:identify(variant),
+        problem = contest and contest.problem,
+        reproduce = reproduce(self.builder, variant, self.facts.name, contest and contest.tuning.shape),
+    }
+end
+
+--- Runs `work` with a mark in the database, which is taken back if the tuner stops it in good order.
+---@private
+---@param unmark string
+---@param row table
+---@param work fun(): Finding
+---@return Finding
+function Ledger:while_marked(unmark, row, work)
+    local finding
+    local _ <close> = tasks.on_close(function()
+        if not finding then
+            self:run(unmark, row)
+        end
+    end)
+    finding = work()
+    return finding
+end
+
+---@param variant Variant
+---@param contest Contest
+---@param work fun(): Finding
+---@return Finding? finding nil if another tuner has taken the measurement
+function Ledger:measure(variant, contest, work)
+    local row = self:row(variant, contest)
+    local claimed = self.store:transaction(function()
+        self:add_variant(variant)
+        return self:run("start_measurement", row)[1]
+    end)
+    if claimed then
+        local finding = self:while_marked("unmark_measurement", row, work)
+        self:run("finish_measurement", finding, row)
+        return finding
+    end
+end
+
+--- Replaces a measurement that had passed.
+---@param variant Variant
+---@param contest Contest
+---@param finding Finding
+function Ledger:reject(variant, contest, finding)
+    self:run("finish_measurement", finding, self:row(variant, contest))
+end
+
+---@param variant Variant
+---@return string? status of the present gate; "started" only while another tuner runs it
+function Ledger:verdict(variant)
+    local row = self:run("verdict", { variant = self.builder:identify(variant) })[1]
+    return row and row.status
+end
+
+---@param variant Variant
+---@param finding Finding
+function Ledger:put_verdict(variant, finding)
+    self:add_variant(variant)
+    self:run("put_verdict", finding, self:row(variant))
+end
+
+---@param variant Variant
+---@param work fun(): Finding
+---@return Finding
+function Ledger:gate(variant, work)
+    self:put_verdict(variant, { status = "started" })
+    local finding = self:while_marked("unmark_verdict", self:row(variant), work)
+    self:put_verdict(variant, finding)
+    return finding
+end
+
+return Ledger

@@ -1,0 +1,112 @@
+-- Coroutines that wait for conditions, so that compiling, checking and timing overlap in straight-line code.
+
+local errors = require("tuning_db.support.errors")
+local native = require("native")
+
+local POLL_SECONDS = 0.01
+
+local tasks = {}
+
+--- Suspends the calling task until `ready` gives a true value, and returns that.
+---@generic T
+---@param ready fun(): T?
+---@param socket? integer input here is likely to make it ready
+---@return T
+function tasks.wait(ready, socket)
+    return ready() or coroutine.yield(ready, socket)
+end
+
+---@class Task
+---@field thread thread
+---@field ready fun(): any
+---@field socket? integer
+
+---@param all Task[]
+---@return boolean moved
+---@return integer[] sockets
+---@return boolean finished
+local function take_turns(all)
+    local moved, sockets, finished = false, {}, true
+    for _, task in ipairs(all) do
+        local value = coroutine.status(task.thread) ~= "dead" and task.ready()
+        if value then
+            local alive
+            alive, task.ready, task.socket = coroutine.resume(task.thread, value)
+            if not alive then
+                error(task.ready, 0)
+            end
+            moved = true
+        end
+        if coroutine.status(task.thread) ~= "dead" then
+            finished = false
+            sockets[#sockets + 1] = task.socket
+        end
+    end
+    return moved, sockets, finished
+end
+
+---@class TaskOptions
+---@field deadline? number on native.now()
+---@field tick? fun() called between turns
+
+--- Runs `count` copies of `body`. On an error, Ctrl-C or the deadline the others are closed where they wait,
+--- which runs their <close> variables.
+---@param count integer
+---@param body fun()
+---@param options? TaskOptions
+---@return boolean finished false if the deadline came first
+function tasks.run(count, body, options)
+    options = options or {}
+    local all = {}
+    for i = 1, count do
+        all[i] = { thread = coroutine.create(body), ready = native.now }
+    end
+    local _ <close> = tasks.on_close(function()
+        for _, task in ipairs(all) do
+            coroutine.close(task.thread)
+        end
+    end)
+    native.catch_interrupts()
+    while native.now() < (options.deadline or math.huge) do
+        if native.was_interrupted() then
+            errors.fail("interrupted; the same command goes on from here")
+        end
+        local moved, sockets, finished = take_turns(all)
+        if finished then
+            return true
+        end
+        if options.tick then
+            options.tick()
+        end
+        if not moved then
+            native.wait_for_input(sockets, POLL_SECONDS)
+        end
+    end
+    return false
+end
+
+--- Works through a list in order, `width` items at a time.
+---@generic T
+---@param list T[]
+---@param width integer
+---@param body fun(item: T)
+---@param options? TaskOptions
+---@return boolean finished
+function tasks.each(list, width, body, options)
+    local taken = 0
+    return tasks.run(width, function()
+        while taken < #list do
+            taken = taken + 1
+            body(list[taken])
+        end
+    end, options)
+end
+
+--- A value for a <close> variable.
+---@param action fun()
+---@return table
+function tasks.on_close(action)
+    return setmetatable({}, { __close = action })
+end
+
+return tasks

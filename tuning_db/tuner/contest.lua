@@ -1,0 +1,157 @@
+-- The candidates for one shape of one type: what is known of them, and which to try next.
+
+local lists = require("tuning_db.support.lists")
+local native = require("native")
+local problems = require("tuning_db.problems")
+local space = require("generator.space")
+
+-- Without a budget, a space up to this size is searched exhaustively, and a larger one this far.
+local MOST_EVALUATIONS = 200
+
+-- Even at the memory limit, a few percent may be left to gain.
+local LEAST_HEADROOM = 0.05
+
+---@class Contest
+---@field problem integer its id in the database
+---@field routine string
+---@field element Element
+---@field tuning TuningShape
+---@field candidates Variant[]
+---@field baseline Variant
+---@field starters integer how many candidates are tried before the search chooses
+---@field limit integer how many candidates are tried in all
+---@field tried integer proposed in this run, or known from earlier ones
+---@field pending integer
+---@field best? {variant: Variant, time_us: number}
+---@field is_exhausted? boolean
+---@field knows_neighbours? boolean
+---@field private fruitless integer results since the last improvement
+---@field private search Search
+---@field private positions table<Variant, integer>
+---@field private is_known table<Variant, boolean>
+local Contest = {}
+Contest.__index = Contest
+
+--- A row of numbers per candidate. A parameter that its algorithm lacks is 0.
+---@param candidates Variant[]
+---@return number[][] points
+---@return integer dimensions
+local function coordinates(candidates)
+    local present, algorithms = {}, {}
+    for position, variant in ipairs(candidates) do
+        present = lists.merge(present, variant.parameters)
+        algorithms[variant.parameters.algorithm] = algorithms[variant.parameters.algorithm] or position
+    end
+    local names = lists.keys(present)
+    local points = lists.map(candidates, function(variant)
+        return lists.map(names, function(name)
+            return algorithms[variant.parameters[name]] or variant.parameters[name] or 0
+        end)
+    end)
+    return points, #names
+end
+
+---@param problem integer
+---@param variants Variant[] of one family, type and target
+---@param tuning TuningShape
+---@param options {quick?: boolean, budget?: number}
+---@return Contest
+function Contest.new(problem, variants, tuning, options)
+    local candidates = space.candidates(variants, tuning)
+    local starters = space.starters(candidates)
+    local points, dimensions = coordinates(candidates)
+    local contest = setmetatable({
+        problem = problem,
+        routine = variants[1].family.routine,
+        element = variants[1].element,
+        tuning = tuning,
+        candidates = candidates,
+        baseline = starters[1],
+        starters = #starters,
+        limit = math.min(#candidates, options.quick and #starters or options.budget and #candidates or MOST_EVALUATIONS),
+        tried = 0,
+        pending = 0,
+        fruitless = 0,
+        search = native.new_search(points, dimensions, problem),
+        positions = {},
+        is_known = {},
+    }, Contest)
+    for position, variant in ipairs(candidates) do
+        contest.positions[variant] = position
+    end
+    for _, variant in ipairs(starters) do
+        contest.search:hint(contest.positions[variant])
+    end
+    return contest
+end
+
+--- Has the candidate that is most like a winner elsewhere tried early.
+---@param parameters Parameters
+function Contest:suggest(parameters)
+    local alike = lists.filter(self.candidates, function(variant)
+        return variant.parameters.algorithm == parameters.algorithm
+    end)
+    local nearest = lists.sort_by(alike, function(variant)
+        local differences = 0
+        for name, value in pairs(variant.parameters) do
+            differences = differences + (value == parameters[name] and 0 or 1)
+        end
+        return differences
+    end)[1]
+    if nearest then
+        self.search:hint(self.positions[nearest])
+    end
+end
+
+--- How unlike this contest another type and shape are, in doublings.
+---@param type_name string
+---@param shape Shape
+---@return number
+function Contest:distance(type_name, shape)
+    local distance = type_name == self.element.name and 0 or 1
+    for name, value in pairs(self.tuning.shape) do
+        distance = distance + math.abs(math.log((value + 1) / ((shape[name] or 0) + 1), 2))
+    end
+    return distance
+end
+
+---@return Variant?
+function Contest:propose()
+    local variant = self.tried < self.limit and self.candidates[self.search:propose()] or nil
+    self.is_exhausted = not variant
+    if variant then
+        self.tried, self.pending, self.is_known[variant] = self.tried + 1, self.pending + 1, true
+    end
+    return variant
+end
+
+--- Takes the result of a proposal, or one from an earlier run.
+---@param variant Variant
+---@param time_us? number nil unless it passed
+function Contest:report(variant, time_us)
+    if self.is_known[variant] then
+        self.pending = self.pending - 1
+    else
+        self.tried, self.is_known[variant] = self.tried + 1, true
+    end
+    self.search:report(self.positions[variant], time_us or math.huge)
+    self.fruitless = self.fruitless + 1
+    if time_us and (not self.best or time_us < self.best.time_us) then
+        self.best, self.fruitless = { variant = variant, time_us = time_us }, 0
+    end
+end
+
+--- What another candidate is worth here. Every contest gets its starters first; after that it is the share of
+--- the time that is above the memory limit, fading as tries bring nothing.
+---@param copy_bytes_per_us number
+---@return number
+function Contest:promise(copy_bytes_per_us)
+    if self.tried < self.starters then
+        return 2 + 1 / (1 + self.tried // 2)
+    end
+    local floor_us = problems(self.routine).bytes(self.tuning.shape, self.element) / copy_bytes_per_us
+    local headroom = self.best and math.max(LEAST_HEADROOM, 1 - floor_us / self.best.time_us) or 1
+    return headroom / (1 + self.fruitless + self.pending)
+end
+
+return Contest

@@ -1,0 +1,119 @@
+-- The search phase: candidates are compiled ahead on all cores while one at a time is checked and timed.
+
+local Progress = require("tuning_db.tuner.progress")
+local lists = require("tuning_db.support.lists")
+local native = require("native")
+local tasks = require("tuning_db.support.tasks")
+
+local NEIGHBOURS = 3
+
+-- Candidates in flight per compiler job; grouped ones take several to keep a job busy.
+local LOOKAHEAD = 4
+
+--- Starts a contest's own search from the winners of the nearest shapes, here and on other devices.
+---@param run TuningRun
+---@param contest Contest
+local function suggest_neighbours(run, contest)
+    local leads = {}
+    for _, winner in ipairs(run.earlier_winners) do
+        if winner.routine == contest.routine then
+            local foreign = winner.architecture == run.facts.architecture and 0 or 0.5
+            local distance = contest:distance(winner.type, native.decode(winner.shape)) + foreign
+            leads[#leads + 1] = { distance = distance, parameters = native.decode(winner.parameters) }
+        end
+    end
+    for _, other in ipairs(run.contests) do
+        if other ~= contest and other.routine == contest.routine and other.best then
+            local distance = contest:distance(other.element.name, other.tuning.shape)
+            leads[#leads + 1] = { distance = distance, parameters = other.best.variant.parameters }
+        end
+    end
+    lists.sort_by(leads, function(lead)
+        return lead.distance
+    end)
+    for i = 1, math.min(NEIGHBOURS, #leads) do
+        contest:suggest(leads[i].parameters)
+    end
+    contest.knows_neighbours = true
+end
+
+---@param run TuningRun
+---@return Contest?
+local function most_promising(run)
+    local chosen, highest = nil, -1
+    for _, contest in ipairs(run.contests) do
+        local promise = not contest.is_exhausted and contest:promise(run.copy_bytes_per_us) or -1
+        if promise > highest then
+            chosen, highest = contest, promise
+        end
+    end
+    return chosen
+end
+
+--- On a GPU that drives a display, a candidate that hangs must do so on the host.
+---@param run TuningRun
+---@param contest Contest
+---@param variant Variant
+---@return Finding? rejection
+local function screen_on_host(run, contest, variant)
+    if run.is_gentle and run.facts.backend ~= "host" then
+        local finding = run.host_gate:run(variant, { action = "quick", shape = contest.tuning.shape })
+        return finding.status ~= "passed" and finding or nil
+    end
+end
+
+---@param run TuningRun
+---@param contest Contest
+---@param variant Variant
+---@return number? time_us
+local function evaluate(run, contest, variant)
+    if run.ledger:rejection(variant) then
+        return nil
+    end
+    local kernel, rejection = run.builder:kernel(variant, true)
+    rejection = rejection or screen_on_host(run, contest, variant)
+    local worker <close> = run.pool:acquire()
+    -- It may have failed on another shape in the meantime.
+    if run.ledger:rejection(variant) then
+        return nil
+    end
+    local finding = run.ledger:measure(variant, contest, function()
+        return rejection
+            or worker:ask({
+                action = "screen",
+                kernels = { kernel },
+                shape = contest.tuning.shape,
+                best_us = contest.best and contest.best.time_us,
+                gentle = run.is_gentle,
+            })
+    end)
+    return finding and finding.status == "passed" and finding.time_us or nil
+end
+
+---@param run TuningRun
+---@param deadline? number
+---@return boolean finished false if candidates are left
+return function(run, deadline)
+    local done, total = 0, 0
+    for _, contest in ipairs(run.contests) do
+        done, total = done + math.min(contest.tried, contest.limit), total + contest.limit
+    end
+    local progress <close> = Progress.new(run.ledger.device_name .. ": candidates", done, total, deadline)
+    return tasks.run(LOOKAHEAD * run.builder.jobs, function()
+        for contest in most_promising, run do
+            if contest.tried >= contest.starters and not contest.knows_neighbours then
+                suggest_neighbours(run, contest)
+            end
+            local variant = contest:propose()
+            if variant then
+                contest:report(variant, evaluate(run, contest, variant))
+                progress.done = progress.done + 1
+            end
+        end
+    end, {
+        deadline = deadline,
+        tick = function()
+            progress:tick()
+        end,
+    })
+end

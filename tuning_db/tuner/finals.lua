@@ -1,0 +1,136 @@
+-- Naming winners: the finalists are timed again side by side, and the fastest must pass the full gate.
+
+local Progress = require("tuning_db.tuner.progress")
+local lists = require("tuning_db.support.lists")
+local native = require("native")
+local ranking = require("tuning_db.tuner.ranking")
+local tasks = require("tuning_db.support.tasks")
+
+--- On the host executor first: it names the cause better, and a hang there costs less.
+---@param run TuningRun
+---@param variant Variant
+local function run_gate(run, variant)
+    local kernel, rejection = run.builder:kernel(variant)
+    local finding = rejection or run.host_gate:verdict(variant)
+    if finding.status ~= "passed" or run.facts.backend == "host" then
+        run.ledger:put_verdict(variant, finding)
+        return
+    end
+    local worker <close> = run.pool:acquire()
+    run.ledger:gate(variant, function()
+        return worker:ask({ action = "gate", kernels = { kernel }, serves = variant.serves })
+    end)
+end
+
+---@param run TuningRun
+---@param variant Variant
+---@return boolean
+local function passes_gate(run, variant)
+    tasks.wait(function()
+        return not run.in_gate[variant]
+    end)
+    local status = run.ledger:verdict(variant)
+    if not status or status == "started" then
+        run.in_gate[variant] = true
+        local _ <close> = tasks.on_close(function()
+            run.in_gate[variant] = nil
+        end)
+        run_gate(run, variant)
+    end
+    return run.ledger:verdict(variant) == "passed"
+end
+
+--- The candidates that are still in the running, with those that other tuners have measured.
+---@param run TuningRun
+---@param contest Contest
+---@return Entry[] entries
+---@return string field a hash of them
+local function standing(run, contest)
+    local entries = lists.filter(run:measurements(contest), function(entry)
+        return entry.time_us and run.ledger:verdict(entry.variant) ~= "skipped"
+    end)
+    local ids = lists.pluck(entries, "id")
+    table.sort(ids)
+    return entries, ("%016x"):format(native.hash(table.concat(ids)))
+end
+
+--- Updates the finalists' times, unless one of them fails.
+---@param run TuningRun
+---@param contest Contest
+---@param finalists Entry[]
+---@return boolean all_passed
+local function time_again(run, contest, finalists)
+    local kernels = {}
+    for i, entry in ipairs(finalists) do
+        local kernel, rejection = run.builder:kernel(entry.variant, true)
+        if not kernel then
+            run.ledger:reject(entry.variant, contest, assert(rejection))
+            return false
+        end
+        kernels[i] = kernel
+    end
+    local worker <close> = run.pool:acquire()
+    local finding = worker:ask({ action = "compare", kernels = kernels, shape = contest.tuning.shape })
+    if finding.status ~= "passed" then
+        run.ledger:reject(assert(lists.find(finalists, "id", finding.culprit)).variant, contest, finding)
+        return false
+    end
+    run.ledger.store:transaction(function()
+        for i, timing in ipairs(finding.timings) do
+            finalists[i] = lists.merge(finalists[i], timing)
+            run.ledger:run("retime", timing, { problem = contest.problem, variant = kernels[i].id })
+        end
+    end)
+    return true
+end
+
+---@param run TuningRun
+---@param contest Contest
+---@return boolean settled false if a finalist fell out, and the rest must be compared again
+local function settle(run, contest)
+    local entries, field = standing(run, contest)
+    local title = run.ledger:run("title", { problem = contest.problem })[1]
+    -- By name, so that a title is still defended after its template has been edited.
+    local holder = title and lists.find(contest.candidates, "name", title.name)
+    if #entries == 0 or holder and title.field == field and passes_gate(run, holder) then
+        return true
+    end
+    local finalists = ranking.finalists(entries, holder)
+    if not time_again(run, contest, finalists) then
+        return false
+    end
+    local winner = ranking.winner(finalists, holder or contest.baseline).variant
+    if not passes_gate(run, winner) then
+        return false
+    end
+    run.ledger:run("put_title", {
+        problem = contest.problem,
+        variant = run.builder:identify(winner),
+        baseline = run.ledger:add_variant(contest.baseline),
+        covers = native.encode(contest.tuning.covers),
+        field = field,
+    })
+    return true
+end
+
+---@param run TuningRun
+---@param deadline? number
+---@return boolean finished
+return function(run, deadline)
+    local progress <close> = Progress.new(run.ledger.device_name .. ": finals and gate", 0, #run.contests, deadline)
+    return tasks.each(run.contests, 2 * run.builder.jobs, function(contest)
+        -- A baseline ships whether or not it wins.
+        if contest.best and not run.in_gate[contest.baseline] and not run.ledger:rejection(contest.baseline) then
+            passes_gate(run, contest.baseline)
+        end
+        repeat
+            local settled = settle(run, contest)
+        until settled
+        progress.done = progress.done + 1
+    end, {
+        deadline = deadline,
+        tick = function()
+            progress:tick()
+        end,
+    })
+end

@@ -1,0 +1,139 @@
+-- The workers of one device, seen from the tuner: started on demand, watched, and replaced when they fail.
+
+local Process = require("tuning_db.support.process")
+local errors = require("tuning_db.support.errors")
+local native = require("native")
+local tasks = require("tuning_db.support.tasks")
+
+-- Opening a GPU can take this long when its driver has to wake up or recover.
+local START_SECONDS = 120
+
+-- After these the worker's memory or its GPU context cannot be trusted.
+local TAINTING = { crash = true, timeout = true, out_of_bounds = true }
+
+---@class Worker
+---@field private pool Pool
+---@field private process? Process
+---@field private is_busy boolean
+---@field lock? file*
+local Worker = {}
+Worker.__index = Worker
+
+---@class Pool
+---@field command string[]
+---@field timeout number seconds that one step may take
+---@field idle Worker[]
+---@field private lock? string
+---@field private workers Worker[]
+local Pool = {}
+Pool.__index = Pool
+
+---@param device string
+---@param size integer
+---@param options {timeout?: number, max_memory?: integer, lock?: string} the lock is a file
+---@return Pool
+function Pool.new(device, size, options)
+    local pool = setmetatable({
+        -- Not the program's path: rebuilding it must not change the workers of a run.
+        command = { "/proc/self/exe", "worker", device, options.max_memory and tostring(options.max_memory) },
+        timeout = options.timeout or 10,
+        lock = options.lock,
+        idle = {},
+        workers = {},
+    }, Pool)
+    for i = 1, size do
+        pool.workers[i] = setmetatable({ pool = pool, is_busy = false }, Worker)
+        pool.idle[i] = pool.workers[i]
+    end
+    return pool
+end
+
+--- Waits for a worker, which is the caller's until it is closed. With a lock it also waits for other tuners to
+--- finish their step: two at once on one device would spoil each other's times.
+---@return Worker
+function Pool:acquire()
+    return tasks.wait(function()
+        local worker = self.idle[#self.idle]
+        if worker and self.lock then
+            local lock = errors.check(io.open(self.lock, "a"))
+            if not native.try_lock(lock) then
+                lock:close()
+                return nil
+            end
+            worker.lock = lock
+        end
+        return table.remove(self.idle)
+    end)
+end
+
+function Pool:close()
+    for _, worker in ipairs(self.workers) do
+        worker:stop()
+    end
+end
+
+Pool.__close = Pool.close
+
+function Worker:stop()
+    if self.process then
+        self.process:stop("KILL")
+    end
+    self.process, self.is_busy = nil, false
+end
+
+function Worker:__close()
+    if self.is_busy then
+        self:stop()
+    end
+    if self.lock then
+        self.lock:close()
+    end
+    table.insert(self.pool.idle, self)
+end
+
+--- Follows the worker's announcements until it replies, ends or misses a deadline.
+---@private
+---@return table
+function Worker:await_reply()
+    local process, step, deadline = assert(self.process), nil, native.now() + START_SECONDS
+    local reply = tasks.wait(function()
+        local has_ended, finding = process:poll(), nil
+        process.output = process.output:gsub("(.-)\n", function(line)
+            local message = native.decode(line)
+            if message.fatal then
+                errors.fail("%s", message.fatal)
+            end
+            step, finding = message.doing and message or step, message.reply
+            deadline = native.now() + self.pool.timeout
+            return ""
+        end)
+        if finding or not (has_ended or native.now() > deadline) then
+            return finding
+        elseif not step then
+            errors.fail("the worker for %s did not start: %s", self.pool.command[3], process.ending or "no answer")
+        end
+        local cause = process.ending or ("no answer in %g s"):format(self.pool.timeout)
+        return { status = has_ended and "crash" or "timeout", detail = step.doing .. ": " .. cause }
+    end, process.socket)
+    reply.culprit = step and step.culprit
+    return reply
+end
+
+---@param request table
+---@return table finding
+function Worker:ask(request)
+    if not self.process or self.process:poll() then
+        self:stop()
+        self.process = Process.start(self.pool.command, true)
+    end
+    self.is_busy = true
+    native.send(self.process.socket, native.encode(request) .. "\n")
+    local finding = self:await_reply()
+    self.is_busy = false
+    if TAINTING[finding.status] then
+        self:stop()
+    end
+    return finding
+end
+
+return Pool

@@ -1,0 +1,65 @@
+-- One line of progress on standard error: redrawn on a terminal, repeated now and then in a log.
+
+local native = require("native")
+
+---@class Progress
+---@field done integer
+---@field private label string
+---@field private total integer
+---@field private deadline? number
+---@field private started number
+---@field private shown number
+---@field private done_before integer
+---@field private is_terminal boolean
+local Progress = {}
+Progress.__index = Progress
+
+---@param seconds number
+---@return string
+local function duration(seconds)
+    local whole = math.ceil(math.max(0, seconds))
+    return whole < 60 and ("%d s"):format(whole) or ("%d min %02d s"):format(whole // 60, whole % 60)
+end
+
+---@param label string
+---@param done integer
+---@param total integer
+---@param deadline? number
+---@return Progress
+function Progress.new(label, done, total, deadline)
+    local is_terminal = native.is_terminal(io.stderr)
+    return setmetatable({
+        label = label,
+        done = done,
+        done_before = done,
+        total = total,
+        deadline = deadline,
+        started = native.now(),
+        shown = is_terminal and 0 or native.now() - 4,
+        is_terminal = is_terminal,
+    }, Progress)
+end
+
+---@private
+---@param ending string
+function Progress:write(ending)
+    local line = ("%s: %d of %d, %s"):format(self.label, self.done, self.total, ending)
+    io.stderr:write(self.is_terminal and "\r" .. line .. "\27[K" or line .. "\n")
+end
+
+function Progress:tick()
+    local now, gained = native.now(), self.done - self.done_before
+    if gained > 0 and now > self.shown + (self.is_terminal and 0.2 or 5) then
+        local left = (now - self.started) / gained * (self.total - self.done)
+        self:write(("about %s left"):format(duration(math.min(left, (self.deadline or math.huge) - now))))
+        self.shown = now
+    end
+end
+
+function Progress:__close()
+    local seconds = native.now() - self.started
+    self:write(("%d in %.1f s"):format(self.done - self.done_before, seconds))
+    io.stderr:write(self.is_terminal and "\n" or "")
+end
+
+return Progress

@@ -1,0 +1,67 @@
+-- What a set of samples says, and when one variant has beaten another.
+
+local lists = require("tuning_db.support.lists")
+
+local FINALISTS, FINALIST_RANGE = 3, 1.25
+local LEAST_MARGIN = 0.01
+
+local ranking = {}
+
+---@param values number[]
+---@return number
+local function median(values)
+    local sorted = lists.extend({}, values)
+    table.sort(sorted)
+    return (sorted[(#sorted + 1) // 2] + sorted[#sorted // 2 + 1]) / 2
+end
+
+--- The median, and the median distance from it.
+---@param times number[]
+---@return {time_us: number, spread_us: number, samples: integer}
+function ranking.summarise(times)
+    local middle = median(times)
+    local distances = lists.map(times, function(time)
+        return math.abs(time - middle)
+    end)
+    return { time_us = middle, spread_us = median(distances), samples = #times }
+end
+
+---@class Entry
+---@field variant Variant
+---@field time_us number
+---@field spread_us number
+
+---@param entries Entry[]
+---@return Entry[]
+local function fastest_first(entries)
+    return lists.sort_by(lists.extend({}, entries), function(entry)
+        return entry.time_us
+    end)
+end
+
+--- The few fastest, and the holder of the title however slow it seemed.
+---@param entries Entry[]
+---@param holder? Variant
+---@return Entry[]
+function ranking.finalists(entries, holder)
+    local sorted, taken = fastest_first(entries), 0
+    return lists.filter(sorted, function(entry)
+        taken = taken + 1
+        return entry.variant == holder or taken <= FINALISTS and entry.time_us <= FINALIST_RANGE * sorted[1].time_us
+    end)
+end
+
+--- The fastest takes the title only by a margin beyond the noise of both.
+---@param entries Entry[]
+---@param holder? Variant
+---@return Entry
+function ranking.winner(entries, holder)
+    local fastest, holding = fastest_first(entries)[1], lists.find(entries, "variant", holder)
+    if not holding then
+        return fastest
+    end
+    local margin = math.max(LEAST_MARGIN * holding.time_us, holding.spread_us + fastest.spread_us)
+    return fastest.time_us < holding.time_us - margin and fastest or holding
+end
+
+return ranking

@@ -1,0 +1,136 @@
+-- One tuning run on one device: sets up the contests, and shares the budget between searching and the finals.
+
+local Contest = require("tuning_db.tuner.contest")
+local HostGate = require("tuning_db.gate.host_gate")
+local Ledger = require("tuning_db.store.ledger")
+local Pool = require("tuning_db.tuner.pool")
+local explore = require("tuning_db.tuner.exploration")
+local hold_finals = require("tuning_db.tuner.finals")
+local lists = require("tuning_db.support.lists")
+local native = require("native")
+local space = require("generator.space")
+local targets = require("generator.targets")
+local tasks = require("tuning_db.support.tasks")
+
+-- The rest of the time left is for the finals and the gate; what they do not use is shared out again.
+local SEARCH_SHARE = 0.5
+local SHORTEST_ROUND_SECONDS = 1
+
+---@class TuningOptions
+---@field quick? boolean
+---@field budget? number seconds
+---@field gentle? boolean
+---@field retry? boolean
+---@field timeout? number
+---@field max_memory? integer
+
+---@class Workload the shapes to tune of one family in one type
+---@field family Family
+---@field type string
+---@field shapes TuningShape[]
+---@field variants? Variant[] filled in by the run
+
+---@class TuningRun
+---@field facts DeviceFacts
+---@field options TuningOptions
+---@field is_gentle boolean
+---@field builder Builder
+---@field host_gate HostGate
+---@field pool Pool the one worker on the device
+---@field ledger Ledger
+---@field copy_bytes_per_us number
+---@field contests Contest[]
+---@field earlier_winners table[]
+---@field in_gate table<Variant, boolean>
+local Run = {}
+Run.__index = Run
+
+--- The database's rows for the contest's candidates as they are now. A rejected variant has no time.
+---@param contest Contest
+---@return {id: string, variant: Variant, status: string, time_us?: number, spread_us?: number}[]
+function Run:measurements(contest)
+    local rows, by_id = self.ledger:run("measurements", { problem = contest.problem }), {}
+    for _, variant in ipairs(#rows > 0 and contest.candidates or {}) do
+        by_id[self.builder:identify(variant)] = variant
+    end
+    return lists.map(rows, function(row)
+        row.id, row.variant, row.time_us = row.variant, by_id[row.variant], row.rejected == 0 and row.time_us or nil
+        return row.variant and row
+    end)
+end
+
+--- Starts from what the database knows, so that nothing is measured twice.
+---@private
+---@param workloads Workload[]
+function Run:set_up_contests(workloads)
+    self.contests, self.earlier_winners = {}, self.ledger:run("winners")
+    self.ledger.store:transaction(function()
+        for _, workload in ipairs(workloads) do
+            local variants = assert(workload.variants)
+            for _, tuning in ipairs(workload.shapes) do
+                local problem = self.ledger:add_problem(workload.family.routine, variants[1].element, tuning.shape)
+                table.insert(self.contests, Contest.new(problem, variants, tuning, self.options))
+            end
+        end
+    end)
+    for _, contest in ipairs(self.contests) do
+        for _, row in ipairs(self:measurements(contest)) do
+            contest:report(row.variant, row.time_us)
+        end
+    end
+end
+
+---@private
+---@param workloads Workload[]
+---@param deadline? number
+---@return boolean finished
+function Run:hold_rounds(workloads, deadline)
+    repeat
+        self:set_up_contests(workloads)
+        local searched = explore(self, deadline and native.now() + SEARCH_SHARE * (deadline - native.now()))
+        self.builder:cancel()
+        local settled = hold_finals(self, deadline)
+        if searched or not settled then
+            return searched and settled
+        end
+    until deadline - native.now() < SHORTEST_ROUND_SECONDS
+    return false
+end
+
+--- Tunes, and returns the run for its results.
+---@param store Store
+---@param builder Builder
+---@param facts DeviceFacts
+---@param workloads Workload[]
+---@param options TuningOptions
+---@param deadline? number
+---@return TuningRun run
+---@return boolean finished false if the budget ran out first
+function Run.tune(store, builder, facts, workloads, options, deadline)
+    local target = targets.of_device(facts)
+    local compiler = builder:compiler(target)
+    local host_gate <close> = HostGate.new(builder, options)
+    local lock = ("%s/device-%s.lock"):format(builder.cache, facts.pci ~= "" and facts.pci or facts.name)
+    local pool <close> = Pool.new(facts.name, 1, lists.merge(options, { lock = lock }))
+    local run = setmetatable({
+        facts = facts,
+        options = options,
+        is_gentle = options.gentle or facts.integrated,
+        builder = builder,
+        host_gate = host_gate,
+        pool = pool,
+        in_gate = {},
+    }, Run)
+    tasks.run(1, function()
+        local worker <close> = pool:acquire()
+        run.copy_bytes_per_us = worker:ask({ action = "describe" }).bytes_per_us
+    end)
+    run.ledger = Ledger.begin(store, builder, facts, { compiler = compiler.version, copy_bytes_per_us = run.copy_bytes_per_us })
+    for _, workload in ipairs(workloads) do
+        workload.variants = space.variants(workload.family, workload.type, target)
+        run.ledger:forget_setbacks(workload.family.routine, workload.type, options.retry)
+    end
+    return run, run:hold_rounds(workloads, deadline)
+end
+
+return Run

@@ -1,0 +1,104 @@
+-- Times kernels inside a worker. Every run has its inputs restored and the caches flushed.
+
+local checks = require("tuning_db.gate.checks")
+local lists = require("tuning_db.support.lists")
+local problems = require("tuning_db.problems")
+local ranking = require("tuning_db.tuner.ranking")
+
+local SCREENING_SAMPLES, FINAL_SAMPLES = 5, 15
+
+-- A candidate this many times slower than the best gets no second sample.
+local HOPELESS = 1.5
+
+-- A GPU that also drives a display must be given back within a few frames.
+local GENTLE_LAUNCH_US, GENTLE_PROBE_SHARE = 50000, 16
+
+local timing = {}
+
+--- Larger than any GPU's last cache, and than a CPU core's own.
+---@param bench Bench
+---@return integer
+function timing.flush_bytes(bench)
+    local mebibytes = bench.is_host and 4 or bench.facts.integrated and 64 or 256
+    return math.min(mebibytes << 20, bench.max_bytes // 4)
+end
+
+---@param bench Bench
+---@param shape Shape
+---@return Case
+local function timed_case(bench, shape)
+    return { shape = shape, input = problems(bench.kernel.routine).plain_input, items = shape[bench.kernel.extent] }
+end
+
+--- Times a part of the batch to see whether all of it would hold the device too long.
+---@param bench Bench
+---@param case Case
+---@return Finding? objection
+local function probe_launch(bench, case)
+    local part = lists.merge(case, { items = math.max(1, case.items // GENTLE_PROBE_SHARE) })
+    local trial <close>, skip = bench:trial(part)
+    local finding = skip or bench:run(assert(trial), part, {})
+    if finding.status ~= "passed" then
+        return finding
+    end
+    local expected = finding.time_us * case.items / part.items
+    if expected > GENTLE_LAUNCH_US then
+        local detail = ("one launch would take about %.0f ms, too long for a gentle run"):format(expected / 1000)
+        return { status = "skipped", detail = detail }
+    end
+end
+
+--- The quick check, then a few samples. The first run warms up, and its result is checked too.
+---@param bench Bench
+---@param request {shape: Shape, best_us?: number, gentle?: boolean}
+---@return Finding
+function timing.screen(bench, request)
+    local case = timed_case(bench, request.shape)
+    local quick = checks.quick(bench, request.shape)
+    local objection = quick.status ~= "passed" and quick or request.gentle and probe_launch(bench, case)
+    if objection then
+        return objection
+    end
+    local trial <close>, skip = bench:trial(case, timing.flush_bytes(bench))
+    local checked = skip or bench:run(assert(trial), case, {}, "ends")
+    local times = {}
+    while checked.status == "passed" and #times < SCREENING_SAMPLES do
+        local run = bench:run(assert(trial), case, {})
+        if run.status ~= "passed" then
+            return run
+        end
+        times[#times + 1] = run.time_us
+        if math.min(checked.time_us, table.unpack(times)) > HOPELESS * (request.best_us or math.huge) then
+            break
+        end
+    end
+    return checked.status == "passed" and lists.merge(checked, ranking.summarise(times)) or checked
+end
+
+--- Times the attached kernels in turns, so that drifting clocks and temperature touch all alike.
+---@param bench Bench
+---@param count integer
+---@param shape Shape
+---@return Finding finding with `timings`, one per kernel, if all passed
+function timing.compare(bench, count, shape)
+    local case = timed_case(bench, shape)
+    local trial <close>, skip = bench:trial(case, timing.flush_bytes(bench))
+    if not trial then
+        return assert(skip)
+    end
+    local times = {}
+    for round = 0, FINAL_SAMPLES do
+        for turn = 1, count do
+            local position = (round + turn) % count + 1
+            local run = bench:pin(position) or bench:run(trial, case, {})
+            if run.status ~= "passed" then
+                return run
+            end
+            times[position] = times[position] or {}
+            times[position][round] = run.time_us -- round 0 warms up, and is not part of the list
+        end
+    end
+    return { status = "passed", timings = lists.map(times, ranking.summarise) }
+end
+
+return timing

@@ -1,0 +1,70 @@
+-- The process in which candidates run, so that a crash or a hang costs only the candidate.
+-- It reads one JSON request a line, announces each step before taking it, and ends with a line holding `reply`.
+
+local Bench = require("tuning_db.gate.bench")
+local checks = require("tuning_db.gate.checks")
+local native = require("native")
+local timing = require("tuning_db.tuner.timing")
+
+---@type table<string, fun(bench: Bench, request: table): table>
+local ACTIONS = {
+    describe = function(bench)
+        return { status = "passed", bytes_per_us = bench.device:copy_speed(math.max(1, timing.flush_bytes(bench))) }
+    end,
+    quick = function(bench, request)
+        return checks.quick(bench, request.shape)
+    end,
+    gate = function(bench, request)
+        if request.schedule then
+            return checks.under_schedule(bench, request.serves, request.schedule)
+        end
+        return checks.full(bench, request.serves)
+    end,
+    screen = timing.screen,
+    compare = function(bench, request)
+        return timing.compare(bench, #request.kernels, request.shape)
+    end,
+}
+
+---@param message table
+local function send(message)
+    native.send(native.worker_channel, native.encode(message) .. "\n")
+end
+
+---@return table? request
+local function next_request()
+    local line = ""
+    while line:sub(-1) ~= "\n" do
+        native.wait_for_input({ native.worker_channel }, 60)
+        local bytes = native.receive(native.worker_channel)
+        if not bytes then
+            return nil
+        end
+        line = line .. bytes
+    end
+    return native.decode(line)
+end
+
+---@param device string
+---@param max_bytes? integer
+local function serve(device, max_bytes)
+    local bench = Bench.open(device, max_bytes, send)
+    for request in next_request do
+        local rejection
+        if request.kernels then
+            bench:attach(request.kernels)
+            rejection = bench:pin(1)
+        end
+        send({ reply = rejection or ACTIONS[request.action](bench, request) })
+    end
+end
+
+---@param words string[] the device, and perhaps a limit on its memory in bytes
+---@return integer code
+return function(words)
+    local served, cause = pcall(serve, words[1], math.tointeger(words[2]))
+    if not served then
+        send({ fatal = type(cause) == "table" and cause.message or cause })
+    end
+    return served and 0 or 1
+end
