@@ -23,6 +23,7 @@ list(JOIN sanitizer_flags " " sanitizer_flags_text)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+pkg_check_modules(JANSSON REQUIRED jansson)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_subdirectory(runtime)

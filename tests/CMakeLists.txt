@@ -1,0 +1,32 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+set(test_environment
+  HONE_PROGRAM=$<TARGET_FILE:hone>
+  HONE_SOURCE=${PROJECT_SOURCE_DIR}
+  HONE_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache
+  "HONE_HOST_FLAGS=${sanitizer_flags_text}")
+
+add_executable(lua_runner support/runner.c)
+target_link_libraries(lua_runner PRIVATE hone_tuning)
+
+# A test program in C, from NAME_test.c and any further SOURCES.
+function(hone_c_test name)
+  cmake_parse_arguments(test "" "" "SOURCES;LIBRARIES;ENVIRONMENT" ${ARGN})
+  add_executable(${name}_test ${name}_test.c ${test_SOURCES})
+  target_link_libraries(${name}_test PRIVATE PkgConfig::CMOCKA m ${test_LIBRARIES})
+  add_test(NAME ${name} COMMAND ${name}_test)
+  set_property(TEST ${name} PROPERTY ENVIRONMENT ${test_environment} ${test_ENVIRONMENT})
+endfunction()
+
+# The tests in NAME_test.lua.
+function(hone_lua_test name)
+  cmake_parse_arguments(test "" "" "ENVIRONMENT" ${ARGN})
+  add_test(NAME ${name} COMMAND lua_runner ${PROJECT_SOURCE_DIR}/tests/support/harness.lua
+                                ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.lua)
+  set_property(TEST ${name} PROPERTY ENVIRONMENT ${test_environment} ${test_ENVIRONMENT})
+endfunction()
+
+add_subdirectory(amd)
+add_subdirectory(bench)
+add_subdirectory(end_to_end)
+add_subdirectory(unit)

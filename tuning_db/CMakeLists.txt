@@ -1,7 +1,6 @@
 include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 
 pkg_search_module(LUA REQUIRED lua5.4 lua-5.4 lua54 lua>=5.4)
-pkg_check_modules(JANSSON REQUIRED jansson)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3>=3.35)
 pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
 

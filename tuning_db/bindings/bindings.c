@@ -116,22 +116,21 @@ static int start(lua_State *lua) {
     lua_rawseti(lua, -2, 1);
     lua_setfield(lua, -2, "searchers");
 
-    lua_getglobal(lua, "require");
-    lua_pushvalue(lua, 1);
-    lua_call(lua, 1, 1);
+    if (luaL_loadstring(lua, lua_tostring(lua, 1)) != LUA_OK)
+        return lua_error(lua);
     lua_pushvalue(lua, 2);
     lua_call(lua, 1, 1);
     return 1;
 }
 
-int run_lua_program(const char *module, int argc, char **argv) {
+int run_lua_program(const char *chunk, int argc, char **argv) {
     lua_State *lua = luaL_newstate();
     if (!lua) {
         fputs("hone: out of memory\n", stderr);
         return 1;
     }
     lua_pushcfunction(lua, start);
-    lua_pushstring(lua, module);
+    lua_pushstring(lua, chunk);
     lua_newtable(lua);
     for (int i = 1; i < argc; i++) {
         lua_pushstring(lua, argv[i]);

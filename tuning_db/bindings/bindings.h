@@ -32,8 +32,7 @@ void set_integer(lua_State *lua, const char *key, lua_Integer value);
 void set_number(lua_State *lua, const char *key, double value);
 void set_boolean(lua_State *lua, const char *key, int value);
 
-/* Calls the function that an embedded module returns with the list of arguments, and returns its exit code.
- */
-int run_lua_program(const char *module, int argc, char **argv);
+/* Runs a chunk of Lua with the list of arguments, and returns the exit code that it gives. */
+int run_lua_program(const char *chunk, int argc, char **argv);
 
 #endif

@@ -1,5 +1,5 @@
 #include "bindings/bindings.h"
 
 int main(int argc, char **argv) {
-    return run_lua_program("tuning_db.cli.main", argc, argv);
+    return run_lua_program("return require('tuning_db.cli.main')(...)", argc, argv);
 }

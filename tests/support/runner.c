@@ -1,0 +1,6 @@
+/* Runs a Lua test file with the modules and bindings of the hone program. */
+#include "bindings/bindings.h"
+
+int main(int argc, char **argv) {
+    return run_lua_program("local words = ...; return dofile(words[1])(words[2], words[3])", argc, argv);
+}

@@ -1,0 +1,1 @@
+hone_c_test(search LIBRARIES hone_search)
