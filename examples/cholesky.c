@@ -43,7 +43,8 @@ static int count_right(void) {
         int is_right = info[item] == 0;
         for (int column = 0; column < N; column++)
             for (int row = column; row < N; row++)
-                is_right &= matrices[item][column][row] > 1.999999F && matrices[item][column][row] < 2.000001F;
+                is_right &=
+                    matrices[item][column][row] > 1.999999F && matrices[item][column][row] < 2.000001F;
         right += is_right;
     }
     return right;

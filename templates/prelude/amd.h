@@ -32,6 +32,11 @@ HONE_FUNCTION real hone_wave_read_real(real value, int lane) {
     return value;
 }
 
+HONE_FUNCTION long long hone_opaque(long long x) {
+    asm volatile("" : "+s"(x));
+    return x;
+}
+
 HONE_FUNCTION void *hone_global(void *pointer) {
     return (void *)(__attribute__((address_space(1))) void *)(unsigned long long)pointer;
 }

@@ -41,6 +41,10 @@ HONE_FUNCTION real hone_host_wave_read(real value, int lane, int line) {
     return value;
 }
 
+HONE_FUNCTION long long hone_opaque(long long x) {
+    return x;
+}
+
 HONE_FUNCTION void *hone_global(void *pointer) {
     return pointer;
 }

@@ -13,6 +13,11 @@
 #define hone_wave_barrier() __syncwarp()
 #define hone_wave_read_real(value, lane) __shfl_sync(0xffffffff, value, lane)
 
+HONE_FUNCTION long long hone_opaque(long long x) {
+    asm volatile("" : "+l"(x));
+    return x;
+}
+
 HONE_FUNCTION void *hone_global(void *pointer) {
     __builtin_assume(__isGlobal(pointer));
     return pointer;

@@ -5,8 +5,19 @@
 #include "launch.h"
 #include <device.h>
 
+#include <stdlib.h>
+
 #define DEVICE "hone.device"
 #define TRIAL "hone.trial"
+
+/* A device object holds an arena, and through it the handle. */
+static struct arena *check_arena(lua_State *lua) {
+    return check_object(lua, 1, DEVICE);
+}
+
+static hone_handle check_handle(lua_State *lua) {
+    return check_arena(lua)->handle;
+}
 
 static int raise_failure(lua_State *lua, const struct failure *failure) {
     lua_pushstring(lua, failure->text);
@@ -66,19 +77,26 @@ static int find_device(lua_State *lua) {
 
 static int open_device(lua_State *lua) {
     const char *name = luaL_checkstring(lua, 1);
-    hone_handle *handle = (hone_handle *)push_object(lua, DEVICE);
-    return handle_open(handle, name) == HONE_SUCCESS ? 1 : raise_failure(lua, failure_without_handle());
+    void **object = push_object(lua, DEVICE);
+    struct arena *arena = *object = calloc(1, sizeof *arena);
+    if (!arena)
+        return luaL_error(lua, "out of memory");
+    return handle_open(&arena->handle, name) == HONE_SUCCESS ? 1
+                                                             : raise_failure(lua, failure_without_handle());
 }
 
 static int close_device(lua_State *lua) {
-    hone_handle handle = take_object(lua, DEVICE);
-    if (handle)
-        hone_destroy(handle);
+    struct arena *arena = take_object(lua, DEVICE);
+    if (arena && arena->handle) {
+        arena_reset(arena, 0, 0);
+        hone_destroy(arena->handle);
+    }
+    free(arena);
     return 0;
 }
 
 static int free_memory(lua_State *lua) {
-    struct device *device = &((hone_handle)check_object(lua, 1, DEVICE))->device;
+    struct device *device = &check_handle(lua)->device;
     size_t bytes;
     if (device->backend->free_memory(device, &bytes) != HONE_SUCCESS)
         return raise_failure(lua, &device->failure);
@@ -87,7 +105,7 @@ static int free_memory(lua_State *lua) {
 }
 
 static int copy_speed(lua_State *lua) {
-    hone_handle handle = check_object(lua, 1, DEVICE);
+    hone_handle handle = check_handle(lua);
     double bytes_per_microsecond;
     if (measure_copy_speed(handle, (size_t)luaL_checkinteger(lua, 2), &bytes_per_microsecond) != HONE_SUCCESS)
         return raise_failure(lua, &handle->device.failure);
@@ -96,7 +114,7 @@ static int copy_speed(lua_State *lua) {
 }
 
 static int attach(lua_State *lua) {
-    hone_handle handle = check_object(lua, 1, DEVICE);
+    hone_handle handle = check_handle(lua);
     size_t size;
     const char *bytes = luaL_checklstring(lua, 2, &size);
     if (handle_attach(handle, bytes, size) != HONE_SUCCESS)
@@ -108,7 +126,7 @@ static int attach(lua_State *lua) {
 }
 
 static int pin(lua_State *lua) {
-    hone_handle handle = check_object(lua, 1, DEVICE);
+    hone_handle handle = check_handle(lua);
     const lua_Integer position = luaL_checkinteger(lua, 2);
     luaL_argcheck(lua, handle->pack.count && position >= 1 && position <= handle->pack.count->variants, 2,
                   "not in the pack");
@@ -125,14 +143,14 @@ static int pin(lua_State *lua) {
 }
 
 static int limit_grid(lua_State *lua) {
-    ((hone_handle)check_object(lua, 1, DEVICE))->max_grid = (uint32_t)luaL_optinteger(lua, 2, UINT32_MAX);
+    check_handle(lua)->max_grid = (uint32_t)luaL_optinteger(lua, 2, UINT32_MAX);
     return 0;
 }
 
 static int schedule(lua_State *lua) {
     static const char *const orders[] = {
         [ORDER_FORWARD] = "forward", [ORDER_REVERSE] = "reverse", [ORDER_SEEDED] = "seeded", NULL};
-    hone_handle handle = check_object(lua, 1, DEVICE);
+    hone_handle handle = check_handle(lua);
     luaL_argcheck(lua, handle->device.backend == &host_backend, 1, "only the host has schedules");
     const struct schedule chosen = {.lanes = (enum order)luaL_checkoption(lua, 2, NULL, orders),
                                     .waves = (enum order)luaL_checkoption(lua, 3, NULL, orders),
@@ -165,7 +183,7 @@ static lua_Integer integer_field(lua_State *lua, int table, const char *key) {
 }
 
 static int new_trial(lua_State *lua) {
-    hone_handle handle = check_object(lua, 1, DEVICE);
+    hone_handle handle = check_handle(lua);
     struct trial_plan plan = {
         .routine = text_field(lua, 2, "routine"),
         .type = text_field(lua, 2, "type"),
@@ -186,7 +204,7 @@ static int new_trial(lua_State *lua) {
     /* The device must outlive the trial. */
     lua_pushvalue(lua, 1);
     lua_setiuservalue(lua, -2, 1);
-    const hone_status status = trial_create((struct trial **)trial, handle, &plan);
+    const hone_status status = trial_create((struct trial **)trial, check_arena(lua), &plan);
     if (status != HONE_SUCCESS && status != HONE_MEMORY_ERROR)
         return raise_failure(lua, &handle->device.failure);
     if (status == HONE_SUCCESS)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GUARD_BYTES = 4096, ALLOCATION_UNIT = 256 };
+enum { GUARD_BYTES = 4096 };
 
 static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
@@ -28,7 +28,8 @@ void operand_lay_out(struct operand *operand, const union argument *arguments, b
         (operand->items - 1) * operand->slot + (operand->columns - 1) * operand->leading + operand->column;
 
     operand->lead_guard = GUARD_BYTES + (misaligned ? declared->alignment : 0);
-    const size_t slack = -(operand->lead_guard + operand->data) % ALLOCATION_UNIT;
+    const size_t slack = -(operand->lead_guard + operand->data) % ARENA_ALIGNMENT;
+    operand->is_tight = tight;
     operand->lead_guard += tight ? slack : 0;
     operand->tail_guard = tight ? 0 : GUARD_BYTES + slack;
 }
@@ -42,7 +43,7 @@ static size_t allocation_bytes(const struct operand *operand) {
 }
 
 size_t operand_device_bytes(const struct operand *operand) {
-    return allocation_bytes(operand) + pointer_bytes(operand);
+    return allocation_bytes(operand) + arena_footprint(pointer_bytes(operand));
 }
 
 static unsigned char *item_on_device(const struct operand *operand, size_t item) {
@@ -64,7 +65,16 @@ static hone_status upload_pointers(const struct operand *operand, hone_handle ha
     return status;
 }
 
-hone_status operand_allocate(struct operand *operand, hone_handle handle, size_t window_items) {
+static hone_status allocate_on_device(const struct operand *operand, struct arena *arena,
+                                      unsigned char **memory, size_t bytes) {
+    if (operand->is_tight)
+        return hone_malloc(arena->handle, (void **)memory, bytes);
+    *memory = arena_take(arena, bytes);
+    return HONE_SUCCESS;
+}
+
+hone_status operand_allocate(struct operand *operand, struct arena *arena, size_t window_items) {
+    hone_handle handle = arena->handle;
     operand->window_items = window_items;
     operand->before = calloc(2 * operand->kinds + window_items, operand->slot);
     if (!operand->before)
@@ -72,14 +82,16 @@ hone_status operand_allocate(struct operand *operand, hone_handle handle, size_t
     operand->accepted = operand->before + operand->kinds * operand->slot;
     operand->window = operand->accepted + operand->kinds * operand->slot;
     memset(operand->before, operand->poison, operand->kinds * operand->slot);
-    TRY(hone_malloc(handle, (void **)&operand->allocation, allocation_bytes(operand)));
-    TRY(hone_malloc(handle, (void **)&operand->pointers, pointer_bytes(operand)));
+    TRY(allocate_on_device(operand, arena, &operand->allocation, allocation_bytes(operand)));
+    TRY(allocate_on_device(operand, arena, &operand->pointers, pointer_bytes(operand)));
     return operand->is_indirect ? upload_pointers(operand, handle) : HONE_SUCCESS;
 }
 
 void operand_release(struct operand *operand, hone_handle handle) {
-    hone_free(handle, operand->allocation);
-    hone_free(handle, operand->pointers);
+    if (operand->is_tight) {
+        hone_free(handle, operand->allocation);
+        hone_free(handle, operand->pointers);
+    }
     free(operand->before);
 }
 

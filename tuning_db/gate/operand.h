@@ -5,6 +5,7 @@
 #ifndef HONE_OPERAND_H
 #define HONE_OPERAND_H
 
+#include "arena.h"
 #include "handle.h"
 
 /* One more than a prime, so that the pattern does not line up with blocks or forced grids. */
@@ -21,6 +22,7 @@ struct operand {
     size_t lead_guard, data, tail_guard;
 
     bool is_indirect;
+    bool is_tight;                        /* has an allocation of its own, and ends where that does */
     unsigned char *allocation, *pointers; /* on the device */
 
     unsigned char *before, *accepted; /* a slot per kind: the input, and an output that passed */
@@ -32,7 +34,7 @@ struct operand {
 void operand_lay_out(struct operand *operand, const union argument *arguments, bool misaligned, bool tight);
 size_t operand_device_bytes(const struct operand *operand);
 
-hone_status operand_allocate(struct operand *operand, hone_handle handle, size_t window_items);
+hone_status operand_allocate(struct operand *operand, struct arena *arena, size_t window_items);
 void operand_release(struct operand *operand, hone_handle handle);
 
 size_t operand_kind_of(const struct operand *operand, size_t item);

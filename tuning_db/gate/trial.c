@@ -45,7 +45,7 @@ static hone_status lay_out(struct trial *trial, const struct trial_plan *plan) {
         return FAIL(failure, HONE_INVALID_VALUE, "%s%s is not in the pack, or has no reference", plan->type,
                     plan->routine);
     const struct pack_span declared = pack->families[family].arguments;
-    size_t bytes = plan->flush_bytes;
+
     for (uint32_t i = 0; i < declared.count; i++) {
         if (pack->arguments[declared.first + i].direction == PACK_SCALAR)
             continue;
@@ -56,29 +56,34 @@ static hone_status lay_out(struct trial *trial, const struct trial_plan *plan) {
         if (operand->items != trial->operands->items)
             return FAIL(failure, HONE_INVALID_VALUE, "the operands of %s differ in their counts",
                         plan->routine);
-        bytes += operand_device_bytes(operand);
     }
-    if (bytes > plan->max_bytes)
-        return FAIL(failure, HONE_MEMORY_ERROR, "needs %zu bytes of device memory; --max-memory is %zu",
-                    bytes, plan->max_bytes);
     return HONE_SUCCESS;
 }
 
-static hone_status allocate(struct trial *trial) {
-    size_t slots = 1;
-    FOR_EACH_OPERAND (trial)
+static hone_status allocate(struct trial *trial, struct arena *arena, const struct trial_plan *plan) {
+    size_t slots = 1, operand_bytes = 0;
+    FOR_EACH_OPERAND (trial) {
         slots += operand->slot;
+        operand_bytes += operand_device_bytes(operand);
+    }
+    const size_t bytes = operand_bytes + arena_footprint(plan->flush_bytes),
+                 outside = plan->tight ? operand_bytes : 0;
+    if (bytes > plan->max_bytes)
+        return FAIL(&trial->handle->device.failure, HONE_MEMORY_ERROR,
+                    "needs %zu bytes of device memory; --max-memory is %zu", bytes, plan->max_bytes);
+    TRY(arena_reset(arena, bytes - outside, plan->max_bytes - outside));
+    trial->flush = arena_take(arena, plan->flush_bytes);
     const size_t fitting = WINDOW_BYTES / slots + 1, items = trial->operands->items;
     FOR_EACH_OPERAND (trial) {
-        TRY(operand_allocate(operand, trial->handle, fitting < items ? fitting : items));
+        TRY(operand_allocate(operand, arena, fitting < items ? fitting : items));
         trial->arguments[operand->position].pointer = operand_argument(operand);
     }
-    return hone_malloc(trial->handle, &trial->flush, trial->flush_bytes);
+    return HONE_SUCCESS;
 }
 
-static hone_status prepare(struct trial *trial, const struct trial_plan *plan) {
+static hone_status prepare(struct trial *trial, struct arena *arena, const struct trial_plan *plan) {
     TRY(lay_out(trial, plan));
-    TRY(allocate(trial));
+    TRY(allocate(trial, arena, plan));
     for (size_t kind = 0; kind < trial->operands->kinds; kind++) {
         union argument arguments[PACK_MAX_ARGUMENTS];
         const struct item item = point_at_input(trial, kind, arguments);
@@ -89,7 +94,8 @@ static hone_status prepare(struct trial *trial, const struct trial_plan *plan) {
     return HONE_SUCCESS;
 }
 
-hone_status trial_create(struct trial **created, hone_handle handle, const struct trial_plan *plan) {
+hone_status trial_create(struct trial **created, struct arena *arena, const struct trial_plan *plan) {
+    hone_handle handle = arena->handle;
     struct trial *trial = calloc(1, sizeof *trial);
     if (!trial)
         return FAIL(&handle->device.failure, HONE_MEMORY_ERROR, "the host has no memory left");
@@ -100,7 +106,7 @@ hone_status trial_create(struct trial **created, hone_handle handle, const struc
     snprintf(trial->type, sizeof trial->type, "%s", plan->type);
     snprintf(trial->input, sizeof trial->input, "%s", plan->input);
     memcpy(trial->arguments, plan->arguments, sizeof trial->arguments);
-    const hone_status status = prepare(trial, plan);
+    const hone_status status = prepare(trial, arena, plan);
     if (status == HONE_SUCCESS)
         *created = trial;
     else
@@ -113,7 +119,6 @@ void trial_destroy(struct trial *trial) {
         return;
     FOR_EACH_OPERAND (trial)
         operand_release(operand, trial->handle);
-    hone_free(trial->handle, trial->flush);
     free(trial);
 }
 

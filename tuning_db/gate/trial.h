@@ -3,6 +3,7 @@
 #ifndef HONE_TRIAL_H
 #define HONE_TRIAL_H
 
+#include "arena.h"
 #include "handle.h"
 #include "problems/problem.h"
 
@@ -19,8 +20,8 @@ struct trial_plan {
 
 struct trial;
 
-/* The trial outlives the pack, but not the handle. */
-hone_status trial_create(struct trial **trial, hone_handle handle, const struct trial_plan *plan);
+/* An arena serves one trial at a time. The trial outlives the pack, but not the handle. */
+hone_status trial_create(struct trial **trial, struct arena *arena, const struct trial_plan *plan);
 void trial_destroy(struct trial *trial);
 
 /* Restores the inputs and times one call. */

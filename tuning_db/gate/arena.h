@@ -1,0 +1,23 @@
+/* Device memory that one trial after another reuses: mapping a gigabyte takes longer than timing a kernel. */
+#ifndef HONE_ARENA_H
+#define HONE_ARENA_H
+
+#include <hone.h>
+
+enum { ARENA_ALIGNMENT = 256 };
+
+struct arena {
+    hone_handle handle;
+    unsigned char *memory;
+    size_t bytes, used;
+};
+
+/* Takes back everything that was handed out, and makes room for `bytes` while holding at most `limit`. */
+hone_status arena_reset(struct arena *arena, size_t bytes, size_t limit);
+
+/* What a piece of this size takes of the room. */
+size_t arena_footprint(size_t bytes);
+
+void *arena_take(struct arena *arena, size_t bytes);
+
+#endif
