@@ -102,6 +102,10 @@ static void start_driver(void *library) {
     gpu_start_driver(&driver, library, symbols, sizeof symbols / sizeof *symbols);
 }
 
+static bool user_hides_devices(void) {
+    return getenv("HIP_VISIBLE_DEVICES") || getenv("ROCR_VISIBLE_DEVICES") || getenv("CUDA_VISIBLE_DEVICES");
+}
+
 static void load_driver(void) {
     const bool present = access("/dev/kfd", F_OK) == 0;
     if (present && access("/dev/kfd", R_OK | W_OK) != 0) {
@@ -118,6 +122,10 @@ static void load_driver(void) {
                              "an AMD GPU is present, but libamdhip64 is not on the loader's path, under "
                              "ROCM_PATH or in /opt/rocm: install ROCm's HIP runtime (`sudo apt install "
                              "hip-runtime-amd`), or set HONE_DEVICE=host");
+    if (present && driver.status == HONE_SUCCESS && driver.devices == 0 && !user_hides_devices())
+        driver.status = FAIL(&driver.failure, HONE_DEVICE_UNAVAILABLE,
+                             "an AMD GPU is present, but HIP finds none: install a ROCm that supports it, "
+                             "check this user's access to /dev/dri/renderD*, or set HONE_DEVICE=host");
 }
 
 static hone_status count_devices(int *count, int *current, struct failure *failure) {

@@ -1,0 +1,3 @@
+hone_lua_test(gate)
+hone_lua_test(pipeline)
+hone_lua_test(survival)

@@ -96,7 +96,7 @@ local OPTIONS = {
     },
     out = { value = "DIR", help = "where to write" },
     quick = { help = "only each algorithm's best guess, on the main shapes" },
-    retry = { help = "run again what crashed, timed out, did not compile or was interrupted" },
+    retry = { help = "run again what crashed, timed out or was interrupted" },
     schedule = {
         value = "ORDERS",
         parse = schedule,

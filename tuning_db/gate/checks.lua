@@ -66,6 +66,10 @@ function Inspection:compare_schedules(trial, case, settings, first, schedules)
         local reordered = { grid = settings.grid, schedule = schedule }
         local other = self.bench:run(trial, case, reordered, "all")
         if other.digest ~= first.digest then
+            -- The order is to blame only if the first order gives the same bits again.
+            if other.digest then
+                self:compare_repeats(trial, case, settings, first)
+            end
             local wrong = other.status ~= "passed" and other or first
             local symptom = wrong.detail or self.bench:describe(case, reordered)
             error(other.digest and lists.merge(wrong, {

@@ -99,12 +99,12 @@ function Ledger:run(name, ...)
     return self.store:run(name, lists.merge(self.keys, ...))
 end
 
---- Lets skipped work be tried again, and with `retry` whatever may have failed by bad luck.
----@param routine string
----@param type_name string
+--- What was skipped or did not compile may have lacked memory or disk space, and is safe to try again. What
+--- crashed, hung or was interrupted is tried again only on request.
+---@param id string a variant's
 ---@param retry? boolean
-function Ledger:forget_setbacks(routine, type_name, retry)
-    self.store:run_on_both("forget_setbacks", lists.merge(self.keys, { routine = routine, type = type_name, retry = retry or false }))
+function Ledger:forget_setbacks(id, retry)
+    self.store:run_on_both("forget_setbacks", lists.merge(self.keys, { variant = id, retry = retry or false }))
 end
 
 ---@param routine string
@@ -159,18 +159,21 @@ end
 
 --- Runs `work` with a mark in the database, which is taken back if the tuner stops it in good order.
 ---@private
----@param unmark string
 ---@param row table
 ---@param work fun(): Finding
+---@param finish string the statement that replaces the mark with the finding
+---@param unmark string
 ---@return Finding
-function Ledger:while_marked(unmark, row, work)
-    local finding
+function Ledger:while_marked(row, work, finish, unmark)
+    local is_stored = false
     local _ <close> = tasks.on_close(function()
-        if not finding then
+        if not is_stored then
             self:run(unmark, row)
         end
     end)
-    finding = work()
+    local finding = work()
+    self:run(finish, finding, row)
+    is_stored = true
     return finding
 end
 
@@ -184,11 +187,7 @@ function Ledger:measure(variant, contest, work)
         self:add_variant(variant)
         return self:run("start_measurement", row)[1]
     end)
-    if claimed then
-        local finding = self:while_marked("unmark_measurement", row, work)
-        self:run("finish_measurement", finding, row)
-        return finding
-    end
+    return claimed and self:while_marked(row, work, "finish_measurement", "unmark_measurement")
 end
 
 --- Replaces a measurement that had passed.
@@ -218,9 +217,7 @@ end
 ---@return Finding
 function Ledger:gate(variant, work)
     self:put_verdict(variant, { status = "started" })
-    local finding = self:while_marked("unmark_verdict", self:row(variant), work)
-    self:put_verdict(variant, finding)
-    return finding
+    return self:while_marked(self:row(variant), work, "put_verdict", "unmark_verdict")
 end
 
 return Ledger

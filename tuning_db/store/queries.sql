@@ -43,9 +43,8 @@ WHERE status <> 'passed' AND status = 'started' AND run = :run;
 
 -- name: forget_setbacks
 DELETE FROM TABLE
-WHERE device = :device AND status <> 'passed'
-    AND (status = 'skipped' OR :retry AND status IN ('interrupted', 'timeout', 'crash', 'compile_error'))
-    AND variant IN (SELECT id FROM variants WHERE routine = :routine AND type = :type);
+WHERE device = :device AND variant = :variant AND status <> 'passed'
+    AND (status IN ('skipped', 'compile_error') OR :retry AND status IN ('interrupted', 'timeout', 'crash'));
 
 -- name: start_measurement
 INSERT OR IGNORE INTO measurements (device, problem, variant, run, status, reproduce)

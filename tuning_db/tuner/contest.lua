@@ -18,13 +18,14 @@ local LEAST_HEADROOM = 0.05
 ---@field tuning TuningShape
 ---@field candidates Variant[]
 ---@field baseline Variant
----@field starters integer how many candidates are tried before the search chooses
----@field limit integer how many candidates are tried in all
+---@field starters_left integer these are tried before the search chooses
 ---@field tried integer proposed in this run, or known from earlier ones
----@field pending integer
 ---@field best? {variant: Variant, time_us: number}
 ---@field is_exhausted? boolean
 ---@field knows_neighbours? boolean
+---@field private limit integer no candidate but a starter is tried beyond this many
+---@field private pending integer
+---@field private is_starter table<Variant, boolean>
 ---@field private fruitless integer results since the last improvement
 ---@field private search Search
 ---@field private positions table<Variant, integer>
@@ -67,8 +68,9 @@ function Contest.new(problem, variants, tuning, options)
         tuning = tuning,
         candidates = candidates,
         baseline = starters[1],
-        starters = #starters,
-        limit = math.min(#candidates, options.quick and #starters or options.budget and #candidates or MOST_EVALUATIONS),
+        starters_left = #starters,
+        is_starter = {},
+        limit = math.min(#candidates, options.quick and 0 or options.budget and #candidates or MOST_EVALUATIONS),
         tried = 0,
         pending = 0,
         fruitless = 0,
@@ -81,6 +83,7 @@ function Contest.new(problem, variants, tuning, options)
     end
     for _, variant in ipairs(starters) do
         contest.search:hint(contest.positions[variant])
+        contest.is_starter[variant] = true
     end
     return contest
 end
@@ -115,12 +118,25 @@ function Contest:distance(type_name, shape)
     return distance
 end
 
+---@return integer candidates still to try
+function Contest:remaining()
+    return math.max(self.starters_left, self.limit - self.tried)
+end
+
+---@private
+---@param variant Variant
+function Contest:count_as_tried(variant)
+    self.tried, self.is_known[variant] = self.tried + 1, true
+    self.starters_left = self.starters_left - (self.is_starter[variant] and 1 or 0)
+end
+
 ---@return Variant?
 function Contest:propose()
-    local variant = self.tried < self.limit and self.candidates[self.search:propose()] or nil
+    local variant = self:remaining() > 0 and self.candidates[self.search:propose()] or nil
     self.is_exhausted = not variant
     if variant then
-        self.tried, self.pending, self.is_known[variant] = self.tried + 1, self.pending + 1, true
+        self:count_as_tried(variant)
+        self.pending = self.pending + 1
     end
     return variant
 end
@@ -132,7 +148,7 @@ function Contest:report(variant, time_us)
     if self.is_known[variant] then
         self.pending = self.pending - 1
     else
-        self.tried, self.is_known[variant] = self.tried + 1, true
+        self:count_as_tried(variant)
     end
     self.search:report(self.positions[variant], time_us or math.huge)
     self.fruitless = self.fruitless + 1
@@ -146,7 +162,7 @@ end
 ---@param copy_bytes_per_us number
 ---@return number
 function Contest:promise(copy_bytes_per_us)
-    if self.tried < self.starters then
+    if self.starters_left > 0 then
         return 2 + 1 / (1 + self.tried // 2)
     end
     local floor_us = problems(self.routine).bytes(self.tuning.shape, self.element) / copy_bytes_per_us

@@ -96,12 +96,12 @@ end
 return function(run, deadline)
     local done, total = 0, 0
     for _, contest in ipairs(run.contests) do
-        done, total = done + math.min(contest.tried, contest.limit), total + contest.limit
+        done, total = done + contest.tried, total + contest.tried + contest:remaining()
     end
     local progress <close> = Progress.new(run.ledger.device_name .. ": candidates", done, total, deadline)
     return tasks.run(LOOKAHEAD * run.builder.jobs, function()
         for contest in most_promising, run do
-            if contest.tried >= contest.starters and not contest.knows_neighbours then
+            if contest.starters_left == 0 and contest:remaining() > 0 and not contest.knows_neighbours then
                 suggest_neighbours(run, contest)
             end
             local variant = contest:propose()

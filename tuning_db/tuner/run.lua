@@ -63,13 +63,18 @@ end
 ---@private
 ---@param workloads Workload[]
 function Run:set_up_contests(workloads)
+    local is_first_round = not self.contests
     self.contests, self.earlier_winners = {}, self.ledger:run("winners")
     self.ledger.store:transaction(function()
         for _, workload in ipairs(workloads) do
             local variants = assert(workload.variants)
             for _, tuning in ipairs(workload.shapes) do
                 local problem = self.ledger:add_problem(workload.family.routine, variants[1].element, tuning.shape)
-                table.insert(self.contests, Contest.new(problem, variants, tuning, self.options))
+                local contest = Contest.new(problem, variants, tuning, self.options)
+                table.insert(self.contests, contest)
+                for _, row in ipairs(is_first_round and self:measurements(contest) or {}) do
+                    self.ledger:forget_setbacks(row.id, self.options.retry)
+                end
             end
         end
     end)
@@ -128,8 +133,7 @@ function Run.tune(store, builder, facts, workloads, options, deadline)
     run.ledger = Ledger.begin(store, builder, facts, { compiler = compiler.version, copy_bytes_per_us = run.copy_bytes_per_us })
     for _, workload in ipairs(workloads) do
         workload.variants = space.variants(workload.family, workload.type, target)
-        run.ledger:forget_setbacks(workload.family.routine, workload.type, options.retry)
-    end
+        end
     return run, run:hold_rounds(workloads, deadline)
 end
 

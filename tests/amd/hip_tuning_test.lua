@@ -1,0 +1,67 @@
+-- How the tuner treats AMD GPUs. The double runs no kernels, so every candidate is rejected and tuning exits with 1.
+local t = ...
+
+local amd = assert(loadfile(t.source .. "/tests/amd/support.lua"))(t)
+local lists = require("tuning_db.support.lists")
+
+local function tune(gpu, directory, options, variables)
+    local database = { "--db", directory .. "/hone.db" }
+    local words = t.command("tune potrf --quick --device hip:0 --type s --shape n=8,upper=0", database, options or {})
+    local launches, output = amd.run_on(gpu, directory, 1, words, variables)
+    t.contains(output, "a baseline was rejected")
+    return launches
+end
+
+local function query(directory, sql)
+    return t.query(directory .. "/hone.db", sql)
+end
+
+local function count_launches(launches, algorithm)
+    return #lists.filter(launches, function(launch)
+        return launch.kernel:find("^potrf_s_" .. algorithm .. "_")
+    end)
+end
+
+local function with_endless_thread_kernel(directory)
+    local endless = { "solver/potrf_thread.kc", "${kernel} {", '${kernel} {\n    for (;;) __asm__ volatile("");' }
+    return { "--timeout", "1s", "--templates", t.templates(directory, endless) }
+end
+
+t.test("a GPU that is overridden is stored apart from the one that it claims to be", function(directory)
+    local gpu = lists.merge(amd.gfx1152, { name = "gfx1100" })
+    tune(gpu, directory)
+    tune(gpu, directory, {}, { HSA_OVERRIDE_GFX_VERSION = "11.0.0" })
+    t.equal(query(directory, "SELECT DISTINCT device, gfx_override FROM results ORDER BY device"), {
+        { device = "gfx1100-2cu" },
+        { device = "gfx1100-2cu-overridden", gfx_override = "11.0.0" },
+    })
+end)
+
+t.test("a candidate that hangs on the host never reaches an integrated GPU", function(directory)
+    local gpu = lists.merge(amd.gfx1152, { integrated = true })
+    local launches = tune(gpu, directory, with_endless_thread_kernel(directory))
+    local statuses = query(directory, "SELECT DISTINCT status FROM results WHERE name GLOB 'potrf_s_thread_*'")
+    t.equal(statuses, { { status = "timeout" } })
+    t.equal(count_launches(launches, "thread"), 0)
+    assert(#launches > 0, "no other candidate was launched either")
+end)
+
+t.test("a discrete GPU gets its candidates without that screening", function(directory)
+    local launches = tune(amd.gfx1152, directory, with_endless_thread_kernel(directory))
+    assert(count_launches(launches, "thread") > 0, "the candidate was not launched")
+end)
+
+t.test("an unlisted architecture is described from what its driver reports, and builds", function(directory)
+    local gpu = lists.merge(amd.gfx1152, { name = "gfx1103" })
+    local launches = tune(gpu, directory)
+    t.equal(query(directory, "SELECT architecture, units, wave, shared_bytes FROM devices"), {
+        { architecture = "gfx1103", units = 2, wave = 32, shared_bytes = 48 * 1024 },
+    })
+    t.equal(query(directory, "SELECT name FROM results WHERE status = 'compile_error'"), {})
+    t.equal(amd.read_object(launches[1].object).architecture, "gfx1103")
+
+    local build = t.command("build potrf --targets gfx1103 --type s --variant baseline", { "--out", directory })
+    amd.run_on(gpu, directory, 0, build)
+    local object = amd.read_object(("%s/gfx1103/%s.hsaco"):format(directory, amd.variant("gfx1152", "s", "global").name))
+    t.equal({ object.architecture, object.wave }, { "gfx1103", 32 })
+end)

@@ -1,0 +1,145 @@
+-- Tune, ask, ship and run, as a user would.
+local t = ...
+local faults = dofile(t.source .. "/tests/support/faults.lua")
+local files = require("tuning_db.support.files")
+local lists = require("tuning_db.support.lists")
+local native = require("native")
+
+local function tune(directory, ...)
+    local database = directory .. "/hone.db"
+    return database, t.hone(0, "tune potrf --device host --type s --shape n=50,upper=0 --db", { database }, ...)
+end
+
+local function run_example(directory, ...)
+    local dist, program = directory .. "/dist", directory .. "/cholesky"
+    local words = { "cc", t.source .. "/examples/cholesky.c", "-I" .. dist .. "/include", "-L" .. dist .. "/lib" }
+    for flag in native.runtime_link_flags:gmatch("%S+") do
+        words[#words + 1] = flag
+    end
+    t.run(0, lists.extend(words, { "-lhone", "-o", program }))
+    -- The loader's path cannot hold the directory's colon.
+    local command = { "env", "-C", directory, "LD_LIBRARY_PATH=dist/lib", "HONE_DEVICE=host", ... }
+    return t.run(0, lists.extend(command, { program }))
+end
+
+local function ship(directory, ...)
+    return t.hone(0, "ship --targets host --db", { directory .. "/hone.db", "--out", directory .. "/dist" }, ...)
+end
+
+t.test("a small space is searched exhaustively, and its winner is what the shipped library runs", function(directory)
+    local database, output = tune(directory)
+    local winner = t.query(database, "SELECT * FROM winners")[1]
+    local results = t.query(database, "SELECT * FROM results ORDER BY time_us")
+    t.contains(output, ("candidates: %d of %d"):format(#results, #results))
+    assert(#results > 10 and winner.time_us < winner.baseline_us)
+    for _, row in ipairs(results) do
+        t.equal({ row.device, row.routine, row.status }, { "host", "potrf", "passed" })
+        assert(row.error > 0 and row.error <= row.bound and row.spread_us and row.compiler and row.date and row.model)
+    end
+    t.equal(lists.find(results, "variant", winner.variant).samples, 15)
+    assert(results[#results].samples < 5 or results[#results].is_baseline == 1)
+    t.contains(output, winner.name)
+    t.contains(t.hone(0, "best potrf --type s --device host --shape n=45 --db", { database }), winner.name)
+    t.contains(t.hone(0, "best --shape n=8 --db", { database }), "no winner")
+
+    ship(directory)
+    t.contains(run_example(directory), ("200 of 200 factors of size 50 are right, on host, by %s (measured)"):format(winner.name))
+    t.contains(run_example(directory, "HONE_VARIANT=baseline"), "potrf_s_global_threads128 (baseline)")
+    t.contains(run_example(directory, "HONE_VARIANT=" .. winner.variant), winner.name .. " (forced)")
+end)
+
+t.test("a winner whose template has changed is carried, and one that is now wrong is left out", function(directory)
+    tune(directory, "--quick")
+    local templates = t.templates(directory, { "solver/potrf_tile.kc", "Cholesky in", "Cholesky, in" })
+    ship(directory, { "--templates", templates })
+    t.contains(run_example(directory), "(carried)")
+    t.edit(templates .. "/" .. faults.tile_race[1], faults.tile_race[2], faults.tile_race[3])
+    t.contains(ship(directory, { "--templates", templates }), "is rejected: race")
+    t.contains(run_example(directory), "(baseline)")
+end)
+
+t.test("nothing ships when a baseline fails the gate, and the old library stays", function(directory)
+    local dist = directory .. "/dist"
+    t.run(0, { "env", "-C", directory, t.program, "ship" })
+    local before = files.read(dist .. "/lib/libhone.so")
+    local output = t.hone(1, "ship --out", { dist, "--templates", t.templates(directory, faults.pivot_race) })
+    t.contains(output, "nothing can ship without its baseline")
+    assert(files.read(dist .. "/lib/libhone.so") == before)
+end)
+
+t.test("shipping twice gives the same bytes", function(directory)
+    tune(directory, "--quick")
+    ship(directory)
+    local first = files.read(directory .. "/dist/lib/libhone.so")
+    ship(directory, { "--cache", directory .. "/cold" })
+    assert(files.read(directory .. "/dist/lib/libhone.so") == first)
+end)
+
+t.test("build writes sources that its build.ninja compiles to the same objects", function(directory)
+    local out, name = directory .. "/out", "/host/potrf_d_global_threads128"
+    t.hone(0, "build potrf --targets host --type d --variant baseline --out", { out })
+    t.contains(files.read(out .. name .. ".c"), '#line 1 "solver/potrf_block.kc"')
+    local object = files.read(out .. name .. ".so")
+    os.remove(out .. name .. ".so")
+    t.run(0, { "ninja", "-C", out })
+    assert(native.runtime_link_flags ~= "" or files.read(out .. name .. ".so") == object)
+end)
+
+t.test("templates saved on Windows give the same variants", function(directory)
+    local templates = t.templates(directory)
+    local path = templates .. "/solver/potrf_block.kc"
+    files.write(path, "\u{FEFF}" .. files.read(path):gsub("\n", "\r\n") .. "\r\n")
+    tune(directory, "--quick")
+    t.contains(select(2, tune(directory, "--quick --templates", { templates })), ", 0 in")
+end)
+
+t.test("devices lists the host", function()
+    assert(t.run(0, { "env", "HONE_DEVICE=host", t.program, "devices" }):find("\nhost +host +1 +32 +64 .*default"))
+end)
+
+t.test("every command has help with an example", function()
+    for _, command in ipairs({ "devices", "tune", "best", "ship", "build", "verify" }) do
+        t.contains(t.hone(0, "--help"), "  " .. command)
+        t.contains(t.hone(0, command, "--help"), "example: hone " .. command)
+    end
+end)
+
+t.test("wrong usage exits with 2, names the cause and writes nothing", function(directory)
+    for words, cause in pairs({
+        [""] = "no command",
+        ["tuen"] = "unknown command 'tuen'",
+        ["tune ptrof"] = "unknown routine 'ptrof'; there are: potrf",
+        ["tune --fast"] = "unknown option '--fast'",
+        ["tune --budget soon"] = "--budget is 'soon'",
+        ["tune --budget"] = "--budget needs a value",
+        ["tune --quick=yes"] = "--quick takes no value",
+        ["tune --max-memory -1"] = "--max-memory is '-1'",
+        ["tune --device gpu"] = "expected host, hip:N or cuda:N",
+        ["tune --device host --type q"] = "unknown type 'q'",
+        ["tune --device host --shape m=3"] = "potrf has no 'm'",
+        ["tune --device host --shape n=500"] = "not tuned at n=500",
+        ["build potrf"] = "name the --targets",
+        ["build --targets gfx9000"] = "unknown target 'gfx9000'",
+        ["verify --target host --variant nope"] = "no variant 'nope'",
+        ["verify --target host --shape n=0"] = "none of these variants serves n=0",
+        ["verify --schedule lanes=sideways"] = "--schedule is",
+        ["devices now"] = "unexpected argument 'now'",
+    }) do
+        t.contains(t.run(2, lists.extend({ "env", "-C", directory }, t.command(words))), cause)
+    end
+    t.equal(t.run(0, { "ls", "-A", directory }), "")
+end)
+
+t.test("a missing database, device, compiler or template exits with 1 and names it", function(directory)
+    for words, cause in pairs({
+        ["best"] = "hone.db: no such database",
+        ["ship --db other.db"] = "other.db: no such database",
+        ["tune --device cuda:99"] = "the device is 'cuda:99'",
+        ["tune --device host --templates nowhere"] = "--templates nowhere",
+        ["tune --device host --db nowhere/hone.db"] = "nowhere/hone.db: unable to open",
+        ["build --targets gfx90a --hip-compiler no-such-clang"] = "'no-such-clang'",
+    }) do
+        t.contains(t.run(1, lists.extend({ "env", "-C", directory }, t.command(words))), cause)
+    end
+    t.equal(t.run(0, { "ls", "-A", directory }), "")
+end)

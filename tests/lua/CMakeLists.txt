@@ -1,0 +1,2 @@
+hone_lua_test(generator)
+hone_lua_test(tuner)

@@ -1,0 +1,69 @@
+local t = ...
+local Contest = require("tuning_db.tuner.contest")
+local lists = require("tuning_db.support.lists")
+local ranking = require("tuning_db.tuner.ranking")
+local space = require("generator.space")
+local targets = require("generator.targets")
+
+local potrf = lists.find(require("generator.families"), "routine", "potrf")
+
+local function entry(variant, time_us, spread_us)
+    return { variant = variant, time_us = time_us, spread_us = spread_us or 0 }
+end
+
+local function contest_at(n, options)
+    local tuning = lists.filter(potrf.shapes({ backend = "cuda", units = 132 }), function(tuning)
+        return tuning.shape.n == n
+    end)[1]
+    return Contest.new(1, space.variants(potrf, "s", targets.find("sm_90")), tuning, options or {})
+end
+
+local function run_starters(contest, time_us)
+    while contest.starters_left > 0 do
+        contest:report(contest:propose(), time_us)
+    end
+    return contest
+end
+
+t.test("one slow sample moves neither the time nor the spread", function()
+    t.equal(ranking.summarise({ 11, 10, 900, 12, 9 }), { time_us = 11.0, spread_us = 1.0, samples = 5 })
+end)
+
+t.test("a winner is replaced only by a margin beyond the noise", function()
+    local function winner(challenger_us, spread_us)
+        return ranking.winner({ entry("holder", 100, spread_us), entry("new", challenger_us, spread_us) }, "holder").variant
+    end
+    t.equal({ winner(99.5, 0), winner(98, 0), winner(95, 3), winner(93, 3) }, { "holder", "new", "holder", "new" })
+end)
+
+t.test("the finalists are the close few, and the holder", function()
+    local entries = { entry("holder", 500), entry("b", 101), entry("a", 100), entry("far", 130) }
+    t.equal(lists.pluck(ranking.finalists(entries, "holder"), "variant"), { "a", "b", "holder" })
+end)
+
+t.test("a neighbour's winner is tried straight after the starters", function()
+    local contest = run_starters(contest_at(64), 100)
+    contest:suggest({ algorithm = "tile", size = 56, upper = 1, rows = 16, columns = 2, threads = 128 })
+    t.equal(contest:propose().name, "potrf_s_tile_size64_upper0_rows16_columns2_threads128")
+end)
+
+t.test("effort goes to untried shapes, then to those far from the memory limit, and fades without gains", function()
+    local speed = 3e6
+    local near, far = run_starters(contest_at(64), 60), run_starters(contest_at(64), 600)
+    assert(contest_at(64):promise(speed) > far:promise(speed) and far:promise(speed) > near:promise(speed))
+    local before = far:promise(speed)
+    far:report(far:propose(), 700)
+    assert(far:promise(speed) < before)
+end)
+
+t.test("a quick run tries its starters, however much else is known", function()
+    local contest = contest_at(64, { quick = true })
+    local others = lists.filter(contest.candidates, function(variant)
+        return variant.parameters.columns == 2
+    end)
+    for _, variant in ipairs(others) do
+        contest:report(variant, 100)
+    end
+    t.equal(contest:remaining(), 3)
+    t.equal({ run_starters(contest, 100):propose() }, {})
+end)

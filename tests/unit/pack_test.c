@@ -1,0 +1,121 @@
+/* A damaged pack is an error with a cause, never a crash. */
+#include "sample_pack.h"
+#include "testing.h"
+
+#include <stdlib.h>
+
+static struct failure failure;
+
+/* Opens a pack and all its code, from a copy of exactly that size so that a sanitizer sees any overrun. */
+static hone_status read_whole(const struct sample_pack *sample, size_t size) {
+    void *copy = malloc(size > 0 ? size : 1);
+    if (!copy)
+        return HONE_MEMORY_ERROR;
+    memcpy(copy, sample, size);
+    struct pack pack;
+    const void *image;
+    failure.text[0] = 0;
+    hone_status status = pack_open(&pack, copy, size, &failure);
+    for (uint32_t i = 0; status == HONE_SUCCESS && i < pack.count->variants; i++)
+        status = pack_image(&pack, &pack.variants[i], &image, &failure);
+    free(copy);
+    return status;
+}
+
+static void expect_invalid(const struct sample_pack *sample, size_t size, const char *cause) {
+    assert_int_equal(read_whole(sample, size), HONE_INVALID_PACK);
+    assert_contains(failure.text, cause);
+}
+
+static void a_sound_pack_gives_its_families_and_code(void **state) {
+    (void)state;
+    const struct sample_pack sample = sample_pack();
+    struct pack pack;
+    const void *image;
+    assert_int_equal(read_whole(&sample, sizeof sample), HONE_SUCCESS);
+    assert_int_equal(pack_open(&pack, &sample, sizeof sample, &failure), HONE_SUCCESS);
+    assert_int_equal(pack_find_family(&pack, "potrf", "d"), 1);
+    assert_int_equal(pack_find_family(&pack, "potrf", "z"), PACK_NONE);
+    assert_int_equal(pack_image(&pack, &pack.variants[MEDIUM], &image, &failure), HONE_SUCCESS);
+    assert_ptr_equal(image, sample.images[MEDIUM]);
+}
+
+static void a_pack_cut_at_any_length_is_refused(void **state) {
+    (void)state;
+    const struct sample_pack sample = sample_pack();
+    size_t size = 0;
+    for (; size < sizeof sample.header; size++)
+        expect_invalid(&sample, size, "not a hone pack");
+    for (; size < offsetof(struct sample_pack, images); size++)
+        expect_invalid(&sample, size, "cut short");
+    for (; size < sizeof sample; size++)
+        expect_invalid(&sample, size, "damaged");
+}
+
+static void any_flipped_bit_is_noticed(void **state) {
+    (void)state;
+    for (size_t bit = 0; bit < 8 * sizeof(struct sample_pack); bit++) {
+        struct sample_pack sample = sample_pack();
+        ((unsigned char *)&sample)[bit / 8] ^= (unsigned char)(1U << bit % 8);
+        expect_invalid(&sample, sizeof sample, "pack");
+    }
+}
+
+static void damaged_code_is_named_and_spares_the_other_variants(void **state) {
+    (void)state;
+    struct sample_pack sample = sample_pack();
+    struct pack pack;
+    const void *image;
+    sample.images[MEDIUM][3] ^= 1;
+    assert_int_equal(pack_open(&pack, &sample, sizeof sample, &failure), HONE_SUCCESS);
+    assert_int_equal(pack_image(&pack, &pack.variants[MEDIUM], &image, &failure), HONE_INVALID_PACK);
+    assert_contains(failure.text, "the code of medium fails the checksum");
+    assert_int_equal(pack_image(&pack, &pack.variants[SMALL], &image, &failure), HONE_SUCCESS);
+}
+
+static void a_newer_format_is_told_apart_from_damage(void **state) {
+    (void)state;
+    struct sample_pack sample = sample_pack();
+    sample.header.version = 99;
+    expect_invalid(&sample, sizeof sample, "the pack has format 99; this library reads format");
+}
+
+#define expect_unsound(edit)                                                                                 \
+    do {                                                                                                     \
+        struct sample_pack sample = sample_pack();                                                           \
+        (edit);                                                                                              \
+        sample_pack_seal(&sample);                                                                           \
+        expect_invalid(&sample, sizeof sample, "its index points outside it");                               \
+    } while (0)
+
+static void an_unsound_index_is_refused_despite_a_right_checksum(void **state) {
+    (void)state;
+    expect_unsound(sample.families[1].arguments.first = 1);
+    expect_unsound(sample.arguments[0].rows = 2);
+    expect_unsound(sample.variants[SMALL].family = 2);
+    expect_unsound(sample.variants[SMALL].threads = 0);
+    expect_unsound(sample.variants[SMALL].items_per_block = 0);
+    expect_unsound(sample.variants[SMALL].extent = 2);
+    expect_unsound(sample.variants[SMALL].serves.first = UINT32_MAX);
+    expect_unsound(sample.variants[SMALL].image_offset = UINT64_MAX);
+    expect_unsound(sample.variants[SMALL].image_bytes = UINT64_MAX);
+    expect_unsound(memset(sample.variants[SMALL].name, 'x', sizeof sample.variants[SMALL].name));
+    expect_unsound(sample.conditions[1].argument = -1);
+    expect_unsound(sample.rules[0].variant = VARIANTS);
+    expect_unsound(sample.rules[0].variant = DOUBLE_BASELINE);
+    expect_unsound(sample.rules[0].provenance = PACK_FORCED);
+    expect_unsound(sample.tables[RDNA_TABLE].family = 2);
+    expect_unsound(sample.tables[RDNA_TABLE].rules.count = 2);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_sound_pack_gives_its_families_and_code),
+        cmocka_unit_test(a_pack_cut_at_any_length_is_refused),
+        cmocka_unit_test(any_flipped_bit_is_noticed),
+        cmocka_unit_test(damaged_code_is_named_and_spares_the_other_variants),
+        cmocka_unit_test(a_newer_format_is_told_apart_from_damage),
+        cmocka_unit_test(an_unsound_index_is_refused_despite_a_right_checksum),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

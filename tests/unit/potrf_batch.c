@@ -1,0 +1,198 @@
+#include "potrf_batch.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { UNWRITTEN = -77 };
+
+int create_handle(void **state) {
+    hone_handle handle;
+    const hone_status status = hone_create(&handle);
+    if (status != HONE_SUCCESS)
+        print_error("%s\n", hone_last_error(NULL));
+    *state = handle;
+    return (int)status;
+}
+
+int destroy_handle(void **state) {
+    return (int)hone_destroy(*state);
+}
+
+bool is_on_host(hone_handle handle) {
+    return strcmp(hone_device_name(handle), "host") == 0;
+}
+
+int64_t random_below(int64_t bound) {
+    static unsigned short seed[3] = {1, 2, 3};
+    return nrand48(seed) % bound;
+}
+
+/* Parts lie within [-1, 1), and are exact in float. */
+double complex random_entry(void) {
+    const double re = (double)random_below(1 << 20) / (1 << 19) - 1;
+    return re + I * ((double)random_below(1 << 20) / (1 << 19) - 1);
+}
+
+static bool is_single(enum type type) {
+    return type == TYPE_S || type == TYPE_C;
+}
+
+bool type_is_complex(enum type type) {
+    return type == TYPE_C || type == TYPE_Z;
+}
+
+size_t type_bytes(enum type type) {
+    return (is_single(type) ? sizeof(float) : sizeof(double)) * (type_is_complex(type) ? 2 : 1);
+}
+
+double type_epsilon(enum type type) {
+    return is_single(type) ? FLT_EPSILON : DBL_EPSILON;
+}
+
+const char *call_function_name(struct call call) {
+    static const char *const suffixes[] = {"", "_batched", "_strided_batched"};
+    static char name[32];
+    snprintf(name, sizeof name, "hone_%cpotrf%s", "sdcz"[call.type], suffixes[call.form]);
+    return name;
+}
+
+#define CALL_FORM(plain)                                                                                     \
+    (call.form == PLAIN ? plain(handle, call.uplo, call.n, call.a, call.lda, call.info)                      \
+     : call.form == BATCHED                                                                                  \
+         ? plain##_batched(handle, call.uplo, call.n, call.a, call.lda, call.info, call.count)               \
+         : plain##_strided_batched(handle, call.uplo, call.n, call.a, call.lda, call.stride, call.info,      \
+                                   call.count))
+
+hone_status call_potrf(hone_handle handle, struct call call) {
+    switch (call.type) {
+    case TYPE_S:
+        return CALL_FORM(hone_spotrf);
+    case TYPE_D:
+        return CALL_FORM(hone_dpotrf);
+    case TYPE_C:
+        return CALL_FORM(hone_cpotrf);
+    default:
+        return CALL_FORM(hone_zpotrf);
+    }
+}
+
+void *copy_to_device(hone_handle handle, const void *host, size_t bytes) {
+    void *device;
+    assert_int_equal(hone_malloc(handle, &device, bytes), HONE_SUCCESS);
+    assert_int_equal(hone_upload(handle, device, host, bytes), HONE_SUCCESS);
+    return device;
+}
+
+void move_to_host(hone_handle handle, void *host, void *device, size_t bytes) {
+    assert_int_equal(hone_download(handle, host, device, bytes), HONE_SUCCESS);
+    assert_int_equal(hone_free(handle, device), HONE_SUCCESS);
+}
+
+static void store(enum type type, unsigned char *element, double complex value) {
+    const float complex narrow = (float complex)value;
+    memcpy(element, is_single(type) ? (const void *)&narrow : (const void *)&value, type_bytes(type));
+}
+
+static double complex load(enum type type, const unsigned char *element) {
+    float complex narrow = 0;
+    double complex wide = 0;
+    memcpy(is_single(type) ? (void *)&narrow : (void *)&wide, element, type_bytes(type));
+    return is_single(type) ? narrow : wide;
+}
+
+/* In bytes. With a negative stride the first matrix lies last. */
+static size_t offset_of(const struct call *call, int64_t item, int64_t i, int64_t j) {
+    const int64_t matrix = (call->stride < 0 ? item - (call->count - 1) : item) * call->stride;
+    const int64_t entry = call->uplo == HONE_UPPER ? j + i * call->lda : i + j * call->lda;
+    return (size_t)(matrix + entry) * type_bytes(call->type);
+}
+
+struct batch batch_create(struct call call) {
+    call.count = call.form == PLAIN ? 1 : call.count;
+    const int64_t last = call.n > 0 ? call.n - 1 : 0;
+    const size_t bytes =
+        offset_of(&call, call.stride < 0 ? 0 : call.count - 1, last, last) + type_bytes(call.type);
+    const struct batch batch = {call, bytes, test_malloc(bytes),
+                                test_calloc((size_t)call.count + 1, sizeof(int))};
+    for (size_t at = 0; at < bytes; at += type_bytes(call.type))
+        store(call.type, batch.elements + at, random_entry());
+    return batch;
+}
+
+void batch_destroy(struct batch *batch) {
+    test_free(batch->elements);
+    test_free(batch->info);
+}
+
+double complex batch_get(const struct batch *batch, int64_t item, int64_t i, int64_t j) {
+    const double complex value =
+        load(batch->call.type, batch->elements + offset_of(&batch->call, item, i, j));
+    return batch->call.uplo == HONE_UPPER ? conj(value) : value;
+}
+
+void batch_set(struct batch *batch, int64_t item, int64_t i, int64_t j, double complex value) {
+    store(batch->call.type, batch->elements + offset_of(&batch->call, item, i, j),
+          batch->call.uplo == HONE_UPPER ? conj(value) : value);
+}
+
+static void *pointers_to_matrices(hone_handle handle, const struct call *call, unsigned char *elements) {
+    void **pointers = test_calloc((size_t)call->count, sizeof *pointers);
+    for (int64_t item = 0; item < call->count; item++)
+        pointers[item] = elements + offset_of(call, item, 0, 0);
+    void *device = copy_to_device(handle, pointers, (size_t)call->count * sizeof *pointers);
+    test_free(pointers);
+    return device;
+}
+
+static void adopt_triangles(struct batch *batch, const unsigned char *result) {
+    const struct call *call = &batch->call;
+    for (int64_t item = 0; item < call->count; item++)
+        for (int64_t j = 0; j < call->n; j++)
+            for (int64_t i = j; i < call->n; i++) {
+                const size_t at = offset_of(call, item, i, j);
+                memcpy(batch->elements + at, result + at, type_bytes(call->type));
+            }
+}
+
+void batch_factorise(hone_handle handle, struct batch *batch) {
+    struct call call = batch->call;
+    const size_t info_bytes = ((size_t)call.count + 1) * sizeof(int);
+    for (int64_t item = 0; item <= call.count; item++)
+        batch->info[item] = UNWRITTEN;
+    unsigned char *elements = copy_to_device(handle, batch->elements, batch->bytes);
+    void *pointers = call.form == BATCHED ? pointers_to_matrices(handle, &call, elements) : NULL;
+    call.a = pointers ? pointers : elements + offset_of(&call, 0, 0, 0);
+    call.info = copy_to_device(handle, batch->info, info_bytes);
+    if (call_potrf(handle, call) != HONE_SUCCESS)
+        fail_msg("%s", hone_last_error(handle));
+
+    unsigned char *result = test_malloc(batch->bytes);
+    move_to_host(handle, result, elements, batch->bytes);
+    move_to_host(handle, batch->info, call.info, info_bytes);
+    assert_int_equal(hone_free(handle, pointers), HONE_SUCCESS);
+    adopt_triangles(batch, result);
+    int64_t strays = 0;
+    for (size_t at = 0; at < batch->bytes; at++)
+        strays += result[at] != batch->elements[at];
+    test_free(result);
+    if (strays > 0)
+        batch_fail(handle, batch, 0, "the count of bytes changed outside the triangles", (double)strays, 0);
+    batch_expect_info(handle, batch, call.count, UNWRITTEN);
+}
+
+void batch_fail(hone_handle handle, const struct batch *batch, int64_t item, const char *what, double actual,
+                double expected) {
+    const struct call *call = &batch->call;
+    print_error("%s, %s, n %" PRId64 ", lda %" PRId64 ", stride %" PRId64 ", batch_count %" PRId64
+                ", by %s\n",
+                call_function_name(*call), call->uplo == HONE_UPPER ? "upper" : "lower", call->n, call->lda,
+                call->stride, call->count, hone_last_variant(handle));
+    fail_msg("matrix %" PRId64 ": %s is %.17g, against %.17g", item, what, actual, expected);
+}
+
+void batch_expect_info(hone_handle handle, const struct batch *batch, int64_t item, int expected) {
+    if (batch->info[item] != expected)
+        batch_fail(handle, batch, item, "info", batch->info[item], expected);
+}

@@ -1,0 +1,15 @@
+-- The fixture of the public interface's tests. Sizes that are not tuned here are left to the baseline.
+local t = ...
+
+local files = require("tuning_db.support.files")
+local native = require("native")
+
+t.test("a library is tuned for the default device and shipped", function(directory)
+    local database, shipped = { "--db", directory .. "/hone.db" }, os.getenv("HONE_SHIPPED")
+    native.remove_tree(shipped)
+    for _, shapes in ipairs({ "--shape n=8", "--shape n=50", "--shape n=2,upper=0 --type s" }) do
+        t.hone(0, "tune potrf --quick", shapes, database)
+    end
+    t.hone(0, "ship", database, { "--out", shipped })
+    t.equal(files.read(shipped .. "/include/hone.h"), files.read(t.source .. "/runtime/include/hone.h"))
+end)
