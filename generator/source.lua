@@ -31,7 +31,9 @@ end
 function Source:prelude(target, element)
     return table.concat({
         ("typedef %s real;\n"):format(element.real),
-        ("#define HONE_REAL_MAX %s\n"):format(element.real == "float" and "0x1.fffffep127f" or "0x1.fffffffffffffp1023"),
+        ("#define HONE_REAL_MAX %s\n"):format(
+            element.real == "float" and "0x1.fffffep127f" or "0x1.fffffffffffffp1023"
+        ),
         ("#define HONE_COMPLEX %d\n"):format(element.complex and 1 or 0),
         ("#define HONE_WAVE %d\n"):format(target.wave),
         self:expand(PRELUDES[target.backend], {}),

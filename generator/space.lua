@@ -35,7 +35,9 @@ end
 ---@param values Parameters
 ---@return Variant
 local function fix(family, algorithm, element, target, values)
-    local parameters, words = { algorithm = algorithm.name }, { family.routine, element.name, algorithm.name }
+    ---@type Parameters
+    local parameters = { algorithm = algorithm.name }
+    local words = { family.routine, element.name, algorithm.name }
     for _, parameter in ipairs(algorithm.parameters) do
         parameters[parameter.name] = values[parameter.name]
         words[#words + 1] = parameter.name .. values[parameter.name]

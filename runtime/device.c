@@ -21,7 +21,8 @@ hone_status device_describe(const struct backend *backend, int ordinal, struct d
 /* A GPU that is present but unusable yields to another GPU, never to the host. */
 static hone_status choose_best(struct device *device) {
     hone_status unusable = HONE_SUCCESS;
-    for (const struct backend *const *backend = device_backends; *backend != &host_backend; backend++) {
+    for (const struct backend *const *backend = device_backends; *backend && *backend != &host_backend;
+         backend++) {
         int count;
         const hone_status status = (*backend)->count_devices(&count, &device->ordinal, &device->failure);
         if (status != HONE_SUCCESS) {

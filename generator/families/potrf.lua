@@ -165,7 +165,8 @@ local function shapes(device)
     local list = {}
     for i, class in ipairs(CLASSES) do
         local full = math.min(device.units, 100) * (class.size <= 32 and 1000 or 100)
-        local batches = { { batch = full, up_to = math.maxinteger }, { batch = device.units, up_to = 4 * device.units } }
+        local batches =
+            { { batch = full, up_to = math.maxinteger }, { batch = device.units, up_to = 4 * device.units } }
         if device.backend == "host" then
             batches = { { batch = 2048 // class.size, up_to = math.maxinteger } }
         end

@@ -65,11 +65,14 @@ end)
 
 t.test("a compiler that does not know a target is an error that says what to install", function(directory)
     local old_clang, out = directory .. "/old-clang", directory .. "/out"
-    files.write(old_clang, ([[
+    files.write(
+        old_clang,
+        ([[
 #!/bin/sh
 case "$*" in *--offload-arch=gfx1152*) echo "clang: error: unsupported HIP gpu architecture: gfx1152" >&2; exit 1; esac
 exec '%s' "$@"
-]]):format(amd.clang))
+]]):format(amd.clang)
+    )
     t.run(0, { "chmod", "+x", old_clang })
     local options = { "--type", "s", "--variant", "baseline", "--hip-compiler", old_clang, "--out", out }
     local output = t.hone(1, "build potrf --targets gfx90a,gfx1152", options)

@@ -62,6 +62,7 @@ t.test("an unlisted architecture is described from what its driver reports, and 
 
     local build = t.command("build potrf --targets gfx1103 --type s --variant baseline", { "--out", directory })
     amd.run_on(gpu, directory, 0, build)
-    local object = amd.read_object(("%s/gfx1103/%s.hsaco"):format(directory, amd.variant("gfx1152", "s", "global").name))
+    local object =
+        amd.read_object(("%s/gfx1103/%s.hsaco"):format(directory, amd.variant("gfx1152", "s", "global").name))
     t.equal({ object.architecture, object.wave }, { "gfx1103", 32 })
 end)

@@ -11,7 +11,11 @@ end
 -- Tunes one shape, and checks the stored reason, that no time counts, and that the stored command shows it again.
 local function tuner_rejects(directory, fault, variant, reason, code)
     local database, templates = directory .. "/hone.db", t.templates(directory, fault)
-    t.hone(code, "tune potrf --quick --device host --type s --shape n=70,upper=0 --timeout 2s --db", { database, "--templates", templates })
+    t.hone(
+        code,
+        "tune potrf --quick --device host --type s --shape n=70,upper=0 --timeout 2s --db",
+        { database, "--templates", templates }
+    )
     local row = t.query(database, "SELECT * FROM results WHERE name = :name", { name = variant })[1]
     t.equal({ row.status, row.time_us == nil }, { reason, true })
     t.equal(t.query(database, "SELECT * FROM winners WHERE name = :name", { name = variant }), {})
@@ -37,7 +41,8 @@ end)
 t.test("the pivot race is rejected at n = 32, 50 and 70", function(directory)
     local templates = t.templates(directory, faults.pivot_race)
     for _, n in ipairs({ 32, 50, 70 }) do
-        local output = verify(1, templates, ("--target gfx1152 --variant %s,%s --shape n=%d"):format(BASELINE, SHARED, n))
+        local output =
+            verify(1, templates, ("--target gfx1152 --variant %s,%s --shape n=%d"):format(BASELINE, SHARED, n))
         t.contains(output, BASELINE .. ": race: ")
         t.contains(output, SHARED .. ": race: ")
     end
@@ -133,7 +138,9 @@ t.test("assuming aligned pointers is rejected", function(directory)
 end)
 
 t.test("bits that change from run to run are rejected, however small the change", function(directory)
-    local fault = faults.before_info("static int runs; if (thread == 0 && n == 24 && item == 0) matrix[0] *= 1 + runs++ % 2 * 0x1p-23f;")
+    local fault = faults.before_info(
+        "static int runs; if (thread == 0 && n == 24 && item == 0) matrix[0] *= 1 + runs++ % 2 * 0x1p-23f;"
+    )
     gate_rejects(directory, fault, "nondeterministic", "other bits")
 end)
 

@@ -43,7 +43,10 @@ t.test("a small space is searched exhaustively, and its winner is what the shipp
     t.contains(t.hone(0, "best --shape n=8 --db", { database }), "no winner")
 
     ship(directory)
-    t.contains(run_example(directory), ("200 of 200 factors of size 50 are right, on host, by %s (measured)"):format(winner.name))
+    t.contains(
+        run_example(directory),
+        ("200 of 200 factors of size 50 are right, on host, by %s (measured)"):format(winner.name)
+    )
     t.contains(run_example(directory, "HONE_VARIANT=baseline"), "potrf_s_global_threads128 (baseline)")
     t.contains(run_example(directory, "HONE_VARIANT=" .. winner.variant), winner.name .. " (forced)")
 end)

@@ -46,7 +46,8 @@ end
 for fault, status in pairs({ bad_address = "crash", endless_loop = "timeout" }) do
     t.test(("a candidate's %s costs only that candidate, and it is not run again"):format(status), function(directory)
         local options = { "--templates", t.templates(directory, faults[fault]), "--timeout", "2s" }
-        local words = tune_words(directory, ONE_SHAPE, options, { "--device", os.getenv("HONE_FAULT_DEVICE") or "host" })
+        local words =
+            tune_words(directory, ONE_SHAPE, options, { "--device", os.getenv("HONE_FAULT_DEVICE") or "host" })
         t.run(0, words)
         t.equal(statuses(directory), { passed = 4, [status] = 1 })
         t.equal(#t.query(directory .. "/hone.db", "SELECT * FROM winners"), 1)
@@ -86,7 +87,7 @@ t.test("a full disk leaves the database intact, and the same command completes i
     t.run(0, tune_words(clean, more_than_a_page))
     t.run(0, tune_words(directory, ONE_SHAPE))
     -- A limit on file sizes stands in for the disk; sh counts it in blocks of 512 bytes.
-    local limit = ("ulimit -f %d; exec \"$@\""):format(#files.read(directory .. "/hone.db") // 512)
+    local limit = ('ulimit -f %d; exec "$@"'):format(#files.read(directory .. "/hone.db") // 512)
     local output = t.run(1, { "sh", "-c", limit, "sh", table.unpack(tune_words(directory, more_than_a_page)) })
     t.contains(output, "hone.db: disk I/O error")
     assert_intact(directory)
@@ -95,7 +96,8 @@ t.test("a full disk leaves the database intact, and the same command completes i
 end)
 
 t.test("two tuners share one database and measure nothing twice", function(directory)
-    local tuners = { Process.start(tune_words(directory, MANY_SHAPES)), Process.start(tune_words(directory, MANY_SHAPES)) }
+    local tuners =
+        { Process.start(tune_words(directory, MANY_SHAPES)), Process.start(tune_words(directory, MANY_SHAPES)) }
     for _, tuner in ipairs(tuners) do
         assert(tuner:wait(600) and tuner.code == 0, tuner.output)
     end

@@ -50,10 +50,12 @@ t.test("build.ninja carries seeded awkward names through Ninja and the shell", f
     math.randomseed(7)
     local steps, characters = {}, [[ $:'"\;&*#()`~a]]
     for i = 1, 20 do
-        local name = ("x%d"):format(i) .. ("."):rep(6):gsub(".", function()
-            local at = math.random(#characters)
-            return characters:sub(at, at)
-        end) .. "x"
+        local name = ("x%d"):format(i)
+            .. ("."):rep(6):gsub(".", function()
+                local at = math.random(#characters)
+                return characters:sub(at, at)
+            end)
+            .. "x"
         files.write(directory .. "/" .. name .. ".in", "")
         steps[i] = { command = { "sh", "-c", 'printf %s "$0" > "$3"', name }, source = name .. ".in", object = name }
     end

@@ -31,7 +31,8 @@ end)
 
 t.test("a winner is replaced only by a margin beyond the noise", function()
     local function winner(challenger_us, spread_us)
-        return ranking.winner({ entry("holder", 100, spread_us), entry("new", challenger_us, spread_us) }, "holder").variant
+        local entries = { entry("holder", 100, spread_us), entry("new", challenger_us, spread_us) }
+        return ranking.winner(entries, "holder").variant
     end
     t.equal({ winner(99.5, 0), winner(98, 0), winner(95, 3), winner(93, 3) }, { "holder", "new", "holder", "new" })
 end)

@@ -84,6 +84,6 @@
 ---@field catch_interrupts fun()
 ---@field was_interrupted fun(): boolean
 ---@field now fun(): number
-local native
+local native = {}
 
 return native

@@ -32,8 +32,16 @@ return {
         end
         local store <close> = Store.open(options.db or "hone.db", "read")
         local devices = store:run("devices")
-        if options.device and not (lists.find(devices, "name", options.device) or lists.find(devices, "architecture", options.device)) then
-            errors.fail("%s has no device '%s'; it has: %s", store.path, options.device, table.concat(lists.pluck(devices, "name"), ", "))
+        if
+            options.device
+            and not (lists.find(devices, "name", options.device) or lists.find(devices, "architecture", options.device))
+        then
+            errors.fail(
+                "%s has no device '%s'; it has: %s",
+                store.path,
+                options.device,
+                table.concat(lists.pluck(devices, "name"), ", ")
+            )
         end
         local winners = lists.filter(store:run("winners"), function(winner)
             return wanted[winner.type .. winner.routine] and matches(winner, options)

@@ -47,7 +47,10 @@ end
 
 ---@param options table
 local function build(options)
-    local targets = choices.targets(options.targets or errors.usage("name the --targets, such as gfx90a,gfx1152"))
+    if not options.targets then
+        errors.usage("name the --targets, such as gfx90a,gfx1152")
+    end
+    local targets = choices.targets(options.targets)
     local directory, variants = options.out or "kernels", {}
     local builder <close> = Builder.new(options)
     for _, target in ipairs(targets) do

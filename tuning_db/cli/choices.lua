@@ -18,7 +18,12 @@ local choices = {}
 local function look_up(kind, names, known, key)
     return lists.map(lists.unique(names), function(name)
         return lists.find(known, key, name)
-            or errors.usage("unknown %s '%s'; there are: %s", kind, name, table.concat(lists.unique(lists.pluck(known, key)), ", "))
+            or errors.usage(
+                "unknown %s '%s'; there are: %s",
+                kind,
+                name,
+                table.concat(lists.unique(lists.pluck(known, key)), ", ")
+            )
     end)
 end
 
@@ -73,7 +78,12 @@ function choices.check_shape(family, shape)
     local sample = family.shapes({ backend = "host", units = 1 })[1].shape
     for name in pairs(shape) do
         if not sample[name] then
-            errors.usage("--shape: %s has no '%s'; there are: %s", family.routine, name, table.concat(lists.keys(sample), ", "))
+            errors.usage(
+                "--shape: %s has no '%s'; there are: %s",
+                family.routine,
+                name,
+                table.concat(lists.keys(sample), ", ")
+            )
         end
     end
 end
@@ -121,7 +131,11 @@ function choices.variants(builder, options, target, names)
             lists.extend(chosen, variants_called(builder, variants, name))
         end
         if #chosen == before then
-            errors.usage("%s has no variant '%s'; `hone best` and the database's `results` name them", target.name, name)
+            errors.usage(
+                "%s has no variant '%s'; `hone best` and the database's `results` name them",
+                target.name,
+                name
+            )
         end
     end
     return lists.unique(chosen)

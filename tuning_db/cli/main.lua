@@ -18,7 +18,9 @@ local function overview()
     local lines = lists.map(NAMES, function(name)
         return ("  %-8s %s"):format(name, command_called(name).summary)
     end)
-    return ("usage: hone COMMAND [OPTIONS]\n\n%s\n\n`hone COMMAND --help` lists the options."):format(table.concat(lines, "\n"))
+    return ("usage: hone COMMAND [OPTIONS]\n\n%s\n\n`hone COMMAND --help` lists the options."):format(
+        table.concat(lines, "\n")
+    )
 end
 
 ---@param name? string

@@ -21,11 +21,12 @@ local function quantity(units)
 end
 
 local seconds = quantity({ [""] = 1, s = 1, m = 60, min = 60, h = 3600 })
+local binary_quantity = quantity({ [""] = 1, k = 2 ^ 10, m = 2 ^ 20, g = 2 ^ 30, t = 2 ^ 40 })
 
 ---@param text string
 ---@return integer?
 local function bytes(text)
-    local number = quantity({ [""] = 1, k = 2 ^ 10, m = 2 ^ 20, g = 2 ^ 30, t = 2 ^ 40 })((text:lower():gsub("i?b$", "")))
+    local number = binary_quantity((text:lower():gsub("i?b$", "")))
     return number and math.tointeger(math.ceil(number))
 end
 
@@ -79,7 +80,12 @@ end
 
 ---@type table<string, Option>
 local OPTIONS = {
-    budget = { value = "TIME", parse = seconds, expected = "a time such as 90s, 10m or 2h", help = "stop after this long" },
+    budget = {
+        value = "TIME",
+        parse = seconds,
+        expected = "a time such as 90s, 10m or 2h",
+        help = "stop after this long",
+    },
     cache = { value = "DIR", help = "where code objects are kept (default: HONE_CACHE, or ~/.cache/hone)" },
     ["cuda-compiler"] = { value = "PATH", help = "the nvcc to use" },
     db = { value = "FILE", help = "the database (default: hone.db)" },
@@ -87,7 +93,12 @@ local OPTIONS = {
     gentle = { help = "screen on the host first and keep launches short (default on an integrated GPU)" },
     ["hip-compiler"] = { value = "PATH", help = "the clang for AMD targets (default: ROCm's, or the newest)" },
     ["host-compiler"] = { value = "PATH", help = "the C compiler (default: cc)" },
-    jobs = { value = "N", parse = count, expected = "a number from 1 to 1024", help = "compilers at once (default: the cores)" },
+    jobs = {
+        value = "N",
+        parse = count,
+        expected = "a number from 1 to 1024",
+        help = "compilers at once (default: the cores)",
+    },
     ["max-memory"] = {
         value = "SIZE",
         parse = bytes,
@@ -121,7 +132,12 @@ local OPTIONS = {
         help = "how long one launch and its check may take (default: 10s)",
     },
     type = { value = "LIST", parse = words, expected = "types such as s,d", help = "only these types, such as s,d" },
-    variant = { value = "LIST", parse = words, expected = "names or ids", help = "names or ids, or baseline, starters or all" },
+    variant = {
+        value = "LIST",
+        parse = words,
+        expected = "names or ids",
+        help = "names or ids, or baseline, starters or all",
+    },
 }
 
 ---@class Command
@@ -140,13 +156,18 @@ options.COMPILING = { "templates", "cache", "jobs", "hip-compiler", "cuda-compil
 ---@return string
 function options.help(name, command)
     local lines = {
-        ("usage: hone %s%s%s"):format(name, command.takes_routines and " [ROUTINE...]" or "", command.options[1] and " [OPTIONS]" or ""),
+        ("usage: hone %s%s%s"):format(
+            name,
+            command.takes_routines and " [ROUTINE...]" or "",
+            command.options[1] and " [OPTIONS]" or ""
+        ),
         "",
         command.summary,
         "",
     }
     for _, option in ipairs(command.options) do
-        lines[#lines + 1] = ("  %-22s %s"):format("--" .. option .. " " .. (OPTIONS[option].value or ""), OPTIONS[option].help)
+        local synopsis = ("--%s %s"):format(option, OPTIONS[option].value or "")
+        lines[#lines + 1] = ("  %-22s %s"):format(synopsis, OPTIONS[option].help)
     end
     return table.concat(lines, "\n") .. (command.options[1] and "\n" or "") .. "\nexample: " .. command.example
 end
@@ -161,7 +182,9 @@ local function value_of(name, text)
     elseif not text or text == "" then
         errors.usage("--%s needs a value: %s", name, option.expected or option.value)
     end
-    return not option.parse and text or option.parse(assert(text)) or errors.usage("--%s is '%s'; expected %s", name, text, option.expected)
+    return not option.parse and text
+        or option.parse(assert(text))
+        or errors.usage("--%s is '%s'; expected %s", name, text, option.expected)
 end
 
 ---@param command Command

@@ -21,7 +21,9 @@ local function kernels_of(decision_tables)
         for _, rule in ipairs(decisions.rules) do
             local id = rule.kernel.id
             kernels[#kernels + 1] = not provenances[id] and rule.kernel or nil
-            provenances[id] = rule.kernel.is_baseline and "baseline" or provenances[id] == "measured" and "measured" or rule.provenance
+            provenances[id] = rule.kernel.is_baseline and "baseline"
+                or provenances[id] == "measured" and "measured"
+                or rule.provenance
         end
     end
     return kernels, provenances
@@ -50,7 +52,8 @@ end
 ---@param options table
 local function ship(options)
     local families = choices.families(options.routines)
-    local store <close> = (options.db or native.file_kind("hone.db")) and Store.open(options.db or "hone.db", "read") or nil
+    local database = options.db or native.file_kind("hone.db") and "hone.db"
+    local store <close> = database and Store.open(database, "read")
     local names = options.targets or lists.pluck(store and store:run("devices") or {}, "architecture")
     -- The host is where the library runs on a machine without a GPU.
     local shipped = choices.targets(lists.extend(names, { "host" }), store)

@@ -8,9 +8,10 @@ local tables = {}
 ---@param headings string[] one that starts with > is aligned to the right
 ---@param rows string[][]
 function tables.print(headings, rows)
-    local lines = lists.extend({ lists.map(headings, function(heading)
+    local titles = lists.map(headings, function(heading)
         return (heading:gsub("^>", ""))
-    end) }, rows)
+    end)
+    local lines = lists.extend({ titles }, rows)
     local widths = {}
     for _, cells in ipairs(lines) do
         for i, cell in ipairs(cells) do
@@ -49,8 +50,13 @@ function tables.print_winners(winners)
                 log_gain, gains = log_gain + math.log(gain or 1), gains + (gain and 1 or 0)
             end
         end
-        print(("%sWinners on %s%s"):format(position > 1 and "\n" or "", device, device == "host" and " (CPU times)" or ""))
-        tables.print({ "routine", "type", "shape", ">time us", ">spread", ">baseline us", ">gain", ">error/bound", "variant" }, rows)
+        print(
+            ("%sWinners on %s%s"):format(position > 1 and "\n" or "", device, device == "host" and " (CPU times)" or "")
+        )
+        tables.print(
+            { "routine", "type", "shape", ">time us", ">spread", ">baseline us", ">gain", ">error/bound", "variant" },
+            rows
+        )
         if gains > 0 then
             print(("Geometric mean gain over the baseline: %.2fx"):format(math.exp(log_gain / gains)))
         end

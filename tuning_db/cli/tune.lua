@@ -51,7 +51,11 @@ local function workloads_for(facts, options)
             return is_wanted(tuning, options)
         end)
         if #shapes == 0 then
-            errors.usage("%s is not tuned at %s: its baseline serves that", typed.family.routine, lists.assignments(options.shape))
+            errors.usage(
+                "%s is not tuned at %s: its baseline serves that",
+                typed.family.routine,
+                lists.assignments(options.shape)
+            )
         end
         return lists.merge(typed, { shapes = shapes })
     end)

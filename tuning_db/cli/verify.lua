@@ -73,7 +73,8 @@ local function verify(options)
     local facts = not options.target and choices.device(options.device) or nil
     local target = facts and targets.of_device(facts) or choices.targets({ options.target })[1]
     local builder <close> = Builder.new(options)
-    local variants = lists.filter(choices.variants(builder, options, target, options.variant or { "baseline" }), function(variant)
+    local named = choices.variants(builder, options, target, options.variant or { "baseline" })
+    local variants = lists.filter(named, function(variant)
         choices.check_shape(variant.family, options.shape or {})
         return narrowed(variant, options.shape or {})
     end)
@@ -85,7 +86,8 @@ local function verify(options)
     local verifier, passed = { options = options, builder = builder, host_gate = host_gate, pool = pool }, 0
     tasks.each(variants, 2 * builder.jobs, function(variant)
         local finding = examine(verifier, variant, assert(narrowed(variant, options.shape or {})))
-        local summary = finding.detail or ("%d cases, error %.3g, bound %.3g"):format(finding.cases, finding.error, finding.bound)
+        local summary = finding.detail
+            or ("%d cases, error %.3g, bound %.3g"):format(finding.cases, finding.error, finding.bound)
         print(("%s: %s: %s"):format(variant.name, finding.status, summary))
         passed = passed + (finding.status == "passed" and 1 or 0)
     end)

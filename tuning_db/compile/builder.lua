@@ -126,7 +126,8 @@ function Builder:identify(variant)
             compiler = compiler.version,
             flags = table.concat(compiler.command, " ", 2),
         })
-        self.identities[variant] = { id = ("%016x"):format(native.hash(facts .. text)), mistake = not expanded and text or nil }
+        self.identities[variant] =
+            { id = ("%016x"):format(native.hash(facts .. text)), mistake = not expanded and text or nil }
     end
     return self.identities[variant].id, self.identities[variant].mistake
 end

@@ -50,10 +50,17 @@ local function try_empty_source(target, command)
     local scratch <close> = files.scratch()
     local source = "empty" .. compilation.extensions[target.backend].source
     scratch:write(source, "typedef int nothing;\n")
-    local words = lists.extend(lists.extend({}, command), { scratch.path .. "/" .. source, "-o", scratch.path .. "/out" })
+    local words =
+        lists.extend(lists.extend({}, command), { scratch.path .. "/" .. source, "-o", scratch.path .. "/out" })
     local succeeded, output = Process.run(words)
     if not succeeded then
-        errors.fail("%s cannot compile for %s: install %s\n  %s", command[1], target.name, target.needs, output:match("[^\n]*"))
+        errors.fail(
+            "%s cannot compile for %s: install %s\n  %s",
+            command[1],
+            target.name,
+            target.needs,
+            output:match("[^\n]*")
+        )
     end
 end
 

@@ -149,7 +149,12 @@ function Bench:run(trial, case, settings, inspect)
     self.device:limit_grid(settings.grid)
     if self.is_host then
         local order = settings.schedule or {}
-        self.device:schedule(order.lanes or "forward", order.waves or "forward", order.blocks or "forward", order.seed or SEED)
+        self.device:schedule(
+            order.lanes or "forward",
+            order.waves or "forward",
+            order.blocks or "forward",
+            order.seed or SEED
+        )
     end
     local finding = trial:run()
     if inspect and finding.status == "passed" then

@@ -133,7 +133,8 @@ local pack = {}
 ---@return string
 function pack.write(kernels, tables)
     ---@type PackIndex
-    local index = { families = {}, arguments = {}, variants = {}, conditions = {}, rules = {}, tables = {}, positions = {} }
+    local index =
+        { families = {}, arguments = {}, variants = {}, conditions = {}, rules = {}, tables = {}, positions = {} }
     for _, kernel in ipairs(kernels) do
         add_variant(index, kernel)
     end

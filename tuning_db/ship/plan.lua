@@ -48,7 +48,10 @@ end
 local function make_rule(planner, shelf, winner)
     local variant, covers = lists.find(shelf.variants, "name", winner.name), native.decode(winner.covers)
     if not variant or not space.serves_all(variant, covers) then
-        table.insert(planner.warnings, ("%s won on %s, but the family no longer has it"):format(winner.name, winner.device))
+        table.insert(
+            planner.warnings,
+            ("%s won on %s, but the family no longer has it"):format(winner.name, winner.device)
+        )
         return
     end
     local is_measured = planner.builder:identify(variant) == winner.variant and winner.gate_version >= checks.VERSION

@@ -38,9 +38,8 @@ function Store:run_on_both(name, parameters)
 end
 
 --- All or nothing. The body must not wait as a task.
----@generic T
----@param body fun(): T
----@return T
+---@param body fun(): any
+---@return any result the body's
 function Store:transaction(body)
     self.connection:execute("BEGIN IMMEDIATE")
     local done, result = pcall(function()
@@ -56,12 +55,16 @@ function Store:transaction(body)
     return result
 end
 
----@private
+---@package
 ---@return boolean is_empty
 function Store:check_format()
     local readable, rows = pcall(self.run, self, "identify")
     if not readable then
-        errors.fail("cannot use %s as a hone database (%s); it was left as it is", self.path, tostring(rows):match(".*: (.*)"))
+        errors.fail(
+            "cannot use %s as a hone database (%s); it was left as it is",
+            self.path,
+            tostring(rows):match(".*: (.*)")
+        )
     end
     local found = rows[1]
     if found.application_id == 0 and found.user_version == 0 and found.objects == 0 then
@@ -114,7 +117,8 @@ function Store.open(path, mode)
         store:transaction(function()
             -- Another tuner may have got here first.
             if store:check_format() then
-                connection:execute(("PRAGMA application_id = %d; PRAGMA user_version = %d"):format(APPLICATION_ID, FORMAT))
+                connection:execute(("PRAGMA application_id = %d"):format(APPLICATION_ID))
+                connection:execute(("PRAGMA user_version = %d"):format(FORMAT))
                 connection:execute(native.embedded("tuning_db/store/schema.sql"))
             end
         end)

@@ -29,7 +29,8 @@ end
 ---@param pid integer|string
 ---@return string?
 local function process_mark(pid)
-    local state, started = (first_line(("/proc/%s/stat"):format(pid)) or ""):match(".*%) (%S)" .. (" %S+"):rep(18) .. " (%d+)")
+    local stat = first_line(("/proc/%s/stat"):format(pid)) or ""
+    local state, started = stat:match(".*%) (%S)" .. (" %S+"):rep(18) .. " (%d+)")
     return state and state ~= "Z" and pid .. "@" .. started or nil
 end
 

@@ -87,7 +87,8 @@ end
 ---@return string? path
 function files.find_program(name)
     if name:find("/") then
-        return native.file_kind(name) == "program" and (name:find("^/") and name or native.real_path(".") .. "/" .. name)
+        return native.file_kind(name) == "program"
+                and (name:find("^/") and name or native.real_path(".") .. "/" .. name)
             or nil
     end
     for directory in (os.getenv("PATH") or ""):gmatch("[^:]+") do

@@ -8,10 +8,9 @@ local POLL_SECONDS = 0.01
 local tasks = {}
 
 --- Suspends the calling task until `ready` gives a true value, and returns that.
----@generic T
----@param ready fun(): T?
+---@param ready fun(): any
 ---@param socket? integer input here is likely to make it ready
----@return T
+---@return any
 function tasks.wait(ready, socket)
     return ready() or coroutine.yield(ready, socket)
 end

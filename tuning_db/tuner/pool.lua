@@ -95,7 +95,7 @@ end
 ---@private
 ---@return table
 function Worker:await_reply()
-    local process, step, deadline = assert(self.process), nil, native.now() + START_SECONDS
+    local process, step, deadline = assert(self.process), {}, native.now() + START_SECONDS
     local reply = tasks.wait(function()
         local has_ended, finding = process:poll(), nil
         process.output = process.output:gsub("(.-)\n", function(line)
@@ -109,13 +109,13 @@ function Worker:await_reply()
         end)
         if finding or not (has_ended or native.now() > deadline) then
             return finding
-        elseif not step then
+        elseif not step.doing then
             errors.fail("the worker for %s did not start: %s", self.pool.command[3], process.ending or "no answer")
         end
         local cause = process.ending or ("no answer in %g s"):format(self.pool.timeout)
         return { status = has_ended and "crash" or "timeout", detail = step.doing .. ": " .. cause }
     end, process.socket)
-    reply.culprit = step and step.culprit
+    reply.culprit = step.culprit
     return reply
 end
 

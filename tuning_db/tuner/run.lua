@@ -130,10 +130,11 @@ function Run.tune(store, builder, facts, workloads, options, deadline)
         local worker <close> = pool:acquire()
         run.copy_bytes_per_us = worker:ask({ action = "describe" }).bytes_per_us
     end)
-    run.ledger = Ledger.begin(store, builder, facts, { compiler = compiler.version, copy_bytes_per_us = run.copy_bytes_per_us })
+    run.ledger =
+        Ledger.begin(store, builder, facts, { compiler = compiler.version, copy_bytes_per_us = run.copy_bytes_per_us })
     for _, workload in ipairs(workloads) do
         workload.variants = space.variants(workload.family, workload.type, target)
-        end
+    end
     return run, run:hold_rounds(workloads, deadline)
 end
 

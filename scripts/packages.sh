@@ -1,0 +1,67 @@
+#!/bin/sh
+# Installs the packages that hone needs, and any that are given as arguments. Without apt it lists them.
+set -eu
+
+needed="gcc libc6-dev cmake ninja-build pkg-config liblua5.4-dev libsqlite3-dev libopenblas-dev libjansson-dev
+        libxxhash-dev libcmocka-dev zlib1g-dev $*"
+
+missing_among() {
+    for package in $1; do
+        # An installed package may provide it under another name, as pkgconf does.
+        printf '%s\n' "$installed" | grep -qxF -- "$package" || printf ' %s' "$package"
+    done
+}
+
+# Nothing if ROCm or the user brings a compiler for AMD targets.
+newest_clang() {
+    if [ -z "${HONE_HIP_COMPILER:-}" ] && [ ! -x "${ROCM_PATH:-/opt/rocm}/llvm/bin/clang" ]; then
+        apt-cache pkgnames clang- | sed -n 's/^clang-\([0-9][0-9]*\)$/\1/p' | sort -n | tail -n 1 |
+            awk '$1 >= 17 { print "clang-" $1, "lld-" $1, "llvm-" $1 }'
+    fi
+}
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+can_install() {
+    [ "$(id -u)" -eq 0 ] || command -v sudo >/dev/null
+}
+
+install_packages() {
+    echo "Installing:$1"
+    # shellcheck disable=SC2086 # a list of names
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $1
+}
+
+if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    cat <<'END'
+There is no apt here, so nothing is installed. hone needs a C compiler, CMake 3.22, Ninja and pkg-config;
+the development files of Lua 5.4, SQLite 3.35, OpenBLAS, Jansson, xxHash, cmocka and zlib;
+and, for AMD targets, ROCm or a recent clang with lld and llvm.
+END
+    for program in cc cmake ninja pkg-config; do
+        command -v $program >/dev/null || { echo "$program is missing." >&2 && exit 1; }
+    done
+    exit
+fi
+
+installed=$(dpkg-query -W -f '${db:Status-Status},${Package},${Provides}\n' | sed -n 's/^installed,//p' |
+    tr ',' '\n' | awk '{ print $1 }')
+
+missing=$(missing_among "$needed")
+if [ -n "$missing" ]; then
+    echo "Missing packages:$missing"
+    if ! can_install; then
+        echo "There is no sudo here. As root, run: apt-get install$missing" >&2
+        exit 1
+    fi
+    as_root apt-get update -qq || echo "The package lists could not be updated; trying the old ones." >&2
+    install_packages "$missing"
+fi
+
+# The host and NVIDIA GPUs need no clang, so going without it is no failure.
+clang=$(missing_among "$(newest_clang)")
+if [ -n "$clang" ] && ! { can_install && { [ -n "$missing" ] || as_root apt-get update -qq; } && install_packages "$clang"; }; then
+    echo "Going on without$clang, which AMD targets need." >&2
+fi
