@@ -24,9 +24,10 @@ local function escape(text, special)
 end
 
 -- An object or a log appears only when it is complete, so whoever waits for one need only look for the file.
+-- A compiler that loops is stopped after ten minutes of CPU time.
 local RULE = [[
 rule compile
-  command = if $compiler $in -o $out.part >$out.messages 2>&1; then mv $out.part $out; $
+  command = ulimit -S -t 600; if $compiler $in -o $out.part >$out.messages 2>&1; then mv $out.part $out; $
     else cat $out.messages; mv $out.messages $out.log; false; fi
   description = $out
 ]]

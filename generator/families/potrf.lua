@@ -22,6 +22,10 @@ end
 -- Addresses, counters and the pivot.
 local OVERHEAD_REGISTERS = 32
 
+-- The tile algorithm's code grows with the square of the columns that a thread holds; beyond this many, nvcc
+-- takes minutes.
+local MOST_TILE_COLUMNS = 48
+
 ---@param p table
 ---@return Ranges
 local function up_to_size(p)
@@ -86,6 +90,7 @@ local tile = {
             and along * element.bytes >= 16
             and along <= p.size
             and entries >= 3
+            and p.size <= MOST_TILE_COLUMNS * p.columns
             and (entries + column) * element.bytes // 4 + OVERHEAD_REGISTERS <= target.registers
             and (group <= target.wave and p.threads <= 128 or p.threads == group)
     end,

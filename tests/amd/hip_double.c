@@ -3,8 +3,11 @@
  *   HIP_DOUBLE_ARCHITECTURE   the one device's gcnArchName; without it there is no device
  *   HIP_DOUBLE_WAVE           its wave size
  *   HIP_DOUBLE_INTEGRATED     1 for a GPU that shares the host's memory
- *   HIP_DOUBLE_RECORD         a directory for KERNEL.hsaco, as it was loaded, and for `launches`, whose lines
- * are KERNEL GRID_X,Y,Z BLOCK_X,Y,Z DYNAMIC_SHARED_BYTES STREAM ARGUMENTS_IN_HEX */
+ *   HIP_DOUBLE_SCRATCH        the bytes of scratch memory that every kernel reports
+ *   HIP_DOUBLE_FULL           1 for a GPU that has no memory left for code
+ *   HIP_DOUBLE_RECORD         a directory for KERNEL.hsaco, as it was loaded, and for `launches`
+ *
+ * A line of `launches` is KERNEL GRID_X,Y,Z BLOCK_X,Y,Z DYNAMIC_SHARED_BYTES STREAM ARGUMENTS_IN_HEX. */
 #include <elf.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -23,6 +26,7 @@ enum {
 };
 enum { INTEGRATED = 16, MAX_GRID_X = 29, UNITS = 63, SHARED_BYTES_PER_BLOCK = 74, WARP_SIZE = 87 };
 enum { PROPERTIES_BYTES = 1472, ARCHITECTURE_AT = 1160, ARCHITECTURE_BYTES = 256 };
+enum { LOCAL_SIZE_BYTES = 3 };
 enum { BUFFER_POINTER = 1, BUFFER_SIZE = 2, END = 3 };
 
 struct module {
@@ -151,7 +155,7 @@ int hipModuleLoadData(struct module **module, const void *image) {
     if (memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 || header->e_machine != EM_AMDGPU)
         return INVALID_IMAGE;
     const size_t bytes = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
-    *module = malloc(sizeof **module + bytes);
+    *module = setting("HIP_DOUBLE_FULL") ? NULL : malloc(sizeof **module + bytes);
     if (!*module)
         return OUT_OF_MEMORY;
     (*module)->bytes = bytes;
@@ -175,8 +179,8 @@ int hipModuleGetFunction(struct module **function, struct module *module, const 
 }
 
 int hipFuncGetAttribute(int *value, int attribute, const struct module *function) {
-    (void)attribute, (void)function;
-    *value = 0;
+    (void)function;
+    *value = attribute == LOCAL_SIZE_BYTES ? setting("HIP_DOUBLE_SCRATCH") : 0;
     return SUCCESS;
 }
 

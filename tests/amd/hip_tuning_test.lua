@@ -4,10 +4,13 @@ local t = ...
 local amd = assert(loadfile(t.source .. "/tests/amd/support.lua"))(t)
 local lists = require("tuning_db.support.lists")
 
-local function tune(gpu, directory, options, variables)
+local function tune_words(directory, options)
     local database = { "--db", directory .. "/hone.db" }
-    local words = t.command("tune potrf --quick --device hip:0 --type s --shape n=8,upper=0", database, options or {})
-    local launches, output = amd.run_on(gpu, directory, 1, words, variables)
+    return t.command("tune potrf --quick --device hip:0 --type s --shape n=8,upper=0", database, options or {})
+end
+
+local function tune(gpu, directory, options, variables)
+    local launches, output = amd.run_on(gpu, directory, 1, tune_words(directory, options), variables)
     t.contains(output, "a baseline was rejected")
     return launches
 end
@@ -35,6 +38,18 @@ t.test("a GPU that is overridden is stored apart from the one that it claims to 
         { device = "gfx1100-2cu" },
         { device = "gfx1100-2cu-overridden", gfx_override = "11.0.0" },
     })
+end)
+
+t.test("a candidate that spills is discarded before it runs, unless it is the baseline", function(directory)
+    local launches = tune(amd.gfx1152, directory, {}, { HIP_DOUBLE_SCRATCH = 16 })
+    t.equal(query(directory, "SELECT DISTINCT status FROM results WHERE NOT is_baseline"), { { status = "spills" } })
+    assert(#launches > 0 and count_launches(launches, "global") == #launches)
+end)
+
+t.test("a lack of memory to load a candidate is not held against it", function(directory)
+    amd.run_on(amd.gfx1152, directory, 0, tune_words(directory), { HIP_DOUBLE_FULL = 1 })
+    t.equal(query(directory, "SELECT DISTINCT status FROM results"), { { status = "skipped" } })
+    assert(count_launches(tune(amd.gfx1152, directory), "tile") > 0)
 end)
 
 t.test("a candidate that hangs on the host never reaches an integrated GPU", function(directory)

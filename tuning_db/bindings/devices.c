@@ -132,11 +132,14 @@ static int pin(lua_State *lua) {
                   "not in the pack");
     const struct pack_variant *variant = &handle->pack.variants[position - 1];
     const struct kernel *kernel;
-    if (selector_force(&handle->selector, variant->id, &handle->device.failure) != HONE_SUCCESS ||
-        launch_load(handle, variant, &kernel) != HONE_SUCCESS) {
+    hone_status status = selector_force(&handle->selector, variant->id, &handle->device.failure);
+    if (status == HONE_SUCCESS)
+        status = launch_load(handle, variant, &kernel);
+    if (status != HONE_SUCCESS) {
         lua_pushnil(lua);
         lua_pushstring(lua, hone_last_error(handle));
-        return 2;
+        lua_pushboolean(lua, status == HONE_MEMORY_ERROR);
+        return 3;
     }
     lua_pushinteger(lua, kernel->scratch_bytes);
     return 1;

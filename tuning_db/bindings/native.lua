@@ -35,7 +35,8 @@
 ---@field free_memory fun(self: Device): integer
 ---@field copy_speed fun(self: Device, bytes: integer): number bytes read and written per microsecond
 ---@field attach fun(self: Device, pack: string)
----@field pin fun(self: Device, position: integer): integer?, string? forces a variant; gives its scratch bytes
+--- Forces a variant, and gives its scratch bytes; or nil, the cause, and whether that is a lack of memory.
+---@field pin fun(self: Device, position: integer): integer?, string?, boolean?
 ---@field limit_grid fun(self: Device, blocks?: integer)
 ---@field schedule fun(self: Device, lanes: string, waves: string, blocks: string, seed: integer)
 ---@field new_trial fun(self: Device, plan: table): Trial?, string? nothing, and why, if it does not fit

@@ -59,9 +59,9 @@ end
 function Bench:pin(position)
     self.kernel = self.kernels[position]
     self.announce({ culprit = self.kernel.id, doing = "loading" })
-    local scratch_bytes, cause = self.device:pin(position)
+    local scratch_bytes, cause, lacks_memory = self.device:pin(position)
     if not scratch_bytes then
-        return { status = "crash", detail = cause }
+        return { status = lacks_memory and "skipped" or "crash", detail = cause }
     elseif scratch_bytes > 0 and not self.kernel.is_baseline then
         return { status = "spills", detail = ("%d bytes of scratch memory per thread"):format(scratch_bytes) }
     end

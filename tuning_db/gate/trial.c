@@ -122,14 +122,17 @@ void trial_destroy(struct trial *trial) {
     free(trial);
 }
 
-static void reject_device_failure(const struct device *device, struct finding *finding) {
+/* A lack of memory is not the kernel's fault. */
+static void judge_status(const struct device *device, hone_status status, struct finding *finding) {
+    if (status == HONE_SUCCESS)
+        return;
     static const char *const reasons[] = {[FAULT_NONE] = "crash",
                                           [FAULT_DIVERGENT_BARRIER] = "divergent_barrier",
                                           [FAULT_SHARED_OVERRUN] = "out_of_bounds",
                                           [FAULT_SHARED_LIMIT] = "over_limit"};
     const enum kernel_fault fault =
         device->backend == &host_backend ? executor_fault(host_executor(device)) : FAULT_NONE;
-    REJECT(finding, reasons[fault], "%s", device->failure.text);
+    REJECT(finding, status == HONE_MEMORY_ERROR ? "skipped" : reasons[fault], "%s", device->failure.text);
 }
 
 static hone_status restore_and_call(struct trial *trial, double *microseconds) {
@@ -145,8 +148,7 @@ static hone_status restore_and_call(struct trial *trial, double *microseconds) {
 }
 
 void trial_run(struct trial *trial, double *microseconds, struct finding *finding) {
-    if (restore_and_call(trial, microseconds) != HONE_SUCCESS)
-        reject_device_failure(&trial->handle->device, finding);
+    judge_status(&trial->handle->device, restore_and_call(trial, microseconds), finding);
 }
 
 static bool equals_accepted(struct trial *trial, size_t kind, size_t in_window) {
@@ -216,8 +218,7 @@ static hone_status inspect(struct trial *trial, bool ends_only, struct finding *
 
 uint64_t trial_inspect(struct trial *trial, bool ends_only, struct finding *finding) {
     uint64_t digest = 0;
-    if (inspect(trial, ends_only, finding, &digest) != HONE_SUCCESS)
-        reject_device_failure(&trial->handle->device, finding);
+    judge_status(&trial->handle->device, inspect(trial, ends_only, finding, &digest), finding);
     return digest;
 }
 

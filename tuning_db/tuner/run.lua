@@ -12,8 +12,9 @@ local space = require("generator.space")
 local targets = require("generator.targets")
 local tasks = require("tuning_db.support.tasks")
 
--- The rest of the time left is for the finals and the gate; what they do not use is shared out again.
-local SEARCH_SHARE = 0.5
+-- The finals and the gate are left this share of the time, or less once they have shown that they need less.
+-- What they do not use is shared out again.
+local FINALS_SHARE = 0.5
 local SHORTEST_ROUND_SECONDS = 1
 
 ---@class TuningOptions
@@ -90,11 +91,15 @@ end
 ---@param deadline? number
 ---@return boolean finished
 function Run:hold_rounds(workloads, deadline)
+    local reserve = math.huge
     repeat
         self:set_up_contests(workloads)
-        local searched = explore(self, deadline and native.now() + SEARCH_SHARE * (deadline - native.now()))
+        local search_deadline = deadline and deadline - math.min(reserve, FINALS_SHARE * (deadline - native.now()))
+        local searched = explore(self, search_deadline)
         self.builder:cancel()
+        local started = native.now()
         local settled = hold_finals(self, deadline)
+        reserve = 2 * (native.now() - started) + SHORTEST_ROUND_SECONDS
         if searched or not settled then
             return searched and settled
         end

@@ -2,7 +2,6 @@
 #include "executor.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -120,10 +119,12 @@ static void unload(struct device *device, struct kernel *kernel) {
 static hone_status load(struct device *device, const struct pack_variant *variant, const void *image,
                         struct kernel *kernel) {
     const char *cause = NULL;
+    hone_status status = HONE_DEVICE_ERROR;
     *kernel = (struct kernel){.descriptor = memfd_create(variant->name, MFD_CLOEXEC)};
     if (kernel->descriptor < 0 ||
         write(kernel->descriptor, image, variant->image_bytes) != (ssize_t)variant->image_bytes) {
-        cause = strerror(errno);
+        cause = "no memory or file descriptor for its image";
+        status = HONE_MEMORY_ERROR;
     } else {
         char path[32];
         snprintf(path, sizeof path, "/proc/self/fd/%d", kernel->descriptor);
@@ -135,7 +136,7 @@ static hone_status load(struct device *device, const struct pack_variant *varian
     }
     failure_describe(&device->failure, "loading %s: %s", variant->name, cause);
     unload(device, kernel);
-    return HONE_DEVICE_ERROR;
+    return status;
 }
 
 static hone_status copy(struct device *device, enum copy_kind kind, void *to, const void *from,
