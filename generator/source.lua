@@ -82,7 +82,11 @@ function Source:kernel(variant)
         element = variant.element,
         target = variant.target,
     }, { __index = variant.parameters })
-    return self:expand(variant.algorithm.template, values) .. (on_host and host_entry(variant) or "")
+    local text = self:expand(variant.algorithm.template, values)
+    if not text:find(values.kernel, 1, true) then
+        error(variant.algorithm.template .. ": defines no kernel; expected UTF-8 text that uses ${kernel}", 0)
+    end
+    return text .. (on_host and host_entry(variant) or "")
 end
 
 return Source

@@ -96,6 +96,13 @@ t.test("templates saved on Windows give the same variants", function(directory)
     t.contains(select(2, tune(directory, "--quick --templates", { templates })), ", 0 in")
 end)
 
+t.test("a template without a kernel is named", function(directory)
+    local templates = t.templates(directory)
+    files.write(templates .. "/solver/potrf_block.kc", "")
+    local output = t.hone(1, "build --targets host --variant baseline --out", { directory, "--templates", templates })
+    t.contains(output, "solver/potrf_block.kc: defines no kernel")
+end)
+
 t.test("devices lists the host", function()
     assert(t.run(0, { "env", "HONE_DEVICE=host", t.program, "devices" }):find("\nhost +host +1 +32 +64 .*default"))
 end)
