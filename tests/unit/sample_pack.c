@@ -7,7 +7,7 @@
 
 static const struct sample_pack outline =
     {
-        .header = {.magic = "HONEPACK",
+        .header = {.magic = {'H', 'O', 'N', 'E', 'P', 'A', 'C', 'K'},
                    .version = PACK_VERSION,
                    .families = COUNT(outline.families),
                    .arguments = COUNT(outline.arguments),
