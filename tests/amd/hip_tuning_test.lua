@@ -40,6 +40,15 @@ t.test("a GPU that is overridden is stored apart from the one that it claims to 
     })
 end)
 
+t.test("--device all takes the GPU and not the host, and records what the GPU is", function(directory)
+    tune(amd.gfx1152, directory, { "--device", "all" })
+    local sql = "SELECT DISTINCT model, pci_address, driver_version FROM results WHERE device GLOB 'gfx*'"
+    t.equal(query(directory, sql), {
+        { model = "HIP double", pci_address = "ffff:ff:00.0", driver_version = 70000000 },
+    })
+    t.equal(query(directory, "SELECT name FROM results WHERE device = 'host'"), {})
+end)
+
 t.test("a candidate that spills is discarded before it runs, unless it is the baseline", function(directory)
     local launches = tune(amd.gfx1152, directory, {}, { HIP_DOUBLE_SCRATCH = 16 })
     t.equal(query(directory, "SELECT DISTINCT status FROM results WHERE NOT is_baseline"), { { status = "spills" } })
