@@ -92,6 +92,20 @@ function space.retarget(variant, target)
     return fix(variant.family, variant.algorithm, variant.element, target, variant.parameters)
 end
 
+--- An argument without a range may have any value.
+---@param ranges Ranges
+---@param shape Shape
+---@return boolean
+function space.covers(ranges, shape)
+    for name, value in pairs(shape) do
+        local range = ranges[name]
+        if range and (value < range[1] or value > range[2]) then
+            return false
+        end
+    end
+    return true
+end
+
 ---@param variant Variant
 ---@param ranges Ranges
 ---@return boolean

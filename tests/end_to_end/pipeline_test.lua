@@ -13,9 +13,7 @@ end
 local function run_example(directory, ...)
     local dist, program = directory .. "/dist", directory .. "/cholesky"
     local words = { "cc", t.source .. "/examples/cholesky.c", "-I" .. dist .. "/include", "-L" .. dist .. "/lib" }
-    for flag in native.runtime_link_flags:gmatch("%S+") do
-        words[#words + 1] = flag
-    end
+    lists.extend(words, lists.words(native.runtime_link_flags))
     t.run(0, lists.extend(words, { "-lhone", "-o", program }))
     -- The loader's path cannot hold the directory's colon.
     local command = { "env", "-C", directory, "LD_LIBRARY_PATH=dist/lib", "HONE_DEVICE=host", ... }

@@ -42,13 +42,7 @@ end
 function t.command(...)
     local words = { t.program }
     for _, part in ipairs({ ... }) do
-        if type(part) == "table" then
-            lists.extend(words, part)
-        else
-            for word in part:gmatch("%S+") do
-                words[#words + 1] = word
-            end
-        end
+        lists.extend(words, type(part) == "table" and part or lists.words(part))
     end
     return words
 end

@@ -1,11 +1,7 @@
+#include "testing.h"
 #include "tuner/search.h"
 
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdbool.h>
-
-#include <cmocka.h>
 
 enum { DIMENSIONS = 4, GRID_SIZE = 16 * 8 * 8 * 2, MAX_BATCH = 40 };
 
@@ -108,7 +104,7 @@ static void hints_come_first_in_order_and_only_once(void **state) {
     (void)state;
     struct search *search = create(20, 1);
     const size_t hints[] = {7, 3, 7, 11, 5};
-    for (size_t i = 0; i < sizeof hints / sizeof *hints; i++)
+    for (size_t i = 0; i < COUNT(hints); i++)
         search_hint(search, hints[i]);
     search_report(search, 11, 1);
     assert_int_equal(propose(search), 7);

@@ -3,19 +3,15 @@ local choices = require("tuning_db.cli.choices")
 local errors = require("tuning_db.support.errors")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
+local space = require("generator.space")
 local tables = require("tuning_db.cli.tables")
 
 ---@param winner table
 ---@param options table
 ---@return boolean
 local function matches(winner, options)
-    local covers = native.decode(winner.covers)
-    for name, value in pairs(options.shape or {}) do
-        if not covers[name] or value < covers[name][1] or value > covers[name][2] then
-            return false
-        end
-    end
-    return not options.device or options.device == winner.device or options.device == winner.architecture
+    return space.covers(native.decode(winner.covers), options.shape or {})
+        and (not options.device or options.device == winner.device or options.device == winner.architecture)
 end
 
 ---@type Command
@@ -27,7 +23,6 @@ return {
     run = function(options)
         local wanted = {}
         for _, typed in ipairs(choices.typed_families(options)) do
-            choices.check_shape(typed.family, options.shape or {})
             wanted[typed.type .. typed.family.routine] = true
         end
         local store <close> = Store.open(options.db or "hone.db", "read")

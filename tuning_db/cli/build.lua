@@ -2,7 +2,6 @@ local Builder = require("tuning_db.compile.builder")
 local Progress = require("tuning_db.tuner.progress")
 local choices = require("tuning_db.cli.choices")
 local cli_options = require("tuning_db.cli.options")
-local compilation = require("generator.compilation")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
 local lists = require("tuning_db.support.lists")
@@ -13,12 +12,7 @@ local tasks = require("tuning_db.support.tasks")
 ---@param variant Variant
 ---@return BuildStep
 local function step_for(builder, variant)
-    local stem, extensions = variant.target.name .. "/" .. variant.name, compilation.extensions[variant.target.backend]
-    return {
-        command = builder:compiler(variant.target).command,
-        source = stem .. extensions.source,
-        object = stem .. extensions.object,
-    }
+    return builder:step(variant.target, variant.target.name .. "/" .. variant.name)
 end
 
 ---@param builder Builder
@@ -40,8 +34,7 @@ local function compile_into(builder, variants, directory)
             failures[#failures + 1] = ("%s for %s:\n%s"):format(variant.name, variant.target.name, message)
         end
         progress.done = progress.done + 1
-        progress:tick()
-    end)
+    end, progress)
     return failures
 end
 

@@ -33,11 +33,29 @@ function choices.families(routines)
     return #routines == 0 and families or look_up("routine", routines, families, "routine")
 end
 
----@param options {routines: string[], type?: string[]}
+--- Every name in a --shape must be one of those that the family's shapes have.
+---@param family Family
+---@param shape Shape
+local function check_shape(family, shape)
+    local sample = family.shapes({ backend = "host", units = 1 })[1].shape
+    for name in pairs(shape) do
+        if not sample[name] then
+            errors.usage(
+                "--shape: %s has no '%s'; there are: %s",
+                family.routine,
+                name,
+                table.concat(lists.keys(sample), ", ")
+            )
+        end
+    end
+end
+
+---@param options {routines: string[], type?: string[], shape?: Shape}
 ---@return {family: Family, type: string}[]
 function choices.typed_families(options)
     local all = {}
     for _, family in ipairs(choices.families(options.routines)) do
+        check_shape(family, options.shape or {})
         for _, type_name in ipairs(family.types) do
             all[#all + 1] = { family = family, type = type_name }
         end
@@ -71,23 +89,6 @@ function choices.device(name)
     return errors.check(facts, cause)
 end
 
---- Every name in a --shape must be one of those that the family's shapes have.
----@param family Family
----@param shape Shape
-function choices.check_shape(family, shape)
-    local sample = family.shapes({ backend = "host", units = 1 })[1].shape
-    for name in pairs(shape) do
-        if not sample[name] then
-            errors.usage(
-                "--shape: %s has no '%s'; there are: %s",
-                family.routine,
-                name,
-                table.concat(lists.keys(sample), ", ")
-            )
-        end
-    end
-end
-
 ---@param variants Variant[]
 ---@return Variant[]
 local function starters_of_every_shape(variants)
@@ -116,7 +117,7 @@ local function variants_called(builder, variants, name)
 end
 
 ---@param builder Builder
----@param options {routines: string[], type?: string[]}
+---@param options {routines: string[], type?: string[], shape?: Shape}
 ---@param target Target
 ---@param names string[]
 ---@return Variant[]

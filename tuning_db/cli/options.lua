@@ -40,10 +40,7 @@ end
 ---@param text string
 ---@return string[]?
 local function words(text)
-    local list = {}
-    for word in text:gmatch("[^,%s]+") do
-        list[#list + 1] = word
-    end
+    local list = lists.words((text:gsub(",", " ")))
     return #list > 0 and lists.unique(list) or nil
 end
 

@@ -6,6 +6,7 @@ local cli_options = require("tuning_db.cli.options")
 local errors = require("tuning_db.support.errors")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
+local space = require("generator.space")
 local tables = require("tuning_db.cli.tables")
 
 local EXAMPLES_SHOWN = 3
@@ -33,12 +34,7 @@ end
 ---@param options table
 ---@return boolean
 local function is_wanted(tuning, options)
-    for name, value in pairs(options.shape or {}) do
-        if value < tuning.covers[name][1] or value > tuning.covers[name][2] then
-            return false
-        end
-    end
-    return tuning.quick or not options.quick
+    return space.covers(tuning.covers, options.shape or {}) and (tuning.quick or not options.quick)
 end
 
 ---@param facts DeviceFacts
@@ -46,7 +42,6 @@ end
 ---@return Workload[]
 local function workloads_for(facts, options)
     return lists.map(choices.typed_families(options), function(typed)
-        choices.check_shape(typed.family, options.shape or {})
         local shapes = lists.filter(typed.family.shapes(facts), function(tuning)
             return is_wanted(tuning, options)
         end)

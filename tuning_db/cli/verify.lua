@@ -6,6 +6,7 @@ local cli_options = require("tuning_db.cli.options")
 local errors = require("tuning_db.support.errors")
 local lists = require("tuning_db.support.lists")
 local problems = require("tuning_db.problems")
+local space = require("generator.space")
 local targets = require("generator.targets")
 local tasks = require("tuning_db.support.tasks")
 
@@ -14,11 +15,11 @@ local tasks = require("tuning_db.support.tasks")
 ---@param shape Shape
 ---@return Ranges?
 local function narrowed(variant, shape)
+    if not space.covers(variant.serves, shape) then
+        return nil
+    end
     local serves = lists.merge(variant.serves)
     for name, value in pairs(shape) do
-        if serves[name] and (value < serves[name][1] or value > serves[name][2]) then
-            return nil
-        end
         serves[name] = { value, value }
     end
     return shape[variant.family.extent] ~= 0 and problems(variant.family.routine).sweep(serves)[1] and serves or nil
@@ -30,19 +31,6 @@ end
 ---@field host_gate HostGate
 ---@field pool? Pool
 
----@param verifier Verifier
----@param variant Variant
----@param request table
----@return Finding
-local function ask_device(verifier, variant, request)
-    local kernel, rejection = verifier.builder:kernel(variant)
-    if not kernel then
-        return assert(rejection)
-    end
-    local worker <close> = assert(verifier.pool):acquire()
-    return worker:ask(lists.merge(request, { kernels = { kernel } }))
-end
-
 --- In the tuner's order: the timed call if the shape has a batch, then the host, then the device.
 ---@param verifier Verifier
 ---@param variant Variant
@@ -53,13 +41,13 @@ local function examine(verifier, variant, serves)
     local gate = { action = "gate", serves = serves, schedule = options.schedule }
     if verifier.pool and options.shape and options.shape[variant.family.extent] then
         local shape = lists.merge(problems(variant.family.routine).corners(serves)[1], options.shape)
-        finding = ask_device(verifier, variant, { action = "screen", shape = shape })
+        finding = verifier.pool:ask(verifier.builder, variant, { action = "screen", shape = shape })
     end
     if finding.status == "passed" then
         finding = verifier.host_gate:run(variant, gate)
     end
     if finding.status == "passed" and verifier.pool and variant.target.backend ~= "host" then
-        finding = ask_device(verifier, variant, gate)
+        finding = verifier.pool:ask(verifier.builder, variant, gate)
     end
     return finding
 end
@@ -75,7 +63,6 @@ local function verify(options)
     local builder <close> = Builder.new(options)
     local named = choices.variants(builder, options, target, options.variant or { "baseline" })
     local variants = lists.filter(named, function(variant)
-        choices.check_shape(variant.family, options.shape or {})
         return narrowed(variant, options.shape or {})
     end)
     if #variants == 0 then

@@ -108,6 +108,18 @@ function Builder:text(variants)
     return table.concat(parts)
 end
 
+---@param target Target
+---@param stem string the path of its source and object, without their extensions
+---@return BuildStep
+function Builder:step(target, stem)
+    local extensions = compilation.extensions[target.backend]
+    return {
+        command = self:compiler(target).command,
+        source = stem .. extensions.source,
+        object = stem .. extensions.object,
+    }
+end
+
 --- A hash of everything that decides what a variant does.
 ---@param variant Variant
 ---@return string id
@@ -158,29 +170,22 @@ function Builder:take_units()
 end
 
 ---@private
----@param jobs integer
-function Builder:start_batch(jobs)
+function Builder:start_batch()
     local program = errors.check(files.find_program("ninja"), "ninja is not installed (the package is ninja-build)")
     local scratch, units, steps = files.scratch(), {}, {}
     for i, orders in ipairs(self:take_units()) do
         local variant = orders[1].variant
-        local extensions = compilation.extensions[variant.target.backend]
         -- A lone variant's file has its own name, which some compilers write into the object.
-        local stem = #orders == 1 and (self:identify(variant)) or "group" .. i
-        if units[stem .. extensions.object] then
+        local step = self:step(variant.target, #orders == 1 and (self:identify(variant)) or "group" .. i)
+        if units[step.object] then
             lists.extend(self.waiting, orders)
         else
-            local step = {
-                command = self:compiler(variant.target).command,
-                source = stem .. extensions.source,
-                object = stem .. extensions.object,
-            }
             scratch:write(step.source, self:text(lists.pluck(orders, "variant")))
             steps[#steps + 1], units[step.object] = step, orders
         end
     end
     scratch:write("build.ninja", ninja.write(steps))
-    local process = Process.start({ program, "-C", scratch.path, "-k", "0", "-j", tostring(jobs) })
+    local process = Process.start({ program, "-C", scratch.path, "-k", "0", "-j", tostring(self.jobs) })
     table.insert(self.batches, { process = process, scratch = scratch, units = units })
 end
 
@@ -234,7 +239,7 @@ function Builder:poll()
         return not has_ended
     end)
     if #self.waiting > 0 and unfinished < self.jobs then
-        self:start_batch(self.jobs)
+        self:start_batch()
     end
     self.polled = native.now()
 end

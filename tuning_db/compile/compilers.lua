@@ -69,9 +69,7 @@ end
 ---@return Compiler
 function compilers.find(target, named)
     local command = lists.extend({ compilers.program(target, named) }, compilation.flags(target))
-    for flag in (target.backend == "host" and os.getenv("HONE_HOST_FLAGS") or ""):gmatch("%S+") do
-        command[#command + 1] = flag
-    end
+    lists.extend(command, lists.words(target.backend == "host" and os.getenv("HONE_HOST_FLAGS") or ""))
     try_empty_source(target, command)
     -- Without the program's name, which differs between links to one compiler.
     local _, banner = Process.run({ command[1], "--version" })

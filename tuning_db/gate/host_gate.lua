@@ -30,31 +30,18 @@ function HostGate:__close()
     self.pool:close()
 end
 
----@private
----@param twin Variant
----@param request table
----@return Finding
-function HostGate:ask(twin, request)
-    local kernel, rejection = self.builder:kernel(twin)
-    if not kernel then
-        return assert(rejection)
-    end
-    local worker <close> = self.pool:acquire()
-    return worker:ask(lists.merge(request, { kernels = { kernel } }))
-end
-
 --- A kernel that fails only because waves are not 32 lanes wide gets that as its reason.
 ---@private
 ---@param twin Variant
 ---@param request table
 ---@return Finding
 function HostGate:judge(twin, request)
-    local finding, wave = self:ask(twin, request), twin.target.wave
+    local finding, wave = self.pool:ask(self.builder, twin, request), twin.target.wave
     if finding.status ~= "passed" and finding.status ~= "skipped" and wave ~= targets.host.wave then
         local narrow = targets.on_host(twin.target)
         narrow.wave = targets.host.wave
         local other = lists.find(space.variants(twin.family, twin.element.name, narrow), "name", twin.name)
-        if other and self:ask(other, request).status == "passed" then
+        if other and self.pool:ask(self.builder, other, request).status == "passed" then
             local detail = "right in waves of %d, %s in waves of %d; %s"
             finding.detail = detail:format(narrow.wave, finding.status, wave, finding.detail)
             finding.status = "wave_size"

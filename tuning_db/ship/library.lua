@@ -27,9 +27,7 @@ function library.link(compiler, pack)
     lists.extend(words, { "-Wl,--whole-archive", place("runtime.a", "runtime.a"), "-Wl,--no-whole-archive" })
     -- Without symbols the scratch directory's name leaves no trace, so the same inputs give the same bytes.
     lists.extend(words, { "-s", "-Wl,--as-needed", "-ldl", "-lpthread" })
-    for flag in native.runtime_link_flags:gmatch("%S+") do
-        words[#words + 1] = flag
-    end
+    lists.extend(words, lists.words(native.runtime_link_flags))
     local linked, output = Process.run(words)
     errors.check(linked, "linking the library failed:\n" .. output)
     return files.read(scratch.path .. "/" .. SONAME)

@@ -46,7 +46,7 @@ end
 ---@param facts DeviceFacts
 ---@return string name
 ---@return string? gfx_override
-function Ledger.stored_name(facts)
+local function stored_name(facts)
     local override = facts.backend == "hip" and files.environment("HSA_OVERRIDE_GFX_VERSION") or nil
     if facts.backend == "host" then
         return "host"
@@ -62,7 +62,7 @@ local function settle_dead_runs(store, device, boot)
     for _, run in ipairs(store:run("unfinished_runs", { device = device })) do
         if run.boot ~= boot or process_mark(run.process:match("%d+")) ~= run.process then
             if run.boot == boot then
-                store:run_on_both("unmark", { run = run.id, baselines_only = true })
+                store:run_on_both("unmark_baselines", { run = run.id })
             end
             store:run_on_both("condemn", { run = run.id })
         end
@@ -75,7 +75,7 @@ end
 ---@param run {compiler: string, copy_bytes_per_us: number}
 ---@return Ledger
 function Ledger.begin(store, builder, facts, run)
-    local name, override = Ledger.stored_name(facts)
+    local name, override = stored_name(facts)
     local values = lists.merge(facts, run, {
         stored_name = name,
         gfx_override = override,

@@ -33,9 +33,9 @@ WHERE device = :device AND id IN (SELECT run FROM measurements WHERE status <> '
 
 -- TABLE stands for measurements, and for verdicts.
 
--- name: unmark
+-- name: unmark_baselines
 DELETE FROM TABLE WHERE status <> 'passed' AND status = 'started' AND run = :run
-    AND (NOT :baselines_only OR variant IN (SELECT id FROM variants WHERE is_baseline));
+    AND variant IN (SELECT id FROM variants WHERE is_baseline);
 
 -- name: condemn
 UPDATE TABLE SET status = 'interrupted', detail = 'the tuner or the machine stopped while this candidate ran'

@@ -108,6 +108,16 @@ function lists.merge(...)
     return merged
 end
 
+---@param text string
+---@return string[] words what lies between its spaces
+function lists.words(text)
+    local words = {}
+    for word in text:gmatch("%S+") do
+        words[#words + 1] = word
+    end
+    return words
+end
+
 --- "a=1,b=2", by key.
 ---@param map table<string, any>
 ---@return string

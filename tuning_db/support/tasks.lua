@@ -44,18 +44,17 @@ local function take_turns(all)
     return moved, sockets, finished
 end
 
----@class TaskOptions
+---@class Pace
 ---@field deadline? number on native.now()
----@field tick? fun() called between turns
+---@field tick fun(self: Pace) called between turns
 
 --- Runs `count` copies of `body`. On an error, Ctrl-C or the deadline the others are closed where they wait,
 --- which runs their <close> variables.
 ---@param count integer
 ---@param body fun()
----@param options? TaskOptions
+---@param pace? Pace
 ---@return boolean finished false if the deadline came first
-function tasks.run(count, body, options)
-    options = options or {}
+function tasks.run(count, body, pace)
     local all = {}
     for i = 1, count do
         all[i] = { thread = coroutine.create(body), ready = native.now }
@@ -66,7 +65,7 @@ function tasks.run(count, body, options)
         end
     end)
     native.catch_interrupts()
-    while native.now() < (options.deadline or math.huge) do
+    while native.now() < (pace and pace.deadline or math.huge) do
         if native.was_interrupted() then
             errors.fail("interrupted; the same command goes on from here")
         end
@@ -74,8 +73,8 @@ function tasks.run(count, body, options)
         if finished then
             return true
         end
-        if options.tick then
-            options.tick()
+        if pace then
+            pace:tick()
         end
         if not moved then
             native.wait_for_input(sockets, POLL_SECONDS)
@@ -89,16 +88,16 @@ end
 ---@param list T[]
 ---@param width integer
 ---@param body fun(item: T)
----@param options? TaskOptions
+---@param pace? Pace
 ---@return boolean finished
-function tasks.each(list, width, body, options)
+function tasks.each(list, width, body, pace)
     local taken = 0
     return tasks.run(width, function()
         while taken < #list do
             taken = taken + 1
             body(list[taken])
         end
-    end, options)
+    end, pace)
 end
 
 --- A value for a <close> variable.

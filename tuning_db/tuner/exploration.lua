@@ -110,10 +110,5 @@ return function(run, deadline)
                 progress.done = progress.done + 1
             end
         end
-    end, {
-        deadline = deadline,
-        tick = function()
-            progress:tick()
-        end,
-    })
+    end, progress)
 end

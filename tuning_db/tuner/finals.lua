@@ -127,10 +127,5 @@ return function(run, deadline)
             local settled = settle(run, contest)
         until settled
         progress.done = progress.done + 1
-    end, {
-        deadline = deadline,
-        tick = function()
-            progress:tick()
-        end,
-    })
+    end, progress)
 end

@@ -2,6 +2,7 @@
 
 local Process = require("tuning_db.support.process")
 local errors = require("tuning_db.support.errors")
+local lists = require("tuning_db.support.lists")
 local native = require("native")
 local tasks = require("tuning_db.support.tasks")
 
@@ -64,6 +65,20 @@ function Pool:acquire()
         end
         return table.remove(self.idle)
     end)
+end
+
+--- Builds a variant, and puts a request about it to the next free worker.
+---@param builder Builder
+---@param variant Variant
+---@param request table
+---@return Finding
+function Pool:ask(builder, variant, request)
+    local kernel, rejection = builder:kernel(variant)
+    if not kernel then
+        return assert(rejection)
+    end
+    local worker <close> = self:acquire()
+    return worker:ask(lists.merge(request, { kernels = { kernel } }))
 end
 
 function Pool:close()

@@ -2,11 +2,10 @@
 
 local native = require("native")
 
----@class Progress
+---@class Progress: Pace
 ---@field done integer
 ---@field private label string
 ---@field private total integer
----@field private deadline? number
 ---@field private started number
 ---@field private shown number
 ---@field private done_before integer
