@@ -1,8 +1,10 @@
--- The text of a compilation unit: a prelude for the target and type, then one or more kernels.
+-- The text of a compilation unit: a prelude for the target and type, the family's headers, then one or more kernels.
 
 local template = require("generator.template")
 
 local PRELUDES = { hip = "prelude/amd.h", cuda = "prelude/nvidia.h", host = "prelude/host.h" }
+local POINTEES =
+    { element = "scalar", real = "real", int = "int", index = "i64", workspace = "void", counters = "unsigned" }
 
 ---@class Source
 ---@field private read fun(name: string): string
@@ -25,11 +27,12 @@ function Source:expand(name, values)
     return self.templates[name](values)
 end
 
----@param target Target
----@param element Element
+--- What comes before the kernels; the same for all variants of one family, type and target.
+---@param variant Variant
 ---@return string
-function Source:prelude(target, element)
-    return table.concat({
+function Source:preamble(variant)
+    local target, element, family = variant.target, variant.element, variant.family
+    local parts = {
         ("typedef %s real;\n"):format(element.real),
         ("#define HONE_REAL_MAX %s\n"):format(
             element.real == "float" and "0x1.fffffep127f" or "0x1.fffffffffffffp1023"
@@ -38,17 +41,24 @@ function Source:prelude(target, element)
         ("#define HONE_WAVE %d\n"):format(target.wave),
         self:expand(PRELUDES[target.backend], {}),
         self:expand("prelude/scalar.h", {}),
-    })
+    }
+    for _, name in ipairs(family.headers or {}) do
+        parts[#parts + 1] = self:expand(name, { routine = family.routine, element = element, target = target })
+    end
+    return table.concat(parts)
+end
+
+--- What an argument points to, or nil if it is a scalar.
+---@param argument Argument
+---@return string?
+local function pointee(argument)
+    return argument.indirect and "void" or POINTEES[argument.type or argument.supplied]
 end
 
 ---@param argument Argument
 ---@return string
 local function declaration(argument)
-    if not argument.direction then
-        return "const i64 " .. argument.name
-    end
-    local pointee = argument.indirect and "void" or argument.type == "int" and "int" or "scalar"
-    return ("%s *const %s"):format(pointee, argument.name)
+    return (pointee(argument) and pointee(argument) .. " *const " or "const i64 ") .. argument.name
 end
 
 --- The executor calls every kernel alike, through a function that unpacks the arguments.
@@ -57,7 +67,7 @@ end
 local function host_entry(variant)
     local values = {}
     for i, argument in ipairs(variant.family.arguments) do
-        values[i] = ("arguments[%d].%s"):format(i - 1, argument.direction and "pointer" or "scalar")
+        values[i] = ("arguments[%d].%s"):format(i - 1, pointee(argument) and "pointer" or "scalar")
     end
     return ([[
 void %s(struct hone_host_block *block, const union hone_host_argument *arguments) {
@@ -71,13 +81,15 @@ end
 ---@return string
 function Source:kernel(variant)
     local on_host = variant.target.backend == "host"
-    local declarations = {}
+    local declarations, has = {}, {}
     for i, argument in ipairs(variant.family.arguments) do
-        declarations[i] = declaration(argument)
+        declarations[i], has[argument.name] = declaration(argument), true
     end
     local symbol = variant.name .. (on_host and "_body" or "")
     local values = setmetatable({
         kernel = ("HONE_KERNEL(%d) %s(%s)"):format(variant.threads, symbol, table.concat(declarations, ", ")),
+        routine = variant.family.routine,
+        has = has,
         items_per_block = variant.items_per_block,
         element = variant.element,
         target = variant.target,

@@ -11,6 +11,8 @@ local elements = require("generator.elements")
 ---@field parameters Parameters
 ---@field threads integer
 ---@field items_per_block integer
+---@field span integer 0 unless items are split
+---@field blocks_per_unit integer
 ---@field serves Ranges
 ---@field is_baseline boolean
 
@@ -42,6 +44,10 @@ local function fix(family, algorithm, element, target, values)
         parameters[parameter.name] = values[parameter.name]
         words[#words + 1] = parameter.name .. values[parameter.name]
     end
+    local span, blocks_per_unit = 0, 0
+    if algorithm.split then
+        span, blocks_per_unit = algorithm.split(parameters, element)
+    end
     return {
         name = table.concat(words, "_"),
         family = family,
@@ -51,6 +57,8 @@ local function fix(family, algorithm, element, target, values)
         parameters = parameters,
         threads = parameters.threads --[[@as integer]],
         items_per_block = algorithm.items_per_block and algorithm.items_per_block(parameters) or 1,
+        span = span,
+        blocks_per_unit = blocks_per_unit,
         serves = algorithm.serves and algorithm.serves(parameters) or {},
         is_baseline = agrees(parameters, family.baseline),
     }
@@ -134,13 +142,14 @@ end
 
 --- Each algorithm's best guess among the candidates: the baseline, then the last-declared algorithm first.
 ---@param candidates Variant[]
+---@param shape Shape
 ---@return Variant[]
-function space.starters(candidates)
+function space.starters(candidates, shape)
     local starters, position, lowest = {}, {}, {}
     for i = #candidates, 1, -1 do
         local variant = candidates[i]
         local algorithm = variant.algorithm
-        local penalty = algorithm.penalty and algorithm.penalty(variant.parameters, variant.element) or 0
+        local penalty = algorithm.penalty and algorithm.penalty(variant.parameters, variant.element, shape) or 0
         if not variant.is_baseline and penalty <= (lowest[algorithm] or math.huge) then
             position[algorithm] = position[algorithm] or #starters + 1
             starters[position[algorithm]], lowest[algorithm] = variant, penalty

@@ -5,8 +5,12 @@
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void detach(hone_handle handle) {
+    /* A handle that has launched nothing has nothing to wait for. */
+    if (handle->last.variant)
+        handle->device.backend->drain(&handle->device);
     for (uint32_t i = 0; handle->kernels && i < handle->pack.count->variants; i++)
         if (handle->kernels[i].variant)
             handle->device.backend->unload(&handle->device, &handle->kernels[i]);
@@ -40,6 +44,7 @@ hone_status handle_open(hone_handle *handle, const char *device) {
         return status;
     }
     opened->max_grid = UINT32_MAX;
+    opened->checks_pointers = true;
     *handle = opened;
     return HONE_SUCCESS;
 }
@@ -57,9 +62,21 @@ static hone_status read_max_grid(hone_handle handle) {
     return HONE_SUCCESS;
 }
 
+static hone_status read_check_pointers(hone_handle handle) {
+    const char *text = getenv("HONE_CHECK_POINTERS");
+    if (!text || !*text)
+        return HONE_SUCCESS;
+    if (strcmp(text, "0") != 0 && strcmp(text, "1") != 0)
+        return FAIL(&handle->device.failure, HONE_INVALID_VALUE,
+                    "HONE_CHECK_POINTERS is '%.64s'; expected 0 or 1", text);
+    handle->checks_pointers = *text == '1';
+    return HONE_SUCCESS;
+}
+
 static hone_status configure(hone_handle handle) {
     const char *variant = getenv("HONE_VARIANT");
     TRY(read_max_grid(handle));
+    TRY(read_check_pointers(handle));
     TRY(handle_attach(handle, linked_pack, linked_pack_bytes));
     TRY(selector_require_code(&handle->selector, &handle->device.failure));
     return variant && *variant ? selector_force(&handle->selector, variant, &handle->device.failure)
@@ -88,6 +105,7 @@ hone_status hone_destroy(hone_handle handle) {
     if (!handle)
         return FAIL_NULL_HANDLE();
     detach(handle);
+    scratch_release(&handle->scratch, &handle->device);
     handle->device.backend->close(&handle->device);
     free(handle);
     return HONE_SUCCESS;
@@ -135,24 +153,4 @@ hone_status hone_get_stream(hone_handle handle, void **stream) {
 
 hone_status hone_synchronize(hone_handle handle) {
     return handle ? handle->device.backend->synchronize(&handle->device) : FAIL_NULL_HANDLE();
-}
-
-hone_status hone_set_pointer_mode(hone_handle handle, hone_pointer_mode mode) {
-    if (!handle)
-        return FAIL_NULL_HANDLE();
-    if (mode != HONE_POINTER_HOST && mode != HONE_POINTER_DEVICE)
-        return FAIL(&handle->device.failure, HONE_INVALID_VALUE,
-                    "hone_set_pointer_mode: mode is %d; expected HONE_POINTER_HOST or HONE_POINTER_DEVICE",
-                    (int)mode);
-    handle->pointer_mode = mode;
-    return HONE_SUCCESS;
-}
-
-hone_status hone_get_pointer_mode(hone_handle handle, hone_pointer_mode *mode) {
-    if (!handle)
-        return FAIL_NULL_HANDLE();
-    if (!mode)
-        return FAIL(&handle->device.failure, HONE_INVALID_POINTER, "hone_get_pointer_mode: mode is NULL");
-    *mode = handle->pointer_mode;
-    return HONE_SUCCESS;
 }

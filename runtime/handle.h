@@ -2,6 +2,7 @@
 #ifndef HONE_HANDLE_H
 #define HONE_HANDLE_H
 
+#include "scratch.h"
 #include "selection.h"
 
 struct hone_context {
@@ -10,11 +11,14 @@ struct hone_context {
     struct selector selector;
     struct kernel *kernels; /* one per variant of the pack, loaded on first use */
     struct choice last;
+    struct scratch_pool scratch;
     uint32_t max_grid;
+    int64_t forced_parts; /* for the gate: in place of the number that the variant asks for */
+    bool checks_pointers;
     hone_pointer_mode pointer_mode;
 };
 
-/* Opens a device with no pack, ignoring HONE_VARIANT and HONE_MAX_GRID. */
+/* Opens a device with no pack, ignoring HONE_VARIANT, HONE_MAX_GRID and HONE_CHECK_POINTERS. */
 hone_status handle_open(hone_handle *handle, const char *device);
 
 /* Replaces the handle's pack; `bytes` must last until the next one. On failure the handle has none. */

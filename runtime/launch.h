@@ -4,13 +4,28 @@
 
 #include "handle.h"
 
-/* Selects a variant and launches it. `arguments` follow the family's declaration. */
+/* What a call comes to. */
+struct launch {
+    struct choice choice;
+    uint32_t blocks;
+    struct scratch_size scratch;
+};
+
+/* Selects a variant, and sets the argument that counts the parts, if the family has one. */
+hone_status launch_plan(hone_handle handle, const char *routine, const char *type, union argument *arguments,
+                        struct launch *launch);
+
+/* Plans and launches. `arguments` follow the family's declaration; those that the launch supplies are set. */
 hone_status launch_family(hone_handle handle, const char *routine, const char *type,
                           union argument *arguments);
 
 /* Blocks for `items`, at most `limit` and fewer than 2^32 threads in all, which HIP refuses whatever limit
  * it reports. Kernels cover the rest with a grid-stride loop. */
 uint32_t launch_blocks(const struct pack_variant *variant, int64_t items, uint32_t limit);
+
+/* How many blocks share each of `items` items of `columns` columns, on a device of `units` compute units. It
+ * does not depend on the grid's limit, so neither do the bits of a sum. */
+int64_t launch_parts(const struct pack_variant *variant, int64_t items, int64_t columns, int units);
 
 /* Loads a variant of the handle's pack, once. */
 hone_status launch_load(hone_handle handle, const struct pack_variant *variant, const struct kernel **kernel);

@@ -30,7 +30,8 @@ static bool family_is_sound(const struct pack *pack, const struct pack_family *f
         for (size_t e = 0; e < sizeof extents / sizeof *extents; e++)
             if (extents[e] < PACK_NONE || extents[e] >= (int32_t)family->arguments.count)
                 return false;
-        if (!IS_TEXT(argument->name) || argument->direction > PACK_INOUT)
+        if (!IS_TEXT(argument->name) || argument->direction > PACK_COUNTERS ||
+            (argument->direction == PACK_PARTS && argument->columns == PACK_NONE))
             return false;
     }
     return true;
@@ -73,9 +74,9 @@ hone_status pack_open(struct pack *pack, const void *bytes, size_t size, struct 
     const struct pack_header *header = bytes;
     if (size < sizeof *header || memcmp(header->magic, "HONEPACK", sizeof header->magic) != 0)
         return FAIL(failure, HONE_INVALID_PACK, "not a hone pack");
-    if (header->version != PACK_VERSION)
-        return FAIL(failure, HONE_INVALID_PACK, "the pack has format %u; this library reads format %d",
-                    header->version, PACK_VERSION);
+    if (header->version < PACK_OLDEST_VERSION || header->version > PACK_VERSION)
+        return FAIL(failure, HONE_INVALID_PACK, "the pack has format %u; this library reads formats %d to %d",
+                    header->version, PACK_OLDEST_VERSION, PACK_VERSION);
     const uint64_t index_end = sizeof *header + header->families * sizeof *pack->families +
                                header->arguments * sizeof *pack->arguments +
                                header->variants * sizeof *pack->variants +

@@ -9,7 +9,8 @@
 
 #include <stdbool.h>
 
-enum { PACK_VERSION = 1, PACK_MAX_ARGUMENTS = 24, PACK_NONE = -1 };
+/* Format 2 gave a meaning to fields that are 0 in format 1, so one reader serves both. */
+enum { PACK_OLDEST_VERSION = 1, PACK_VERSION = 2, PACK_MAX_ARGUMENTS = 24, PACK_NONE = -1 };
 
 struct pack_header {
     char magic[8];
@@ -29,7 +30,16 @@ struct pack_family {
     struct pack_span arguments;
 };
 
-enum pack_direction { PACK_SCALAR, PACK_IN, PACK_OUT, PACK_INOUT };
+/* The launch supplies the last three. */
+enum pack_direction {
+    PACK_SCALAR,
+    PACK_IN,
+    PACK_OUT,
+    PACK_INOUT,
+    PACK_PARTS,     /* a scalar: how many blocks share the `columns` of each item */
+    PACK_WORKSPACE, /* `element_bytes` for each part of each item; NULL unless items have several parts */
+    PACK_COUNTERS   /* likewise an unsigned for each item, which is 0 before the kernel and after it */
+};
 
 /* A kernel argument: an int64_t, or an operand of `count` column-major items. The extents are positions of
  * the family's scalar arguments; PACK_NONE stands for 1, or for no padding. */
@@ -37,8 +47,8 @@ struct pack_argument {
     char name[24];
     uint32_t direction, element_bytes, alignment;
     int32_t rows, columns, leading, stride, count;
-    int32_t indirect; /* where this scalar is not 0, the operand is an array of pointers to the items */
-    uint32_t reserved;
+    int32_t indirect;    /* where this scalar is not 0, the operand is an array of pointers to the items */
+    uint32_t fixed_rows; /* stands for `rows` unless it is 0 */
 };
 
 struct pack_variant {
@@ -47,8 +57,9 @@ struct pack_variant {
     uint32_t threads, items_per_block;
     uint32_t extent; /* the argument that counts the items */
     uint32_t wave, shared_limit;
-    uint32_t reserved;
-    struct pack_span serves; /* conditions */
+    uint16_t span;            /* the columns that a part takes in one turn; 0 if items are never split */
+    uint16_t blocks_per_unit; /* items are split until there are this many; 0 for a part per span */
+    struct pack_span serves;  /* conditions */
     uint64_t image_offset, image_bytes, image_checksum;
 };
 

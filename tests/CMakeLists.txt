@@ -1,3 +1,4 @@
+enable_language(CXX)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 set(test_environment
@@ -24,6 +25,11 @@ function(hone_lua_test name)
   add_test(NAME ${name} COMMAND lua_runner ${PROJECT_SOURCE_DIR}/tests/support/harness.lua
                                 ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.lua)
   set_property(TEST ${name} PROPERTY ENVIRONMENT ${test_environment} ${test_ENVIRONMENT})
+endfunction()
+
+function(hone_skipped_test name reason)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "Skipped: ${reason}")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped: ")
 endfunction()
 
 add_subdirectory(amd)

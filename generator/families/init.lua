@@ -4,8 +4,10 @@
 ---@class Argument
 ---@field name string
 ---@field direction? "in"|"out"|"inout"
----@field type? "element"|"int"
----@field rows? string
+---@field supplied? "parts"|"workspace"|"counters" by the launch; runtime/pack.h says what each is
+---@field bytes? integer of workspace for each part
+---@field type? "element"|"real"|"int"|"index"
+---@field rows? string|integer
 ---@field columns? string
 ---@field leading? string
 ---@field stride? string
@@ -23,7 +25,10 @@
 ---@field allows? fun(p: table, element: Element, target: Target): boolean
 ---@field items_per_block? fun(p: table): integer 1 if absent
 ---@field serves? fun(p: table): Ranges every shape if absent
----@field penalty? fun(p: table, element: Element): number a guess; the lowest is tried first
+--- Shares an item among blocks: the columns that one takes in a turn, and the blocks to aim for on each compute
+--- unit, or 0 for a block per turn.
+---@field split? fun(p: table, element: Element): integer, integer
+---@field penalty? fun(p: table, element: Element, shape: Shape): number a guess; the lowest is tried first
 ---@field is_small? fun(p: table): boolean compiles so fast that it may share a unit
 
 ---@class TuningShape
@@ -37,9 +42,15 @@
 ---@field types string[]
 ---@field arguments Argument[] in the kernel's order
 ---@field extent string the argument that counts the items which a launch shares out
+---@field headers? string[] templates that come before its kernels, once in a unit
 ---@field algorithms Algorithm[]
 ---@field baseline Parameters serves every shape on every target
 ---@field shapes fun(device: {backend: string, units: integer}): TuningShape[]
 
 ---@type Family[]
-return { (require("generator.families.potrf")) }
+local families = { (require("generator.families.potrf")) }
+for _, name in ipairs({ "reductions", "rotations", "givens" }) do
+    local group = require("generator.families." .. name)
+    table.move(group, 1, #group, #families + 1, families)
+end
+return families

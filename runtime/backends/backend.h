@@ -36,6 +36,16 @@ struct device {
 
 enum copy_kind { COPY_TO_DEVICE, COPY_TO_HOST, COPY_ON_DEVICE };
 
+/* Work in one queue runs in order; work in two may overlap. What a graph captures from a stream is a queue of
+ * its own, since it may be replayed anywhere. */
+struct queue {
+    void *stream;
+    uint64_t serial; /* tells apart queues of the same `stream` */
+    bool is_captured;
+};
+
+enum side { SIDE_HOST, SIDE_DEVICE };
+
 /* A failing operation leaves its message in device->failure. */
 struct backend {
     const char *name;
@@ -52,6 +62,8 @@ struct backend {
     hone_status (*load)(struct device *device, const struct pack_variant *variant, const void *image,
                         struct kernel *kernel);
     void (*unload)(struct device *device, struct kernel *kernel);
+    hone_status (*current_queue)(struct device *device, struct queue *queue);
+    hone_status (*can_reach)(struct device *device, enum side side, const void *pointer, bool *reaches);
 
     /* These are ordered on the stream and may return early. */
     hone_status (*copy)(struct device *device, enum copy_kind kind, void *to, const void *from, size_t bytes);
@@ -63,6 +75,9 @@ struct backend {
     /* These wait for the stream. */
     hone_status (*stop_timer)(struct device *device, double *microseconds);
     hone_status (*synchronize)(struct device *device);
+
+    /* Waits for every stream, those that the handle has left too. */
+    hone_status (*drain)(struct device *device);
 };
 
 extern const struct backend hip_backend, cuda_backend, host_backend;

@@ -12,7 +12,6 @@ static struct {
     int (*error_text)(int code, const char **text);
     int (*current_context)(void **context);
     int (*set_context)(void *context);
-    int (*current_device)(int *device);
     int (*retain_primary)(void **context, int device);
     int (*release_primary)(int device);
 } cuda;
@@ -45,7 +44,7 @@ static const struct gpu_symbol symbols[] = {
     {"cuGetErrorString", &cuda.error_text},
     {"cuCtxGetCurrent", &cuda.current_context},
     {"cuCtxSetCurrent", &cuda.set_context},
-    {"cuCtxGetDevice", &cuda.current_device},
+    {"cuCtxGetDevice", &driver.call.current_device},
     {"cuDevicePrimaryCtxRetain", &cuda.retain_primary},
     {"cuDevicePrimaryCtxRelease_v2", &cuda.release_primary},
     {"cuInit", &driver.call.init},
@@ -56,6 +55,9 @@ static const struct gpu_symbol symbols[] = {
     {"cuDeviceGetPCIBusId", &driver.call.device_pci},
     {"cuCtxSynchronize", &driver.call.wait_for_device},
     {"cuStreamSynchronize", &driver.call.wait_for_stream},
+    {"cuStreamGetCaptureInfo", &driver.call.capture_info},
+    {"cuThreadExchangeStreamCaptureMode", &driver.call.exchange_capture_mode},
+    {"cuPointerGetAttributes", &driver.call.pointer_attributes},
     {"cuMemGetInfo_v2", &driver.call.memory_info},
     {"cuMemAlloc_v2", &driver.call.allocate},
     {"cuMemFree_v2", &driver.call.release},
@@ -80,6 +82,7 @@ static void load_driver(void) {
     const bool present = access("/dev/nvidiactl", F_OK) == 0;
     if (library) {
         gpu_start_driver(&driver, library, symbols, sizeof symbols / sizeof *symbols);
+        *(void **)&driver.call.stream_id = dlsym(library, "cuStreamGetId");
         /* A driver package or a stub without the hardware is no GPU, whatever its error. */
         if (!present)
             driver.status = HONE_SUCCESS;
@@ -94,12 +97,7 @@ static void load_driver(void) {
 static hone_status count_devices(int *count, int *current, struct failure *failure) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_driver);
-    *count = driver.devices;
-    if (*count == 0 || cuda.current_device(current) != 0)
-        *current = 0;
-    if (driver.status != HONE_SUCCESS)
-        *failure = driver.failure;
-    return driver.status;
+    return gpu_count_devices(&driver, count, current, failure);
 }
 
 static hone_status describe(int ordinal, struct device_facts *facts, struct failure *failure) {
@@ -117,7 +115,7 @@ static hone_status open_device(struct device *device) {
     TRY(gpu_open(device, &driver));
     struct gpu_state *state = device->state;
     int current, code;
-    if (cuda.current_device(&current) == 0 && current == device->ordinal) {
+    if (driver.call.current_device(&current) == 0 && current == device->ordinal) {
         code = cuda.current_context(&state->context);
     } else {
         code = cuda.retain_primary(&state->context, device->ordinal);

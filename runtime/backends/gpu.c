@@ -1,6 +1,7 @@
 #include "gpu.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,7 +10,11 @@ enum {
     ERROR_OUT_OF_MEMORY = 2,
     ERROR_NO_DEVICE = 100,
     ERROR_INVALID_DEVICE = 101,
-    ATTRIBUTE_SCRATCH_BYTES = 3
+    ATTRIBUTE_SCRATCH_BYTES = 3,
+    ATTRIBUTE_DEVICE_POINTER = 3,
+    ATTRIBUTE_HOST_POINTER = 4,
+    CAPTURE_MODE_RELAXED = 2,
+    STREAM_PER_THREAD = 2
 };
 
 hone_status gpu_check(const struct gpu_driver *driver, int code, const char *doing, struct failure *failure) {
@@ -39,6 +44,16 @@ void gpu_start_driver(struct gpu_driver *driver, void *library, const struct gpu
         driver->status = HONE_DEVICE_UNAVAILABLE;
 }
 
+hone_status gpu_count_devices(const struct gpu_driver *driver, int *count, int *current,
+                              struct failure *failure) {
+    *count = driver->devices;
+    if (*count == 0 || driver->call.current_device(current) != 0)
+        *current = 0;
+    if (driver->status != HONE_SUCCESS)
+        *failure = driver->failure;
+    return driver->status;
+}
+
 hone_status gpu_describe(const struct gpu_driver *driver, int ordinal, struct device_facts *facts,
                          struct failure *failure) {
     const struct gpu_calls *call = &driver->call;
@@ -63,7 +78,8 @@ struct visit {
     struct gpu_state *state;
     const struct gpu_calls *call;
     union argument previous;
-    bool entered;
+    bool entered, relaxed;
+    int capture_mode;
     int code;
 };
 
@@ -78,7 +94,17 @@ static struct visit enter(struct device *device) {
 #define STEP(visit, function, ...)                                                                           \
     ((visit).code = (visit).code ? (visit).code : (visit).call->function(__VA_ARGS__))
 
-static hone_status leave(const struct visit *visit, const char *doing) {
+/* For steps that are no part of a graph, and that would otherwise end any capture in progress. */
+static struct visit enter_beside_capture(struct device *device) {
+    struct visit visit = enter(device);
+    visit.capture_mode = CAPTURE_MODE_RELAXED;
+    visit.relaxed = STEP(visit, exchange_capture_mode, &visit.capture_mode) == 0;
+    return visit;
+}
+
+static hone_status leave(struct visit *visit, const char *doing) {
+    if (visit->relaxed)
+        visit->call->exchange_capture_mode(&visit->capture_mode);
     if (visit->entered)
         visit->state->driver->leave(visit->device, visit->previous);
     return gpu_check(visit->state->driver, visit->code, doing, &visit->device->failure);
@@ -112,7 +138,7 @@ hone_status gpu_free_memory(struct device *device, size_t *bytes) {
 }
 
 hone_status gpu_allocate(struct device *device, void **pointer, size_t bytes) {
-    struct visit visit = enter(device);
+    struct visit visit = enter_beside_capture(device);
     STEP(visit, allocate, pointer, bytes);
     return leave(&visit, "allocating device memory");
 }
@@ -128,7 +154,7 @@ hone_status gpu_load(struct device *device, const struct pack_variant *variant, 
     if (variant->wave != (uint32_t)device->facts.wave)
         return FAIL(&device->failure, HONE_NO_CODE, "%s was built for waves of %u, but %s has waves of %d",
                     variant->name, variant->wave, device->facts.name, device->facts.wave);
-    struct visit visit = enter(device);
+    struct visit visit = enter_beside_capture(device);
     const bool loaded = STEP(visit, load_module, &kernel->module, image) == 0;
     STEP(visit, find_function, &kernel->function, kernel->module, variant->name);
     STEP(visit, function_attribute, &kernel->scratch_bytes, ATTRIBUTE_SCRATCH_BYTES, kernel->function);
@@ -139,11 +165,35 @@ hone_status gpu_load(struct device *device, const struct pack_variant *variant, 
 
 void gpu_unload(struct device *device, struct kernel *kernel) {
     struct visit visit = enter(device);
-    /* The whole device, because the kernel may be running on a stream that the handle has since left. */
-    if (visit.entered)
-        visit.call->wait_for_device();
     STEP(visit, unload_module, kernel->module);
     leave(&visit, "unloading a code object");
+}
+
+hone_status gpu_current_queue(struct device *device, struct queue *queue) {
+    int capture_status = 0;
+    struct visit visit = enter(device);
+    *queue = (struct queue){.stream = device->stream};
+    /* The default stream cannot be captured, and HIP 5 fails when asked about it. */
+    if (device->stream)
+        STEP(visit, capture_info, device->stream, &capture_status, &queue->serial);
+    queue->is_captured = capture_status != 0;
+    if (!queue->is_captured) {
+        queue->serial = (uintptr_t)device->stream == STREAM_PER_THREAD ? (uint64_t)pthread_self() : 0;
+        /* A new stream may get the address of a destroyed one whose work is still running. */
+        if (visit.call->stream_id)
+            STEP(visit, stream_id, device->stream, &queue->serial);
+    }
+    return leave(&visit, "asking about the stream");
+}
+
+/* Both addresses are NULL for memory that the driver does not know, which is taken to be the host's. */
+hone_status gpu_can_reach(struct device *device, enum side side, const void *pointer, bool *reaches) {
+    static const int attributes[] = {ATTRIBUTE_DEVICE_POINTER, ATTRIBUTE_HOST_POINTER};
+    void *on_device = NULL, *on_host = NULL, *values[] = {&on_device, &on_host};
+    struct visit visit = enter(device);
+    STEP(visit, pointer_attributes, 2, attributes, values, pointer);
+    *reaches = side == SIDE_DEVICE ? on_device == pointer : on_host || !on_device;
+    return leave(&visit, "asking about a pointer");
 }
 
 hone_status gpu_copy(struct device *device, enum copy_kind kind, void *to, const void *from, size_t bytes) {
@@ -190,4 +240,11 @@ hone_status gpu_synchronize(struct device *device) {
     struct visit visit = enter(device);
     STEP(visit, wait_for_stream, device->stream);
     return leave(&visit, "waiting for the stream");
+}
+
+hone_status gpu_drain(struct device *device) {
+    struct visit visit = enter(device);
+    if (visit.entered)
+        visit.code = visit.call->wait_for_device();
+    return leave(&visit, "waiting for the device");
 }

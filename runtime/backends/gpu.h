@@ -10,11 +10,16 @@ struct gpu_calls {
     int (*init)(unsigned flags);
     int (*driver_version)(int *version);
     int (*device_count)(int *count);
+    int (*current_device)(int *device);
     int (*device_attribute)(int *value, int attribute, int device);
     int (*device_model)(char *text, int size, int device);
     int (*device_pci)(char *text, int size, int device);
     int (*wait_for_device)(void);
     int (*wait_for_stream)(void *stream);
+    int (*capture_info)(void *stream, int *status, uint64_t *id);
+    int (*exchange_capture_mode)(int *mode);
+    int (*stream_id)(void *stream, uint64_t *id); /* NULL before CUDA 12, and in HIP */
+    int (*pointer_attributes)(unsigned count, const int *attributes, void **values, const void *pointer);
     int (*memory_info)(size_t *free_bytes, size_t *total_bytes);
     int (*allocate)(void **pointer, size_t bytes);
     int (*release)(void *pointer);
@@ -67,6 +72,10 @@ struct gpu_symbol {
 void gpu_start_driver(struct gpu_driver *driver, void *library, const struct gpu_symbol *symbols,
                       size_t count);
 
+/* What starting the driver came to. */
+hone_status gpu_count_devices(const struct gpu_driver *driver, int *count, int *current,
+                              struct failure *failure);
+
 /* Turns a driver's error code into a status, with a message that says what was being done. */
 hone_status gpu_check(const struct gpu_driver *driver, int code, const char *doing, struct failure *failure);
 
@@ -82,11 +91,14 @@ hone_status gpu_release(struct device *device, void *pointer);
 hone_status gpu_load(struct device *device, const struct pack_variant *variant, const void *image,
                      struct kernel *kernel);
 void gpu_unload(struct device *device, struct kernel *kernel);
+hone_status gpu_current_queue(struct device *device, struct queue *queue);
+hone_status gpu_can_reach(struct device *device, enum side side, const void *pointer, bool *reaches);
 hone_status gpu_copy(struct device *device, enum copy_kind kind, void *to, const void *from, size_t bytes);
 hone_status gpu_fill(struct device *device, void *to, unsigned char value, size_t bytes);
 hone_status gpu_start_timer(struct device *device);
 hone_status gpu_stop_timer(struct device *device, double *microseconds);
 hone_status gpu_synchronize(struct device *device);
+hone_status gpu_drain(struct device *device);
 
 /* The vendors pass arguments differently: exactly one of `parameters` and `extra` is set. */
 hone_status gpu_launch(struct device *device, const struct kernel *kernel, uint32_t blocks, void **parameters,
@@ -95,6 +107,7 @@ hone_status gpu_launch(struct device *device, const struct kernel *kernel, uint3
 #define GPU_OPERATIONS                                                                                       \
     .free_memory = gpu_free_memory, .allocate = gpu_allocate, .release = gpu_release, .load = gpu_load,      \
     .unload = gpu_unload, .copy = gpu_copy, .fill = gpu_fill, .start_timer = gpu_start_timer,                \
-    .stop_timer = gpu_stop_timer, .synchronize = gpu_synchronize
+    .stop_timer = gpu_stop_timer, .synchronize = gpu_synchronize, .drain = gpu_drain,                        \
+    .current_queue = gpu_current_queue, .can_reach = gpu_can_reach
 
 #endif

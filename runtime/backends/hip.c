@@ -14,7 +14,6 @@ enum { PROPERTIES_BYTES = 1472, ARCHITECTURE_AT_R0600 = 1160, ARCHITECTURE_AT_UN
 
 static struct {
     const char *(*error_text)(int code);
-    int (*current_device)(int *device);
     int (*set_device)(int device);
     int (*properties)(void *properties, int device);
     size_t architecture_at;
@@ -25,8 +24,9 @@ static const char *error_text(int code) {
 }
 
 static int enter(const struct device *device, union argument *previous) {
+    const struct gpu_state *state = device->state;
     int current = 0;
-    const int code = hip.current_device(&current);
+    const int code = state->driver->call.current_device(&current);
     previous->scalar = current;
     return code != 0 || current == device->ordinal ? code : hip.set_device(device->ordinal);
 }
@@ -71,7 +71,7 @@ static void start_driver(void *library) {
     const struct gpu_symbol symbols[] = {
         {rearranged ? "hipGetDevicePropertiesR0600" : "hipGetDeviceProperties", &hip.properties},
         {"hipGetErrorString", &hip.error_text},
-        {"hipGetDevice", &hip.current_device},
+        {"hipGetDevice", &driver.call.current_device},
         {"hipSetDevice", &hip.set_device},
         {"hipInit", &driver.call.init},
         {"hipRuntimeGetVersion", &driver.call.driver_version},
@@ -81,6 +81,9 @@ static void start_driver(void *library) {
         {"hipDeviceGetPCIBusId", &driver.call.device_pci},
         {"hipDeviceSynchronize", &driver.call.wait_for_device},
         {"hipStreamSynchronize", &driver.call.wait_for_stream},
+        {"hipStreamGetCaptureInfo", &driver.call.capture_info},
+        {"hipThreadExchangeStreamCaptureMode", &driver.call.exchange_capture_mode},
+        {"hipDrvPointerGetAttributes", &driver.call.pointer_attributes},
         {"hipMemGetInfo", &driver.call.memory_info},
         {"hipMalloc", &driver.call.allocate},
         {"hipFree", &driver.call.release},
@@ -131,12 +134,7 @@ static void load_driver(void) {
 static hone_status count_devices(int *count, int *current, struct failure *failure) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_driver);
-    *count = driver.devices;
-    if (*count == 0 || hip.current_device(current) != 0)
-        *current = 0;
-    if (driver.status != HONE_SUCCESS)
-        *failure = driver.failure;
-    return driver.status;
+    return gpu_count_devices(&driver, count, current, failure);
 }
 
 static hone_status describe(int ordinal, struct device_facts *facts, struct failure *failure) {

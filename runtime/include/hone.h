@@ -72,9 +72,34 @@ hone_status hone_get_stream(hone_handle handle, void **stream);
 /* Waits for the handle's stream. */
 hone_status hone_synchronize(hone_handle handle);
 
-/* Where scalars passed by pointer live. A solver's `info` is always in device memory. */
+/* Where scalars and results that are passed by pointer live; a new handle has HONE_POINTER_HOST. No routine
+ * changes it. A solver's `info` is always in device memory. */
 hone_status hone_set_pointer_mode(hone_handle handle, hone_pointer_mode mode);
 hone_status hone_get_pointer_mode(hone_handle handle, hone_pointer_mode *mode);
+
+/* Sets a pointer mode until the scope ends, and then puts back the one before it:
+ *
+ *     HONE_POINTER_MODE_GUARD(guard, handle, HONE_POINTER_DEVICE);
+ *
+ * Guards nest, and hold on any return. C that an exception may pass through needs -fexceptions. If the mode
+ * cannot be set, `guard.status` says so and the guard does nothing. In C++ it is a hone::pointer_mode_guard;
+ * other languages call the two functions. */
+typedef struct hone_pointer_mode_scope {
+    hone_handle handle;
+    hone_pointer_mode previous;
+    hone_status status;
+} hone_pointer_mode_scope;
+
+hone_pointer_mode_scope hone_enter_pointer_mode(hone_handle handle, hone_pointer_mode mode);
+void hone_leave_pointer_mode(const hone_pointer_mode_scope *scope);
+
+#ifdef __cplusplus
+#define HONE_POINTER_MODE_GUARD(name, handle, mode) const ::hone::pointer_mode_guard name(handle, mode)
+#else
+#define HONE_POINTER_MODE_GUARD(name, handle, mode)                                                          \
+    const hone_pointer_mode_scope name __attribute__((cleanup(hone_leave_pointer_mode), unused)) =           \
+        hone_enter_pointer_mode(handle, mode)
+#endif
 
 /* Device memory, for programs that use neither HIP nor CUDA themselves. The copies are ordered on the
  * handle's stream and return when they are complete. */
@@ -82,6 +107,308 @@ hone_status hone_malloc(hone_handle handle, void **pointer, size_t bytes);
 hone_status hone_free(hone_handle handle, void *pointer);
 hone_status hone_upload(hone_handle handle, void *device, const void *host, size_t bytes);
 hone_status hone_download(hone_handle handle, void *host, const void *device, size_t bytes);
+
+/* Level 1. x and y are vectors of n elements in device memory, the _batched forms' arrays of pointers too.
+ * Increments and strides are in elements. Every other pointer is where the pointer mode says. A reduction
+ * writes one result per item; in host pointer mode it waits for the stream. */
+
+/* The sum of |re| + |im|. It is 0 if n <= 0 or incx <= 0. */
+hone_status hone_sasum(hone_handle handle, int64_t n, const float *x, int64_t incx, float *result);
+hone_status hone_dasum(hone_handle handle, int64_t n, const double *x, int64_t incx, double *result);
+hone_status hone_scasum(hone_handle handle, int64_t n, const hone_float_complex *x, int64_t incx,
+                        float *result);
+hone_status hone_dzasum(hone_handle handle, int64_t n, const hone_double_complex *x, int64_t incx,
+                        double *result);
+
+hone_status hone_sasum_batched(hone_handle handle, int64_t n, const float *const x[], int64_t incx,
+                               int64_t batch_count, float *result);
+hone_status hone_dasum_batched(hone_handle handle, int64_t n, const double *const x[], int64_t incx,
+                               int64_t batch_count, double *result);
+hone_status hone_scasum_batched(hone_handle handle, int64_t n, const hone_float_complex *const x[],
+                                int64_t incx, int64_t batch_count, float *result);
+hone_status hone_dzasum_batched(hone_handle handle, int64_t n, const hone_double_complex *const x[],
+                                int64_t incx, int64_t batch_count, double *result);
+
+hone_status hone_sasum_strided_batched(hone_handle handle, int64_t n, const float *x, int64_t incx,
+                                       int64_t stride_x, int64_t batch_count, float *result);
+hone_status hone_dasum_strided_batched(hone_handle handle, int64_t n, const double *x, int64_t incx,
+                                       int64_t stride_x, int64_t batch_count, double *result);
+hone_status hone_scasum_strided_batched(hone_handle handle, int64_t n, const hone_float_complex *x,
+                                        int64_t incx, int64_t stride_x, int64_t batch_count, float *result);
+hone_status hone_dzasum_strided_batched(hone_handle handle, int64_t n, const hone_double_complex *x,
+                                        int64_t incx, int64_t stride_x, int64_t batch_count, double *result);
+
+/* The Euclidean norm, which neither overflows nor underflows when the answer fits. It is NaN if any element
+ * is, and 0 if n <= 0 or incx <= 0. */
+hone_status hone_snrm2(hone_handle handle, int64_t n, const float *x, int64_t incx, float *result);
+hone_status hone_dnrm2(hone_handle handle, int64_t n, const double *x, int64_t incx, double *result);
+hone_status hone_scnrm2(hone_handle handle, int64_t n, const hone_float_complex *x, int64_t incx,
+                        float *result);
+hone_status hone_dznrm2(hone_handle handle, int64_t n, const hone_double_complex *x, int64_t incx,
+                        double *result);
+
+hone_status hone_snrm2_batched(hone_handle handle, int64_t n, const float *const x[], int64_t incx,
+                               int64_t batch_count, float *result);
+hone_status hone_dnrm2_batched(hone_handle handle, int64_t n, const double *const x[], int64_t incx,
+                               int64_t batch_count, double *result);
+hone_status hone_scnrm2_batched(hone_handle handle, int64_t n, const hone_float_complex *const x[],
+                                int64_t incx, int64_t batch_count, float *result);
+hone_status hone_dznrm2_batched(hone_handle handle, int64_t n, const hone_double_complex *const x[],
+                                int64_t incx, int64_t batch_count, double *result);
+
+hone_status hone_snrm2_strided_batched(hone_handle handle, int64_t n, const float *x, int64_t incx,
+                                       int64_t stride_x, int64_t batch_count, float *result);
+hone_status hone_dnrm2_strided_batched(hone_handle handle, int64_t n, const double *x, int64_t incx,
+                                       int64_t stride_x, int64_t batch_count, double *result);
+hone_status hone_scnrm2_strided_batched(hone_handle handle, int64_t n, const hone_float_complex *x,
+                                        int64_t incx, int64_t stride_x, int64_t batch_count, float *result);
+hone_status hone_dznrm2_strided_batched(hone_handle handle, int64_t n, const hone_double_complex *x,
+                                        int64_t incx, int64_t stride_x, int64_t batch_count, double *result);
+
+/* The position, from 1, of the largest |re| + |im|. Ties go to the lowest position, and the first NaN wins.
+ * It is 0 if n <= 0 or incx <= 0. */
+hone_status hone_isamax(hone_handle handle, int64_t n, const float *x, int64_t incx, int64_t *result);
+hone_status hone_idamax(hone_handle handle, int64_t n, const double *x, int64_t incx, int64_t *result);
+hone_status hone_icamax(hone_handle handle, int64_t n, const hone_float_complex *x, int64_t incx,
+                        int64_t *result);
+hone_status hone_izamax(hone_handle handle, int64_t n, const hone_double_complex *x, int64_t incx,
+                        int64_t *result);
+
+hone_status hone_isamax_batched(hone_handle handle, int64_t n, const float *const x[], int64_t incx,
+                                int64_t batch_count, int64_t *result);
+hone_status hone_idamax_batched(hone_handle handle, int64_t n, const double *const x[], int64_t incx,
+                                int64_t batch_count, int64_t *result);
+hone_status hone_icamax_batched(hone_handle handle, int64_t n, const hone_float_complex *const x[],
+                                int64_t incx, int64_t batch_count, int64_t *result);
+hone_status hone_izamax_batched(hone_handle handle, int64_t n, const hone_double_complex *const x[],
+                                int64_t incx, int64_t batch_count, int64_t *result);
+
+hone_status hone_isamax_strided_batched(hone_handle handle, int64_t n, const float *x, int64_t incx,
+                                        int64_t stride_x, int64_t batch_count, int64_t *result);
+hone_status hone_idamax_strided_batched(hone_handle handle, int64_t n, const double *x, int64_t incx,
+                                        int64_t stride_x, int64_t batch_count, int64_t *result);
+hone_status hone_icamax_strided_batched(hone_handle handle, int64_t n, const hone_float_complex *x,
+                                        int64_t incx, int64_t stride_x, int64_t batch_count, int64_t *result);
+hone_status hone_izamax_strided_batched(hone_handle handle, int64_t n, const hone_double_complex *x,
+                                        int64_t incx, int64_t stride_x, int64_t batch_count, int64_t *result);
+
+/* Likewise for the smallest. Here too the first NaN wins. */
+hone_status hone_isamin(hone_handle handle, int64_t n, const float *x, int64_t incx, int64_t *result);
+hone_status hone_idamin(hone_handle handle, int64_t n, const double *x, int64_t incx, int64_t *result);
+hone_status hone_icamin(hone_handle handle, int64_t n, const hone_float_complex *x, int64_t incx,
+                        int64_t *result);
+hone_status hone_izamin(hone_handle handle, int64_t n, const hone_double_complex *x, int64_t incx,
+                        int64_t *result);
+
+hone_status hone_isamin_batched(hone_handle handle, int64_t n, const float *const x[], int64_t incx,
+                                int64_t batch_count, int64_t *result);
+hone_status hone_idamin_batched(hone_handle handle, int64_t n, const double *const x[], int64_t incx,
+                                int64_t batch_count, int64_t *result);
+hone_status hone_icamin_batched(hone_handle handle, int64_t n, const hone_float_complex *const x[],
+                                int64_t incx, int64_t batch_count, int64_t *result);
+hone_status hone_izamin_batched(hone_handle handle, int64_t n, const hone_double_complex *const x[],
+                                int64_t incx, int64_t batch_count, int64_t *result);
+
+hone_status hone_isamin_strided_batched(hone_handle handle, int64_t n, const float *x, int64_t incx,
+                                        int64_t stride_x, int64_t batch_count, int64_t *result);
+hone_status hone_idamin_strided_batched(hone_handle handle, int64_t n, const double *x, int64_t incx,
+                                        int64_t stride_x, int64_t batch_count, int64_t *result);
+hone_status hone_icamin_strided_batched(hone_handle handle, int64_t n, const hone_float_complex *x,
+                                        int64_t incx, int64_t stride_x, int64_t batch_count, int64_t *result);
+hone_status hone_izamin_strided_batched(hone_handle handle, int64_t n, const hone_double_complex *x,
+                                        int64_t incx, int64_t stride_x, int64_t batch_count, int64_t *result);
+
+/* The sum of x[i] y[i]; dotc conjugates x. It is 0 if n <= 0. A negative increment walks its vector from
+ * the far end, and an increment of 0 repeats one element. */
+hone_status hone_sdot(hone_handle handle, int64_t n, const float *x, int64_t incx, const float *y,
+                      int64_t incy, float *result);
+hone_status hone_ddot(hone_handle handle, int64_t n, const double *x, int64_t incx, const double *y,
+                      int64_t incy, double *result);
+hone_status hone_cdotu(hone_handle handle, int64_t n, const hone_float_complex *x, int64_t incx,
+                       const hone_float_complex *y, int64_t incy, hone_float_complex *result);
+hone_status hone_zdotu(hone_handle handle, int64_t n, const hone_double_complex *x, int64_t incx,
+                       const hone_double_complex *y, int64_t incy, hone_double_complex *result);
+hone_status hone_cdotc(hone_handle handle, int64_t n, const hone_float_complex *x, int64_t incx,
+                       const hone_float_complex *y, int64_t incy, hone_float_complex *result);
+hone_status hone_zdotc(hone_handle handle, int64_t n, const hone_double_complex *x, int64_t incx,
+                       const hone_double_complex *y, int64_t incy, hone_double_complex *result);
+
+hone_status hone_sdot_batched(hone_handle handle, int64_t n, const float *const x[], int64_t incx,
+                              const float *const y[], int64_t incy, int64_t batch_count, float *result);
+hone_status hone_ddot_batched(hone_handle handle, int64_t n, const double *const x[], int64_t incx,
+                              const double *const y[], int64_t incy, int64_t batch_count, double *result);
+hone_status hone_cdotu_batched(hone_handle handle, int64_t n, const hone_float_complex *const x[],
+                               int64_t incx, const hone_float_complex *const y[], int64_t incy,
+                               int64_t batch_count, hone_float_complex *result);
+hone_status hone_zdotu_batched(hone_handle handle, int64_t n, const hone_double_complex *const x[],
+                               int64_t incx, const hone_double_complex *const y[], int64_t incy,
+                               int64_t batch_count, hone_double_complex *result);
+hone_status hone_cdotc_batched(hone_handle handle, int64_t n, const hone_float_complex *const x[],
+                               int64_t incx, const hone_float_complex *const y[], int64_t incy,
+                               int64_t batch_count, hone_float_complex *result);
+hone_status hone_zdotc_batched(hone_handle handle, int64_t n, const hone_double_complex *const x[],
+                               int64_t incx, const hone_double_complex *const y[], int64_t incy,
+                               int64_t batch_count, hone_double_complex *result);
+
+hone_status hone_sdot_strided_batched(hone_handle handle, int64_t n, const float *x, int64_t incx,
+                                      int64_t stride_x, const float *y, int64_t incy, int64_t stride_y,
+                                      int64_t batch_count, float *result);
+hone_status hone_ddot_strided_batched(hone_handle handle, int64_t n, const double *x, int64_t incx,
+                                      int64_t stride_x, const double *y, int64_t incy, int64_t stride_y,
+                                      int64_t batch_count, double *result);
+hone_status hone_cdotu_strided_batched(hone_handle handle, int64_t n, const hone_float_complex *x,
+                                       int64_t incx, int64_t stride_x, const hone_float_complex *y,
+                                       int64_t incy, int64_t stride_y, int64_t batch_count,
+                                       hone_float_complex *result);
+hone_status hone_zdotu_strided_batched(hone_handle handle, int64_t n, const hone_double_complex *x,
+                                       int64_t incx, int64_t stride_x, const hone_double_complex *y,
+                                       int64_t incy, int64_t stride_y, int64_t batch_count,
+                                       hone_double_complex *result);
+hone_status hone_cdotc_strided_batched(hone_handle handle, int64_t n, const hone_float_complex *x,
+                                       int64_t incx, int64_t stride_x, const hone_float_complex *y,
+                                       int64_t incy, int64_t stride_y, int64_t batch_count,
+                                       hone_float_complex *result);
+hone_status hone_zdotc_strided_batched(hone_handle handle, int64_t n, const hone_double_complex *x,
+                                       int64_t incx, int64_t stride_x, const hone_double_complex *y,
+                                       int64_t incy, int64_t stride_y, int64_t batch_count,
+                                       hone_double_complex *result);
+
+/* (x, y) becomes (c x + s y, c y - conj(s) x), with one c and s for the whole batch. Increments are as in
+ * dot; with an increment of 0 the answer is that of a serial loop. */
+hone_status hone_srot(hone_handle handle, int64_t n, float *x, int64_t incx, float *y, int64_t incy,
+                      const float *c, const float *s);
+hone_status hone_drot(hone_handle handle, int64_t n, double *x, int64_t incx, double *y, int64_t incy,
+                      const double *c, const double *s);
+hone_status hone_crot(hone_handle handle, int64_t n, hone_float_complex *x, int64_t incx,
+                      hone_float_complex *y, int64_t incy, const float *c, const hone_float_complex *s);
+hone_status hone_zrot(hone_handle handle, int64_t n, hone_double_complex *x, int64_t incx,
+                      hone_double_complex *y, int64_t incy, const double *c, const hone_double_complex *s);
+hone_status hone_csrot(hone_handle handle, int64_t n, hone_float_complex *x, int64_t incx,
+                       hone_float_complex *y, int64_t incy, const float *c, const float *s);
+hone_status hone_zdrot(hone_handle handle, int64_t n, hone_double_complex *x, int64_t incx,
+                       hone_double_complex *y, int64_t incy, const double *c, const double *s);
+
+hone_status hone_srot_batched(hone_handle handle, int64_t n, float *const x[], int64_t incx, float *const y[],
+                              int64_t incy, const float *c, const float *s, int64_t batch_count);
+hone_status hone_drot_batched(hone_handle handle, int64_t n, double *const x[], int64_t incx,
+                              double *const y[], int64_t incy, const double *c, const double *s,
+                              int64_t batch_count);
+hone_status hone_crot_batched(hone_handle handle, int64_t n, hone_float_complex *const x[], int64_t incx,
+                              hone_float_complex *const y[], int64_t incy, const float *c,
+                              const hone_float_complex *s, int64_t batch_count);
+hone_status hone_zrot_batched(hone_handle handle, int64_t n, hone_double_complex *const x[], int64_t incx,
+                              hone_double_complex *const y[], int64_t incy, const double *c,
+                              const hone_double_complex *s, int64_t batch_count);
+hone_status hone_csrot_batched(hone_handle handle, int64_t n, hone_float_complex *const x[], int64_t incx,
+                               hone_float_complex *const y[], int64_t incy, const float *c, const float *s,
+                               int64_t batch_count);
+hone_status hone_zdrot_batched(hone_handle handle, int64_t n, hone_double_complex *const x[], int64_t incx,
+                               hone_double_complex *const y[], int64_t incy, const double *c, const double *s,
+                               int64_t batch_count);
+
+hone_status hone_srot_strided_batched(hone_handle handle, int64_t n, float *x, int64_t incx, int64_t stride_x,
+                                      float *y, int64_t incy, int64_t stride_y, const float *c,
+                                      const float *s, int64_t batch_count);
+hone_status hone_drot_strided_batched(hone_handle handle, int64_t n, double *x, int64_t incx,
+                                      int64_t stride_x, double *y, int64_t incy, int64_t stride_y,
+                                      const double *c, const double *s, int64_t batch_count);
+hone_status hone_crot_strided_batched(hone_handle handle, int64_t n, hone_float_complex *x, int64_t incx,
+                                      int64_t stride_x, hone_float_complex *y, int64_t incy, int64_t stride_y,
+                                      const float *c, const hone_float_complex *s, int64_t batch_count);
+hone_status hone_zrot_strided_batched(hone_handle handle, int64_t n, hone_double_complex *x, int64_t incx,
+                                      int64_t stride_x, hone_double_complex *y, int64_t incy,
+                                      int64_t stride_y, const double *c, const hone_double_complex *s,
+                                      int64_t batch_count);
+hone_status hone_csrot_strided_batched(hone_handle handle, int64_t n, hone_float_complex *x, int64_t incx,
+                                       int64_t stride_x, hone_float_complex *y, int64_t incy,
+                                       int64_t stride_y, const float *c, const float *s, int64_t batch_count);
+hone_status hone_zdrot_strided_batched(hone_handle handle, int64_t n, hone_double_complex *x, int64_t incx,
+                                       int64_t stride_x, hone_double_complex *y, int64_t incy,
+                                       int64_t stride_y, const double *c, const double *s,
+                                       int64_t batch_count);
+
+/* (x, y) becomes (h11 x + h12 y, h21 x + h22 y), for each item's param = (flag, h11, h21, h12, h22). Flag 0
+ * implies h11 = h22 = 1, flag 1 implies h12 = 1 and h21 = -1, and flag -2 is the identity. Increments are as
+ * in rot. In host pointer mode a batch with several params waits for the stream. */
+hone_status hone_srotm(hone_handle handle, int64_t n, float *x, int64_t incx, float *y, int64_t incy,
+                       const float *param);
+hone_status hone_drotm(hone_handle handle, int64_t n, double *x, int64_t incx, double *y, int64_t incy,
+                       const double *param);
+
+hone_status hone_srotm_batched(hone_handle handle, int64_t n, float *const x[], int64_t incx,
+                               float *const y[], int64_t incy, const float *const param[],
+                               int64_t batch_count);
+hone_status hone_drotm_batched(hone_handle handle, int64_t n, double *const x[], int64_t incx,
+                               double *const y[], int64_t incy, const double *const param[],
+                               int64_t batch_count);
+
+hone_status hone_srotm_strided_batched(hone_handle handle, int64_t n, float *x, int64_t incx,
+                                       int64_t stride_x, float *y, int64_t incy, int64_t stride_y,
+                                       const float *param, int64_t stride_param, int64_t batch_count);
+hone_status hone_drotm_strided_batched(hone_handle handle, int64_t n, double *x, int64_t incx,
+                                       int64_t stride_x, double *y, int64_t incy, int64_t stride_y,
+                                       const double *param, int64_t stride_param, int64_t batch_count);
+
+/* The c and s with which rot takes (a, b) to (r, 0). Nothing overflows or underflows when the answer fits.
+ * a becomes r.
+ *
+ * Real: r has the sign of a if |a| > |b|, else of b. b becomes z: s if |a| > |b|, else 1 / c, or 1 if c = 0.
+ * (0, 0) gives c = 1 and s = r = z = 0. Complex: b is kept, and a = 0 gives c = 0, s = 1 and r = b.
+ *
+ * In host pointer mode this runs on the CPU and does not wait for the stream; the _batched forms' arrays of
+ * pointers are then on the host too. */
+hone_status hone_srotg(hone_handle handle, float *a, float *b, float *c, float *s);
+hone_status hone_drotg(hone_handle handle, double *a, double *b, double *c, double *s);
+hone_status hone_crotg(hone_handle handle, hone_float_complex *a, hone_float_complex *b, float *c,
+                       hone_float_complex *s);
+hone_status hone_zrotg(hone_handle handle, hone_double_complex *a, hone_double_complex *b, double *c,
+                       hone_double_complex *s);
+
+hone_status hone_srotg_batched(hone_handle handle, float *const a[], float *const b[], float *const c[],
+                               float *const s[], int64_t batch_count);
+hone_status hone_drotg_batched(hone_handle handle, double *const a[], double *const b[], double *const c[],
+                               double *const s[], int64_t batch_count);
+hone_status hone_crotg_batched(hone_handle handle, hone_float_complex *const a[],
+                               hone_float_complex *const b[], float *const c[], hone_float_complex *const s[],
+                               int64_t batch_count);
+hone_status hone_zrotg_batched(hone_handle handle, hone_double_complex *const a[],
+                               hone_double_complex *const b[], double *const c[],
+                               hone_double_complex *const s[], int64_t batch_count);
+
+hone_status hone_srotg_strided_batched(hone_handle handle, float *a, int64_t stride_a, float *b,
+                                       int64_t stride_b, float *c, int64_t stride_c, float *s,
+                                       int64_t stride_s, int64_t batch_count);
+hone_status hone_drotg_strided_batched(hone_handle handle, double *a, int64_t stride_a, double *b,
+                                       int64_t stride_b, double *c, int64_t stride_c, double *s,
+                                       int64_t stride_s, int64_t batch_count);
+hone_status hone_crotg_strided_batched(hone_handle handle, hone_float_complex *a, int64_t stride_a,
+                                       hone_float_complex *b, int64_t stride_b, float *c, int64_t stride_c,
+                                       hone_float_complex *s, int64_t stride_s, int64_t batch_count);
+hone_status hone_zrotg_strided_batched(hone_handle handle, hone_double_complex *a, int64_t stride_a,
+                                       hone_double_complex *b, int64_t stride_b, double *c, int64_t stride_c,
+                                       hone_double_complex *s, int64_t stride_s, int64_t batch_count);
+
+/* The param with which rotm takes (x1, y1), weighted by the roots of d1 and d2, to (x1, 0); d1, d2 and x1
+ * are updated. Entries of param that the flag implies are not written. d1 < 0 gives flag -1 and zeros. Host
+ * pointer mode is as in rotg. */
+hone_status hone_srotmg(hone_handle handle, float *d1, float *d2, float *x1, const float *y1, float *param);
+hone_status hone_drotmg(hone_handle handle, double *d1, double *d2, double *x1, const double *y1,
+                        double *param);
+
+hone_status hone_srotmg_batched(hone_handle handle, float *const d1[], float *const d2[], float *const x1[],
+                                const float *const y1[], float *const param[], int64_t batch_count);
+hone_status hone_drotmg_batched(hone_handle handle, double *const d1[], double *const d2[],
+                                double *const x1[], const double *const y1[], double *const param[],
+                                int64_t batch_count);
+
+hone_status hone_srotmg_strided_batched(hone_handle handle, float *d1, int64_t stride_d1, float *d2,
+                                        int64_t stride_d2, float *x1, int64_t stride_x1, const float *y1,
+                                        int64_t stride_y1, float *param, int64_t stride_param,
+                                        int64_t batch_count);
+hone_status hone_drotmg_strided_batched(hone_handle handle, double *d1, int64_t stride_d1, double *d2,
+                                        int64_t stride_d2, double *x1, int64_t stride_x1, const double *y1,
+                                        int64_t stride_y1, double *param, int64_t stride_param,
+                                        int64_t batch_count);
 
 /* Cholesky factorisation in place: A = L L^H (HONE_LOWER) or A = U^H U (HONE_UPPER).
  *
@@ -118,6 +445,23 @@ hone_status hone_zpotrf_strided_batched(hone_handle handle, hone_fill uplo, int6
 
 #ifdef __cplusplus
 }
+
+namespace hone {
+class pointer_mode_guard : public hone_pointer_mode_scope {
+  public:
+    pointer_mode_guard(hone_handle guarded, hone_pointer_mode mode)
+        : hone_pointer_mode_scope(hone_enter_pointer_mode(guarded, mode)) {
+    }
+    ~pointer_mode_guard() {
+        hone_leave_pointer_mode(this);
+    }
+
+  private:
+    /* A copy would restore the mode twice. */
+    pointer_mode_guard(const pointer_mode_guard &);
+    pointer_mode_guard &operator=(const pointer_mode_guard &);
+};
+} /* namespace hone */
 #endif
 
 #endif

@@ -1,4 +1,5 @@
 /* Cholesky factorisation: the argument checks, in rocSOLVER's order, and the public forms. */
+#include "checks.h"
 #include "launch.h"
 #include "types.h"
 
@@ -14,12 +15,6 @@ struct potrf_call {
     bool indirect;
 };
 
-static bool is_addressable(struct entry_point entry, int64_t count, int64_t step) {
-    int64_t product;
-    return !__builtin_mul_overflow(count, step, &product) &&
-           !__builtin_mul_overflow(product, entry.element_bytes, &product);
-}
-
 static hone_status check_sizes(struct entry_point entry, const struct potrf_call *call,
                                struct failure *failure) {
     if (call->n < 0)
@@ -34,7 +29,7 @@ static hone_status check_sizes(struct entry_point entry, const struct potrf_call
     if (call->batch > INT64_MAX / (int64_t)sizeof(void *))
         return FAIL(failure, HONE_INVALID_SIZE, "%s: batch_count is %" PRId64 ", more than memory can hold",
                     entry.function, call->batch);
-    if (!is_addressable(entry, call->n, call->lda))
+    if (!is_addressable(entry.element_bytes, call->n, call->lda))
         return FAIL(failure, HONE_INVALID_SIZE,
                     "%s: n = %" PRId64 " columns of lda = %" PRId64 " are more than memory can hold",
                     entry.function, call->n, call->lda);
@@ -50,7 +45,7 @@ static hone_status check_stride(struct entry_point entry, const struct potrf_cal
         return FAIL(failure, HONE_INVALID_SIZE,
                     "%s: stride is %" PRId64 ", so matrices of n = %" PRId64 " overlap", entry.function,
                     call->stride, call->n);
-    if (!is_addressable(entry, call->batch, call->stride))
+    if (!is_addressable(entry.element_bytes, call->batch, call->stride))
         return FAIL(failure, HONE_INVALID_SIZE,
                     "%s: batch_count = %" PRId64 " steps of stride = %" PRId64
                     " are more than memory can hold",
@@ -58,20 +53,8 @@ static hone_status check_stride(struct entry_point entry, const struct potrf_cal
     return HONE_SUCCESS;
 }
 
-/* A misaligned access would kill the GPU's whole context. */
-static hone_status check_pointer(struct entry_point entry, const char *name, const void *pointer,
-                                 size_t alignment, struct failure *failure) {
-    if (!pointer)
-        return FAIL(failure, HONE_INVALID_POINTER, "%s: %s is NULL", entry.function, name);
-    if ((uintptr_t)pointer % alignment != 0)
-        return FAIL(failure, HONE_INVALID_POINTER, "%s: %s is not aligned to %zu bytes", entry.function, name,
-                    alignment);
-    return HONE_SUCCESS;
-}
-
 static hone_status potrf(hone_handle handle, struct entry_point entry, struct potrf_call call) {
-    if (!handle)
-        return FAIL(failure_without_handle(), HONE_INVALID_HANDLE, "%s: handle is NULL", entry.function);
+    TRY(check_handle(entry.function, handle));
     struct device *device = &handle->device;
     if (call.uplo != HONE_UPPER && call.uplo != HONE_LOWER)
         return FAIL(&device->failure, HONE_INVALID_VALUE, "%s: uplo is %d; expected HONE_UPPER or HONE_LOWER",
@@ -81,9 +64,9 @@ static hone_status potrf(hone_handle handle, struct entry_point entry, struct po
     if (call.batch == 0)
         return HONE_SUCCESS;
     if (call.n > 0)
-        TRY(check_pointer(entry, "A", call.a, call.indirect ? _Alignof(void *) : entry.alignment,
+        TRY(check_pointer(entry.function, "A", call.a, call.indirect ? _Alignof(void *) : entry.alignment,
                           &device->failure));
-    TRY(check_pointer(entry, "info", call.info, _Alignof(int), &device->failure));
+    TRY(check_pointer(entry.function, "info", call.info, _Alignof(int), &device->failure));
     if (call.n == 0)
         return device->backend->fill(device, call.info, 0, (size_t)call.batch * sizeof *call.info);
 

@@ -9,6 +9,10 @@ typedef double element_d;
 typedef hone_float_complex element_c;
 typedef hone_double_complex element_z;
 
+/* The types of their real parts. */
+typedef float real_s, real_c;
+typedef double real_d, real_z;
+
 #define FOR_EACH_TYPE(X) X(s) X(d) X(c) X(z)
 
 /* What a public function says about itself to the implementation that it shares with its siblings. */

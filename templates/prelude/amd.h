@@ -23,13 +23,38 @@ HONE_FUNCTION void hone_wave_barrier(void) {
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
-HONE_FUNCTION real hone_wave_read_real(real value, int lane) {
+template <typename T> HONE_FUNCTION T hone_wave_read_number(T value, int lane) {
     int words[sizeof value / sizeof(int)];
     __builtin_memcpy(words, &value, sizeof value);
     for (unsigned i = 0; i < sizeof value / sizeof(int); i++)
         words[i] = __builtin_amdgcn_ds_bpermute(lane * 4, words[i]);
     __builtin_memcpy(&value, words, sizeof value);
     return value;
+}
+
+#define hone_wave_read_real(value, lane) hone_wave_read_number<real>(value, lane)
+#define hone_wave_read_index(value, lane) hone_wave_read_number<long long>(value, lane)
+
+/* The increment wraps to 0 by itself. */
+HONE_FUNCTION int hone_arrive(unsigned *counter, unsigned arrivals) {
+    return __builtin_amdgcn_atomic_inc32(counter, arrivals - 1, __ATOMIC_ACQ_REL, "agent") == arrivals - 1;
+}
+
+typedef int hone_pack __attribute__((ext_vector_type(4)));
+
+HONE_FUNCTION void hone_load_pack(void *to, const void *from, int streaming) {
+    const hone_pack pack =
+        streaming ? __builtin_nontemporal_load((const hone_pack *)from) : *(const hone_pack *)from;
+    __builtin_memcpy(to, &pack, sizeof pack);
+}
+
+HONE_FUNCTION void hone_store_pack(void *to, const void *from, int streaming) {
+    hone_pack pack;
+    __builtin_memcpy(&pack, from, sizeof pack);
+    if (streaming)
+        __builtin_nontemporal_store(pack, (hone_pack *)to);
+    else
+        *(hone_pack *)to = pack;
 }
 
 HONE_FUNCTION long long hone_opaque(long long x) {
@@ -39,6 +64,15 @@ HONE_FUNCTION long long hone_opaque(long long x) {
 
 HONE_FUNCTION void *hone_global(void *pointer) {
     return (void *)(__attribute__((address_space(1))) void *)(unsigned long long)pointer;
+}
+
+HONE_FUNCTION real hone_abs(real x) {
+    return sizeof x == sizeof(float) ? __builtin_fabsf(x) : __builtin_fabs(x);
+}
+
+HONE_FUNCTION real hone_unfused_product(real a, real b) {
+#pragma clang fp contract(off)
+    return a * b;
 }
 
 HONE_FUNCTION real hone_sqrt(real x) {

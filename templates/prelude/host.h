@@ -32,6 +32,8 @@ static _Thread_local struct hone_host_block *hone_host;
 #define hone_barrier() hone_host->barrier(hone_host, __LINE__)
 #define hone_wave_barrier() ((void)hone_host->wave_exchange(hone_host, 0, 0, __LINE__))
 #define hone_wave_read_real(value, lane) hone_host_wave_read(value, lane, __LINE__)
+#define hone_wave_read_index(value, lane)                                                                    \
+    ((long long)hone_host->wave_exchange(hone_host, value, lane, __LINE__))
 
 HONE_FUNCTION real hone_host_wave_read(real value, int lane, int line) {
     uint64_t bits = 0;
@@ -41,6 +43,21 @@ HONE_FUNCTION real hone_host_wave_read(real value, int lane, int line) {
     return value;
 }
 
+HONE_FUNCTION int hone_arrive(unsigned *counter, unsigned arrivals) {
+    *counter = (*counter + 1) % arrivals;
+    return *counter == 0;
+}
+
+/* A GPU faults on a misaligned pack, so this does too. */
+HONE_FUNCTION void hone_move_pack(void *to, const void *from, const void *in_memory) {
+    if ((uintptr_t)in_memory % 16 != 0)
+        __builtin_trap();
+    __builtin_memcpy(to, from, 16);
+}
+
+#define hone_load_pack(to, from, streaming) ((void)(streaming), hone_move_pack(to, from, from))
+#define hone_store_pack(to, from, streaming) ((void)(streaming), hone_move_pack(to, from, to))
+
 HONE_FUNCTION long long hone_opaque(long long x) {
     return x;
 }
@@ -49,8 +66,17 @@ HONE_FUNCTION void *hone_global(void *pointer) {
     return pointer;
 }
 
+HONE_FUNCTION real hone_abs(real x) {
+    return _Generic(x, float : __builtin_fabsf((float)x), double : __builtin_fabs(x));
+}
+
+/* Host code is compiled with contraction off. */
+HONE_FUNCTION real hone_unfused_product(real a, real b) {
+    return a * b;
+}
+
 HONE_FUNCTION real hone_sqrt(real x) {
-    return sizeof x == sizeof(float) ? __builtin_sqrtf(x) : __builtin_sqrt(x);
+    return _Generic(x, float : __builtin_sqrtf((float)x), double : __builtin_sqrt(x));
 }
 
 HONE_FUNCTION real hone_rsqrt(real x) {

@@ -12,6 +12,31 @@
 #define hone_barrier() __syncthreads()
 #define hone_wave_barrier() __syncwarp()
 #define hone_wave_read_real(value, lane) __shfl_sync(0xffffffff, value, lane)
+#define hone_wave_read_index(value, lane) __shfl_sync(0xffffffff, value, lane)
+
+/* The increment wraps to 0 by itself. */
+HONE_FUNCTION int hone_arrive(unsigned *counter, unsigned arrivals) {
+    unsigned before;
+    asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;"
+                 : "=r"(before)
+                 : "l"(counter), "r"(arrivals - 1)
+                 : "memory");
+    return before == arrivals - 1;
+}
+
+HONE_FUNCTION void hone_load_pack(void *to, const void *from, int streaming) {
+    const int4 pack = streaming ? __ldcs((const int4 *)from) : *(const int4 *)from;
+    memcpy(to, &pack, sizeof pack);
+}
+
+HONE_FUNCTION void hone_store_pack(void *to, const void *from, int streaming) {
+    int4 pack;
+    memcpy(&pack, from, sizeof pack);
+    if (streaming)
+        __stcs((int4 *)to, pack);
+    else
+        __stwb((int4 *)to, pack);
+}
 
 HONE_FUNCTION long long hone_opaque(long long x) {
     asm volatile("" : "+l"(x));
@@ -21,6 +46,14 @@ HONE_FUNCTION long long hone_opaque(long long x) {
 HONE_FUNCTION void *hone_global(void *pointer) {
     __builtin_assume(__isGlobal(pointer));
     return pointer;
+}
+
+HONE_FUNCTION real hone_abs(real x) {
+    return fabs(x);
+}
+
+HONE_FUNCTION real hone_unfused_product(real a, real b) {
+    return sizeof a == sizeof(float) ? __fmul_rn(a, b) : __dmul_rn(a, b);
 }
 
 HONE_FUNCTION real hone_sqrt(real x) {

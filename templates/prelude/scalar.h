@@ -26,6 +26,30 @@ HONE_FUNCTION scalar hone_scale(scalar z, real factor) {
     return hone_complex(z.re * factor, z.im * factor);
 }
 
+HONE_FUNCTION scalar hone_conjugate(scalar z) {
+    return hone_complex(z.re, -z.im);
+}
+
+/* |re| + |im|, as BLAS measures an element. */
+HONE_FUNCTION real hone_magnitude(scalar z) {
+    return hone_abs(z.re) + hone_abs(z.im);
+}
+
+/* sum + |z|^2 */
+HONE_FUNCTION real hone_plus_square(real sum, scalar z) {
+    return sum + z.re * z.re + z.im * z.im;
+}
+
+/* sum + factor z */
+HONE_FUNCTION scalar hone_plus_scaled(scalar sum, real factor, scalar z) {
+    return hone_complex(sum.re + factor * z.re, sum.im + factor * z.im);
+}
+
+/* sum + a b */
+HONE_FUNCTION scalar hone_plus_product(scalar sum, scalar a, scalar b) {
+    return hone_complex(sum.re + a.re * b.re - a.im * b.im, sum.im + a.im * b.re + a.re * b.im);
+}
+
 /* sum - a conj(b) */
 HONE_FUNCTION scalar hone_minus_outer(scalar sum, scalar a, scalar b) {
     return hone_complex(sum.re - a.re * b.re - a.im * b.im, sum.im - a.im * b.re + a.re * b.im);
@@ -50,6 +74,22 @@ HONE_FUNCTION scalar hone_scale(scalar x, real factor) {
     return x * factor;
 }
 
+HONE_FUNCTION real hone_magnitude(scalar x) {
+    return hone_abs(x);
+}
+
+HONE_FUNCTION real hone_plus_square(real sum, scalar x) {
+    return sum + x * x;
+}
+
+HONE_FUNCTION scalar hone_plus_scaled(scalar sum, real factor, scalar x) {
+    return sum + factor * x;
+}
+
+HONE_FUNCTION scalar hone_plus_product(scalar sum, scalar a, scalar b) {
+    return sum + a * b;
+}
+
 HONE_FUNCTION scalar hone_minus_outer(scalar sum, scalar a, scalar b) {
     return sum - a * b;
 }
@@ -63,6 +103,17 @@ HONE_FUNCTION int hone_is_positive_finite(real x) {
     return (x > 0) & (x <= HONE_REAL_MAX);
 }
 
+HONE_FUNCTION int hone_is_finite(real x) {
+    return hone_abs(x) <= HONE_REAL_MAX;
+}
+
+/* A real that was passed by value, in the low bytes of an argument. */
+HONE_FUNCTION real hone_real_from_bits(i64 bits) {
+    real x;
+    __builtin_memcpy(&x, &bits, sizeof x);
+    return x;
+}
+
 /* sqrt(x) from hone_rsqrt(x), with one Newton step. */
 HONE_FUNCTION real hone_sqrt_from_rsqrt(real x, real inverse_root) {
     const real root = x * inverse_root, half_root = (real)0.5 * root;
@@ -72,4 +123,8 @@ HONE_FUNCTION real hone_sqrt_from_rsqrt(real x, real inverse_root) {
 /* One item of a batch, in either form: an array of pointers, or items a stride apart. */
 HONE_FUNCTION scalar *hone_item(void *batch, i64 indirect, i64 stride, i64 item) {
     return (scalar *)hone_global(indirect ? ((scalar **)batch)[item] : (scalar *)batch + item * stride);
+}
+
+HONE_FUNCTION real *hone_real_item(void *batch, i64 indirect, i64 stride, i64 item) {
+    return (real *)hone_global(indirect ? ((real **)batch)[item] : (real *)batch + item * stride);
 }

@@ -4,10 +4,12 @@ option(HONE_REQUIRE_AMD_TESTS "Fail to configure, rather than skip the AMD tests
 add_library(hip_double SHARED hip_double.c)
 set_target_properties(hip_double PROPERTIES OUTPUT_NAME amdhip64 SOVERSION 7)
 
-# Finds a shipped library through LD_LIBRARY_PATH.
+# These find a shipped library through LD_LIBRARY_PATH.
 add_executable(call_potrf call_potrf.c)
 target_link_libraries(call_potrf PRIVATE hone_stand_in)
-set_target_properties(call_potrf PROPERTIES SKIP_BUILD_RPATH ON)
+add_executable(hip_queues hip_queues.c)
+target_link_libraries(hip_queues PRIVATE hone_stand_in hip_double PkgConfig::CMOCKA)
+set_target_properties(call_potrf hip_queues PROPERTIES SKIP_BUILD_RPATH ON)
 
 include(find_toolchain.cmake)
 hone_find_amd_obstacle(obstacle)
@@ -21,11 +23,11 @@ endif()
 
 foreach(name barriers code_objects hip_launch hip_tuning)
   if(obstacle)
-    add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "Skipped: ${obstacle}")
-    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped: ")
+    hone_skipped_test(${name} "${obstacle}")
   else()
     hone_lua_test(${name} ENVIRONMENT
-      HONE_HIP_DOUBLE=$<TARGET_FILE_DIR:hip_double> HONE_CALL_POTRF=$<TARGET_FILE:call_potrf>)
+      HONE_HIP_DOUBLE=$<TARGET_FILE_DIR:hip_double> HONE_CALL_POTRF=$<TARGET_FILE:call_potrf>
+      HONE_HIP_QUEUES=$<TARGET_FILE:hip_queues>)
   endif()
   set_tests_properties(${name} PROPERTIES LABELS amd)
 endforeach()

@@ -8,6 +8,8 @@
  *   HIP_DOUBLE_RECORD         a directory for KERNEL.hsaco, as it was loaded, and for `launches`
  *
  * A line of `launches` is KERNEL GRID_X,Y,Z BLOCK_X,Y,Z DYNAMIC_SHARED_BYTES STREAM ARGUMENTS_IN_HEX. */
+#include "hip_double.h"
+
 #include <elf.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -22,12 +24,27 @@ enum {
     OUT_OF_MEMORY = 2,
     INVALID_CONFIGURATION = 9,
     NO_DEVICE = 100,
-    INVALID_IMAGE = 200
+    INVALID_IMAGE = 200,
+    CAPTURE_UNSUPPORTED = 900,
+    UNKNOWN = 999
 };
 enum { INTEGRATED = 16, MAX_GRID_X = 29, UNITS = 63, SHARED_BYTES_PER_BLOCK = 74, WARP_SIZE = 87 };
 enum { PROPERTIES_BYTES = 1472, ARCHITECTURE_AT = 1160, ARCHITECTURE_BYTES = 256 };
 enum { LOCAL_SIZE_BYTES = 3 };
 enum { BUFFER_POINTER = 1, BUFFER_SIZE = 2, END = 3 };
+
+enum { DEVICE_POINTER = 3, HOST_POINTER = 4 };
+enum { CAPTURE_MODE_RELAXED = 2 };
+
+struct hip_double hip_double;
+
+static struct allocation {
+    struct allocation *next;
+    char *memory;
+    size_t bytes;
+} * allocations;
+
+static _Thread_local int capture_mode;
 
 struct module {
     char kernel[128]; /* the one last asked for; hone asks once for each load */
@@ -120,12 +137,58 @@ int hipMemGetInfo(size_t *free_bytes, size_t *total_bytes) {
     return SUCCESS;
 }
 
+int hipThreadExchangeStreamCaptureMode(int *mode) {
+    const int previous = capture_mode;
+    capture_mode = *mode;
+    *mode = previous;
+    return SUCCESS;
+}
+
+/* As HIP 5 does, this fails on the default stream. */
+int hipStreamGetCaptureInfo(void *stream, int *status, unsigned long long *id) {
+    *status = stream == hip_double.captured_stream;
+    if (*status)
+        *id = hip_double.capture_id;
+    return stream ? SUCCESS : UNKNOWN;
+}
+
 int hipMalloc(void **pointer, size_t bytes) {
-    return posix_memalign(pointer, 256, bytes) == 0 ? SUCCESS : OUT_OF_MEMORY;
+    if (hip_double.captured_stream && capture_mode != CAPTURE_MODE_RELAXED)
+        return CAPTURE_UNSUPPORTED;
+    struct allocation *added = malloc(sizeof *added);
+    if (!added || hip_double.is_out_of_memory || posix_memalign(pointer, 256, bytes) != 0) {
+        free(added);
+        return OUT_OF_MEMORY;
+    }
+    memset(*pointer, 0xff, bytes);
+    *added = (struct allocation){allocations, *pointer, bytes};
+    allocations = added;
+    hip_double.allocations++;
+    return SUCCESS;
 }
 
 int hipFree(void *pointer) {
-    free(pointer);
+    for (struct allocation **link = &allocations; *link; link = &(*link)->next)
+        if ((*link)->memory == pointer) {
+            struct allocation *found = *link;
+            *link = found->next;
+            free(found->memory);
+            free(found);
+            hip_double.frees++;
+            return SUCCESS;
+        }
+    return INVALID_VALUE;
+}
+
+int hipDrvPointerGetAttributes(unsigned count, const int *attributes, void **values, char *pointer) {
+    const struct allocation *found = allocations;
+    while (found && (uintptr_t)pointer - (uintptr_t)found->memory >= found->bytes)
+        found = found->next;
+    for (unsigned i = 0; i < count; i++) {
+        if (attributes[i] != DEVICE_POINTER && attributes[i] != HOST_POINTER)
+            return INVALID_VALUE;
+        *(void **)values[i] = found && attributes[i] == DEVICE_POINTER ? pointer : NULL;
+    }
     return SUCCESS;
 }
 
@@ -164,7 +227,8 @@ int hipModuleLoadData(struct module **module, const void *image) {
 }
 
 int hipModuleUnload(struct module *module) {
-    return hipFree(module);
+    free(module);
+    return SUCCESS;
 }
 
 int hipModuleGetFunction(struct module **function, struct module *module, const char *name) {
@@ -192,6 +256,8 @@ int hipModuleLaunchKernel(const struct module *function, unsigned grid_x, unsign
         return INVALID_VALUE;
     if (grid_x == 0 || (uint64_t)grid_x * block_x > UINT32_MAX)
         return INVALID_CONFIGURATION;
+    hip_double.launches++;
+    memcpy(hip_double.arguments, extra[1], *(const size_t *)extra[3]);
     FILE *record = open_record("launches", "", "a");
     if (record) {
         fprintf(record, "%s %u,%u,%u %u,%u,%u %u %" PRIuPTR " ", function->kernel, grid_x, grid_y, grid_z,
@@ -205,12 +271,13 @@ int hipModuleLaunchKernel(const struct module *function, unsigned grid_x, unsign
 }
 
 int hipDeviceSynchronize(void) {
-    return SUCCESS;
+    hip_double.waits++;
+    return hip_double.captured_stream ? CAPTURE_UNSUPPORTED : SUCCESS;
 }
 
 int hipStreamSynchronize(void *stream) {
-    (void)stream;
-    return SUCCESS;
+    hip_double.waits++;
+    return stream && stream == hip_double.captured_stream ? CAPTURE_UNSUPPORTED : SUCCESS;
 }
 
 int hipEventCreateWithFlags(void **event, unsigned flags) {

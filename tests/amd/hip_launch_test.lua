@@ -32,7 +32,8 @@ local libraries = files.scratch()
 local shipped
 local function shipped_library()
     if not shipped then
-        t.run(0, { "env", "-C", libraries.path, t.program, "ship", "--targets", "gfx90a,gfx1152", "--out", "shipped" })
+        local words = t.command("ship potrf asum dot rot rotm --targets gfx90a,gfx1152 --out shipped")
+        t.run(0, lists.extend({ "env", "-C", libraries.path }, words))
         shipped = libraries.path .. "/shipped"
     end
     return shipped
@@ -139,4 +140,10 @@ t.test("code for another wave size than the GPU reports is not launched", functi
     local launches, output = call_potrf(gpu, directory, 1, shipped_library(), CALL)
     t.contains(output, "was built for waves of 32, but hip:0 has waves of 64")
     t.equal(#launches, 0)
+end)
+
+t.test("level 1 keeps streams and graphs apart, and checks pointers", function(directory)
+    local path = { LD_LIBRARY_PATH = shipped_library() .. "/lib" }
+    local _, output = amd.run_on(amd.gfx90a, directory, 0, { os.getenv("HONE_HIP_QUEUES") }, path)
+    t.contains(output, "[  PASSED  ]")
 end)

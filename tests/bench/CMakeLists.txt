@@ -1,4 +1,4 @@
-# potrf_bench.c is built against a shipped library and the vendor's, by potrf_bench.sh.
+# The GPU benchmarks are built against a shipped library and the vendor's, by gpu_bench.sh.
 find_package(ZLIB REQUIRED)
 add_executable(search_bench search_bench.c)
 target_include_directories(search_bench SYSTEM PRIVATE ${JANSSON_INCLUDE_DIRS})

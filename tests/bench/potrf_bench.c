@@ -1,17 +1,16 @@
-/* Batched Cholesky: a shipped libhone beside cuSOLVER, both checked and timed in one run. A time is the
- * median between device events, with the inputs restored and the L2 cache flushed before each call. */
-#include <cuda_runtime_api.h>
+/* Batched Cholesky: a shipped libhone beside cuSOLVER, both checked and timed in one run, with the
+ * inputs restored before each call. */
+#include "gpu_bench.h"
+
 #include <cusolverDn.h>
-#include <hone.h>
 
 #include <float.h>
 #include <math.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SAMPLES = 21, DISTINCT = 251, FLUSH_BYTES = 256 << 20 };
+enum { SAMPLES = 21, DISTINCT = 251 };
 enum contender { CUSOLVER, HONE_POINTERS, HONE_STRIDED, CONTENDERS };
 
 struct shape {
@@ -23,10 +22,7 @@ static const struct shape grid[] = {{8, 8, 100000},  {16, 16, 100000}, {32, 32, 
 static const struct shape padded[] = {{13, 16, 100000}, {37, 41, 10000}, {61, 64, 10000}};
 
 static struct {
-    hone_handle hone;
     cusolverDnHandle_t cusolver;
-    cudaEvent_t start, stop;
-    void *flush;
     bool upper;
 } setup;
 
@@ -38,15 +34,6 @@ struct batch {
     char *input, *output; /* on the host */
     void *pristine, *working, *pointers, *info;
 };
-
-#define REQUIRE(call) require((call) == 0, #call)
-
-static void require(bool succeeded, const char *what) {
-    if (!succeeded) {
-        fprintf(stderr, "potrf_bench: %s failed. %s\n", what, hone_last_error(setup.hone));
-        exit(1);
-    }
-}
 
 /* Of entry (i, j) of the lower triangle, or of its mirror image. */
 static size_t position(const struct batch *batch, int item, int i, int j) {
@@ -81,21 +68,13 @@ static struct batch make_batch(struct shape shape, bool is_double) {
     const size_t pattern = batch.matrix_bytes * DISTINCT;
     batch.input = calloc(1, pattern);
     batch.output = malloc(batch.bytes);
-    char **pointers = calloc(count, sizeof *pointers);
-    require(batch.input && batch.output && pointers, "allocating host memory");
+    require(batch.input && batch.output, "allocating host memory");
     fill(&batch);
     REQUIRE(cudaMalloc(&batch.pristine, batch.bytes));
     REQUIRE(cudaMalloc(&batch.working, batch.bytes));
-    REQUIRE(cudaMalloc(&batch.pointers, count * sizeof *pointers));
     REQUIRE(cudaMalloc(&batch.info, count * sizeof(int)));
-    for (size_t done = 0; done < batch.bytes; done += pattern)
-        REQUIRE(cudaMemcpy((char *)batch.pristine + done, batch.input,
-                           batch.bytes - done < pattern ? batch.bytes - done : pattern,
-                           cudaMemcpyHostToDevice));
-    for (size_t item = 0; item < count; item++)
-        pointers[item] = (char *)batch.working + item * batch.matrix_bytes;
-    REQUIRE(cudaMemcpy(batch.pointers, pointers, count * sizeof *pointers, cudaMemcpyHostToDevice));
-    free(pointers);
+    bench_upload_repeated(batch.pristine, batch.bytes, batch.input, pattern);
+    batch.pointers = bench_pointers(batch.working, batch.matrix_bytes, count);
     return batch;
 }
 
@@ -120,24 +99,19 @@ static int factorise(const struct batch *batch, enum contender contender) {
                          ? cusolverDnDpotrfBatched(setup.cusolver, fill_mode, n, pointers, lda, info, count)
                          : cusolverDnSpotrfBatched(setup.cusolver, fill_mode, n, pointers, lda, info, count));
     if (contender == HONE_POINTERS)
-        return (int)(batch->is_double ? hone_dpotrf_batched(setup.hone, uplo, n, pointers, lda, info, count)
-                                      : hone_spotrf_batched(setup.hone, uplo, n, pointers, lda, info, count));
+        return (int)(batch->is_double ? hone_dpotrf_batched(bench_hone, uplo, n, pointers, lda, info, count)
+                                      : hone_spotrf_batched(bench_hone, uplo, n, pointers, lda, info, count));
     return (int)(batch->is_double
-                     ? hone_dpotrf_strided_batched(setup.hone, uplo, n, a, lda, stride, info, count)
-                     : hone_spotrf_strided_batched(setup.hone, uplo, n, a, lda, stride, info, count));
+                     ? hone_dpotrf_strided_batched(bench_hone, uplo, n, a, lda, stride, info, count)
+                     : hone_spotrf_strided_batched(bench_hone, uplo, n, a, lda, stride, info, count));
 }
 
 static double time_once(const struct batch *batch, enum contender contender) {
-    float milliseconds;
     REQUIRE(cudaMemcpyAsync(batch->working, batch->pristine, batch->bytes, cudaMemcpyDeviceToDevice, NULL));
     REQUIRE(cudaMemsetAsync(batch->info, 0xff, (size_t)batch->shape.batch * sizeof(int), NULL));
-    REQUIRE(cudaMemsetAsync(setup.flush, 0, FLUSH_BYTES, NULL));
-    REQUIRE(cudaEventRecord(setup.start, NULL));
+    bench_flush_and_start_timer();
     REQUIRE(factorise(batch, contender));
-    REQUIRE(cudaEventRecord(setup.stop, NULL));
-    REQUIRE(cudaEventSynchronize(setup.stop));
-    REQUIRE(cudaEventElapsedTime(&milliseconds, setup.start, setup.stop));
-    return 1e3 * milliseconds;
+    return bench_stop_timer();
 }
 
 static bool residual_is_within_bound(const struct batch *batch, int item) {
@@ -170,10 +144,6 @@ static void check(const struct batch *batch) {
     }
 }
 
-static int ascending(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* Prints a row, and returns the speed-up of the form that cuSOLVER has too. */
 static double compare(struct shape shape, bool is_double) {
     struct batch batch = make_batch(shape, is_double);
@@ -185,14 +155,12 @@ static double compare(struct shape shape, bool is_double) {
     for (int sample = 0; sample < SAMPLES; sample++)
         for (int contender = 0; contender < CONTENDERS; contender++)
             times[contender][sample] = time_once(&batch, (enum contender)contender);
-    for (int contender = 0; contender < CONTENDERS; contender++) {
-        qsort(times[contender], SAMPLES, sizeof(double), ascending);
-        median[contender] = times[contender][SAMPLES / 2];
-    }
+    for (int contender = 0; contender < CONTENDERS; contender++)
+        median[contender] = bench_median(times[contender], SAMPLES);
     const double speed_up = median[CUSOLVER] / median[HONE_POINTERS];
     printf("%-4s %3d %4d %7d %9.1f %8.1f %8.1f %7.2fx  %s (%s)\n", is_double ? "f64" : "f32", shape.n,
            shape.lda, shape.batch, median[CUSOLVER], median[HONE_POINTERS], median[HONE_STRIDED], speed_up,
-           hone_last_variant(setup.hone), hone_last_provenance(setup.hone));
+           hone_last_variant(bench_hone), hone_last_provenance(bench_hone));
     free_batch(&batch);
     return speed_up;
 }
@@ -214,17 +182,11 @@ int main(int argc, char **argv) {
         fputs("usage: potrf_bench [lower|upper]\n", stderr);
         return 2;
     }
-    struct cudaDeviceProp device;
-    REQUIRE(hone_create_on(&setup.hone, "cuda:0"));
-    REQUIRE(cudaGetDeviceProperties(&device, 0));
+    printf("%s, %s triangle, microseconds\n", bench_start(), setup.upper ? "upper" : "lower");
     REQUIRE(cusolverDnCreate(&setup.cusolver));
-    REQUIRE(cudaEventCreate(&setup.start));
-    REQUIRE(cudaEventCreate(&setup.stop));
-    REQUIRE(cudaMalloc(&setup.flush, FLUSH_BYTES));
-    printf("%s, %s triangle, microseconds\n", device.name, setup.upper ? "upper" : "lower");
-    compare_all("grid", grid, sizeof grid / sizeof *grid);
-    compare_all("padded", padded, sizeof padded / sizeof *padded);
+    compare_all("grid", grid, COUNT(grid));
+    compare_all("padded", padded, COUNT(padded));
     cusolverDnDestroy(setup.cusolver);
-    hone_destroy(setup.hone);
+    hone_destroy(bench_hone);
     return 0;
 }

@@ -21,7 +21,7 @@ local function run_example(directory, ...)
 end
 
 local function ship(directory, ...)
-    return t.hone(0, "ship --targets host --db", { directory .. "/hone.db", "--out", directory .. "/dist" }, ...)
+    return t.hone(0, "ship potrf --targets host --db", { directory .. "/hone.db", "--out", directory .. "/dist" }, ...)
 end
 
 t.test("a small space is searched exhaustively, and its winner is what the shipped library runs", function(directory)
@@ -61,9 +61,9 @@ end)
 
 t.test("nothing ships when a baseline fails the gate, and the old library stays", function(directory)
     local dist = directory .. "/dist"
-    t.run(0, { "env", "-C", directory, t.program, "ship" })
+    t.run(0, { "env", "-C", directory, t.program, "ship", "potrf" })
     local before = files.read(dist .. "/lib/libhone.so")
-    local output = t.hone(1, "ship --out", { dist, "--templates", t.templates(directory, faults.pivot_race) })
+    local output = t.hone(1, "ship potrf --out", { dist, "--templates", t.templates(directory, faults.pivot_race) })
     t.contains(output, "nothing can ship without its baseline")
     assert(files.read(dist .. "/lib/libhone.so") == before)
 end)
@@ -97,8 +97,15 @@ end)
 t.test("a template without a kernel is named", function(directory)
     local templates = t.templates(directory)
     files.write(templates .. "/solver/potrf_block.kc", "")
-    local output = t.hone(1, "build --targets host --variant baseline --out", { directory, "--templates", templates })
+    local output = t.hone(1, "build potrf --targets host --variant baseline --out", { directory, "--templates", templates })
     t.contains(output, "solver/potrf_block.kc: defines no kernel")
+end)
+
+t.test("without routines, a shape picks those that it fits", function(directory)
+    local database = directory .. "/hone.db"
+    t.hone(0, "tune --quick --device host --type s --shape n=4,upper=0 --db", { database })
+    t.equal(t.query(database, "SELECT DISTINCT routine FROM results"), { { routine = "potrf" } })
+    t.contains(t.hone(0, "best --shape upper=0 --db", { database }), "potrf_s_")
 end)
 
 t.test("devices lists the host", function()
@@ -125,7 +132,9 @@ t.test("wrong usage exits with 2, names the cause and writes nothing", function(
         ["tune --device gpu"] = "expected host, hip:N or cuda:N",
         ["tune --device host --type q"] = "unknown type 'q'",
         ["tune --device host --shape m=3"] = "potrf has no 'm'",
-        ["tune --device host --shape n=500"] = "not tuned at n=500",
+        ["tune potrf --device host --shape n=500"] = "not tuned at n=500",
+        ["tune nrm2 --device host --shape upper=1"] = "nrm2 has no 'upper'",
+        ["tune rotm --device host --type z"] = "unknown type 'z'; there are: s, d",
         ["build potrf"] = "name the --targets",
         ["build --targets gfx9000"] = "unknown target 'gfx9000'",
         ["verify --target host --variant nope"] = "no variant 'nope'",

@@ -37,7 +37,7 @@ t.test("on every target each size up to 96 has one full-batch shape, with a base
         for _, type_name in ipairs(potrf.types) do
             local variants, sizes = space.variants(potrf, type_name, target), 0
             for _, tuning in ipairs(potrf.shapes({ backend = target.backend, units = 60 })) do
-                local starters = space.starters(space.candidates(variants, tuning))
+                local starters = space.starters(space.candidates(variants, tuning), tuning.shape)
                 t.equal({ starters[1].is_baseline, starters[2].parameters.algorithm }, { true, "tile" })
                 sizes = sizes + (tuning.quick and tuning.covers.n[2] - tuning.covers.n[1] + 1 or 0)
             end

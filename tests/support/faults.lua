@@ -12,7 +12,7 @@ return {
     before_info = before_info,
     pivot_race = { BLOCK, "hone_barrier(); /* every wave has read the pivot, which thread 0 now overwrites */", "" },
     tile_race = { TILE, "buffers + (k & 1) * ${buffer}", "buffers" },
-    rough_root = { "prelude/host.h", "__builtin_sqrtf(x) :", "__builtin_sqrtf(x) * (1 + 0x1p-12f) :" },
+    rough_root = { "prelude/host.h", "__builtin_sqrtf((float)x)", "__builtin_sqrtf(x) * (1 + 0x1p-12f)" },
     no_grid_stride = { BLOCK, "item += hone_blocks()", "item = batch" },
     stale_flag = {
         BLOCK,

@@ -78,6 +78,11 @@ static void a_grid_limit_of_2_to_the_32_does_not_wrap_to_no_blocks(void **state)
     hone_destroy(handle);
 }
 
+static void a_pointer_check_that_is_neither_on_nor_off_is_refused(void **state) {
+    (void)state;
+    expect_refused("HONE_CHECK_POINTERS", "yes", HONE_INVALID_VALUE, "expected 0 or 1");
+}
+
 static void a_variant_that_the_library_lacks_is_refused(void **state) {
     (void)state;
     expect_refused("HONE_VARIANT", "fastest", HONE_INVALID_VALUE, "expected 'baseline', or an id or name");
@@ -187,6 +192,7 @@ int main(void) {
         cmocka_unit_test(the_host_can_always_be_asked_for),
         cmocka_unit_test(a_grid_limit_that_is_not_a_positive_number_is_refused),
         cmocka_unit_test(a_grid_limit_of_2_to_the_32_does_not_wrap_to_no_blocks),
+        cmocka_unit_test(a_pointer_check_that_is_neither_on_nor_off_is_refused),
         cmocka_unit_test(a_variant_that_the_library_lacks_is_refused),
         test_with_handle(the_last_launch_is_named_with_its_provenance),
         cmocka_unit_test(the_baseline_can_be_forced_over_a_winner),

@@ -42,6 +42,28 @@ static void the_largest_grid_has_just_under_2_to_the_32_threads(void **state) {
     }
 }
 
+static int64_t parts(uint16_t blocks_per_unit, int64_t items, int64_t columns) {
+    const struct pack_variant variant = {.span = 1000, .blocks_per_unit = blocks_per_unit};
+    return launch_parts(&variant, items, columns, 100);
+}
+
+static void items_are_split_until_the_device_is_full_and_no_further(void **state) {
+    (void)state;
+    assert_int_equal(parts(4, 1, INT64_MAX), 400);
+    assert_int_equal(parts(4, 3, 1000000), 134);
+    assert_int_equal(parts(4, 400, 1000000), 1);
+    assert_int_equal(parts(4, 1, 2001), 3);
+    assert_int_equal(parts(4, 1, 1000), 1);
+    assert_int_equal(launch_parts(&(struct pack_variant){0}, 1, INT64_MAX, 100), 1);
+}
+
+static void parts_without_a_limit_never_make_the_work_overflow(void **state) {
+    (void)state;
+    assert_int_equal(parts(0, 1000, INT64_C(1000) << 32), INT64_C(1) << 32);
+    assert_int_equal(parts(0, INT64_C(1) << 40, INT64_MAX), (1 << 22) - 1);
+    assert_int_equal(parts(0, INT64_MAX, INT64_MAX), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_items_get_no_blocks),
@@ -49,6 +71,8 @@ int main(void) {
         cmocka_unit_test(the_grid_stops_at_its_limit),
         cmocka_unit_test(counts_beyond_32_bits_are_clamped_and_never_wrap),
         cmocka_unit_test(the_largest_grid_has_just_under_2_to_the_32_threads),
+        cmocka_unit_test(items_are_split_until_the_device_is_full_and_no_further),
+        cmocka_unit_test(parts_without_a_limit_never_make_the_work_overflow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

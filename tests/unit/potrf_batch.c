@@ -1,60 +1,14 @@
 #include "potrf_batch.h"
 
-#include <float.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { UNWRITTEN = -77 };
 
-int create_handle(void **state) {
-    hone_handle handle;
-    const hone_status status = hone_create(&handle);
-    if (status != HONE_SUCCESS)
-        print_error("%s\n", hone_last_error(NULL));
-    *state = handle;
-    return (int)status;
-}
-
-int destroy_handle(void **state) {
-    return (int)hone_destroy(*state);
-}
-
-bool is_on_host(hone_handle handle) {
-    return strcmp(hone_device_name(handle), "host") == 0;
-}
-
-int64_t random_below(int64_t bound) {
-    static unsigned short seed[3] = {1, 2, 3};
-    return nrand48(seed) % bound;
-}
-
-/* Parts lie within [-1, 1), and are exact in float. */
-double complex random_entry(void) {
-    const double re = (double)random_below(1 << 20) / (1 << 19) - 1;
-    return re + I * ((double)random_below(1 << 20) / (1 << 19) - 1);
-}
-
-static bool is_single(enum type type) {
-    return type == TYPE_S || type == TYPE_C;
-}
-
-bool type_is_complex(enum type type) {
-    return type == TYPE_C || type == TYPE_Z;
-}
-
-size_t type_bytes(enum type type) {
-    return (is_single(type) ? sizeof(float) : sizeof(double)) * (type_is_complex(type) ? 2 : 1);
-}
-
-double type_epsilon(enum type type) {
-    return is_single(type) ? FLT_EPSILON : DBL_EPSILON;
-}
-
 const char *call_function_name(struct call call) {
-    static const char *const suffixes[] = {"", "_batched", "_strided_batched"};
     static char name[32];
-    snprintf(name, sizeof name, "hone_%cpotrf%s", "sdcz"[call.type], suffixes[call.form]);
+    snprintf(name, sizeof name, "hone_%cpotrf%s", "sdcz"[call.type], form_suffix(call.form));
     return name;
 }
 
@@ -78,30 +32,6 @@ hone_status call_potrf(hone_handle handle, struct call call) {
     }
 }
 
-void *copy_to_device(hone_handle handle, const void *host, size_t bytes) {
-    void *device;
-    assert_int_equal(hone_malloc(handle, &device, bytes), HONE_SUCCESS);
-    assert_int_equal(hone_upload(handle, device, host, bytes), HONE_SUCCESS);
-    return device;
-}
-
-void move_to_host(hone_handle handle, void *host, void *device, size_t bytes) {
-    assert_int_equal(hone_download(handle, host, device, bytes), HONE_SUCCESS);
-    assert_int_equal(hone_free(handle, device), HONE_SUCCESS);
-}
-
-static void store(enum type type, unsigned char *element, double complex value) {
-    const float complex narrow = (float complex)value;
-    memcpy(element, is_single(type) ? (const void *)&narrow : (const void *)&value, type_bytes(type));
-}
-
-static double complex load(enum type type, const unsigned char *element) {
-    float complex narrow = 0;
-    double complex wide = 0;
-    memcpy(is_single(type) ? (void *)&narrow : (void *)&wide, element, type_bytes(type));
-    return is_single(type) ? narrow : wide;
-}
-
 /* In bytes. With a negative stride the first matrix lies last. */
 static size_t offset_of(const struct call *call, int64_t item, int64_t i, int64_t j) {
     const int64_t matrix = (call->stride < 0 ? item - (call->count - 1) : item) * call->stride;
@@ -117,7 +47,7 @@ struct batch batch_create(struct call call) {
     const struct batch batch = {call, bytes, test_malloc(bytes),
                                 test_calloc((size_t)call.count + 1, sizeof(int))};
     for (size_t at = 0; at < bytes; at += type_bytes(call.type))
-        store(call.type, batch.elements + at, random_entry());
+        type_store(call.type, batch.elements + at, random_entry());
     return batch;
 }
 
@@ -128,13 +58,13 @@ void batch_destroy(struct batch *batch) {
 
 double complex batch_get(const struct batch *batch, int64_t item, int64_t i, int64_t j) {
     const double complex value =
-        load(batch->call.type, batch->elements + offset_of(&batch->call, item, i, j));
+        type_load(batch->call.type, batch->elements + offset_of(&batch->call, item, i, j));
     return batch->call.uplo == HONE_UPPER ? conj(value) : value;
 }
 
 void batch_set(struct batch *batch, int64_t item, int64_t i, int64_t j, double complex value) {
-    store(batch->call.type, batch->elements + offset_of(&batch->call, item, i, j),
-          batch->call.uplo == HONE_UPPER ? conj(value) : value);
+    type_store(batch->call.type, batch->elements + offset_of(&batch->call, item, i, j),
+               batch->call.uplo == HONE_UPPER ? conj(value) : value);
 }
 
 static void *pointers_to_matrices(hone_handle handle, const struct call *call, unsigned char *elements) {

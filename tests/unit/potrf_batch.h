@@ -2,13 +2,7 @@
 #ifndef HONE_POTRF_BATCH_H
 #define HONE_POTRF_BATCH_H
 
-#include "testing.h"
-
-#include <complex.h>
-#include <hone.h>
-
-enum type { TYPE_S, TYPE_D, TYPE_C, TYPE_Z, TYPES };
-enum form { PLAIN, BATCHED, STRIDED, FORMS };
+#include "on_device.h"
 
 /* Names one of the twelve functions and gives its arguments. A form ignores those that it lacks. */
 struct call {
@@ -29,27 +23,9 @@ struct batch {
     int *info;
 };
 
-/* cmocka's set-up and teardown for a handle on the default device, which becomes the tests' state. */
-int create_handle(void **state);
-int destroy_handle(void **state);
-#define test_with_handle(test) cmocka_unit_test_setup_teardown(test, create_handle, destroy_handle)
-
-bool is_on_host(hone_handle handle);
-
-/* The same sequence in every run. */
-int64_t random_below(int64_t bound);
-double complex random_entry(void);
-
-bool type_is_complex(enum type type);
-size_t type_bytes(enum type type);
-double type_epsilon(enum type type);
-
 /* The text lasts until the next call. */
 const char *call_function_name(struct call call);
 hone_status call_potrf(hone_handle handle, struct call call);
-
-void *copy_to_device(hone_handle handle, const void *host, size_t bytes);
-void move_to_host(hone_handle handle, void *host, void *device, size_t bytes);
 
 /* Every element starts as random, padding included. */
 struct batch batch_create(struct call call);

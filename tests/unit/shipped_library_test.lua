@@ -10,6 +10,7 @@ t.test("a library is tuned for the default device and shipped", function(directo
     for _, shapes in ipairs({ "--shape n=8", "--shape n=50", "--shape n=2,upper=0 --type s" }) do
         t.hone(0, "tune potrf --quick", shapes, database)
     end
+    t.hone(0, "tune asum nrm2 dot dotc iamax iamin rot rotm --quick --type s,z --shape n=64", database)
     t.hone(0, "ship", database, { "--out", shipped })
     t.equal(files.read(shipped .. "/include/hone.h"), files.read(t.source .. "/runtime/include/hone.h"))
 end)

@@ -150,6 +150,11 @@ static int limit_grid(lua_State *lua) {
     return 0;
 }
 
+static int force_parts(lua_State *lua) {
+    check_handle(lua)->forced_parts = luaL_optinteger(lua, 2, 0);
+    return 0;
+}
+
 static int schedule(lua_State *lua) {
     static const char *const orders[] = {
         [ORDER_FORWARD] = "forward", [ORDER_REVERSE] = "reverse", [ORDER_SEEDED] = "seeded", NULL};
@@ -246,6 +251,7 @@ void bind_device(lua_State *lua) {
                                               {"attach", attach},
                                               {"pin", pin},
                                               {"limit_grid", limit_grid},
+                                              {"force_parts", force_parts},
                                               {"schedule", schedule},
                                               {"new_trial", new_trial},
                                               {0}};

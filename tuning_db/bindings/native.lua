@@ -38,6 +38,7 @@
 --- Forces a variant, and gives its scratch bytes; or nil, the cause, and whether that is a lack of memory.
 ---@field pin fun(self: Device, position: integer): integer?, string?, boolean?
 ---@field limit_grid fun(self: Device, blocks?: integer)
+---@field force_parts fun(self: Device, parts?: integer)
 ---@field schedule fun(self: Device, lanes: string, waves: string, blocks: string, seed: integer)
 ---@field new_trial fun(self: Device, plan: table): Trial?, string? nothing, and why, if it does not fit
 

@@ -36,26 +36,41 @@ end
 --- Every name in a --shape must be one of those that the family's shapes have.
 ---@param family Family
 ---@param shape Shape
-local function check_shape(family, shape)
+---@return string?
+local function objection_to_shape(family, shape)
     local sample = family.shapes({ backend = "host", units = 1 })[1].shape
-    for name in pairs(shape) do
+    for _, name in ipairs(lists.keys(shape)) do
         if not sample[name] then
-            errors.usage(
-                "--shape: %s has no '%s'; there are: %s",
-                family.routine,
-                name,
-                table.concat(lists.keys(sample), ", ")
-            )
+            local names = table.concat(lists.keys(sample), ", ")
+            return ("--shape: %s has no '%s'; there are: %s"):format(family.routine, name, names)
         end
     end
+end
+
+--- Leaves out what there is an objection to. That is wrong usage if the user named routines, or nothing is left.
+---@generic T
+---@param options {routines: string[]}
+---@param list T[]
+---@param objection_to fun(item: T): string?
+---@return T[]
+function choices.fitting(options, list, objection_to)
+    local objections = lists.map(list, objection_to)
+    if #objections == #list or #objections > 0 and #options.routines > 0 then
+        errors.usage("%s", objections[1])
+    end
+    return lists.filter(list, function(item)
+        return not objection_to(item)
+    end)
 end
 
 ---@param options {routines: string[], type?: string[], shape?: Shape}
 ---@return {family: Family, type: string}[]
 function choices.typed_families(options)
     local all = {}
-    for _, family in ipairs(choices.families(options.routines)) do
-        check_shape(family, options.shape or {})
+    local shaped = choices.fitting(options, choices.families(options.routines), function(family)
+        return objection_to_shape(family, options.shape or {})
+    end)
+    for _, family in ipairs(shaped) do
         for _, type_name in ipairs(family.types) do
             all[#all + 1] = { family = family, type = type_name }
         end
@@ -94,7 +109,7 @@ end
 local function starters_of_every_shape(variants)
     local starters = {}
     for _, tuning in ipairs(variants[1].family.shapes({ backend = "host", units = 1 })) do
-        lists.extend(starters, space.starters(space.candidates(variants, tuning)))
+        lists.extend(starters, space.starters(space.candidates(variants, tuning), tuning.shape))
     end
     return starters
 end

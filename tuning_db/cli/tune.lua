@@ -41,18 +41,15 @@ end
 ---@param options table
 ---@return Workload[]
 local function workloads_for(facts, options)
-    return lists.map(choices.typed_families(options), function(typed)
+    local workloads = lists.map(choices.typed_families(options), function(typed)
         local shapes = lists.filter(typed.family.shapes(facts), function(tuning)
             return is_wanted(tuning, options)
         end)
-        if #shapes == 0 then
-            errors.usage(
-                "%s is not tuned at %s: its baseline serves that",
-                typed.family.routine,
-                lists.assignments(options.shape)
-            )
-        end
         return lists.merge(typed, { shapes = shapes })
+    end)
+    return choices.fitting(options, workloads, function(workload)
+        local objection = "%s is not tuned at %s: its baseline serves that"
+        return #workload.shapes == 0 and objection:format(workload.family.routine, lists.assignments(options.shape)) or nil
     end)
 end
 
@@ -94,6 +91,12 @@ local function print_winners(run)
         return winner.device == run.ledger.device_name and tuned[winner.routine .. winner.type .. winner.shape]
     end)
     tables.print_winners(winners)
+    local unfinished = #lists.unique(lists.pluck(lists.filter(winners, function(winner)
+        return winner.gate_detail
+    end), "variant"))
+    if unfinished > 0 then
+        print(("For %d winners, the gate's largest cases did not fit into --max-memory; `detail` names them."):format(unfinished))
+    end
     if #winners < #run.contests then
         print(("%d of %d shapes have no winner."):format(#run.contests - #winners, #run.contests))
     end

@@ -52,6 +52,16 @@ local function examine(verifier, variant, serves)
     return finding
 end
 
+---@param finding Finding
+---@return string?
+local function summarise(finding)
+    if finding.status ~= "passed" then
+        return finding.detail
+    end
+    local accuracy = finding.bound and ("error %.3g, bound %.3g"):format(finding.error, finding.bound) or "all exact"
+    return ("%d cases, %s%s"):format(finding.cases, accuracy, finding.detail and "; " .. finding.detail or "")
+end
+
 ---@param options table
 ---@return integer
 local function verify(options)
@@ -73,9 +83,7 @@ local function verify(options)
     local verifier, passed = { options = options, builder = builder, host_gate = host_gate, pool = pool }, 0
     tasks.each(variants, 2 * builder.jobs, function(variant)
         local finding = examine(verifier, variant, assert(narrowed(variant, options.shape or {})))
-        local summary = finding.detail
-            or ("%d cases, error %.3g, bound %.3g"):format(finding.cases, finding.error, finding.bound)
-        print(("%s: %s: %s"):format(variant.name, finding.status, summary))
+        print(("%s: %s: %s"):format(variant.name, finding.status, summarise(finding)))
         passed = passed + (finding.status == "passed" and 1 or 0)
     end)
     local place = pool and target.backend ~= "host" and assert(facts).name or "the host executor"

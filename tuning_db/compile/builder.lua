@@ -97,11 +97,11 @@ function Builder:compiler(target)
     return self.compilers[target.name]
 end
 
---- The text of a unit that holds these variants, which share a target and a type.
+--- The text of a unit that holds these variants, which share a family, a type and a target.
 ---@param variants Variant[]
 ---@return string
 function Builder:text(variants)
-    local parts = { self.source:prelude(variants[1].target, variants[1].element) }
+    local parts = { self.source:preamble(variants[1]) }
     for _, variant in ipairs(variants) do
         parts[#parts + 1] = self.source:kernel(variant)
     end
@@ -134,6 +134,7 @@ function Builder:identify(variant)
         local facts = native.encode({
             name = variant.name,
             geometry = { variant.threads, variant.items_per_block, variant.target.shared_bytes },
+            split = variant.span > 0 and { variant.span, variant.blocks_per_unit } or nil,
             serves = variant.serves,
             compiler = compiler.version,
             flags = table.concat(compiler.command, " ", 2),
@@ -158,7 +159,9 @@ end
 function Builder:take_units()
     local units, open = {}, {}
     for _, order in ipairs(self.waiting) do
-        local key = order.alone and order or order.variant.target.name .. order.variant.element.name
+        local variant = order.variant
+        local key = order.alone and order
+            or ("%s %s %s"):format(variant.family.routine, variant.element.name, variant.target.name)
         if not open[key] or #open[key] == GROUP_SIZE then
             open[key] = {}
             units[#units + 1] = open[key]
@@ -295,6 +298,8 @@ Builder.__close = Builder.cancel
 ---@field extent string
 ---@field threads integer
 ---@field items_per_block integer
+---@field span integer
+---@field blocks_per_unit integer
 ---@field wave integer
 ---@field shared_limit integer
 ---@field serves Ranges
@@ -320,6 +325,8 @@ function Builder:kernel(variant, may_share)
         extent = variant.family.extent,
         threads = variant.threads,
         items_per_block = variant.items_per_block,
+        span = variant.span,
+        blocks_per_unit = variant.blocks_per_unit,
         wave = variant.target.wave,
         shared_limit = variant.target.shared_bytes,
         serves = variant.serves,

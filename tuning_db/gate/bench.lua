@@ -67,19 +67,19 @@ function Bench:pin(position)
     end
 end
 
---- Every scalar argument of a case; the layout follows from the operands' declarations.
+--- Every scalar argument of a case; what its shape leaves out of the layout follows from the declarations.
 ---@param case Case
 ---@return Shape
 function Bench:scalars(case)
     local values, padding = lists.merge(case.shape, { [self.kernel.extent] = case.items }), case.padding or 0
     for _, operand in ipairs(self.kernel.arguments) do
-        local leading = values[operand.rows] or 1
+        local rows = math.tointeger(operand.rows) or values[operand.rows] or 1
         if operand.leading then
-            leading = leading + padding
-            values[operand.leading] = leading
+            values[operand.leading] = values[operand.leading] or rows + padding
         end
         if operand.stride then
-            values[operand.stride] = leading * (values[operand.columns] or 1) + padding
+            local elements = math.abs(values[operand.leading] or rows) * (values[operand.columns] or 1)
+            values[operand.stride] = values[operand.stride] or math.max(rows, elements) + padding
         end
         if operand.indirect then
             values[operand.indirect] = case.indirect and 1 or 0
@@ -104,6 +104,8 @@ end
 function Bench:describe(case, settings)
     local words = { lists.assignments(self:scalars(case)), "input " .. case.input }
     words[#words + 1] = case.misaligned and "misaligned" or nil
+    words[#words + 1] = case.seed and "seed " .. case.seed or nil
+    words[#words + 1] = case.parts and self.kernel.span > 0 and ("at most %d parts"):format(case.parts) or nil
     if settings and settings.grid then
         words[#words + 1] = "grid of " .. settings.grid
     end
@@ -127,7 +129,7 @@ function Bench:trial(case, flush_bytes)
         scalars = lists.map(self.kernel.arguments, function(argument)
             return values[argument.name] or 0
         end),
-        seed = SEED,
+        seed = case.seed or SEED,
         poison = case.poison or NAN_POISON,
         misaligned = case.misaligned,
         tight = case.tight,
@@ -147,6 +149,7 @@ function Bench:run(trial, case, settings, inspect)
     local doing = self:describe(case, settings)
     self.announce({ culprit = self.kernel.id, doing = doing })
     self.device:limit_grid(settings.grid)
+    self.device:force_parts(case.parts)
     if self.is_host then
         local order = settings.schedule or {}
         self.device:schedule(

@@ -6,6 +6,9 @@ local problems = require("tuning_db.problems")
 local FORCED_GRIDS = { 1, 3, 7 }
 local REPEATS_UNDER_LOAD = 3
 
+-- Left to itself, a launch would not split the items of a batch that fills the device.
+local FORCED_PARTS = 3
+
 -- A kernel that computes from NaN poison and writes the same bits back would go unseen. 0x3f is about 0.75.
 local FINITE_POISON = 0x3f
 
@@ -37,6 +40,7 @@ local SCHEDULES = {
 ---@field problem Problem
 ---@field serves Ranges
 ---@field summary Finding
+---@field too_large string[] the shapes of cases that gave way to their twins for lack of memory
 local Inspection = {}
 Inspection.__index = Inspection
 
@@ -97,6 +101,14 @@ function Inspection:compare_repeats(trial, case, settings, first)
     end
 end
 
+---@param case Case
+---@return Case
+local function twin_of(case)
+    local twin = lists.merge(case, { shape = lists.merge(case.shape, assert(case.twin)) })
+    twin.twin = nil
+    return twin
+end
+
 ---@class CheckOptions: RunSettings
 ---@field schedules? Schedule[] the host must give the same bits under these
 ---@field blame? table<string, string> what a reason for rejection means in this check
@@ -108,7 +120,10 @@ function Inspection:check(case, options)
     options = options or {}
     case = lists.merge({ items = case.under_load and self:items_to_fill(case) or self:few_items() }, case)
     local trial <close>, skip = self.bench:trial(case)
-    if not trial then
+    if not trial and case.twin then
+        table.insert(self.too_large, lists.assignments(case.shape))
+        return self:check(twin_of(case), options)
+    elseif not trial then
         error(skip)
     end
     local finding = self.bench:run(trial, case, options, "all")
@@ -142,7 +157,7 @@ function Inspection:grids(shape)
     for _, grid in ipairs(FORCED_GRIDS) do
         -- Two full turns and a ragged third, so that every block meets an item after one of another kind.
         local items = math.max(2 * grid, 4) * self.kernel.items_per_block + 1
-        self:check({ shape = shape, input = self.problem.varied_input, items = items }, {
+        self:check({ shape = shape, input = self.problem.varied_input, items = items, parts = FORCED_PARTS }, {
             grid = grid,
             schedules = grid > 1 and {} or nil,
             blame = { unwritten = "skips_items", inaccurate = "stale_state" },
@@ -152,7 +167,7 @@ end
 
 function Inspection:corners()
     for _, shape in ipairs(self.problem.corners(self.serves)) do
-        local case = { shape = shape, input = self.problem.varied_input }
+        local case = { shape = shape, input = self.problem.varied_input, parts = FORCED_PARTS }
         self:check(lists.merge(case, { under_load = true }), { schedules = SCHEDULES })
         for _, layout in ipairs(LAYOUTS) do
             self:check(lists.merge(case, layout), { schedules = {} })
@@ -162,14 +177,14 @@ function Inspection:corners()
 end
 
 function Inspection:edges()
-    for _, case in ipairs(self.problem.edges(self.serves)) do
+    for _, case in ipairs(self.problem.edges(self.serves, self.kernel)) do
         ---@type CheckOptions
         local options = { blame = { inaccurate = "edge_input" } }
         if case.items and self.bench.is_host then
             -- The scaled-down twin of a batch that is past a GPU's grid limit.
             options.grid, case.items = 3, math.min(case.items, 4 * self.kernel.items_per_block + 1)
         end
-        self:check(case, options)
+        self:check(case.twin and self.bench.is_host and twin_of(case) or case, options)
     end
 end
 
@@ -184,10 +199,15 @@ local function inspect(bench, serves, steps)
         problem = problems(bench.kernel.routine),
         serves = serves,
         summary = { status = "passed", cases = 0 },
+        too_large = {},
     }, Inspection)
     local passed, rejection = pcall(steps, inspection)
     if not passed and not (type(rejection) == "table" and rejection.status) then
         error(rejection, 0)
+    end
+    if #inspection.too_large > 0 then
+        local shapes = table.concat(lists.unique(inspection.too_large), " and ")
+        inspection.summary.detail = ("skipped for lack of memory, and only run scaled down: %s"):format(shapes)
     end
     return passed and inspection.summary or rejection
 end
@@ -203,7 +223,9 @@ checks.VERSION = 1
 ---@return Finding
 function checks.quick(bench, shape)
     return inspect(bench, {}, function(inspection)
-        inspection:check({ shape = shape, input = inspection.problem.varied_input, padding = 1 })
+        local problem = inspection.problem
+        local small = problem.shrink and problem.shrink(shape) or shape
+        inspection:check({ shape = small, input = problem.varied_input, padding = 1, parts = FORCED_PARTS })
     end)
 end
 

@@ -1,7 +1,8 @@
 /* One operand of a trial: its place on the device between guard zones, and its copies on the host.
  *
  * A batch repeats a few kinds of item and ends with one of its own kind. So the host holds only those,
- * however large the batch, and the device makes the rest by copying. */
+ * however large the batch, and the device makes the rest by copying. A long vector is folded in the same way:
+ * problem.h describes that. */
 #ifndef HONE_OPERAND_H
 #define HONE_OPERAND_H
 
@@ -10,6 +11,8 @@
 
 /* One more than a prime, so that the pattern does not line up with blocks or forced grids. */
 enum { MAX_KINDS = 12 };
+
+enum { GUARD_BYTES = 4096 };
 
 struct operand {
     struct pack_argument declared;
@@ -20,6 +23,7 @@ struct operand {
     /* In bytes. A slot is an item with the padding and gap that follow it; the last has neither. */
     size_t column, leading, columns, slot;
     size_t lead_guard, data, tail_guard;
+    size_t period, folded; /* what a folded item repeats, and how much longer that makes it on the device */
 
     bool is_indirect;
     bool is_tight;                        /* has an allocation of its own, and ends where that does */
@@ -31,13 +35,15 @@ struct operand {
 };
 
 /* Works out the sizes from `declared` and the scalar arguments, and allocates nothing. */
-void operand_lay_out(struct operand *operand, const union argument *arguments, bool misaligned, bool tight);
+void operand_lay_out(struct operand *operand, const union argument *arguments, size_t repeats,
+                     bool misaligned, bool tight);
 size_t operand_device_bytes(const struct operand *operand);
 
 hone_status operand_allocate(struct operand *operand, struct arena *arena, size_t window_items);
 void operand_release(struct operand *operand, hone_handle handle);
 
-size_t operand_kind_of(const struct operand *operand, size_t item);
+/* A slot of `before`, `accepted` or `window`. An operand of one item serves every item of the batch. */
+unsigned char *operand_slot(const struct operand *operand, unsigned char *slots, size_t index);
 
 /* What the routine is passed. */
 void *operand_argument(const struct operand *operand);
@@ -47,10 +53,16 @@ hone_status operand_restore(const struct operand *operand, hone_handle handle);
 
 hone_status operand_download(struct operand *operand, hone_handle handle, size_t first, size_t count);
 
+/* Whether the repetitions in a folded item, which is in the window, are still alike. Of many it reads a
+ * sample. */
+hone_status operand_check_repetitions(const struct operand *operand, hone_handle handle, size_t item,
+                                      bool *alike);
+
 /* Sets *damage to the part that a run changed, of the guard zones and the array of pointers, or to NULL. */
 hone_status operand_check_surroundings(const struct operand *operand, hone_handle handle,
                                        const char **damage);
 
+bool bytes_are_all(unsigned char value, const unsigned char *bytes, size_t count);
 bool operand_padding_is_intact(const struct operand *operand, const unsigned char *slot);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "backends/host/executor.h"
 #include "operand.h"
+#include "scratch_watch.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -15,11 +16,14 @@ enum { WINDOW_BYTES = 4 << 20 };
 struct trial {
     hone_handle handle;
     const struct problem *problem;
-    char type[8], input[32];
+    char routine[32], type[8], input[32];
     uint64_t seed;
     union argument arguments[PACK_MAX_ARGUMENTS];
     struct operand operands[PACK_MAX_ARGUMENTS];
-    size_t operand_count;
+    size_t operand_count, items, kinds, window_items;
+    size_t repeats;
+    int32_t folded_extent; /* the argument that is shorter on the host */
+    struct scratch_watch scratch;
     bool has_accepted[MAX_KINDS];
     void *flush;
     size_t flush_bytes;
@@ -33,8 +37,31 @@ struct trial {
 static struct item point_at_input(struct trial *trial, size_t kind, union argument *arguments) {
     memcpy(arguments, trial->arguments, sizeof trial->arguments);
     FOR_EACH_OPERAND (trial)
-        arguments[operand->position].pointer = operand->before + kind * operand->slot;
-    return (struct item){trial->type, trial->input, trial->seed, kind, kind + 1 == trial->operands->kinds};
+        arguments[operand->position].pointer = operand_slot(operand, operand->before, kind);
+    if (trial->repeats > 1)
+        arguments[trial->folded_extent].scalar -= (int64_t)(trial->repeats - 1) * FOLD_PERIOD;
+    return (struct item){
+        trial->routine,         trial->type, trial->input, trial->seed, kind, kind + 1 == trial->kinds,
+        (int64_t)trial->repeats};
+}
+
+/* Folds the vectors if they are long, and all run forwards. */
+static void choose_fold(struct trial *trial) {
+    int64_t columns = 0;
+    trial->repeats = 1;
+    FOR_EACH_OPERAND (trial) {
+        const struct pack_argument *declared = &operand->declared;
+        if (declared->columns == PACK_NONE)
+            continue;
+        if (declared->rows != PACK_NONE || declared->leading == PACK_NONE ||
+            trial->arguments[declared->leading].scalar < 0 ||
+            (columns && declared->columns != trial->folded_extent))
+            return;
+        trial->folded_extent = declared->columns;
+        columns = trial->arguments[declared->columns].scalar;
+    }
+    if (columns > FOLD_ABOVE)
+        trial->repeats = (size_t)((columns - 1) / FOLD_PERIOD - 1);
 }
 
 static hone_status lay_out(struct trial *trial, const struct trial_plan *plan) {
@@ -44,18 +71,24 @@ static hone_status lay_out(struct trial *trial, const struct trial_plan *plan) {
     if (family == PACK_NONE || !trial->problem)
         return FAIL(failure, HONE_INVALID_VALUE, "%s%s is not in the pack, or has no reference", plan->type,
                     plan->routine);
-    const struct pack_span declared = pack->families[family].arguments;
-
-    for (uint32_t i = 0; i < declared.count; i++) {
-        if (pack->arguments[declared.first + i].direction == PACK_SCALAR)
+    const struct pack_span span = pack->families[family].arguments;
+    for (uint32_t i = 0; i < span.count; i++) {
+        const struct pack_argument *declared = &pack->arguments[span.first + i];
+        if (declared->direction >= PACK_IN && declared->direction <= PACK_INOUT)
+            trial->operands[trial->operand_count++] =
+                (struct operand){.declared = *declared, .position = i, .poison = plan->poison};
+    }
+    choose_fold(trial);
+    trial->items = trial->kinds = 1;
+    FOR_EACH_OPERAND (trial) {
+        operand_lay_out(operand, trial->arguments, trial->repeats, plan->misaligned, plan->tight);
+        if (operand->items == 1)
             continue;
-        struct operand *operand = &trial->operands[trial->operand_count++];
-        *operand = (struct operand){
-            .declared = pack->arguments[declared.first + i], .position = i, .poison = plan->poison};
-        operand_lay_out(operand, trial->arguments, plan->misaligned, plan->tight);
-        if (operand->items != trial->operands->items)
+        if (trial->items > 1 && operand->items != trial->items)
             return FAIL(failure, HONE_INVALID_VALUE, "the operands of %s differ in their counts",
                         plan->routine);
+        trial->items = operand->items;
+        trial->kinds = operand->kinds;
     }
     return HONE_SUCCESS;
 }
@@ -73,9 +106,9 @@ static hone_status allocate(struct trial *trial, struct arena *arena, const stru
                     "needs %zu bytes of device memory; --max-memory is %zu", bytes, plan->max_bytes);
     TRY(arena_reset(arena, bytes - outside, plan->max_bytes - outside));
     trial->flush = arena_take(arena, plan->flush_bytes);
-    const size_t fitting = WINDOW_BYTES / slots + 1, items = trial->operands->items;
+    trial->window_items = trial->repeats > 1 ? 1 : WINDOW_BYTES / slots + 1;
     FOR_EACH_OPERAND (trial) {
-        TRY(operand_allocate(operand, arena, fitting < items ? fitting : items));
+        TRY(operand_allocate(operand, arena, trial->window_items));
         trial->arguments[operand->position].pointer = operand_argument(operand);
     }
     return HONE_SUCCESS;
@@ -84,7 +117,7 @@ static hone_status allocate(struct trial *trial, struct arena *arena, const stru
 static hone_status prepare(struct trial *trial, struct arena *arena, const struct trial_plan *plan) {
     TRY(lay_out(trial, plan));
     TRY(allocate(trial, arena, plan));
-    for (size_t kind = 0; kind < trial->operands->kinds; kind++) {
+    for (size_t kind = 0; kind < trial->kinds; kind++) {
         union argument arguments[PACK_MAX_ARGUMENTS];
         const struct item item = point_at_input(trial, kind, arguments);
         if (!trial->problem->fill(&item, arguments))
@@ -103,6 +136,8 @@ hone_status trial_create(struct trial **created, struct arena *arena, const stru
     trial->problem = problem_find(plan->routine);
     trial->seed = plan->seed;
     trial->flush_bytes = plan->flush_bytes;
+    trial->scratch.poison = plan->poison;
+    snprintf(trial->routine, sizeof trial->routine, "%s", plan->routine);
     snprintf(trial->type, sizeof trial->type, "%s", plan->type);
     snprintf(trial->input, sizeof trial->input, "%s", plan->input);
     memcpy(trial->arguments, plan->arguments, sizeof trial->arguments);
@@ -139,11 +174,12 @@ static hone_status restore_and_call(struct trial *trial, double *microseconds) {
     struct device *device = &trial->handle->device;
     FOR_EACH_OPERAND (trial)
         TRY(operand_restore(operand, trial->handle));
+    TRY(scratch_watch_begin(&trial->scratch, trial->handle, trial->routine, trial->type, trial->arguments));
     /* This also keeps a GPU busy while the call is queued, so the time leaves out the host's part. */
     if (trial->flush)
         TRY(device->backend->fill(device, trial->flush, 0, trial->flush_bytes));
     TRY(device->backend->start_timer(device));
-    TRY(trial->problem->call(trial->handle, trial->type, trial->arguments));
+    TRY(trial->problem->call(trial->handle, trial->routine, trial->type, trial->arguments));
     return device->backend->stop_timer(device, microseconds);
 }
 
@@ -154,21 +190,21 @@ void trial_run(struct trial *trial, double *microseconds, struct finding *findin
 static bool equals_accepted(struct trial *trial, size_t kind, size_t in_window) {
     bool equal = trial->has_accepted[kind];
     FOR_EACH_OPERAND (trial)
-        equal = equal && memcmp(operand->window + in_window * operand->slot,
-                                operand->accepted + kind * operand->slot, operand->slot) == 0;
+        equal = equal && memcmp(operand_slot(operand, operand->window, in_window),
+                                operand_slot(operand, operand->accepted, kind), operand->slot) == 0;
     return equal;
 }
 
 /* An item with the same bits as one of its kind that passed needs no second judgement. */
 static void inspect_item(struct trial *trial, size_t index, size_t in_window, struct finding *finding) {
-    const size_t kind = operand_kind_of(trial->operands, index);
+    const size_t kind = index + 1 == trial->items ? trial->kinds - 1 : index % (trial->kinds - 1);
     if (equals_accepted(trial, kind, in_window))
         return;
     union argument before[PACK_MAX_ARGUMENTS], after[PACK_MAX_ARGUMENTS];
     const struct item item = point_at_input(trial, kind, before);
     memcpy(after, before, sizeof after);
     FOR_EACH_OPERAND (trial) {
-        unsigned char *slot = operand->window + in_window * operand->slot;
+        unsigned char *slot = operand_slot(operand, operand->window, in_window);
         const bool changed = memcmp(slot, before[operand->position].pointer, operand->slot) != 0;
         after[operand->position].pointer = slot;
         if (!operand_padding_is_intact(operand, slot))
@@ -182,13 +218,25 @@ static void inspect_item(struct trial *trial, size_t index, size_t in_window, st
         trial->problem->judge(&item, before, after, finding);
     if (finding->rejection) {
         const struct failure cause = finding->detail;
-        failure_describe(&finding->detail, "item %zu of %zu: %s", index + 1, trial->operands->items,
-                         cause.text);
+        failure_describe(&finding->detail, "item %zu of %zu: %s", index + 1, trial->items, cause.text);
         return;
     }
     FOR_EACH_OPERAND (trial)
-        memcpy(operand->accepted + kind * operand->slot, after[operand->position].pointer, operand->slot);
+        memcpy(operand_slot(operand, operand->accepted, kind), after[operand->position].pointer,
+               operand->slot);
     trial->has_accepted[kind] = true;
+}
+
+static hone_status inspect_repetitions(struct trial *trial, size_t index, struct finding *finding) {
+    FOR_EACH_OPERAND (trial) {
+        bool alike;
+        TRY(operand_check_repetitions(operand, trial->handle, index, &alike));
+        if (!alike)
+            REJECT(finding, operand->declared.direction == PACK_IN ? "input_changed" : "inaccurate",
+                   "item %zu of %zu: stretches of `%s` that were alike now differ", index + 1, trial->items,
+                   operand->declared.name);
+    }
+    return HONE_SUCCESS;
 }
 
 static hone_status inspect(struct trial *trial, bool ends_only, struct finding *finding, uint64_t *digest) {
@@ -198,7 +246,8 @@ static hone_status inspect(struct trial *trial, bool ends_only, struct finding *
         if (damage)
             REJECT(finding, "out_of_bounds", "%s `%s` was written", damage, operand->declared.name);
     }
-    const size_t items = trial->operands->items, window = trial->operands->window_items;
+    TRY(scratch_watch_check(&trial->scratch, trial->handle, finding));
+    const size_t items = trial->items, window = trial->window_items;
     /* A glance at the ends must report its own errors, even if the variant before it gave the same bits. */
     if (ends_only)
         memset(trial->has_accepted, 0, sizeof trial->has_accepted);
@@ -208,10 +257,12 @@ static hone_status inspect(struct trial *trial, bool ends_only, struct finding *
             continue;
         FOR_EACH_OPERAND (trial) {
             TRY(operand_download(operand, trial->handle, first, count));
-            *digest = XXH3_64bits_withSeed(operand->window, count * operand->slot, *digest);
+            *digest = XXH3_64bits_withSeed(operand->window, (operand->items == 1 ? 1 : count) * operand->slot,
+                                           *digest);
         }
         for (size_t i = 0; i < count && !finding->rejection; i++)
             inspect_item(trial, first + i, i, finding);
+        TRY(inspect_repetitions(trial, first, finding));
     }
     return HONE_SUCCESS;
 }

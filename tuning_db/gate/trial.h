@@ -9,7 +9,7 @@
 
 struct trial_plan {
     const char *routine, *type, *input;
-    union argument arguments[PACK_MAX_ARGUMENTS]; /* the scalars; every extent is at least 1 */
+    union argument arguments[PACK_MAX_ARGUMENTS]; /* the scalars; every count is at least 1 */
     uint64_t seed;
     unsigned char poison; /* fills outputs, padding and guard zones */
     bool misaligned;      /* operands have only their type's own alignment */

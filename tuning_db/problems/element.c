@@ -1,13 +1,20 @@
 #include "element.h"
 
 #include <float.h>
+#include <math.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
 struct element_type element_type(const char *prefix) {
-    const bool is_single = *prefix == 's' || *prefix == 'c', is_complex = *prefix == 'c' || *prefix == 'z';
-    return (struct element_type){is_single, is_complex, (int64_t)(is_single ? 4 : 8) * (is_complex ? 2 : 1),
-                                 is_single ? FLT_EPSILON : DBL_EPSILON};
+    const bool is_complex = *prefix == 'c' || *prefix == 'z';
+    if (*prefix == 's' || *prefix == 'c')
+        return (struct element_type){true,        is_complex,   is_complex ? 8 : 4,
+                                     FLT_EPSILON, FLT_TRUE_MIN, FLT_MAX};
+    return (struct element_type){false, is_complex, is_complex ? 16 : 8, DBL_EPSILON, DBL_TRUE_MIN, DBL_MAX};
+}
+
+struct element_type element_real_type(struct element_type type) {
+    return element_type(type.is_single ? "s" : "d");
 }
 
 static double get_real(struct element_type type, const void *array, int64_t index) {
@@ -21,20 +28,32 @@ static void set_real(struct element_type type, void *array, int64_t index, doubl
         ((double *)array)[index] = value;
 }
 
-double complex element_get(struct element_type type, const void *array, int64_t index) {
-    /* Arithmetic with I would turn an infinite part into NaN. */
+double complex element_from_parts(double re, double im) {
     const union {
         double parts[2];
         double complex whole;
-    } value = {{get_real(type, array, type.is_complex ? 2 * index : index),
-                type.is_complex ? get_real(type, array, 2 * index + 1) : 0}};
+    } value = {{re, im}};
     return value.whole;
+}
+
+double complex element_get(struct element_type type, const void *array, int64_t index) {
+    return element_from_parts(get_real(type, array, type.is_complex ? 2 * index : index),
+                              type.is_complex ? get_real(type, array, 2 * index + 1) : 0);
 }
 
 void element_set(struct element_type type, void *array, int64_t index, double complex value) {
     set_real(type, array, type.is_complex ? 2 * index : index, creal(value));
     if (type.is_complex)
         set_real(type, array, 2 * index + 1, cimag(value));
+}
+
+double element_error(struct element_type type, double actual, long double expected, long double scale) {
+    if (isnan(expected))
+        return isnan(actual) ? 0 : INFINITY;
+    if (fabsl(expected) > type.largest)
+        return actual == copysign(INFINITY, (double)expected) ? 0 : INFINITY;
+    const long double distance = fabsl(actual - expected) - type.smallest;
+    return distance <= 0 ? 0 : isfinite(actual) ? (double)(distance / scale) : INFINITY;
 }
 
 double element_random(uint64_t seed, uint64_t index) {

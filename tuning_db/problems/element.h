@@ -9,12 +9,21 @@
 struct element_type {
     bool is_single, is_complex;
     int64_t bytes;
-    double epsilon;
+    double epsilon, smallest, largest; /* the smallest is subnormal */
 };
 
 struct element_type element_type(const char *prefix);
+struct element_type element_real_type(struct element_type type);
 double complex element_get(struct element_type type, const void *array, int64_t index);
 void element_set(struct element_type type, void *array, int64_t index, double complex value);
+
+/* Unlike arithmetic with I, this keeps an infinite part from turning the other into NaN. */
+double complex element_from_parts(double re, double im);
+
+/* How far one part of a result is from what it should be, in units of `scale`, beyond the rounding of a
+ * subnormal. Where that is NaN or out of the type's range, it is 0 for the same special value and infinite
+ * otherwise. */
+double element_error(struct element_type type, double actual, long double expected, long double scale);
 
 /* In [-1, 1), and the same for the same arguments. */
 double element_random(uint64_t seed, uint64_t index);

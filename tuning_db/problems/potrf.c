@@ -162,7 +162,9 @@ static void judge(const struct item *item, const union argument *before, const u
     free(memory);
 }
 
-static hone_status call(hone_handle handle, const char *type, const union argument *arguments) {
+static hone_status call(hone_handle handle, const char *routine, const char *type,
+                        const union argument *arguments) {
+    (void)routine;
     const hone_fill uplo = arguments[UPPER].scalar ? HONE_UPPER : HONE_LOWER;
     const int64_t n = arguments[N].scalar, lda = arguments[LDA].scalar, batch = arguments[BATCH].scalar;
     void *a = arguments[A].pointer;
@@ -181,4 +183,4 @@ static hone_status call(hone_handle handle, const char *type, const union argume
     return HONE_INVALID_VALUE;
 }
 
-const struct problem potrf_problem = {"potrf", fill, judge, call};
+const struct problem potrf_problem = {fill, judge, call};

@@ -19,22 +19,28 @@ struct finding {
 /* Notes an error, and rejects it as inaccurate if it is over the bound or NaN. */
 void finding_bound(struct finding *finding, const char *measure, double error, double bound);
 
+/* Vectors longer than FOLD_ABOVE are folded: the host has a head and a body of FOLD_PERIOD elements each, and
+ * a tail. On the device the body is there `repeats` times over. The period is a prime, to line up with
+ * nothing. */
+enum { FOLD_PERIOD = 4093, FOLD_ABOVE = 1 << 15 };
+
 /* Which item of which input is meant. */
 struct item {
-    const char *type, *input;
+    const char *routine, *type, *input;
     uint64_t seed;
     size_t kind; /* items of one kind are identical */
     bool is_last;
+    int64_t repeats; /* 1 unless it is folded */
 };
 
 /* Arguments follow the family's declaration. In `fill` and `judge` each operand points to that one item, in
- * host memory; whatever `fill` does not write stays poisoned. */
+ * host memory, and a folded length is the host's; whatever `fill` does not write stays poisoned. */
 struct problem {
-    const char *routine;
     bool (*fill)(const struct item *item, const union argument *arguments); /* false for an unknown input */
     void (*judge)(const struct item *item, const union argument *before, const union argument *after,
                   struct finding *finding);
-    hone_status (*call)(hone_handle handle, const char *type, const union argument *arguments);
+    hone_status (*call)(hone_handle handle, const char *routine, const char *type,
+                        const union argument *arguments);
 };
 
 const struct problem *problem_find(const char *routine);

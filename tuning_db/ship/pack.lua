@@ -4,16 +4,16 @@ local files = require("tuning_db.support.files")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
 
-local VERSION, NONE, IMAGE_ALIGNMENT = 1, -1, 256
+local VERSION, NONE, IMAGE_ALIGNMENT = 2, -1, 256
 local HEADER_START, HEADER_COUNTS = "<c8 i8", "<I4 I4I4I4I4I4I4 xxxx"
 local FAMILY = "<c32 c8 I4I4"
-local ARGUMENT = "<c24 I4I4I4 i4i4i4i4i4i4 xxxx"
-local VARIANT = "<c24 c96 c24 I4I4 I4I4I4 I4I4 xxxx I4I4"
+local ARGUMENT = "<c24 I4I4I4 i4i4i4i4i4i4 I4"
+local VARIANT = "<c24 c96 c24 I4I4 I4I4I4 I4I4 I2I2 I4I4"
 local IMAGE = "<i8 i8 i8"
 local CONDITION = "<i8 i8 i8"
 local RULE = "<I4I4 I4I4"
 local TABLE = "<c24 I4I4 I4I4"
-local DIRECTIONS = { ["in"] = 1, out = 2, inout = 3 }
+local DIRECTIONS = { ["in"] = 1, out = 2, inout = 3, parts = 4, workspace = 5, counters = 6 }
 local PROVENANCES = { measured = 0, carried = 1, baseline = 2 }
 
 ---@class Rule
@@ -38,6 +38,21 @@ local function position_of(kernel, name)
     return NONE
 end
 
+---@param kernel Kernel
+---@param argument Argument
+---@return string
+local function argument_record(kernel, argument)
+    local element, fixed_rows = kernel.element, math.tointeger(argument.rows)
+    local bytes = argument.bytes or ({ element = element.bytes, real = element.alignment, int = 4 })[argument.type] or 8
+    local alignment = argument.type == "element" and element.alignment or math.min(bytes, 8)
+    local fields = lists.map({ "rows", "columns", "leading", "stride", "count", "indirect" }, function(extent)
+        return extent == "rows" and fixed_rows and NONE or position_of(kernel, argument[extent])
+    end)
+    table.insert(fields, fixed_rows or 0)
+    local direction = DIRECTIONS[argument.direction or argument.supplied] or 0
+    return ARGUMENT:pack(argument.name, direction, bytes, alignment, table.unpack(fields))
+end
+
 ---@class PackIndex
 ---@field families string[]
 ---@field arguments string[]
@@ -58,13 +73,7 @@ local function add_family(index, kernel)
     index.positions[key] = #index.families
     table.insert(index.families, FAMILY:pack(kernel.routine, element.name, #index.arguments, #kernel.arguments))
     for _, argument in ipairs(kernel.arguments) do
-        local bytes = argument.type == "int" and 4 or argument.direction and element.bytes or 8
-        local alignment = argument.type == "element" and element.alignment or bytes
-        local extents = lists.map({ "rows", "columns", "leading", "stride", "count", "indirect" }, function(extent)
-            return position_of(kernel, argument[extent])
-        end)
-        local direction = DIRECTIONS[argument.direction] or 0
-        table.insert(index.arguments, ARGUMENT:pack(argument.name, direction, bytes, alignment, table.unpack(extents)))
+        table.insert(index.arguments, argument_record(kernel, argument))
     end
     return index.positions[key]
 end
@@ -98,6 +107,8 @@ local function add_variant(index, kernel)
         position_of(kernel, kernel.extent),
         kernel.wave,
         kernel.shared_limit,
+        kernel.span,
+        kernel.blocks_per_unit,
         add_conditions(index, kernel, kernel.serves)
     )
     table.insert(index.variants, record)

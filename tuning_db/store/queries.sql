@@ -94,8 +94,12 @@ WHERE device = :device AND problem = :problem;
 INSERT OR REPLACE INTO titles (device, problem, variant, baseline, covers, field, run)
 VALUES (:device, :problem, :variant, :baseline, :covers, :field, :run);
 
+-- name: note_skipped_cases
+UPDATE measurements SET detail = (SELECT detail FROM verdicts WHERE device = :device AND variant = :variant)
+WHERE device = :device AND problem = :problem AND variant = :variant AND status = 'passed';
+
 -- name: winners
-SELECT w.*, d.units, d.gfx_override, g.gate_version
+SELECT w.*, d.units, d.gfx_override, g.gate_version, g.detail AS gate_detail
 FROM winners AS w
 JOIN devices AS d ON d.name = w.device
 JOIN verdicts AS g ON g.device = d.id AND g.variant = w.variant

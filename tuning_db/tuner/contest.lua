@@ -59,7 +59,7 @@ end
 ---@return Contest
 function Contest.new(problem, variants, tuning, options)
     local candidates = space.candidates(variants, tuning)
-    local starters = space.starters(candidates)
+    local starters = space.starters(candidates, tuning.shape)
     local points, dimensions = coordinates(candidates)
     local contest = setmetatable({
         problem = problem,

@@ -103,13 +103,17 @@ local function settle(run, contest)
     if not passes_gate(run, winner) then
         return false
     end
-    run.ledger:run("put_title", {
+    local title_won = {
         problem = contest.problem,
         variant = run.builder:identify(winner),
         baseline = run.ledger:add_variant(contest.baseline),
         covers = native.encode(contest.tuning.covers),
         field = field,
-    })
+    }
+    run.ledger.store:transaction(function()
+        run.ledger:run("put_title", title_won)
+        run.ledger:run("note_skipped_cases", title_won)
+    end)
     return true
 end
 

@@ -2,6 +2,7 @@
 #include "executor.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -139,6 +140,21 @@ static hone_status load(struct device *device, const struct pack_variant *varian
     return status;
 }
 
+static hone_status current_queue(struct device *device, struct queue *queue) {
+    (void)device;
+    *queue = (struct queue){0};
+    return HONE_SUCCESS;
+}
+
+/* Both sides reach whatever is mapped. */
+static hone_status can_reach(struct device *device, enum side side, const void *pointer, bool *reaches) {
+    (void)device, (void)side;
+    unsigned char is_resident;
+    char *page = (char *)pointer - (uintptr_t)pointer % (size_t)sysconf(_SC_PAGESIZE);
+    *reaches = mincore(page, 1, &is_resident) == 0 || errno != ENOMEM;
+    return HONE_SUCCESS;
+}
+
 static hone_status copy(struct device *device, enum copy_kind kind, void *to, const void *from,
                         size_t bytes) {
     (void)device, (void)kind;
@@ -192,10 +208,13 @@ const struct backend host_backend = {
     .release = release,
     .load = load,
     .unload = unload,
+    .current_queue = current_queue,
+    .can_reach = can_reach,
     .copy = copy,
     .fill = fill,
     .launch = launch,
     .start_timer = start_timer,
     .stop_timer = stop_timer,
     .synchronize = synchronize,
+    .drain = synchronize,
 };

@@ -1,0 +1,19 @@
+/* Argument checks that every routine needs. Messages start with the public function's name. */
+#ifndef HONE_CHECKS_H
+#define HONE_CHECKS_H
+
+#include "handle.h"
+
+static inline hone_status check_handle(const char *function, hone_handle handle) {
+    return handle ? HONE_SUCCESS
+                  : FAIL(failure_without_handle(), HONE_INVALID_HANDLE, "%s: handle is NULL", function);
+}
+
+/* Neither NULL nor misaligned: a misaligned access would kill the GPU's whole context. */
+hone_status check_pointer(const char *function, const char *name, const void *pointer, size_t alignment,
+                          struct failure *failure);
+
+/* Whether `count` steps of `step` elements fit into the address space. */
+bool is_addressable(int64_t element_bytes, int64_t count, int64_t step);
+
+#endif

@@ -1,0 +1,209 @@
+/* Streams, graphs and kinds of memory on a real NVIDIA GPU; elsewhere these are skipped.
+ * tests/amd/hip_queues.c checks what can be checked without one. */
+#include "level1_job.h"
+
+#include <dlfcn.h>
+
+enum { NON_BLOCKING = 1, CAPTURE_GLOBAL = 0, ATTACH_GLOBAL = 1 };
+enum { LONG_N = 1 << 20, STREAMS = 4, ROUNDS = 200 };
+
+static struct {
+    int (*retain_context)(void **context, int device), (*set_context)(void *context), (*wait)(void);
+    int (*create_stream)(void **stream, unsigned flags), (*destroy_stream)(void *stream);
+    int (*begin_capture)(void *stream, int mode), (*end_capture)(void *stream, void **graph);
+    int (*instantiate)(void **executable, void *graph, unsigned long long flags),
+        (*replay)(void *executable, void *stream);
+    int (*allocate_pinned)(void **pointer, size_t bytes),
+        (*allocate_managed)(void **pointer, size_t bytes, unsigned flags);
+    int (*allocate_from_pool)(void **pointer, size_t bytes, void *stream);
+} cuda;
+
+#define succeed(call) assert_int_equal(call, 0)
+
+static void require_cuda(hone_handle handle) {
+    if (strcmp(hone_device_name(handle), "cuda:0") != 0)
+        skip();
+    const struct {
+        const char *name;
+        void *function;
+    } symbols[] = {{"cuDevicePrimaryCtxRetain", &cuda.retain_context},
+                   {"cuCtxSetCurrent", &cuda.set_context},
+                   {"cuCtxSynchronize", &cuda.wait},
+                   {"cuStreamCreate", &cuda.create_stream},
+                   {"cuStreamDestroy_v2", &cuda.destroy_stream},
+                   {"cuStreamBeginCapture_v2", &cuda.begin_capture},
+                   {"cuStreamEndCapture", &cuda.end_capture},
+                   {"cuGraphInstantiateWithFlags", &cuda.instantiate},
+                   {"cuGraphLaunch", &cuda.replay},
+                   {"cuMemAllocHost_v2", &cuda.allocate_pinned},
+                   {"cuMemAllocManaged", &cuda.allocate_managed},
+                   {"cuMemAllocAsync", &cuda.allocate_from_pool}};
+    void *library = dlopen("libcuda.so.1", RTLD_NOW), *context;
+    for (size_t i = 0; i < COUNT(symbols); i++)
+        assert_non_null(*(void **)symbols[i].function = dlsym(library, symbols[i].name));
+    succeed(cuda.retain_context(&context, 0));
+    succeed(cuda.set_context(context));
+    succeed(hone_set_pointer_mode(handle, HONE_POINTER_DEVICE));
+}
+
+static void *new_stream(void) {
+    void *stream;
+    succeed(cuda.create_stream(&stream, NON_BLOCKING));
+    return stream;
+}
+
+static void begin_capture(hone_handle handle, void *stream) {
+    succeed(hone_set_stream(handle, stream));
+    succeed(cuda.begin_capture(stream, CAPTURE_GLOBAL));
+}
+
+static void *end_capture(void *stream) {
+    void *graph, *executable;
+    succeed(cuda.end_capture(stream, &graph));
+    succeed(cuda.instantiate(&executable, graph, 0));
+    return executable;
+}
+
+/* Vector k is all k + 1, and is followed by room for its results. */
+static float *vector_of(hone_handle handle, int k) {
+    static float values[LONG_N + ROUNDS];
+    for (int i = 0; i < LONG_N; i++)
+        values[i] = (float)k + 1;
+    return copy_to_device(handle, values, sizeof values);
+}
+
+static void expect_sums(hone_handle handle, float *vector, int k, int count) {
+    float sums[ROUNDS];
+    succeed(cuda.wait());
+    succeed(hone_set_stream(handle, NULL));
+    succeed(hone_download(handle, sums, vector + LONG_N, sizeof sums));
+    for (int i = 0; i < count; i++)
+        assert_int_equal((int)sums[i], (k + 1) * LONG_N);
+    hone_free(handle, vector);
+}
+
+static void a_captured_dot_replays_even_as_the_first_call_of_a_handle(void **state) {
+    require_cuda(*state);
+    float *x = copy_to_device(*state, (float[]){1, 2, 3, 4, 5, 6, 0}, 7 * sizeof *x),
+          *ones = vector_of(*state, 0);
+    void *stream = new_stream();
+    begin_capture(*state, stream);
+    succeed(hone_sdot(*state, 3, x, 1, x + 3, 1, x + 6));
+    succeed(hone_sdot(*state, LONG_N, ones, 1, ones, 1, ones + LONG_N));
+    void *graph = end_capture(stream);
+    for (int replay = 0; replay < 2; replay++) {
+        float results[2] = {0};
+        succeed(hone_upload(*state, x + 6, results, sizeof *results));
+        succeed(hone_upload(*state, ones + LONG_N, results, sizeof *results));
+        succeed(cuda.replay(graph, stream));
+        succeed(hone_download(*state, &results[0], x + 6, sizeof *results));
+        succeed(hone_download(*state, &results[1], ones + LONG_N, sizeof *results));
+        assert_true(results[0] == 32 && results[1] == LONG_N);
+    }
+}
+
+/* A capture fails on any wait, so this also shows that none of them waits. */
+static void check_capture(hone_handle handle, const struct function *function, enum form form) {
+    if (pointer_mode_of(handle) != HONE_POINTER_DEVICE)
+        return;
+    struct job direct = job_describe(function, form, 50000, 2), captured = direct;
+    job_allocate(&direct);
+    job_allocate(&captured);
+    for (size_t i = 0; i < direct.array_count; i++)
+        memcpy(captured.arrays[i].elements, direct.arrays[i].elements, direct.arrays[i].bytes);
+    void *stream = new_stream();
+    job_place(handle, &captured);
+    begin_capture(handle, stream);
+    succeed(function->call(handle, &captured));
+    succeed(cuda.replay(end_capture(stream), stream));
+    job_collect(handle, &captured);
+    job_run(handle, &direct);
+    for (size_t i = 0; i < direct.array_count; i++)
+        assert_memory_equal(captured.arrays[i].elements, direct.arrays[i].elements, direct.arrays[i].bytes);
+    job_destroy(&direct);
+    job_destroy(&captured);
+}
+
+static void every_function_gives_the_same_bits_from_a_graph(void **state) {
+    require_cuda(*state);
+    for_every_function(*state, check_capture);
+}
+
+static void graphs_from_one_stream_run_beside_each_other_and_beside_that_stream(void **state) {
+    require_cuda(*state);
+    void *origin = new_stream(), *graphs[STREAMS - 1];
+    float *vectors[STREAMS];
+    for (int k = 0; k < STREAMS; k++)
+        vectors[k] = vector_of(*state, k);
+    for (int k = 0; k < STREAMS - 1; k++) {
+        begin_capture(*state, origin);
+        for (int i = 0; i < ROUNDS; i++)
+            succeed(hone_sasum(*state, LONG_N, vectors[k], 1, vectors[k] + LONG_N + i));
+        graphs[k] = end_capture(origin);
+    }
+    for (int k = 0; k < STREAMS - 1; k++)
+        succeed(cuda.replay(graphs[k], new_stream()));
+    for (int i = 0; i < ROUNDS; i++)
+        succeed(hone_sasum(*state, LONG_N, vectors[STREAMS - 1], 1, vectors[STREAMS - 1] + LONG_N + i));
+    for (int k = 0; k < STREAMS; k++)
+        expect_sums(*state, vectors[k], k, ROUNDS);
+}
+
+static void calls_on_changing_streams_are_right_even_as_streams_are_destroyed(void **state) {
+    require_cuda(*state);
+    void *streams[STREAMS];
+    float *vectors[STREAMS];
+    for (int k = 0; k < STREAMS; k++) {
+        streams[k] = new_stream();
+        vectors[k] = vector_of(*state, k);
+    }
+    for (int i = 0; i < ROUNDS; i++)
+        for (int k = 0; k < STREAMS; k++) {
+            succeed(hone_set_stream(*state, streams[k]));
+            succeed(hone_sasum(*state, LONG_N, vectors[k], 1, vectors[k] + LONG_N + i));
+            if (i % 2 == k % 2 && i > ROUNDS / 2) {
+                succeed(cuda.destroy_stream(streams[k]));
+                streams[k] = new_stream();
+            }
+        }
+    for (int k = 0; k < STREAMS; k++)
+        expect_sums(*state, vectors[k], k, ROUNDS);
+}
+
+static void pinned_managed_and_pooled_memory_pass_the_pointer_check(void **state) {
+    require_cuda(*state);
+    float *pinned, *managed, *pooled;
+    succeed(cuda.allocate_pinned((void **)&pinned, 64));
+    succeed(cuda.allocate_managed((void **)&managed, 64, ATTACH_GLOBAL));
+    succeed(cuda.allocate_from_pool((void **)&pooled, 64, NULL));
+    pinned[0] = 2, managed[0] = 3;
+    succeed(hone_sdot(*state, 1, pinned, 1, managed, 1, pooled + 1));
+    succeed(hone_set_pointer_mode(*state, HONE_POINTER_HOST));
+    succeed(hone_sasum(*state, 1, pooled + 1, 1, pinned + 1));
+    succeed(hone_sasum(*state, 1, pooled + 1, 1, managed + 1));
+    assert_true(pinned[1] == 6 && managed[1] == 6);
+}
+
+static void memory_that_a_graph_allocates_passes_the_pointer_check(void **state) {
+    require_cuda(*state);
+    float *ones = vector_of(*state, 0), *in_graph;
+    void *stream = new_stream();
+    begin_capture(*state, stream);
+    succeed(cuda.allocate_from_pool((void **)&in_graph, 64, stream));
+    succeed(hone_sasum(*state, LONG_N, ones, 1, in_graph));
+    succeed(hone_sasum(*state, 1, in_graph, 1, ones + LONG_N));
+    succeed(cuda.replay(end_capture(stream), stream));
+    expect_sums(*state, ones, 0, 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        test_with_handle(a_captured_dot_replays_even_as_the_first_call_of_a_handle),
+        test_with_handle(every_function_gives_the_same_bits_from_a_graph),
+        test_with_handle(graphs_from_one_stream_run_beside_each_other_and_beside_that_stream),
+        test_with_handle(calls_on_changing_streams_are_right_even_as_streams_are_destroyed),
+        test_with_handle(pinned_managed_and_pooled_memory_pass_the_pointer_check),
+        test_with_handle(memory_that_a_graph_allocates_passes_the_pointer_check),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
