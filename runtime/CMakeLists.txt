@@ -1,7 +1,7 @@
 # Everything of libhone but its kernels: `hone ship` links this archive with a pack.
 add_library(hone_runtime STATIC
   device.c failure.c handle.c launch.c memory.c pack.c pointer_mode.c scratch.c selection.c
-  backends/cuda.c backends/gpu.c backends/hip.c
+  backends/address.c backends/cuda.c backends/gpu.c backends/hip.c
   backends/host/executor.c backends/host/fiber.c backends/host/fiber_stack.S backends/host/host.c
   routines/array.c routines/checks.c routines/potrf.c routines/reductions.c routines/rot.c routines/rotg.c)
 target_include_directories(hone_runtime PUBLIC . include)

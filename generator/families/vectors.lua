@@ -100,7 +100,12 @@ end
 ---@param quick? boolean
 ---@return TuningShape
 local function tuning(n, lengths, batch, batches, quick)
-    return { shape = { n = n, batch = batch }, covers = { n = lengths, batch = batches }, fixed = {}, quick = not not quick }
+    return {
+        shape = { n = n, batch = batch },
+        covers = { n = lengths, batch = batches },
+        fixed = {},
+        quick = not not quick,
+    }
 end
 
 --- The quick shapes cover every call between them; each of the others refines a part of one of those.

@@ -1,5 +1,7 @@
 #include "gpu.h"
 
+#include "address.h"
+
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -193,7 +195,15 @@ hone_status gpu_can_reach(struct device *device, enum side side, const void *poi
     struct visit visit = enter(device);
     STEP(visit, pointer_attributes, 2, attributes, values, pointer);
     *reaches = side == SIDE_DEVICE ? on_device == pointer : on_host || !on_device;
-    return leave(&visit, "asking about a pointer");
+    TRY(leave(&visit, "asking about a pointer"));
+    if (*reaches || side == SIDE_HOST)
+        return HONE_SUCCESS;
+    /* Nor does it know what a graph allocates until the graph runs; that is told from the host's by faulting.
+     */
+    struct queue queue;
+    TRY(gpu_current_queue(device, &queue));
+    *reaches = queue.is_captured && address_faults(pointer);
+    return HONE_SUCCESS;
 }
 
 hone_status gpu_copy(struct device *device, enum copy_kind kind, void *to, const void *from, size_t bytes) {

@@ -5,6 +5,7 @@
 #include <hone.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 /* Long enough to be split among blocks. The double runs no kernel, so the vector need not exist in full. */
 enum { LONG_N = 1 << 20 };
@@ -147,6 +148,17 @@ static void a_pointer_on_the_wrong_side_never_reaches_a_kernel(void **state) {
     assert_int_equal(hip_double.launches, 0);
 }
 
+static void a_capture_accepts_memory_that_only_its_graph_will_have_but_not_the_hosts(void **state) {
+    (void)state;
+    float on_host, *reserved = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    hone_set_stream(handle, &streams[0]);
+    assert_int_equal(hone_sasum(handle, 4, on_device, 1, reserved), HONE_INVALID_POINTER);
+    hip_double.captured_stream = &streams[0];
+    assert_int_equal(hone_sasum(handle, 4, on_device, 1, reserved), HONE_SUCCESS);
+    assert_int_equal(hone_sasum(handle, 4, on_device, 1, &on_host), HONE_INVALID_POINTER);
+    munmap(reserved, 1);
+}
+
 static void the_check_can_be_turned_off_for_memory_that_the_driver_does_not_know(void **state) {
     (void)state;
     hone_handle trusting;
@@ -171,6 +183,7 @@ int main(void) {
         queue_test(a_host_mode_reduction_is_refused_before_it_can_break_a_capture),
         queue_test(a_lack_of_memory_for_scratch_changes_nothing),
         queue_test(a_pointer_on_the_wrong_side_never_reaches_a_kernel),
+        queue_test(a_capture_accepts_memory_that_only_its_graph_will_have_but_not_the_hosts),
         queue_test(the_check_can_be_turned_off_for_memory_that_the_driver_does_not_know),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

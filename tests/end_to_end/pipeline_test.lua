@@ -97,7 +97,8 @@ end)
 t.test("a template without a kernel is named", function(directory)
     local templates = t.templates(directory)
     files.write(templates .. "/solver/potrf_block.kc", "")
-    local output = t.hone(1, "build potrf --targets host --variant baseline --out", { directory, "--templates", templates })
+    local output =
+        t.hone(1, "build potrf --targets host --variant baseline --out", { directory, "--templates", templates })
     t.contains(output, "solver/potrf_block.kc: defines no kernel")
 end)
 

@@ -65,3 +65,20 @@ t.test("build.ninja carries seeded awkward names through Ninja and the shell", f
         t.equal(files.read(directory .. "/" .. step.object), step.object)
     end
 end)
+
+t.test("on any device the quick shapes of level 1 cover each seeded call once, and the others refine them", function()
+    math.randomseed(11)
+    for _, device in ipairs({ { "host", 1 }, { "hip", 2 }, { "hip", 60 }, { "cuda", 132 }, { "hip", 304 } }) do
+        local shapes = lists.find(families, "routine", "dot").shapes({ backend = device[1], units = device[2] })
+        for _, tuning in ipairs(shapes) do
+            assert(space.covers(tuning.covers, tuning.shape), lists.assignments(tuning.shape))
+        end
+        for _ = 1, 500 do
+            local call = { n = math.random(1 << math.random(34)), batch = math.random(1 << math.random(14)) }
+            local covering = lists.filter(shapes, function(tuning)
+                return space.covers(tuning.covers, call)
+            end)
+            t.equal({ #lists.pluck(covering, "quick"), #covering <= 2 }, { 1, true })
+        end
+    end
+end)

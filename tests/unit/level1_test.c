@@ -10,6 +10,9 @@ enum { ROUNDS = 4, LONGEST = 9000, X = 0, Y = 1 };
 void zrot_(const blasint *n, double complex *x, const blasint *incx, double complex *y, const blasint *incy,
            const double *c, const double complex *s);
 
+void zlartg_(const double complex *a, const double complex *b, double *c, double complex *s,
+             double complex *r);
+
 static struct job random_job(const struct function *function, enum form form, int round) {
     static const int64_t longest[ROUNDS] = {8, 250, 250, LONGEST};
     struct job job =
@@ -108,7 +111,9 @@ static void check_construction(hone_handle handle, struct job *after, const stru
         read_param(before, 4, item, param);
         cblas_drotmg(&reals[0], &reals[1], &reals[2], reals[3], param);
     } else if (type_is_complex(before->function->type)) {
-        cblas_zrotg(&values[0], &values[1], &reals[2], &values[3]);
+        /* The same rotation as zrotg's, which OpenBLAS 0.3.26 gets wrong. */
+        const double complex a = values[0];
+        zlartg_(&a, &values[1], &reals[2], &values[3], &values[0]);
         values[2] = reals[2];
     } else {
         cblas_drotg(&reals[0], &reals[1], &reals[2], &reals[3]);

@@ -49,7 +49,8 @@ local function workloads_for(facts, options)
     end)
     return choices.fitting(options, workloads, function(workload)
         local objection = "%s is not tuned at %s: its baseline serves that"
-        return #workload.shapes == 0 and objection:format(workload.family.routine, lists.assignments(options.shape)) or nil
+        return #workload.shapes == 0 and objection:format(workload.family.routine, lists.assignments(options.shape))
+            or nil
     end)
 end
 
@@ -91,11 +92,10 @@ local function print_winners(run)
         return winner.device == run.ledger.device_name and tuned[winner.routine .. winner.type .. winner.shape]
     end)
     tables.print_winners(winners)
-    local unfinished = #lists.unique(lists.pluck(lists.filter(winners, function(winner)
-        return winner.gate_detail
-    end), "variant"))
-    if unfinished > 0 then
-        print(("For %d winners, the gate's largest cases did not fit into --max-memory; `detail` names them."):format(unfinished))
+    local scaled_down = #lists.pluck(winners, "gate_detail")
+    if scaled_down > 0 then
+        local note = "For %d winners the gate skipped cases that do not fit into --max-memory; `detail` names them."
+        print(note:format(scaled_down))
     end
     if #winners < #run.contests then
         print(("%d of %d shapes have no winner."):format(#run.contests - #winners, #run.contests))

@@ -136,7 +136,8 @@ hone_status trial_create(struct trial **created, struct arena *arena, const stru
     trial->problem = problem_find(plan->routine);
     trial->seed = plan->seed;
     trial->flush_bytes = plan->flush_bytes;
-    trial->scratch.poison = plan->poison;
+    /* NaN or huge, but unlike the outputs' poison, or a result made from it would seem unwritten. */
+    trial->scratch.poison = plan->poison == 0xff ? 0xfe : 0xff;
     snprintf(trial->routine, sizeof trial->routine, "%s", plan->routine);
     snprintf(trial->type, sizeof trial->type, "%s", plan->type);
     snprintf(trial->input, sizeof trial->input, "%s", plan->input);

@@ -37,12 +37,18 @@ local function edges(serves, kernel)
     if is_sum then
         list.add({ (1 << 30) + (1 << 20) }, "ones", {}, huge)
         -- What a long sum is to each thread of a full GPU, this is to the threads of one block.
-        list.add({ math.min(1 << 20, serves.n and serves.n[2] or math.maxinteger) }, "absorbing", lean, { items = 1, parts = 1 })
+        local long = math.min(1 << 22, serves.n and serves.n[2] or math.maxinteger)
+        list.add({ long }, "absorbing", lean, { items = 1, parts = 1 })
     end
     if kernel.span > 0 then
         -- More parts than the block that joins them can take in one turn.
         local parts = 4 * kernel.threads + 3
-        list.add({ kernel.span * (parts - 1) + 1 }, is_sum and "ones" or decided_last, lean, { items = 1, parts = parts })
+        list.add(
+            { kernel.span * (parts - 1) + 1 },
+            is_sum and "ones" or decided_last,
+            lean,
+            { items = 1, parts = parts }
+        )
     end
     local shared = is_dot and { stride_x = 0, stride_y = 0 } or { stride_x = 0 }
     list.add({ 1025 }, "ones_and_twos", shared, { items = 65537 })

@@ -54,7 +54,7 @@ static double complex counting(const struct position *at) {
 
 /* A thread's first tile is so large that each later one, added plainly, would be lost to rounding. */
 static double complex absorbing(const struct position *at) {
-    const double term = at->i < 1024 || at->is_y ? 1 : at->type.epsilon / 4;
+    const double term = at->i < 1024 || at->is_y ? 1 : at->type.epsilon / 16;
     return strcmp(at->item->routine, "nrm2") == 0 ? sqrt(term) : term;
 }
 

@@ -64,7 +64,10 @@ function vectors.edges(serves, kernel, names)
     local function add(lengths, input, scalars, case)
         for _, n in ipairs(lists.unique(lengths)) do
             local shape = lists.merge({ n = n }, scalars or {})
-            cases[#cases + 1] = n >= range[1] and n <= range[2] and lists.merge(case or {}, { shape = shape, input = input }) or nil
+            cases[#cases + 1] = n >= range[1]
+                    and n <= range[2]
+                    and lists.merge(case or {}, { shape = shape, input = input })
+                or nil
         end
     end
     local aligned = (deep + 3) // 4 * 4

@@ -1,8 +1,8 @@
 /* The CPU as a device. Its code objects are shared libraries, and every operation is complete on return. */
+#include "backends/address.h"
 #include "executor.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -146,12 +146,9 @@ static hone_status current_queue(struct device *device, struct queue *queue) {
     return HONE_SUCCESS;
 }
 
-/* Both sides reach whatever is mapped. */
 static hone_status can_reach(struct device *device, enum side side, const void *pointer, bool *reaches) {
     (void)device, (void)side;
-    unsigned char is_resident;
-    char *page = (char *)pointer - (uintptr_t)pointer % (size_t)sysconf(_SC_PAGESIZE);
-    *reaches = mincore(page, 1, &is_resident) == 0 || errno != ENOMEM;
+    *reaches = !address_faults(pointer);
     return HONE_SUCCESS;
 }
 
