@@ -3,8 +3,15 @@
 local template = require("generator.template")
 
 local PRELUDES = { hip = "prelude/amd.h", cuda = "prelude/nvidia.h", host = "prelude/host.h" }
-local POINTEES =
-    { element = "scalar", real = "real", int = "int", index = "i64", workspace = "void", counters = "unsigned" }
+local POINTEES = {
+    element = "scalar",
+    real = "real",
+    int = "int",
+    index = "i64",
+    bytes = "void",
+    workspace = "void",
+    counters = "unsigned",
+}
 
 ---@class Source
 ---@field private read fun(name: string): string

@@ -56,7 +56,7 @@ local function fix(family, algorithm, element, target, values)
         target = target,
         parameters = parameters,
         threads = parameters.threads --[[@as integer]],
-        items_per_block = algorithm.items_per_block and algorithm.items_per_block(parameters) or 1,
+        items_per_block = algorithm.items_per_block and algorithm.items_per_block(parameters, target) or 1,
         span = span,
         blocks_per_unit = blocks_per_unit,
         serves = algorithm.serves and algorithm.serves(parameters) or {},

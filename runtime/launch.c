@@ -67,11 +67,12 @@ hone_status launch_plan(hone_handle handle, const char *routine, const char *typ
         if (declared[i].direction == PACK_PARTS)
             arguments[i].scalar = parts =
                 choose_parts(handle, variant, items, arguments[declared[i].columns].scalar);
-    for (uint32_t i = 0; parts > 1 && i < count; i++) {
-        if (declared[i].direction == PACK_WORKSPACE)
+    for (uint32_t i = 0; i < count; i++) {
+        if (declared[i].direction == PACK_WORKSPACE && parts > 1)
             launch->scratch.workspace = (size_t)(items * parts) * declared[i].element_bytes;
         if (declared[i].direction == PACK_COUNTERS)
-            launch->scratch.counters = (size_t)items * sizeof(unsigned);
+            launch->scratch.counters =
+                (parts > 1 ? (size_t)items : declared[i].fixed_rows) * sizeof(unsigned);
     }
     const uint64_t limit = least(handle->max_grid, (uint64_t)handle->device.facts.max_grid);
     launch->blocks = launch_blocks(variant, items * parts, (uint32_t)limit);

@@ -38,7 +38,8 @@ enum pack_direction {
     PACK_INOUT,
     PACK_PARTS,     /* a scalar: how many blocks share the `columns` of each item */
     PACK_WORKSPACE, /* `element_bytes` for each part of each item; NULL unless items have several parts */
-    PACK_COUNTERS   /* likewise an unsigned for each item, which is 0 before the kernel and after it */
+    PACK_COUNTERS /* likewise an unsigned for each item, or always `fixed_rows` of them; each call leaves them
+                     0 */
 };
 
 /* A kernel argument: an int64_t, or an operand of `count` column-major items. The extents are positions of

@@ -122,7 +122,20 @@ hone_status scratch_stage(struct scratch_pool *pool, struct device *device, size
     return HONE_SUCCESS;
 }
 
+hone_status scratch_mailbox(struct scratch_pool *pool, struct device *device, int64_t **mailbox) {
+    if (!pool->mailbox) {
+        void *allocated;
+        TRY(device->backend->allocate_mapped(device, &allocated, sizeof **mailbox));
+        pool->mailbox = allocated;
+    }
+    *mailbox = pool->mailbox;
+    return HONE_SUCCESS;
+}
+
 void scratch_release(struct scratch_pool *pool, struct device *device) {
     release_areas(pool, device, true);
     release_staging(pool, device);
+    if (pool->mailbox)
+        device->backend->release_mapped(device, pool->mailbox);
+    pool->mailbox = NULL;
 }

@@ -1,4 +1,4 @@
-/* Device memory that a handle keeps for its own use. */
+/* Memory that a handle keeps for its own use. */
 #ifndef HONE_SCRATCH_H
 #define HONE_SCRATCH_H
 
@@ -18,6 +18,7 @@ struct scratch_pool {
     struct scratch_area *areas; /* the last used first */
     void *staging;
     size_t staging_bytes;
+    void *mailbox;
 };
 
 /* Scratch that belongs to the device's current queue alone. It allocates only for a queue that is new or
@@ -28,6 +29,10 @@ hone_status scratch_reserve(struct scratch_pool *pool, struct device *device, st
 /* A place for scalars on their way from or to the host. Its user waits for the stream before returning, so
  * one serves every stream. */
 hone_status scratch_stage(struct scratch_pool *pool, struct device *device, size_t bytes, void **staging);
+
+/* A number on the host that a kernel can write, which is quicker than a copy. Its user also waits for the
+ * stream. */
+hone_status scratch_mailbox(struct scratch_pool *pool, struct device *device, int64_t **mailbox);
 
 /* Nothing may be running that uses the pool. */
 void scratch_release(struct scratch_pool *pool, struct device *device);

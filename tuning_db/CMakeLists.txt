@@ -13,18 +13,22 @@ add_library(hone_search STATIC tuner/search.c tuner/search_model.c tuner/search_
 target_include_directories(hone_search PUBLIC .)
 target_link_libraries(hone_search PUBLIC m)
 
+add_library(hone_sparse_reference STATIC problems/sparse_reference.c)
+target_include_directories(hone_sparse_reference PUBLIC problems ${PROJECT_SOURCE_DIR}/runtime/include)
+target_link_libraries(hone_sparse_reference PUBLIC m)
+
 # The program without its main(), which the tests' Lua runner shares.
 add_library(hone_tuning STATIC
   bindings/bindings.c bindings/database.c bindings/devices.c bindings/encoding.c bindings/files.c
   bindings/processes.c bindings/search.c
   gate/arena.c gate/operand.c gate/scratch_watch.c gate/trial.c
   problems/element.c problems/potrf.c problems/potrf_inputs.c problems/problem.c
-  problems/givens.c problems/reductions.c problems/rotations.c problems/vector_inputs.c)
+  problems/conversions.c problems/sparse_samples.c problems/givens.c problems/reductions.c problems/rotations.c problems/vector_inputs.c)
 target_sources(hone_tuning INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/ship/linked_pack.S)
 target_include_directories(hone_tuning SYSTEM PUBLIC ${LUA_INCLUDE_DIRS} ${JANSSON_INCLUDE_DIRS})
 target_compile_definitions(hone_tuning PRIVATE HONE_RUNTIME_LINK_FLAGS="${sanitizer_flags_text}")
 target_link_libraries(hone_tuning PUBLIC
-  hone_runtime hone_search ${LUA_LIBRARY} ${JANSSON_LIBRARY} PkgConfig::SQLITE PkgConfig::OPENBLAS)
+  hone_runtime hone_search hone_sparse_reference ${LUA_LIBRARY} ${JANSSON_LIBRARY} PkgConfig::SQLITE PkgConfig::OPENBLAS)
 
 set(patterns generator/*.lua templates/* tuning_db/*.lua tuning_db/*.sql)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)

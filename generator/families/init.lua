@@ -6,7 +6,7 @@
 ---@field direction? "in"|"out"|"inout"
 ---@field supplied? "parts"|"workspace"|"counters" by the launch; runtime/pack.h says what each is
 ---@field bytes? integer of workspace for each part
----@field type? "element"|"real"|"int"|"index"
+---@field type? "element"|"real"|"int"|"index"|"bytes" of the last, only the family's problem knows the size
 ---@field rows? string|integer
 ---@field columns? string
 ---@field leading? string
@@ -23,7 +23,7 @@
 ---@field template string
 ---@field parameters {name: string, values: integer[]}[] `threads`, the size of a block, is always one of them
 ---@field allows? fun(p: table, element: Element, target: Target): boolean
----@field items_per_block? fun(p: table): integer 1 if absent
+---@field items_per_block? fun(p: table, target: Target): integer 1 if absent
 ---@field serves? fun(p: table): Ranges every shape if absent
 --- Shares an item among blocks: the columns that one takes in a turn, and the blocks to aim for on each compute
 --- unit, or 0 for a block per turn.
@@ -49,7 +49,7 @@
 
 ---@type Family[]
 local families = { (require("generator.families.potrf")) }
-for _, name in ipairs({ "reductions", "rotations", "givens" }) do
+for _, name in ipairs({ "reductions", "rotations", "givens", "conversions" }) do
     local group = require("generator.families." .. name)
     table.move(group, 1, #group, #families + 1, families)
 end

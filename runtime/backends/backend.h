@@ -59,6 +59,11 @@ struct backend {
     hone_status (*free_memory)(struct device *device, size_t *bytes);
     hone_status (*allocate)(struct device *device, void **pointer, size_t bytes);
     hone_status (*release)(struct device *device, void *pointer);
+
+    /* Host memory that kernels reach at the same address. */
+    hone_status (*allocate_mapped)(struct device *device, void **pointer, size_t bytes);
+    hone_status (*release_mapped)(struct device *device, void *pointer);
+
     hone_status (*load)(struct device *device, const struct pack_variant *variant, const void *image,
                         struct kernel *kernel);
     void (*unload)(struct device *device, struct kernel *kernel);

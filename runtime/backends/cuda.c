@@ -61,6 +61,8 @@ static const struct gpu_symbol symbols[] = {
     {"cuMemGetInfo_v2", &driver.call.memory_info},
     {"cuMemAlloc_v2", &driver.call.allocate},
     {"cuMemFree_v2", &driver.call.release},
+    {"cuMemHostAlloc", &driver.call.allocate_mapped},
+    {"cuMemFreeHost", &driver.call.release_mapped},
     {"cuMemcpyHtoDAsync_v2", &driver.call.copy[COPY_TO_DEVICE]},
     {"cuMemcpyDtoHAsync_v2", &driver.call.copy[COPY_TO_HOST]},
     {"cuMemcpyDtoDAsync_v2", &driver.call.copy[COPY_ON_DEVICE]},

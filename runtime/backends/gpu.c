@@ -151,6 +151,19 @@ hone_status gpu_release(struct device *device, void *pointer) {
     return leave(&visit, "freeing device memory");
 }
 
+/* With one address space, both vendors map pinned memory without being asked. */
+hone_status gpu_allocate_mapped(struct device *device, void **pointer, size_t bytes) {
+    struct visit visit = enter_beside_capture(device);
+    STEP(visit, allocate_mapped, pointer, bytes, 0);
+    return leave(&visit, "allocating pinned host memory");
+}
+
+hone_status gpu_release_mapped(struct device *device, void *pointer) {
+    struct visit visit = enter(device);
+    STEP(visit, release_mapped, pointer);
+    return leave(&visit, "freeing pinned host memory");
+}
+
 hone_status gpu_load(struct device *device, const struct pack_variant *variant, const void *image,
                      struct kernel *kernel) {
     if (variant->wave != (uint32_t)device->facts.wave)

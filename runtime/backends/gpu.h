@@ -23,6 +23,8 @@ struct gpu_calls {
     int (*memory_info)(size_t *free_bytes, size_t *total_bytes);
     int (*allocate)(void **pointer, size_t bytes);
     int (*release)(void *pointer);
+    int (*allocate_mapped)(void **pointer, size_t bytes, unsigned flags);
+    int (*release_mapped)(void *pointer);
     int (*copy[3])(void *to, const void *from, size_t bytes, void *stream); /* by enum copy_kind */
     int (*fill)(void *to, unsigned char value, size_t bytes, void *stream);
     int (*load_module)(void **module, const void *image);
@@ -88,6 +90,8 @@ void gpu_close(struct device *device);
 hone_status gpu_free_memory(struct device *device, size_t *bytes);
 hone_status gpu_allocate(struct device *device, void **pointer, size_t bytes);
 hone_status gpu_release(struct device *device, void *pointer);
+hone_status gpu_allocate_mapped(struct device *device, void **pointer, size_t bytes);
+hone_status gpu_release_mapped(struct device *device, void *pointer);
 hone_status gpu_load(struct device *device, const struct pack_variant *variant, const void *image,
                      struct kernel *kernel);
 void gpu_unload(struct device *device, struct kernel *kernel);
@@ -108,6 +112,7 @@ hone_status gpu_launch(struct device *device, const struct kernel *kernel, uint3
     .free_memory = gpu_free_memory, .allocate = gpu_allocate, .release = gpu_release, .load = gpu_load,      \
     .unload = gpu_unload, .copy = gpu_copy, .fill = gpu_fill, .start_timer = gpu_start_timer,                \
     .stop_timer = gpu_stop_timer, .synchronize = gpu_synchronize, .drain = gpu_drain,                        \
-    .current_queue = gpu_current_queue, .can_reach = gpu_can_reach
+    .current_queue = gpu_current_queue, .can_reach = gpu_can_reach, .allocate_mapped = gpu_allocate_mapped,  \
+    .release_mapped = gpu_release_mapped
 
 #endif

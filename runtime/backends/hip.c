@@ -87,6 +87,8 @@ static void start_driver(void *library) {
         {"hipMemGetInfo", &driver.call.memory_info},
         {"hipMalloc", &driver.call.allocate},
         {"hipFree", &driver.call.release},
+        {"hipHostMalloc", &driver.call.allocate_mapped},
+        {"hipHostFree", &driver.call.release_mapped},
         {"hipMemcpyHtoDAsync", &driver.call.copy[COPY_TO_DEVICE]},
         {"hipMemcpyDtoHAsync", &driver.call.copy[COPY_TO_HOST]},
         {"hipMemcpyDtoDAsync", &driver.call.copy[COPY_ON_DEVICE]},

@@ -410,6 +410,111 @@ hone_status hone_drotmg_strided_batched(hone_handle handle, double *d1, int64_t 
                                         int64_t stride_y1, double *param, int64_t stride_param,
                                         int64_t batch_count);
 
+/* Conversions between dense and sparse matrices. The structs are on the host, and the arrays in device
+ * memory. */
+
+typedef enum hone_value_type { HONE_F32, HONE_F64, HONE_C32, HONE_C64, HONE_F16, HONE_BF16 } hone_value_type;
+typedef enum hone_index_type { HONE_I32, HONE_I64 } hone_index_type;
+typedef enum hone_order { HONE_ROW_MAJOR, HONE_COLUMN_MAJOR } hone_order;
+typedef enum hone_direction { HONE_PER_ROW, HONE_PER_COLUMN } hone_direction;
+
+/* With b the block size, and the base added to every offset and index:
+ *
+ *   format        offsets       row_indices   indices                           values
+ *   CSR           rows + 1                    nnz columns                       nnz
+ *   CSC           columns + 1                 nnz rows                          nnz
+ *   COO                         nnz           nnz columns                       nnz
+ *   COO_AOS                                   nnz pairs of row and column       nnz
+ *   ELL                                       ell_cols x rows; padding is -1    ell_cols x rows
+ *   BLOCKED_ELL                               ceil(rows / b) x (ell_cols / b)   rows x ell_cols
+ *                                             block columns; padding is base - 1
+ *
+ * Where there are two factors, the second runs fastest. Padding has the value +0. */
+typedef enum hone_format {
+    HONE_COO,
+    HONE_COO_AOS,
+    HONE_CSR,
+    HONE_CSC,
+    HONE_ELL,
+    HONE_BLOCKED_ELL
+} hone_format;
+
+typedef struct hone_dense_matrix {
+    hone_value_type type;
+    hone_order order;
+    int64_t rows, columns, ld;
+    void *values;
+} hone_dense_matrix;
+
+/* `length` is the number of elements that there is room for. */
+typedef struct hone_array {
+    void *data;
+    int64_t length;
+} hone_array;
+
+/* Fields that the format does not use are ignored. Offsets are at least as wide as indices. */
+typedef struct hone_sparse_matrix {
+    hone_format format;
+    hone_value_type type;
+    hone_index_type offset_type, index_type;
+    int base; /* 0 or 1 */
+    int64_t rows, columns, block_size;
+    int64_t nnz, ell_cols;
+    hone_array offsets, row_indices, indices, values;
+} hone_sparse_matrix;
+
+/* What an analysis found, for the conversion that follows it. It owns nothing. */
+typedef struct hone_analysis {
+    /* The lengths that the sparse matrix's arrays need. */
+    int64_t offsets, row_indices, indices, values;
+
+    /* The rest is the library's. */
+    hone_dense_matrix dense;
+    hone_sparse_matrix sparse;
+    int64_t keep[2];
+    void *workspace;
+} hone_analysis;
+
+/* Dense to sparse takes three calls:
+ *
+ * 1. Ask for the size of the workspace. This reads no array. The workspace is aligned to 16 bytes.
+ * 2. Analyse. This waits for the stream, and sets sparse->nnz, or sparse->ell_cols in the ELL formats.
+ * 3. Attach arrays of the lengths in `analysis`, and convert. ell_cols may have been raised, for more
+ * padding. The dense matrix and the workspace must be as the analysis left them.
+ *
+ * An element is kept if it is not 0: -0 is dropped, and NaN kept. With a `threshold`, which is on the host,
+ * it is kept if its absolute value is greater than that, so NaN is dropped. Blocked-ELL keeps the whole of
+ * each block in which an element is kept. The entries come out sorted. */
+hone_status hone_dense2sparse_workspace(hone_handle handle, const hone_dense_matrix *dense,
+                                        const hone_sparse_matrix *sparse, size_t *bytes);
+hone_status hone_dense2sparse_analyze(hone_handle handle, const hone_dense_matrix *dense,
+                                      const double *threshold, hone_sparse_matrix *sparse, void *workspace,
+                                      size_t workspace_bytes, hone_analysis *analysis);
+hone_status hone_dense2sparse(hone_handle handle, const hone_analysis *analysis,
+                              const hone_sparse_matrix *sparse);
+
+/* How many elements each row or column would keep. `total` may be NULL, and follows the pointer mode. */
+hone_status hone_dense_nnz(hone_handle handle, const hone_dense_matrix *dense, const double *threshold,
+                           hone_direction direction, hone_index_type count_type, hone_array counts,
+                           int64_t *total);
+
+/* Writes every element of `dense`, and none of its padding. The entries may be in any order, though sorted
+ * ones are faster. Duplicates are not summed: the element, or each part of a complex one, comes from one of
+ * them, not always the same one. An entry with an index out of range is left out, and offsets are clamped to
+ * the arrays. */
+hone_status hone_sparse2dense(hone_handle handle, const hone_sparse_matrix *sparse,
+                              const hone_dense_matrix *dense);
+
+typedef struct hone_sparse_fault {
+    const char *array; /* "offsets", "row_indices" or "indices"; NULL if there is no fault */
+    int64_t position, value;
+} hone_sparse_fault;
+
+/* Looks for an index out of range, and for offsets that do not rise from base to base + nnz. The first is
+ * HONE_INVALID_VALUE, with a message; `fault`, unless it is NULL, says where. This waits for the stream. */
+hone_status hone_sparse_validate(hone_handle handle, const hone_sparse_matrix *sparse,
+                                 hone_sparse_fault *fault);
+
 /* Cholesky factorisation in place: A = L L^H (HONE_LOWER) or A = U^H U (HONE_UPPER).
  *
  * A is n x n and column-major. The other triangle and the padding are neither read nor written, and the

@@ -10,25 +10,11 @@ bool call_is_in_host_mode(const struct call *call) {
     return call->handle->pointer_mode == HONE_POINTER_HOST;
 }
 
-/* An access that faults would kill the GPU's queue, or the process. */
-static hone_status check_reach(const struct call *call, const char *name, const void *pointer, enum side side,
-                               const char *rule) {
-    struct device *device = &call->handle->device;
-    bool reaches = true;
-    if (call->handle->checks_pointers)
-        TRY(device->backend->can_reach(device, side, pointer, &reaches));
-    if (reaches)
-        return HONE_SUCCESS;
-    return FAIL(failure_of(call), HONE_INVALID_POINTER,
-                "%s: %s (%p) is not in memory that %s can reach, %s; if it is, set HONE_CHECK_POINTERS=0",
-                call->function, name, pointer, side == SIDE_HOST ? "the CPU" : device->facts.name, rule);
-}
-
 static hone_status check_start(const struct call *call, const struct array *array, enum side side,
                                const char *rule) {
     TRY(check_pointer(call->function, array->name, array->pointer,
                       array->indirect ? _Alignof(void *) : array->alignment, failure_of(call)));
-    return check_reach(call, array->name, array->pointer, side, rule);
+    return check_reach(call->handle, call->function, array->name, array->pointer, side, rule);
 }
 
 hone_status array_check_vector(const struct call *call, const struct array *array) {
@@ -46,7 +32,7 @@ hone_status array_check_scalars(const struct call *call, const struct array *arr
         if (!array_item(array, item))
             return FAIL(failure_of(call), HONE_INVALID_POINTER, "%s: %s[%" PRId64 "] is NULL", call->function,
                         array->name, item);
-    return check_reach(call, array->name, array_item(array, 0), SIDE_HOST, host_rule);
+    return check_reach(call->handle, call->function, array->name, array_item(array, 0), SIDE_HOST, host_rule);
 }
 
 hone_status array_check_extent(const struct call *call, const struct array *array, int64_t n) {
@@ -80,14 +66,7 @@ void *array_item(const struct array *array, int64_t item) {
 
 hone_status call_stage(const struct call *call, size_t bytes, void **staging) {
     struct device *device = &call->handle->device;
-    struct queue queue;
-    TRY(device->backend->current_queue(device, &queue));
-    if (queue.is_captured)
-        return FAIL(
-            &device->failure, HONE_INVALID_VALUE,
-            "%s: in host pointer mode this call waits for the stream, which a graph cannot capture; use "
-            "HONE_POINTER_DEVICE",
-            call->function);
+    TRY(check_may_wait(call->handle, call->function, "in host pointer mode "));
     if (!is_addressable((int64_t)bytes, call->batch, 4))
         return FAIL(&device->failure, HONE_INVALID_SIZE,
                     "%s: batch_count is %" PRId64 ", more than memory can hold", call->function, call->batch);

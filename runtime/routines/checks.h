@@ -13,6 +13,15 @@ static inline hone_status check_handle(const char *function, hone_handle handle)
 hone_status check_pointer(const char *function, const char *name, const void *pointer, size_t alignment,
                           struct failure *failure);
 
+/* Refuses an address that would fault, which would kill the GPU's queue or the process. `rule` says why it
+ * must be on that side. */
+hone_status check_reach(hone_handle handle, const char *function, const char *name, const void *pointer,
+                        enum side side, const char *rule);
+
+/* Refuses a call that will wait for the stream while a graph is capturing it. `when` is "", or ends in a
+ * space. */
+hone_status check_may_wait(hone_handle handle, const char *function, const char *when);
+
 /* Whether `count` steps of `step` elements fit into the address space. */
 bool is_addressable(int64_t element_bytes, int64_t count, int64_t step);
 

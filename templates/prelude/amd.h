@@ -4,6 +4,7 @@
 #define HONE_FUNCTION static inline __attribute__((device, always_inline))
 #define HONE_SHARED(type, name, count) __attribute__((shared, aligned(16))) type name[count]
 #define HONE_UNROLL _Pragma("unroll")
+#define HONE_UNROLL_BY_4 _Pragma("unroll 4")
 #define HONE_KEEP_LOOP _Pragma("nounroll")
 
 #define hone_thread() ((int)__builtin_amdgcn_workitem_id_x())
@@ -34,6 +35,20 @@ template <typename T> HONE_FUNCTION T hone_wave_read_number(T value, int lane) {
 
 #define hone_wave_read_real(value, lane) hone_wave_read_number<real>(value, lane)
 #define hone_wave_read_index(value, lane) hone_wave_read_number<long long>(value, lane)
+#define hone_wave_read_int(value, lane) hone_wave_read_number<int>(value, lane)
+
+#if HONE_WAVE == 64
+#define hone_wave_ballot(vote) __builtin_amdgcn_ballot_w64(vote)
+#else
+#define hone_wave_ballot(vote) __builtin_amdgcn_ballot_w32(vote)
+#endif
+#define hone_count_bits(mask) __builtin_popcountll(mask)
+
+#define hone_atomic_or(word, bits)                                                                           \
+    ((void)__hip_atomic_fetch_or(word, bits, __ATOMIC_RELAXED, HONE_SCOPE_AGENT))
+#define hone_atomic_max(number, other)                                                                       \
+    ((void)__hip_atomic_fetch_max(number, other, __ATOMIC_RELAXED, HONE_SCOPE_AGENT))
+enum { HONE_SCOPE_AGENT = 4 };
 
 /* The increment wraps to 0 by itself. */
 HONE_FUNCTION int hone_arrive(unsigned *counter, unsigned arrivals) {
@@ -56,6 +71,9 @@ HONE_FUNCTION void hone_store_pack(void *to, const void *from, int streaming) {
     else
         *(hone_pack *)to = pack;
 }
+
+#define hone_load_shared_pack(to, from) hone_load_pack(to, from, 0)
+#define hone_store_shared_pack(to, from) hone_store_pack(to, from, 0)
 
 HONE_FUNCTION long long hone_opaque(long long x) {
     asm volatile("" : "+s"(x));

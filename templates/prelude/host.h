@@ -9,6 +9,7 @@ struct hone_host_block {
     void (*barrier)(struct hone_host_block *block, int line);
     uint64_t (*wave_exchange)(struct hone_host_block *block, uint64_t value, int lane, int line);
     void *(*shared)(struct hone_host_block *block, size_t bytes, int line);
+    uint64_t (*wave_ballot)(struct hone_host_block *block, int vote, int line);
 };
 
 union hone_host_argument {
@@ -23,6 +24,7 @@ static _Thread_local struct hone_host_block *hone_host;
 #define HONE_SHARED(type, name, count)                                                                       \
     type *const name = hone_host->shared(hone_host, sizeof(type) * (count), __LINE__)
 #define HONE_UNROLL
+#define HONE_UNROLL_BY_4
 #define HONE_KEEP_LOOP
 
 #define hone_thread() (hone_host->thread)
@@ -34,6 +36,18 @@ static _Thread_local struct hone_host_block *hone_host;
 #define hone_wave_read_real(value, lane) hone_host_wave_read(value, lane, __LINE__)
 #define hone_wave_read_index(value, lane)                                                                    \
     ((long long)hone_host->wave_exchange(hone_host, value, lane, __LINE__))
+#define hone_wave_read_int(value, lane) ((int)hone_wave_read_index(value, lane))
+#define hone_wave_ballot(vote) ((hone_mask)hone_host->wave_ballot(hone_host, vote, __LINE__))
+#define hone_count_bits(mask) __builtin_popcountll(mask)
+
+/* One thread runs at a time. */
+HONE_FUNCTION void hone_atomic_or(unsigned *word, unsigned bits) {
+    *word |= bits;
+}
+
+HONE_FUNCTION void hone_atomic_max(long long *number, long long other) {
+    *number = other > *number ? other : *number;
+}
 
 HONE_FUNCTION real hone_host_wave_read(real value, int lane, int line) {
     uint64_t bits = 0;
@@ -57,6 +71,8 @@ HONE_FUNCTION void hone_move_pack(void *to, const void *from, const void *in_mem
 
 #define hone_load_pack(to, from, streaming) ((void)(streaming), hone_move_pack(to, from, from))
 #define hone_store_pack(to, from, streaming) ((void)(streaming), hone_move_pack(to, from, to))
+#define hone_load_shared_pack(to, from) hone_load_pack(to, from, 0)
+#define hone_store_shared_pack(to, from) hone_store_pack(to, from, 0)
 
 HONE_FUNCTION long long hone_opaque(long long x) {
     return x;

@@ -3,6 +3,7 @@
 #define HONE_FUNCTION static __device__ __forceinline__
 #define HONE_SHARED(type, name, count) __shared__ __align__(16) type name[count]
 #define HONE_UNROLL _Pragma("unroll")
+#define HONE_UNROLL_BY_4 _Pragma("unroll 4")
 #define HONE_KEEP_LOOP _Pragma("unroll 1")
 
 #define hone_thread() ((int)threadIdx.x)
@@ -13,6 +14,12 @@
 #define hone_wave_barrier() __syncwarp()
 #define hone_wave_read_real(value, lane) __shfl_sync(0xffffffff, value, lane)
 #define hone_wave_read_index(value, lane) __shfl_sync(0xffffffff, value, lane)
+#define hone_wave_read_int(value, lane) __shfl_sync(0xffffffff, value, lane)
+#define hone_wave_ballot(vote) __ballot_sync(0xffffffff, vote)
+#define hone_count_bits(mask) __popc(mask)
+
+#define hone_atomic_or(word, bits) ((void)atomicOr(word, bits))
+#define hone_atomic_max(number, other) ((void)atomicMax(number, other))
 
 /* The increment wraps to 0 by itself. */
 HONE_FUNCTION int hone_arrive(unsigned *counter, unsigned arrivals) {
@@ -36,6 +43,14 @@ HONE_FUNCTION void hone_store_pack(void *to, const void *from, int streaming) {
         __stcs((int4 *)to, pack);
     else
         __stwb((int4 *)to, pack);
+}
+
+#define hone_load_shared_pack(to, from) hone_load_pack(to, from, 0)
+
+HONE_FUNCTION void hone_store_shared_pack(void *to, const void *from) {
+    int4 pack;
+    memcpy(&pack, from, sizeof pack);
+    *(int4 *)to = pack;
 }
 
 HONE_FUNCTION long long hone_opaque(long long x) {

@@ -2,6 +2,13 @@
  * HONE_WAVE come from the generator. */
 typedef long long i64;
 
+/* A bit for each lane of a wave. */
+#if HONE_WAVE == 64
+typedef unsigned long long hone_mask;
+#else
+typedef unsigned hone_mask;
+#endif
+
 #if HONE_COMPLEX
 
 /* Aligned like its parts, as C's complex types are. */

@@ -49,6 +49,17 @@ t.test("the baseline builds for all ten AMD targets", function(directory)
     end
 end)
 
+t.test("the baseline of every routine builds for both wave sizes", function(directory)
+    t.hone(0, "build --type s,z --variant baseline --targets gfx90a,gfx1152", { "--out", directory })
+    for _, target in ipairs({ "gfx90a", "gfx1152" }) do
+        local built = t.run(0, { "ls", directory .. "/" .. target })
+        for name in ("nrm2_s dotc_z rot_z rotmg_s dense2sparse_z sparse2dense_s"):gmatch("%S+") do
+            local object = amd.read_object(("%s/%s/%s"):format(directory, target, built:match(name .. "_%S+%.hsaco")))
+            t.equal({ object.architecture, object.wave }, { target, WAVES[target] })
+        end
+    end
+end)
+
 t.test("gfx90a and gfx1152 each get variants that the other's wave size rules out", function(directory)
     local rows_for_64_lanes = amd.variant("gfx90a", "s", "wave", function(variant)
         return variant.parameters.size > 32

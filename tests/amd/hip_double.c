@@ -180,6 +180,14 @@ int hipFree(void *pointer) {
     return INVALID_VALUE;
 }
 
+int hipHostMalloc(void **pointer, size_t bytes, unsigned flags) {
+    return flags == 0 ? hipMalloc(pointer, bytes) : INVALID_VALUE;
+}
+
+int hipHostFree(void *pointer) {
+    return hipFree(pointer);
+}
+
 int hipDrvPointerGetAttributes(unsigned count, const int *attributes, void **values, char *pointer) {
     const struct allocation *found = allocations;
     while (found && (uintptr_t)pointer - (uintptr_t)found->memory >= found->bytes)

@@ -48,6 +48,18 @@ double bench_median(double *values, size_t count) {
     return values[count / 2];
 }
 
+double bench_copy_speed(void *to, const void *from, size_t bytes) {
+    double times[31];
+    for (size_t sample = 0; sample < COUNT(times); sample++) {
+        bench_flush_and_start_timer();
+        REQUIRE(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, NULL));
+        times[sample] = bench_stop_timer();
+    }
+    const double speed = 2 * (double)bytes / bench_median(times, COUNT(times));
+    printf("A copy of %zu MiB moves %.0f GB/s, read and written.\n\n", bytes >> 20, speed / 1000);
+    return speed;
+}
+
 void bench_upload_repeated(void *device, size_t bytes, const void *pattern, size_t pattern_bytes) {
     REQUIRE(
         cudaMemcpy(device, pattern, bytes < pattern_bytes ? bytes : pattern_bytes, cudaMemcpyHostToDevice));

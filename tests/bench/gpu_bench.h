@@ -28,6 +28,9 @@ double bench_stop_timer(void);
 /* Sorts the values. */
 double bench_median(double *values, size_t count);
 
+/* Prints and returns the bytes that a copy reads and writes in a microsecond. */
+double bench_copy_speed(void *to, const void *from, size_t bytes);
+
 /* Fills device memory with copies of a pattern on the host. */
 void bench_upload_repeated(void *device, size_t bytes, const void *pattern, size_t pattern_bytes);
 

@@ -185,17 +185,6 @@ static double share_of_copy(const struct work *work, double microseconds) {
            setup.copy_bytes_per_us;
 }
 
-static void measure_copy(void) {
-    double times[SAMPLES];
-    for (int sample = 0; sample < SAMPLES; sample++) {
-        bench_flush_and_start_timer();
-        REQUIRE(cudaMemcpyAsync(setup.vectors[0], setup.pristine[0], GIB, cudaMemcpyDeviceToDevice, NULL));
-        times[sample] = bench_stop_timer();
-    }
-    setup.copy_bytes_per_us = 2.0 * GIB / bench_median(times, SAMPLES);
-    printf("A copy of 1 GiB moves %.0f GB/s, read and written.\n\n", setup.copy_bytes_per_us / 1000);
-}
-
 static void compare_with_cublas(void) {
     double log_sum = 0, lowest = INFINITY, lowest_share = INFINITY;
     int points = 0, slower = 0;
@@ -302,7 +291,7 @@ int main(void) {
     REQUIRE(cudaMalloc(&setup.c, 2 * sizeof(double)));
     setup.s = (double *)setup.c + 1;
     use_type(false);
-    measure_copy();
+    setup.copy_bytes_per_us = bench_copy_speed(setup.vectors[0], setup.pristine[0], GIB);
     compare_with_cublas();
     compare_batches_with_copy();
     measure_pointer_check();

@@ -1,3 +1,4 @@
+hone_lua_test(conversions_gate)
 hone_lua_test(gate)
 hone_lua_test(level1_gate)
 hone_lua_test(pipeline)

@@ -3,18 +3,11 @@ local t = ...
 
 local REDUCE, ROTATE, HOST = "blas1/reduce.kc", "blas1/rotate.kc", "prelude/host.h"
 
-local function rejects(name, routine, fault, reason, detail)
-    t.test(name, function(directory)
-        local output =
-            t.hone(1, "verify --target host --type s", routine, { "--templates", t.templates(directory, fault) })
-        t.contains(output, ": " .. reason .. ": ")
-        t.contains(output, detail)
-    end)
-end
+local rejects = t.rejects
 
 t.test("every algorithm passes unchanged in waves of 64", function()
     local output = t.hone(0, "verify nrm2 iamin rot --target gfx90a --type c --variant starters")
-    for _, name in ipairs({ "nrm2_c_split", "nrm2_c_block", "nrm2_c_wave", "iamin_c_wave", "rot_c_split", "rot_c_wave" }) do
+    for name in ("nrm2_c_split nrm2_c_block nrm2_c_wave iamin_c_wave rot_c_split rot_c_wave"):gmatch("%S+") do
         t.contains(output, name)
     end
 end)
@@ -51,7 +44,7 @@ rejects("a later NaN must not win", "iamax", { "blas1/extreme.kc", " & (holder =
 rejects(
     "a counter that is not left at zero is stale",
     "asum",
-    { HOST, "(*counter + 1) % arrivals;\n    return *counter == 0;", "*counter + 1;\n    return *counter == arrivals;" },
+    { HOST, " % arrivals;\n    return *counter == 0;", ";\n    return *counter == arrivals;" },
     "stale_state",
     "not left at zero"
 )
@@ -104,17 +97,11 @@ rejects(
     "input_changed",
     "`x` was written"
 )
-rejects(
-    "a write deep inside a folded vector is seen",
-    "rot",
-    {
-        ROTATE,
-        "            if (__builtin_expect(start < packed_below, 1)) {\n                store",
-        "            x_tile[0] += start == 100352;\n            if (start < packed_below) {\n                store",
-    },
-    "inaccurate",
-    "now differ"
-)
+rejects("a write deep inside a folded vector is seen", "rot", {
+    ROTATE,
+    "            if (__builtin_expect(start < packed_below, 1)) {\n                store",
+    "            x_tile[0] += start == 100352;\n            if (start < packed_below) {\n                store",
+}, "inaccurate", "now differ")
 rejects(
     "a negative increment must start at the far end",
     "rot",

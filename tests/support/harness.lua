@@ -74,6 +74,16 @@ function t.templates(directory, ...)
     return copy
 end
 
+-- Registers a test that `hone verify` rejects a routine in type s once a fault, {file, old, new}, is planted.
+function t.rejects(name, routine, fault, reason, detail)
+    t.test(name, function(directory)
+        local templates = { "--templates", t.templates(directory, fault) }
+        local output = t.hone(1, "verify --target host --type s", routine, templates)
+        t.contains(output, ": " .. reason .. ": ")
+        t.contains(output, detail)
+    end)
+end
+
 local function run_test(test)
     local scratch <close> = files.scratch()
     local directory, started = scratch.path .. "/a b$c:d'e", native.now()

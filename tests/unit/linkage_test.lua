@@ -12,7 +12,8 @@ end
 
 t.test("the library exports the functions of hone.h and nothing else", function()
     local declared, exported = {}, {}
-    for name in files.read(shipped .. "/include/hone.h"):gsub("/%*.-%*/", ""):gmatch("\n%a[%w_ ]- %*?(hone_[%w_]+)%(") do
+    local header = files.read(shipped .. "/include/hone.h"):gsub("/%*.-%*/", "")
+    for name in header:gmatch("\n%a[%w_ ]- %*?(hone_[%w_]+)%(") do
         declared[name] = true
     end
     for binding, section, name in readelf("--dyn-syms"):gmatch("%d+: %x+ +%w+ %u+ +(%u+) +%u+ +(%w+) ([^\n]*)") do

@@ -3,6 +3,7 @@
 local lists = require("tuning_db.support.lists")
 local native = require("native")
 local pack = require("tuning_db.ship.pack")
+local problems = require("tuning_db.problems")
 
 -- As a float this is NaN, so whatever is computed from it shows.
 local NAN_POISON = 0xff
@@ -84,6 +85,10 @@ function Bench:scalars(case)
         if operand.indirect then
             values[operand.indirect] = case.indirect and 1 or 0
         end
+    end
+    local complete = problems(self.kernel.routine).complete
+    if complete then
+        complete(values, padding)
     end
     return values
 end

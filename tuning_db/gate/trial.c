@@ -80,7 +80,11 @@ static hone_status lay_out(struct trial *trial, const struct trial_plan *plan) {
     }
     choose_fold(trial);
     trial->items = trial->kinds = 1;
+    const struct item only = {trial->routine, trial->type, trial->input, trial->seed, 0, true, 1};
     FOR_EACH_OPERAND (trial) {
+        if (trial->problem->measure &&
+            !trial->problem->measure(&only, trial->arguments, operand->position, &operand->declared))
+            return FAIL(failure, HONE_MEMORY_ERROR, "the host has no memory left for the inputs");
         operand_lay_out(operand, trial->arguments, trial->repeats, plan->misaligned, plan->tight);
         if (operand->items == 1)
             continue;
@@ -158,7 +162,7 @@ void trial_destroy(struct trial *trial) {
     free(trial);
 }
 
-/* A lack of memory is not the kernel's fault. */
+/* A lack of memory is not the kernel's fault. A size is refused only if the kernel has counted wrongly. */
 static void judge_status(const struct device *device, hone_status status, struct finding *finding) {
     if (status == HONE_SUCCESS)
         return;
@@ -168,7 +172,11 @@ static void judge_status(const struct device *device, hone_status status, struct
                                           [FAULT_SHARED_LIMIT] = "over_limit"};
     const enum kernel_fault fault =
         device->backend == &host_backend ? executor_fault(host_executor(device)) : FAULT_NONE;
-    REJECT(finding, status == HONE_MEMORY_ERROR ? "skipped" : reasons[fault], "%s", device->failure.text);
+    REJECT(finding,
+           status == HONE_MEMORY_ERROR   ? "skipped"
+           : status == HONE_INVALID_SIZE ? "inaccurate"
+                                         : reasons[fault],
+           "%s", device->failure.text);
 }
 
 static hone_status restore_and_call(struct trial *trial, double *microseconds) {

@@ -23,6 +23,7 @@ local lists = require("tuning_db.support.lists")
 ---@field varied_input string its items take different paths through a kernel
 ---@field sweep fun(serves: Ranges): Shape[] spans the range
 ---@field corners fun(serves: Ranges): Shape[] a few, the most demanding first
+---@field complete? fun(values: Shape, padding: integer) sets scalars of the layout that no operand declares
 ---@field shrink? fun(shape: Shape): Shape stands for a timed shape in the quick check
 ---@field edges fun(serves: Ranges, kernel: Kernel): Case[] inputs that have broken other libraries
 ---@field bytes fun(shape: Shape, element: Element): integer the least that a call must move
@@ -33,7 +34,8 @@ local PROBLEMS = lists.merge(
     { potrf = require("tuning_db.problems.potrf") },
     (require("tuning_db.problems.reductions")),
     (require("tuning_db.problems.rotations")),
-    (require("tuning_db.problems.givens"))
+    (require("tuning_db.problems.givens")),
+    (require("tuning_db.problems.conversions"))
 )
 
 ---@param routine string

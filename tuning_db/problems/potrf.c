@@ -183,4 +183,4 @@ static hone_status call(hone_handle handle, const char *routine, const char *typ
     return HONE_INVALID_VALUE;
 }
 
-const struct problem potrf_problem = {fill, judge, call};
+const struct problem potrf_problem = {fill, judge, call, NULL};

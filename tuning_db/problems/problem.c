@@ -2,16 +2,27 @@
 
 #include <string.h>
 
-extern const struct problem potrf_problem, reduction_problem, rotation_problem, rotg_problem, rotmg_problem;
+extern const struct problem potrf_problem, reduction_problem, rotation_problem, rotg_problem, rotmg_problem,
+    conversion_problem;
 
 const struct problem *problem_find(const char *routine) {
     static const struct {
         const char *routine;
         const struct problem *problem;
-    } known[] = {{"potrf", &potrf_problem},     {"asum", &reduction_problem},  {"nrm2", &reduction_problem},
-                 {"dot", &reduction_problem},   {"dotu", &reduction_problem},  {"dotc", &reduction_problem},
-                 {"iamax", &reduction_problem}, {"iamin", &reduction_problem}, {"rot", &rotation_problem},
-                 {"rotm", &rotation_problem},   {"rotg", &rotg_problem},       {"rotmg", &rotmg_problem}};
+    } known[] = {{"potrf", &potrf_problem},
+                 {"asum", &reduction_problem},
+                 {"nrm2", &reduction_problem},
+                 {"dot", &reduction_problem},
+                 {"dotu", &reduction_problem},
+                 {"dotc", &reduction_problem},
+                 {"iamax", &reduction_problem},
+                 {"iamin", &reduction_problem},
+                 {"rot", &rotation_problem},
+                 {"rotm", &rotation_problem},
+                 {"rotg", &rotg_problem},
+                 {"rotmg", &rotmg_problem},
+                 {"dense2sparse", &conversion_problem},
+                 {"sparse2dense", &conversion_problem}};
     for (size_t i = 0; i < sizeof known / sizeof *known; i++)
         if (strcmp(known[i].routine, routine) == 0)
             return known[i].problem;

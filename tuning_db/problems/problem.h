@@ -41,6 +41,11 @@ struct problem {
                   struct finding *finding);
     hone_status (*call)(hone_handle handle, const char *routine, const char *type,
                         const union argument *arguments);
+
+    /* Only for operands of type "bytes". Gives at least one element; false if there is no memory to find out.
+     */
+    bool (*measure)(const struct item *item, const union argument *scalars, size_t position,
+                    struct pack_argument *operand);
 };
 
 const struct problem *problem_find(const char *routine);

@@ -183,4 +183,4 @@ static hone_status call(hone_handle handle, const char *routine, const char *typ
     return call_with(handle, routine, type, arguments, c_or_param, s);
 }
 
-const struct problem rotation_problem = {fill, judge, call};
+const struct problem rotation_problem = {fill, judge, call, NULL};

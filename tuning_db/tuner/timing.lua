@@ -27,7 +27,8 @@ end
 ---@param shape Shape
 ---@return Case
 local function timed_case(bench, shape)
-    return { shape = shape, input = problems(bench.kernel.routine).plain_input, items = shape[bench.kernel.extent] }
+    local items = shape[bench.kernel.extent] or 1
+    return { shape = shape, input = problems(bench.kernel.routine).plain_input, items = items }
 end
 
 --- Times a part of the batch to see whether all of it would hold the device too long.

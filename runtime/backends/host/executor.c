@@ -44,6 +44,7 @@ struct executor {
     struct lane lanes[MAX_THREADS];
     uint32_t fibers;
     uint32_t queue[MAX_THREADS], queued; /* the lanes still to run in this turn of the wave, last first */
+    uint64_t voting, voted;              /* the ballots of this turn and of the one before */
 
     struct shared_array arrays[MAX_SHARED_ARRAYS];
     size_t array_count, shared_used;
@@ -97,6 +98,14 @@ static uint64_t wave_exchange(struct host_block *block, uint64_t value, int sour
     stop_at(executor, STOP_WAVE_BARRIER, line);
     /* Waves are powers of two. As on a GPU, the source wraps around. */
     return executor->lanes[(thread & ~(wave - 1)) | ((uint32_t)source & (wave - 1))].offered[slot];
+}
+
+static uint64_t wave_ballot(struct host_block *block, int vote, int line) {
+    struct executor *executor = (struct executor *)block;
+    executor->voting |= (uint64_t)(vote != 0)
+                        << ((uint32_t)block->thread & (executor->variant->wave - 1)) % 64;
+    stop_at(executor, STOP_WAVE_BARRIER, line);
+    return executor->voted;
 }
 
 static void *shared(struct host_block *block, size_t bytes, int line) {
@@ -159,6 +168,8 @@ static bool run_wave(struct executor *executor, uint32_t first) {
     do {
         arrange(executor, executor->schedule.lanes, first, count, executor->queue);
         executor->queued = count;
+        executor->voted = executor->voting;
+        executor->voting = 0;
         run_next(executor, &executor->scheduler);
         if (executor->fault != FAULT_NONE)
             return false;
@@ -249,8 +260,8 @@ hone_status executor_run(struct executor *executor, host_kernel *kernel, const s
 struct executor *executor_create(void) {
     struct executor *executor = calloc(1, sizeof *executor);
     if (executor)
-        executor->block =
-            (struct host_block){.barrier = barrier, .wave_exchange = wave_exchange, .shared = shared};
+        executor->block = (struct host_block){
+            .barrier = barrier, .wave_exchange = wave_exchange, .shared = shared, .wave_ballot = wave_ballot};
     return executor;
 }
 

@@ -14,6 +14,7 @@ struct host_block {
     void (*barrier)(struct host_block *block, int line);
     uint64_t (*wave_exchange)(struct host_block *block, uint64_t value, int lane, int line);
     void *(*shared)(struct host_block *block, size_t bytes, int line);
+    uint64_t (*wave_ballot)(struct host_block *block, int vote, int line);
 };
 
 typedef void host_kernel(struct host_block *block, const union argument *arguments);

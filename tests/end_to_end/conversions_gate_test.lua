@@ -1,0 +1,82 @@
+-- Faults of the conversions, planted in the real templates, must be rejected for the right reason.
+local t = ...
+
+local TO_SPARSE, TO_DENSE = "dense2sparse --variant baseline", "sparse2dense --variant baseline"
+local FILLING, MARKS, TILES = "sparse/filling.h", "sparse/marks.h", "sparse/sparse2dense.kc"
+
+t.test("both kernels pass unchanged in waves of 64", function()
+    local output = t.hone(0, "verify dense2sparse sparse2dense --target gfx90a --type h,z --variant baseline")
+    t.contains(output, "dense2sparse_h_marks")
+    t.contains(output, "sparse2dense_z_tile")
+end)
+
+t.rejects(
+    "a clamped grid must not skip the last tiles",
+    TO_DENSE,
+    { TILES, "task < work; task += hone_blocks()", "task < work; task = work" },
+    "skips_items",
+    "grid of 1"
+)
+t.rejects(
+    "a clamped grid must not skip the last slots",
+    TO_SPARSE,
+    { FILLING, "if (line >= k.lines)", "if (line >= k.lines || task >= tasks.step)" },
+    "skips_items",
+    "indices["
+)
+t.rejects(
+    "a tile that is not cleared is stale in the next turn",
+    TO_DENSE,
+    { TILES, "                    tile[at] = zero_value();\n", "" },
+    "stale_state",
+    "dense["
+)
+t.rejects(
+    "filling a tile before it is zero is a race",
+    TO_DENSE,
+    { TILES, "hone_barrier(); /* the tile is zero, and the bounds are written */", "" },
+    "race",
+    "dense["
+)
+t.rejects(
+    "entries must not be taken for sorted",
+    TO_DENSE,
+    { TILES, "if (searches && has_strays)", "if (0)" },
+    "edge_input",
+    "reversed"
+)
+t.rejects(
+    "an offset beyond the arrays must be clamped",
+    TO_DENSE,
+    { "sparse/entries.h", "a.base) - a.base, a.entries)", "a.base) - a.base, NOWHERE)" },
+    "crash",
+    "corrupt"
+)
+t.rejects(
+    "minus zero is no entry",
+    TO_SPARSE,
+    { "sparse/values.kc", "return (magnitude > (", "return (v != 0 && !magnitude) | (magnitude > (" },
+    "inaccurate",
+    "but the matrix has"
+)
+t.rejects(
+    "a scan that stops after one turn is rejected",
+    TO_SPARSE,
+    { MARKS, "first += HONE_WAVE * RUN", "first = k.groups" },
+    "edge_input",
+    "growing_tail"
+)
+t.rejects(
+    "a search that ends one mark early is rejected",
+    TO_SPARSE,
+    { MARKS, "skipped = wanted - before;", "skipped = wanted - before - 1;" },
+    "edge_input",
+    "n=3300"
+)
+t.rejects(
+    "a second panel of rows is checked",
+    TO_SPARSE,
+    { "sparse/marking.h", "row = top + within", "row = within" },
+    "edge_input",
+    "m=4200"
+)

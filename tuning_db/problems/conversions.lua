@@ -1,0 +1,123 @@
+-- The shapes on which dense2sparse and sparse2dense are checked. sparse_samples.c defines the inputs.
+
+local lists = require("tuning_db.support.lists")
+local space = require("generator.space")
+
+-- As in templates/sparse/protocol.h.
+local CSR, COO, PAIRS, ELL, BLOCKED_ELL, COUNTS = 0, 1, 2, 3, 4, 5
+
+local FORMATS = {
+    { layout = CSR },
+    { layout = COO },
+    { layout = PAIRS },
+    { layout = ELL },
+    { layout = BLOCKED_ELL, block = 1 },
+    { layout = BLOCKED_ELL, block = 3 },
+}
+
+-- Seven of these, so that they meet the formats in ever new pairs.
+local INDICES = {
+    {},
+    { base = 1, wide_offsets = 1 },
+    { wide_offsets = 1, wide_indices = 1 },
+    { base = 1 },
+    { wide_offsets = 1 },
+    { base = 1, wide_offsets = 1, wide_indices = 1 },
+    {},
+}
+
+-- The host executor checks no more rows or columns than this of a shape that was asked for.
+local LONGEST_SIDE = 600
+
+--- Each size in both orders, with each format. A range of one value, from --shape, replaces the size.
+---@param serves Ranges
+---@param sizes integer[][]
+---@param formats Shape[]
+---@return Shape[]
+local function combinations(serves, sizes, formats)
+    local shapes = {}
+    for _, size in ipairs(sizes) do
+        for row_major = 0, 1 do
+            for _, format in ipairs(formats) do
+                local m, n = serves.m and serves.m[1] or size[1], serves.n and serves.n[1] or size[2]
+                local shape = { m = m, n = n, row_major = row_major }
+                if m > 0 and n > 0 and space.covers(serves, shape) then
+                    shape.m = serves.m and math.min(m, LONGEST_SIDE) or m
+                    shape.n = serves.n and math.min(n, LONGEST_SIDE) or n
+                    shapes[#shapes + 1] = lists.merge(shape, format, INDICES[#shapes % #INDICES + 1])
+                end
+            end
+        end
+    end
+    return shapes
+end
+
+---@param serves Ranges
+---@param kernel Kernel
+---@return Case[]
+local function edges(serves, kernel)
+    local cases = {}
+    local function add(inputs, sizes, formats)
+        for _, input in ipairs(inputs) do
+            for _, shape in ipairs(combinations(serves, sizes, formats)) do
+                cases[#cases + 1] = { shape = shape, input = input, items = 1, tight = true }
+            end
+        end
+    end
+    add({ "empty", "full", "last_only", "growing_tail" }, { { 36, 72 } }, FORMATS)
+    add({ "widened" }, { { 9, 70 } }, { FORMATS[4], FORMATS[6] })
+    add({ "uneven" }, { { 50, 90 } }, { { layout = BLOCKED_ELL, block = 16 }, { layout = BLOCKED_ELL, block = 64 } })
+    if kernel.routine == "dense2sparse" then
+        add({ "pruned" }, { { 33, 70 } }, FORMATS)
+        add({ "uneven", "pruned" }, { { 700, 3 }, { 2, 3000 } }, { { layout = COUNTS } })
+        -- Rows of several chunks, in which a run of slots must be searched for.
+        add({ "uneven" }, { { 4, 3300 } }, { FORMATS[1], FORMATS[4], FORMATS[6] })
+        -- More rows than a panel has.
+        add({ "fifth" }, { { 4200, 33 } }, { FORMATS[1] })
+        -- More groups of marks than the last wave scans in one turn.
+        add({ "growing_tail" }, { { (8 * kernel.wave + 1) * 2048, 1 } }, { FORMATS[2] })
+    else
+        -- Both narrow enough to go without a search, and wide enough to need one.
+        add({ "reversed", "one_swap", "corrupt" }, { { 19, 40 }, { 5, 4 * kernel.span // 8 + 9 } }, FORMATS)
+    end
+    return cases
+end
+
+---@type Problem
+local problem = {
+    plain_input = "fifth",
+    hard_input = "uneven",
+    varied_input = "uneven",
+
+    complete = function(values, padding)
+        values.ld = (values.row_major == 1 and values.n or values.m) + padding
+    end,
+
+    sweep = function(serves)
+        return combinations(serves, { { 1, 1 }, { 1, 1100 }, { 300, 1 }, { 5, 7 }, { 64, 64 }, { 33, 130 } }, FORMATS)
+    end,
+
+    -- Enough panels and strips that a forced grid takes several turns.
+    corners = function(serves)
+        local shapes = combinations(serves, { { 40, 1200 } }, { FORMATS[1] })
+        return lists.extend(shapes, combinations(serves, { { 601, 8 } }, { FORMATS[2], FORMATS[6] }))
+    end,
+
+    shrink = function(shape)
+        return lists.merge(shape, { m = math.min(shape.m, 70), n = math.min(shape.n, 1100) })
+    end,
+
+    edges = edges,
+
+    -- The dense matrix, and a fifth of it as values with 32-bit indices.
+    bytes = function(shape, element)
+        return shape.m * shape.n * (6 * element.bytes + 4) // 5
+    end,
+
+    flops = function()
+        return 0
+    end,
+}
+
+---@type table<string, Problem>
+return { dense2sparse = problem, sparse2dense = problem }

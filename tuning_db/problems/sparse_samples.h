@@ -1,0 +1,30 @@
+/* The matrices that conversion variants face, each in both forms, in host memory. */
+#ifndef HONE_SPARSE_SAMPLES_H
+#define HONE_SPARSE_SAMPLES_H
+
+#include "problem.h"
+#include "routines/matrices.h"
+
+struct sample {
+    const double *threshold;
+    bool only_counts; /* the rows' counts then stand in `offsets` */
+    hone_dense_matrix dense;
+    hone_sparse_matrix sparse;
+};
+
+/* An array of a sample, by the position of its operand. An array that the format lacks has one element. */
+struct sample_array {
+    void *data;
+    size_t elements, element_bytes, alignment;
+};
+
+/* For the arguments' scalars. It lasts until the next call, which is quick if it asks for the same. NULL if
+ * memory is short or the input is unknown. */
+const struct sample *sample_for(const struct item *item, const union argument *arguments);
+
+/* The last one that was asked for. */
+const struct sample *sample_in_use(void);
+
+struct sample_array sample_array(const struct sample *sample, size_t position);
+
+#endif
