@@ -122,7 +122,8 @@ function Inspection:check(case, options)
     local trial <close>, skip = self.bench:trial(case)
     if not trial and case.twin then
         table.insert(self.too_large, lists.assignments(case.shape))
-        return self:check(twin_of(case), options)
+        self:check(twin_of(case), options)
+        return
     elseif not trial then
         error(skip)
     end
