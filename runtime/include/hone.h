@@ -477,10 +477,11 @@ typedef struct hone_analysis {
 
 /* Dense to sparse takes three calls:
  *
- * 1. Ask for the size of the workspace. This reads no array. The workspace is aligned to 16 bytes.
+ * 1. Ask for the size of the workspace. This reads no array. The workspace must be aligned to 16 bytes.
  * 2. Analyse. This waits for the stream, and sets sparse->nnz, or sparse->ell_cols in the ELL formats.
- * 3. Attach arrays of the lengths in `analysis`, and convert. ell_cols may have been raised, for more
- * padding. The dense matrix and the workspace must be as the analysis left them.
+ * 3. Attach arrays of the lengths in `analysis`, and convert.
+ *
+ * Between the last two, the dense matrix and the workspace must not change. ell_cols may be raised.
  *
  * An element is kept if it is not 0: -0 is dropped, and NaN kept. With a `threshold`, which is on the host,
  * it is kept if its absolute value is greater than that, so NaN is dropped. Blocked-ELL keeps the whole of

@@ -58,7 +58,7 @@ HONE_FUNCTION void fill_chunk(dense_matrix a, marks k, sparse_output out, i64 ch
         HONE_UNROLL
         for (int i = 0; i < tasks.in_flight; i++)
             if (first + i * HONE_WAVE < total)
-                out.values[start + first + i * HONE_WAVE] = loaded[i];
+                store_value(out.values + start + first + i * HONE_WAVE, loaded[i]);
     }
     hone_wave_barrier(); /* the lists have been read */
 }
@@ -114,7 +114,7 @@ HONE_FUNCTION void fill_slots(dense_matrix a, marks k, sparse_output out, wave_t
                     store_index(out.indices, out.wide_indices, place + i * slot_step,
                                 is_ell && columns[i] < 0 ? -1 : columns[i] + out.base);
                     if (is_ell)
-                        out.values[place + i * slot_step] = loaded[i];
+                        store_value(out.values + place + i * slot_step, loaded[i]);
                 }
         }
     }
@@ -150,7 +150,7 @@ HONE_FUNCTION void fill_blocks(dense_matrix a, sparse_output out, int column_shi
                 HONE_UNROLL
                 for (int i = 0; i < tasks.in_flight; i++, to += row_step * out.ell_cols)
                     if (i < left)
-                        *to = loaded[i];
+                        store_value(to, loaded[i]);
             }
             row += count * row_step;
         }
