@@ -22,13 +22,21 @@ HONE_FUNCTION rotation rotation_of(i64 by_value, const real *c, const real *s, i
 #define ROTATION(item) rotation_of(by_value, c, (const real *)s, real_sine, c_bits, s_re_bits, s_im_bits)
 #define IS_IDENTITY(r) 0
 
+#if HONE_COMPLEX
+/* sum + i factor z */
+HONE_FUNCTION scalar plus_turned(scalar sum, real factor, scalar z) {
+    return hone_complex(hone_multiply_add(-factor, z.im, sum.re), hone_multiply_add(factor, z.re, sum.im));
+}
+#endif
+
 HONE_FUNCTION void rotate(rotation r, scalar *x, scalar *y) {
-    const scalar old_x = *x, scaled_x = hone_scale(*x, r.c), scaled_y = hone_scale(*y, r.c);
-    if (r.has_real_sine) {
-        *x = hone_plus_scaled(scaled_x, hone_real_part(r.s), *y);
-        *y = hone_plus_scaled(scaled_y, -hone_real_part(r.s), old_x);
-    } else {
-        *x = hone_plus_product(scaled_x, r.s, *y);
-        *y = hone_minus_outer(scaled_y, old_x, r.s);
+    const scalar old_x = *x, old_y = *y;
+    *x = hone_combine(r.c, old_x, hone_real_part(r.s), old_y);
+    *y = hone_combine(r.c, old_y, -hone_real_part(r.s), old_x);
+#if HONE_COMPLEX
+    if (!r.has_real_sine) {
+        *x = plus_turned(*x, r.s.im, old_y);
+        *y = plus_turned(*y, r.s.im, old_x);
     }
+#endif
 }

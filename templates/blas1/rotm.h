@@ -24,6 +24,6 @@ HONE_FUNCTION rotation rotation_at(const real *param) {
 
 HONE_FUNCTION void rotate(rotation r, real *x, real *y) {
     const real old_x = *x;
-    *x = r.h11 * old_x + r.h12 * *y;
-    *y = r.h21 * old_x + r.h22 * *y;
+    *x = hone_combine(r.h11, old_x, r.h12, *y);
+    *y = hone_combine(r.h21, old_x, r.h22, *y);
 }

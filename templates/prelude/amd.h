@@ -93,6 +93,10 @@ HONE_FUNCTION real hone_unfused_product(real a, real b) {
     return a * b;
 }
 
+HONE_FUNCTION real hone_multiply_add(real a, real b, real c) {
+    return sizeof a == sizeof(float) ? __builtin_fmaf(a, b, c) : __builtin_fma(a, b, c);
+}
+
 HONE_FUNCTION real hone_sqrt(real x) {
     return sizeof x == sizeof(float) ? __builtin_sqrtf(x) : __builtin_sqrt(x);
 }

@@ -91,6 +91,10 @@ HONE_FUNCTION real hone_unfused_product(real a, real b) {
     return a * b;
 }
 
+HONE_FUNCTION real hone_multiply_add(real a, real b, real c) {
+    return a * b + c;
+}
+
 HONE_FUNCTION real hone_sqrt(real x) {
     return _Generic(x, float : __builtin_sqrtf((float)x), double : __builtin_sqrt(x));
 }

@@ -71,6 +71,10 @@ HONE_FUNCTION real hone_unfused_product(real a, real b) {
     return sizeof a == sizeof(float) ? __fmul_rn(a, b) : __dmul_rn(a, b);
 }
 
+HONE_FUNCTION real hone_multiply_add(real a, real b, real c) {
+    return fma(a, b, c);
+}
+
 HONE_FUNCTION real hone_sqrt(real x) {
     return sqrt(x);
 }

@@ -9,6 +9,11 @@ typedef unsigned long long hone_mask;
 typedef unsigned hone_mask;
 #endif
 
+/* a x + b y. Left to itself, a compiler fuses either product, and not the same one in each unrolled copy. */
+HONE_FUNCTION real hone_combine_reals(real a, real x, real b, real y) {
+    return hone_multiply_add(a, x, hone_unfused_product(b, y));
+}
+
 #if HONE_COMPLEX
 
 /* Aligned like its parts, as C's complex types are. */
@@ -47,9 +52,9 @@ HONE_FUNCTION real hone_plus_square(real sum, scalar z) {
     return sum + z.re * z.re + z.im * z.im;
 }
 
-/* sum + factor z */
-HONE_FUNCTION scalar hone_plus_scaled(scalar sum, real factor, scalar z) {
-    return hone_complex(sum.re + factor * z.re, sum.im + factor * z.im);
+/* a x + b y */
+HONE_FUNCTION scalar hone_combine(real a, scalar x, real b, scalar y) {
+    return hone_complex(hone_combine_reals(a, x.re, b, y.re), hone_combine_reals(a, x.im, b, y.im));
 }
 
 /* sum + a b */
@@ -89,8 +94,8 @@ HONE_FUNCTION real hone_plus_square(real sum, scalar x) {
     return sum + x * x;
 }
 
-HONE_FUNCTION scalar hone_plus_scaled(scalar sum, real factor, scalar x) {
-    return sum + factor * x;
+HONE_FUNCTION scalar hone_combine(real a, scalar x, real b, scalar y) {
+    return hone_combine_reals(a, x, b, y);
 }
 
 HONE_FUNCTION scalar hone_plus_product(scalar sum, scalar a, scalar b) {

@@ -21,7 +21,7 @@ if(obstacle)
   message(STATUS "The AMD tests will be skipped: ${obstacle}")
 endif()
 
-foreach(name barriers code_objects hip_launch hip_tuning)
+foreach(name barriers code_objects hip_launch hip_tuning rounding)
   if(obstacle)
     hone_skipped_test(${name} "${obstacle}")
   else()
