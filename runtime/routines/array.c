@@ -66,7 +66,7 @@ void *array_item(const struct array *array, int64_t item) {
 
 hone_status call_stage(const struct call *call, size_t bytes, void **staging) {
     struct device *device = &call->handle->device;
-    TRY(check_may_wait(call->handle, call->function, "in host pointer mode "));
+    TRY(check_may_wait(call->handle, call->function, true));
     if (!is_addressable((int64_t)bytes, call->batch, 4))
         return FAIL(&device->failure, HONE_INVALID_SIZE,
                     "%s: batch_count is %" PRId64 ", more than memory can hold", call->function, call->batch);

@@ -23,13 +23,15 @@ hone_status check_reach(hone_handle handle, const char *function, const char *na
                 function, name, pointer, side == SIDE_HOST ? "the CPU" : device->facts.name, rule);
 }
 
-hone_status check_may_wait(hone_handle handle, const char *function, const char *when) {
+hone_status check_may_wait(hone_handle handle, const char *function, bool for_host_mode) {
     struct device *device = &handle->device;
     struct queue queue;
     TRY(device->backend->current_queue(device, &queue));
     if (queue.is_captured)
         return FAIL(&device->failure, HONE_INVALID_VALUE,
-                    "%s: %sthis call waits for the stream, which a graph cannot capture", function, when);
+                    "%s: %sthis call waits for the stream, which a graph cannot capture%s", function,
+                    for_host_mode ? "in host pointer mode " : "",
+                    for_host_mode ? "; use HONE_POINTER_DEVICE" : "");
     return HONE_SUCCESS;
 }
 

@@ -18,9 +18,9 @@ hone_status check_pointer(const char *function, const char *name, const void *po
 hone_status check_reach(hone_handle handle, const char *function, const char *name, const void *pointer,
                         enum side side, const char *rule);
 
-/* Refuses a call that will wait for the stream while a graph is capturing it. `when` is "", or ends in a
- * space. */
-hone_status check_may_wait(hone_handle handle, const char *function, const char *when);
+/* Refuses a call that will wait for the stream while a graph is capturing it. `for_host_mode` says that only
+ * the pointer mode makes it wait. */
+hone_status check_may_wait(hone_handle handle, const char *function, bool for_host_mode);
 
 /* Whether `count` steps of `step` elements fit into the address space. */
 bool is_addressable(int64_t element_bytes, int64_t count, int64_t step);

@@ -138,7 +138,7 @@ hone_status hone_dense2sparse_analyze(hone_handle handle, const hone_dense_matri
     struct plan plan = plan_for(&found, sparse);
     const hone_array room = {workspace, workspace_bytes < INT64_MAX ? (int64_t)workspace_bytes : INT64_MAX};
     TRY(check_array(&call, "workspace", room, (int64_t)plan.workspace_bytes, WORKSPACE_ALIGNMENT));
-    TRY(check_may_wait(handle, __func__, ""));
+    TRY(check_may_wait(handle, __func__, false));
 
     int64_t answer;
     TRY(analyze_and_wait(handle, &plan, &answer));
@@ -204,7 +204,7 @@ hone_status hone_dense_nnz(hone_handle handle, const hone_dense_matrix *dense, c
             &call, &(struct array){"total", total, sizeof *total, _Alignof(int64_t), .increment = 1}));
     const bool waits = total && call_is_in_host_mode(&call);
     if (waits)
-        TRY(check_may_wait(handle, __func__, "in host pointer mode "));
+        TRY(check_may_wait(handle, __func__, true));
 
     struct scratch scratch;
     TRY(scratch_reserve(&handle->scratch, &handle->device, (struct scratch_size){0, plan.workspace_bytes},

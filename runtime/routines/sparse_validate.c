@@ -95,7 +95,7 @@ hone_status hone_sparse_validate(hone_handle handle, const hone_sparse_matrix *s
     *fault = (hone_sparse_fault){0};
     TRY(check_sparse_shape(&call, sparse));
     TRY(check_sparse_arrays(&call, sparse));
-    TRY(check_may_wait(handle, __func__, ""));
+    TRY(check_may_wait(handle, __func__, false));
     void *piece = malloc(PIECE * sizeof(int64_t));
     if (!piece)
         return REFUSE(&call, HONE_MEMORY_ERROR, "%s", "no host memory to read the arrays into");

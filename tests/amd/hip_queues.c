@@ -112,7 +112,7 @@ static void a_host_mode_reduction_is_refused_before_it_can_break_a_capture(void 
     hone_set_stream(handle, hip_double.captured_stream = &streams[0]);
     hone_set_pointer_mode(handle, HONE_POINTER_HOST);
     assert_int_equal(hone_sasum(handle, 4, on_device, 1, &result), HONE_INVALID_VALUE);
-    assert_contains(hone_last_error(handle), "a graph cannot capture");
+    assert_contains(hone_last_error(handle), "a graph cannot capture; use HONE_POINTER_DEVICE");
     assert_true(hip_double.launches == 0 && hip_double.waits == 0 && result == 7);
     assert_int_equal(hone_srot(handle, 4, on_device, 1, on_device + 4, 1, &result, &result), HONE_SUCCESS);
 }
