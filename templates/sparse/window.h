@@ -3,7 +3,6 @@ enum { PACK_WIDTH = 16 / sizeof(value) };
 
 typedef struct {
     value *start;
-    i64 ld;
     int inner, outer, inner_shift, has_packs;
 } window;
 
@@ -11,7 +10,6 @@ HONE_FUNCTION window window_at(void *dense, i64 ld, i64 row_major, i64 row, i64 
                                int row_shift, int column_shift) {
     window w;
     w.start = (value *)dense + (row_major ? row * ld + column : column * ld + row);
-    w.ld = ld;
     w.inner = row_major ? columns : rows;
     w.outer = row_major ? rows : columns;
     w.inner_shift = (int)hone_opaque(row_major ? column_shift : row_shift);

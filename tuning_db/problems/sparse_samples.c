@@ -51,10 +51,9 @@ static void fill_dense(const struct input *input, uint64_t seed, const hone_dens
             for (size_t at = 0; at < (size_t)type.bytes; at += type.alignment) {
                 bits = bits * 6364136223846793005U + 1442695040888963407U;
                 const bool is_missing = (size_t)type.bytes > type.alignment && (row + column) % 3 == (at > 0);
+                const uint64_t part =
+                    !occupied || is_missing ? bits & UINT64_C(1) << 63 : bits | UINT64_C(1) << 48;
                 /* Corrupt offsets make duplicates, between which only equal values leave no choice. */
-                const uint64_t part = !occupied || is_missing   ? bits & UINT64_C(1) << 63
-                                      : input->twist == CORRUPT ? UINT64_MAX
-                                                                : bits | UINT64_C(1) << 48;
                 const uint64_t top =
                     (input->twist == CORRUPT && occupied ? UINT64_MAX : part) >> (64 - 8 * type.alignment);
                 memcpy((char *)reference_element(dense, row, column) + at, &top, type.alignment);
