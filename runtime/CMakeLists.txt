@@ -3,7 +3,8 @@ add_library(hone_runtime STATIC
   device.c failure.c handle.c launch.c memory.c pack.c pointer_mode.c scratch.c selection.c
   backends/address.c backends/cuda.c backends/gpu.c backends/hip.c
   backends/host/executor.c backends/host/fiber.c backends/host/fiber_stack.S backends/host/host.c
-  routines/array.c routines/checks.c routines/potrf.c routines/reductions.c routines/rot.c routines/rotg.c
+  routines/array.c routines/checks.c routines/reductions.c routines/rot.c routines/rotg.c
+  routines/potrf.c routines/solver_checks.c routines/solves.c routines/sytrf.c routines/workspace.c
   routines/dense2sparse.c routines/matrices.c routines/pruning.c routines/sparse2dense.c routines/sparse_validate.c)
 target_include_directories(hone_runtime PUBLIC . include ${PROJECT_SOURCE_DIR}/templates)
 target_include_directories(hone_runtime SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})

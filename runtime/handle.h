@@ -5,6 +5,12 @@
 #include "scratch.h"
 #include "selection.h"
 
+/* What hone_set_workspace was given. */
+struct lent_workspace {
+    void *memory;
+    size_t bytes;
+};
+
 struct hone_context {
     struct device device;
     struct pack pack;
@@ -12,6 +18,7 @@ struct hone_context {
     struct kernel *kernels; /* one per variant of the pack, loaded on first use */
     struct choice last;
     struct scratch_pool scratch;
+    struct lent_workspace workspace;
     uint32_t max_grid;
     int64_t forced_parts; /* for the gate: in place of the number that the variant asks for */
     bool checks_pointers;

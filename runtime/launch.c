@@ -1,5 +1,7 @@
 #include "launch.h"
 
+#include <inttypes.h>
+
 static uint64_t least(uint64_t a, uint64_t b) {
     return a < b ? a : b;
 }
@@ -53,6 +55,19 @@ static int64_t choose_parts(hone_handle handle, const struct pack_variant *varia
     return launch_parts(variant, items, columns, handle->device.facts.units);
 }
 
+static hone_status size_panels(hone_handle handle, const struct pack_variant *variant,
+                               const struct pack_argument *declared, const union argument *arguments,
+                               size_t *bytes) {
+    const uint64_t rows = (uint64_t)arguments[declared->rows].scalar;
+    const int64_t items = arguments[variant->extent].scalar;
+    const uint64_t row_bytes = (least(variant->span, rows) + declared->fixed_rows) * declared->element_bytes;
+    if (__builtin_mul_overflow(rows, row_bytes, bytes) || __builtin_mul_overflow(*bytes, items, bytes))
+        return FAIL(&handle->device.failure, HONE_INVALID_SIZE,
+                    "the workspace for %" PRId64 " matrices of n = %" PRIu64 " is more than memory can hold",
+                    items, rows);
+    return HONE_SUCCESS;
+}
+
 hone_status launch_plan(hone_handle handle, const char *routine, const char *type, union argument *arguments,
                         struct launch *launch) {
     *launch = (struct launch){0};
@@ -68,37 +83,52 @@ hone_status launch_plan(hone_handle handle, const char *routine, const char *typ
             arguments[i].scalar = parts =
                 choose_parts(handle, variant, items, arguments[declared[i].columns].scalar);
     for (uint32_t i = 0; i < count; i++) {
-        if (declared[i].direction == PACK_WORKSPACE && parts > 1)
+        if (declared[i].direction == PACK_WORKSPACE && declared[i].rows != PACK_NONE && variant->span > 0)
+            TRY(size_panels(handle, variant, &declared[i], arguments, &launch->scratch.workspace));
+        else if (declared[i].direction == PACK_WORKSPACE && parts > 1)
             launch->scratch.workspace = (size_t)(items * parts) * declared[i].element_bytes;
         if (declared[i].direction == PACK_COUNTERS)
             launch->scratch.counters =
                 (parts > 1 ? (size_t)items : declared[i].fixed_rows) * sizeof(unsigned);
     }
-    const uint64_t limit = least(handle->max_grid, (uint64_t)handle->device.facts.max_grid);
-    launch->blocks = launch_blocks(variant, items * parts, (uint32_t)limit);
+    launch->tasks = items * parts;
     return HONE_SUCCESS;
+}
+
+hone_status launch_prepare(hone_handle handle, struct launch *launch, union argument *arguments) {
+    const struct scratch_size own = {launch->scratch.counters,
+                                     launch->workspace ? 0 : launch->scratch.workspace};
+    struct scratch scratch = {0};
+    TRY(launch_load(handle, launch->choice.variant, &launch->kernel));
+    if (own.workspace > 0 || own.counters > 0)
+        TRY(scratch_reserve(&handle->scratch, &handle->device, own, &scratch));
+    uint32_t count;
+    const struct pack_argument *declared = declarations(handle, launch->choice.variant, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (declared[i].direction == PACK_WORKSPACE)
+            arguments[i].pointer = launch->workspace ? launch->workspace : scratch.workspace;
+        if (declared[i].direction == PACK_COUNTERS)
+            arguments[i].pointer = scratch.counters;
+    }
+    return HONE_SUCCESS;
+}
+
+hone_status launch_run(hone_handle handle, const struct launch *launch, union argument *arguments,
+                       int64_t tasks) {
+    struct device *device = &handle->device;
+    const struct pack_variant *variant = launch->choice.variant;
+    const uint64_t limit = least(handle->max_grid, (uint64_t)device->facts.max_grid);
+    handle->last = launch->choice;
+    return device->backend->launch(device, launch->kernel, launch_blocks(variant, tasks, (uint32_t)limit),
+                                   arguments, handle->pack.families[variant->family].arguments.count);
 }
 
 hone_status launch_family(hone_handle handle, const char *routine, const char *type,
                           union argument *arguments) {
-    struct device *device = &handle->device;
     struct launch launch;
-    struct scratch scratch = {0};
-    const struct kernel *kernel;
     TRY(launch_plan(handle, routine, type, arguments, &launch));
-    if (launch.blocks == 0)
+    if (launch.tasks <= 0)
         return HONE_SUCCESS;
-    TRY(launch_load(handle, launch.choice.variant, &kernel));
-    if (launch.scratch.workspace > 0 || launch.scratch.counters > 0)
-        TRY(scratch_reserve(&handle->scratch, device, launch.scratch, &scratch));
-    uint32_t count;
-    const struct pack_argument *declared = declarations(handle, launch.choice.variant, &count);
-    for (uint32_t i = 0; i < count; i++) {
-        if (declared[i].direction == PACK_WORKSPACE)
-            arguments[i].pointer = scratch.workspace;
-        if (declared[i].direction == PACK_COUNTERS)
-            arguments[i].pointer = scratch.counters;
-    }
-    handle->last = launch.choice;
-    return device->backend->launch(device, kernel, launch.blocks, arguments, count);
+    TRY(launch_prepare(handle, &launch, arguments));
+    return launch_run(handle, &launch, arguments, launch.tasks);
 }

@@ -7,15 +7,24 @@
 /* What a call comes to. */
 struct launch {
     struct choice choice;
-    uint32_t blocks;
+    int64_t tasks; /* the items, times the parts of each */
     struct scratch_size scratch;
+    void *workspace; /* a routine may set this, in place of the handle's own */
+    const struct kernel *kernel;
 };
 
 /* Selects a variant, and sets the argument that counts the parts, if the family has one. */
 hone_status launch_plan(hone_handle handle, const char *routine, const char *type, union argument *arguments,
                         struct launch *launch);
 
-/* Plans and launches. `arguments` follow the family's declaration; those that the launch supplies are set. */
+/* Loads the planned variant, and sets the arguments that point to scratch memory. */
+hone_status launch_prepare(hone_handle handle, struct launch *launch, union argument *arguments);
+
+/* Launches a prepared variant on `tasks` items, at least one. A routine may do so any number of times. */
+hone_status launch_run(hone_handle handle, const struct launch *launch, union argument *arguments,
+                       int64_t tasks);
+
+/* All three steps. `arguments` follow the family's declaration; those that the launch supplies are set. */
 hone_status launch_family(hone_handle handle, const char *routine, const char *type,
                           union argument *arguments);
 

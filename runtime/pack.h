@@ -9,8 +9,8 @@
 
 #include <stdbool.h>
 
-/* Format 2 gave a meaning to fields that are 0 in format 1, so one reader serves both. */
-enum { PACK_OLDEST_VERSION = 1, PACK_VERSION = 2, PACK_MAX_ARGUMENTS = 24, PACK_NONE = -1 };
+/* Each format gives a meaning to fields that the one before leaves unset, so one reader serves them all. */
+enum { PACK_OLDEST_VERSION = 1, PACK_VERSION = 3, PACK_MAX_ARGUMENTS = 24, PACK_NONE = -1 };
 
 struct pack_header {
     char magic[8];
@@ -37,7 +37,8 @@ enum pack_direction {
     PACK_OUT,
     PACK_INOUT,
     PACK_PARTS,     /* a scalar: how many blocks share the `columns` of each item */
-    PACK_WORKSPACE, /* `element_bytes` for each part of each item; NULL unless items have several parts */
+    PACK_WORKSPACE, /* `element_bytes` for each part of each item; NULL unless items have several parts. With
+ `rows` it is a panel for each item instead, of min(span, rows) + `fixed_rows` columns */
     PACK_COUNTERS /* likewise an unsigned for each item, or always `fixed_rows` of them; each call leaves them
                      0 */
 };
@@ -58,7 +59,7 @@ struct pack_variant {
     uint32_t threads, items_per_block;
     uint32_t extent; /* the argument that counts the items */
     uint32_t wave, shared_limit;
-    uint16_t span;            /* the columns that a part takes in one turn; 0 if items are never split */
+    uint16_t span;            /* the columns that a part or a launch takes; 0 if items are never split */
     uint16_t blocks_per_unit; /* items are split until there are this many; 0 for a part per span */
     struct pack_span serves;  /* conditions */
     uint64_t image_offset, image_bytes, image_checksum;

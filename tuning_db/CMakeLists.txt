@@ -22,7 +22,8 @@ add_library(hone_tuning STATIC
   bindings/bindings.c bindings/database.c bindings/devices.c bindings/encoding.c bindings/files.c
   bindings/processes.c bindings/search.c
   gate/arena.c gate/operand.c gate/scratch_watch.c gate/trial.c
-  problems/element.c problems/potrf.c problems/potrf_inputs.c problems/problem.c
+  problems/element.c problems/problem.c
+  problems/hermitian_inputs.c problems/potrf.c problems/solves.c problems/square.c problems/symmetric_inputs.c problems/sytrf.c
   problems/conversions.c problems/sparse_samples.c problems/givens.c problems/reductions.c problems/rotations.c problems/vector_inputs.c)
 target_sources(hone_tuning INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/ship/linked_pack.S)
 target_include_directories(hone_tuning SYSTEM PUBLIC ${LUA_INCLUDE_DIRS} ${JANSSON_INCLUDE_DIRS})

@@ -6,6 +6,7 @@
 ---@field direction? "in"|"out"|"inout"
 ---@field supplied? "parts"|"workspace"|"counters" by the launch; runtime/pack.h says what each is
 ---@field bytes? integer of workspace for each part
+---@field panels? {count: integer, extra_columns: integer} a workspace of these for each item, of `rows` rows each
 ---@field type? "element"|"real"|"int"|"index"|"bytes" of the last, only the family's problem knows the size
 ---@field rows? string|integer
 ---@field columns? string
@@ -26,7 +27,7 @@
 ---@field items_per_block? fun(p: table, target: Target): integer 1 if absent
 ---@field serves? fun(p: table): Ranges every shape if absent
 --- Shares an item among blocks: the columns that one takes in a turn, and the blocks to aim for on each compute
---- unit, or 0 for a block per turn.
+--- unit, or 0 for a block per turn. A factorisation that splits is launched for each panel of that many columns.
 ---@field split? fun(p: table, element: Element): integer, integer
 ---@field penalty? fun(p: table, element: Element, shape: Shape): number a guess; the lowest is tried first
 ---@field is_small? fun(p: table): boolean compiles so fast that it may share a unit
@@ -36,6 +37,7 @@
 ---@field covers Ranges the calls that its winner will serve
 ---@field fixed Parameters candidates that have these parameters must have these values
 ---@field quick boolean part of a quick run
+---@field without_baseline? boolean it would hold the device for seconds here, so it is not timed
 
 ---@class Family
 ---@field routine string
@@ -48,8 +50,8 @@
 ---@field shapes fun(device: {backend: string, units: integer}): TuningShape[]
 
 ---@type Family[]
-local families = { (require("generator.families.potrf")) }
-for _, name in ipairs({ "reductions", "rotations", "givens", "conversions" }) do
+local families = { (require("generator.families.potrf")), (require("generator.families.sytrf")) }
+for _, name in ipairs({ "solves", "reductions", "rotations", "givens", "conversions" }) do
     local group = require("generator.families." .. name)
     table.move(group, 1, #group, #families + 1, families)
 end

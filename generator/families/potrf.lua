@@ -1,5 +1,8 @@
 -- Cholesky factorisation of a batch of matrices.
 
+local blocked = require("generator.families.potrf_blocked")
+local matrices = require("generator.families.matrices")
+
 -- Each size class, with the n at which it is timed.
 local CLASSES = {
     { size = 4, n = 4 },
@@ -12,6 +15,7 @@ local CLASSES = {
     { size = 64, n = 64 },
     { size = 72, n = 70 },
     { size = 96, n = 96 },
+    { size = 128, n = 128 },
 }
 
 local SIZE = { name = "size", values = {} }
@@ -61,16 +65,6 @@ local function tile_entries(p)
     return entries, padded // p.rows
 end
 
---- The sides of the thread grid along and across the direction in which memory is contiguous.
----@param p table
----@return integer, integer
-local function tile_sides(p)
-    if p.upper == 1 then
-        return p.columns, p.rows
-    end
-    return p.rows, p.columns
-end
-
 ---@type Algorithm
 local tile = {
     name = "tile",
@@ -84,7 +78,7 @@ local tile = {
     },
     allows = function(p, element, target)
         local group = p.rows * p.columns
-        local along, across = tile_sides(p)
+        local along, across = matrices.grid_sides(p)
         local entries, column = tile_entries(p)
         return along >= across
             and along * element.bytes >= 16
@@ -100,7 +94,7 @@ local tile = {
     serves = up_to_size,
     -- Fewer threads repeat less of each step, until registers limit how many matrices are in flight.
     penalty = function(p, element)
-        local along, across = tile_sides(p)
+        local along, across = matrices.grid_sides(p)
         local registers = tile_entries(p) * element.bytes // 4
         local partial_sectors = along * element.bytes < 32 and 1 or 0
         return math.abs(math.log(registers / (1.5 * p.size), 2))
@@ -163,7 +157,8 @@ local global = {
     parameters = { { name = "threads", values = { 128 } } },
 }
 
---- Every class and triangle, with a batch that fills the device and, on a GPU, one that does not.
+--- Every class and triangle, with a batch that fills the device and, on a GPU, one that does not; then the
+--- blocked sizes.
 ---@param device {backend: string, units: integer}
 ---@return TuningShape[]
 local function shapes(device)
@@ -190,7 +185,8 @@ local function shapes(device)
             end
         end
     end
-    return list
+    local above = blocked.shapes(device, CLASSES[#CLASSES].size + 1)
+    return table.move(above, 1, #above, #list + 1, list)
 end
 
 ---@type Family
@@ -200,25 +196,16 @@ return {
     arguments = {
         { name = "upper" },
         { name = "n" },
-        {
-            name = "a",
-            direction = "inout",
-            type = "element",
-            rows = "n",
-            columns = "n",
-            leading = "lda",
-            stride = "stride",
-            count = "batch",
-            indirect = "indirect",
-        },
+        matrices.operand("a", "inout", "n", "stride"),
         { name = "lda" },
         { name = "stride" },
         { name = "indirect" },
         { name = "info", direction = "out", type = "int", count = "batch" },
         { name = "batch" },
+        { name = "step" },
     },
     extent = "batch",
-    algorithms = { global, shared, thread, wave, tile },
+    algorithms = { global, shared, thread, wave, blocked.right, blocked.left, tile },
     baseline = { algorithm = "global", threads = 128 },
     shapes = shapes,
 }

@@ -516,14 +516,14 @@ typedef struct hone_sparse_fault {
 hone_status hone_sparse_validate(hone_handle handle, const hone_sparse_matrix *sparse,
                                  hone_sparse_fault *fault);
 
+/* Solvers. All arrays are in device memory, the _batched forms' arrays of pointers too, and strides are in
+ * elements. A is n x n and column-major; its other triangle and its padding are neither read nor written. */
+
 /* Cholesky factorisation in place: A = L L^H (HONE_LOWER) or A = U^H U (HONE_UPPER).
  *
- * A is n x n and column-major. The other triangle and the padding are neither read nor written, and the
- * imaginary part of the diagonal is ignored. `info` has one int per matrix: 0, or the position k (from 1)
+ * The imaginary part of the diagonal is ignored. `info` has one int per matrix: 0, or the position k (from 1)
  * of the first pivot that is not positive and finite. The leading k - 1 rows and columns then hold their
- * factor, and the rest of the triangle is unspecified.
- *
- * All arrays are in device memory, the _batched forms' array of pointers too. `stride` is in elements. */
+ * factor, and the rest of the triangle is unspecified. */
 hone_status hone_spotrf(hone_handle handle, hone_fill uplo, int64_t n, float *A, int64_t lda, int *info);
 hone_status hone_dpotrf(hone_handle handle, hone_fill uplo, int64_t n, double *A, int64_t lda, int *info);
 hone_status hone_cpotrf(hone_handle handle, hone_fill uplo, int64_t n, hone_float_complex *A, int64_t lda,
@@ -548,6 +548,144 @@ hone_status hone_cpotrf_strided_batched(hone_handle handle, hone_fill uplo, int6
                                         int64_t lda, int64_t stride, int *info, int64_t batch_count);
 hone_status hone_zpotrf_strided_batched(hone_handle handle, hone_fill uplo, int64_t n, hone_double_complex *A,
                                         int64_t lda, int64_t stride, int *info, int64_t batch_count);
+
+/* Solves A X = B with the factor that potrf left in A. X overwrites B, which is n x nrhs. A is only read, so
+ * a stride_A of 0 gives every item the same factor. */
+hone_status hone_spotrs(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs, const float *A,
+                        int64_t lda, float *B, int64_t ldb);
+hone_status hone_dpotrs(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs, const double *A,
+                        int64_t lda, double *B, int64_t ldb);
+hone_status hone_cpotrs(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs,
+                        const hone_float_complex *A, int64_t lda, hone_float_complex *B, int64_t ldb);
+hone_status hone_zpotrs(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs,
+                        const hone_double_complex *A, int64_t lda, hone_double_complex *B, int64_t ldb);
+
+hone_status hone_spotrs_batched(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs, float *const A[],
+                                int64_t lda, float *const B[], int64_t ldb, int64_t batch_count);
+hone_status hone_dpotrs_batched(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs,
+                                double *const A[], int64_t lda, double *const B[], int64_t ldb,
+                                int64_t batch_count);
+hone_status hone_cpotrs_batched(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs,
+                                hone_float_complex *const A[], int64_t lda, hone_float_complex *const B[],
+                                int64_t ldb, int64_t batch_count);
+hone_status hone_zpotrs_batched(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs,
+                                hone_double_complex *const A[], int64_t lda, hone_double_complex *const B[],
+                                int64_t ldb, int64_t batch_count);
+
+hone_status hone_spotrs_strided_batched(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs,
+                                        const float *A, int64_t lda, int64_t stride_A, float *B, int64_t ldb,
+                                        int64_t stride_B, int64_t batch_count);
+hone_status hone_dpotrs_strided_batched(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs,
+                                        const double *A, int64_t lda, int64_t stride_A, double *B,
+                                        int64_t ldb, int64_t stride_B, int64_t batch_count);
+hone_status hone_cpotrs_strided_batched(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs,
+                                        const hone_float_complex *A, int64_t lda, int64_t stride_A,
+                                        hone_float_complex *B, int64_t ldb, int64_t stride_B,
+                                        int64_t batch_count);
+hone_status hone_zpotrs_strided_batched(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs,
+                                        const hone_double_complex *A, int64_t lda, int64_t stride_A,
+                                        hone_double_complex *B, int64_t ldb, int64_t stride_B,
+                                        int64_t batch_count);
+
+/* Bunch-Kaufman factorisation in place: A = L D L^T (HONE_LOWER) or A = U D U^T (HONE_UPPER), where D has
+ * 1 x 1 and 2 x 2 blocks. A complex A is symmetric, not Hermitian.
+ *
+ * The factor and the n pivots of each matrix are stored as LAPACK's sytrf stores them, counting from 1.
+ * `info` has one int per matrix: 0, or the position of the first pivot that was met which is zero or NaN.
+ * After a zero the factorisation is still complete, but sytrs would divide by it. */
+hone_status hone_ssytrf(hone_handle handle, hone_fill uplo, int64_t n, float *A, int64_t lda, int64_t *ipiv,
+                        int *info);
+hone_status hone_dsytrf(hone_handle handle, hone_fill uplo, int64_t n, double *A, int64_t lda, int64_t *ipiv,
+                        int *info);
+hone_status hone_csytrf(hone_handle handle, hone_fill uplo, int64_t n, hone_float_complex *A, int64_t lda,
+                        int64_t *ipiv, int *info);
+hone_status hone_zsytrf(hone_handle handle, hone_fill uplo, int64_t n, hone_double_complex *A, int64_t lda,
+                        int64_t *ipiv, int *info);
+
+hone_status hone_ssytrf_batched(hone_handle handle, hone_fill uplo, int64_t n, float *const A[], int64_t lda,
+                                int64_t *ipiv, int64_t stride_ipiv, int *info, int64_t batch_count);
+hone_status hone_dsytrf_batched(hone_handle handle, hone_fill uplo, int64_t n, double *const A[], int64_t lda,
+                                int64_t *ipiv, int64_t stride_ipiv, int *info, int64_t batch_count);
+hone_status hone_csytrf_batched(hone_handle handle, hone_fill uplo, int64_t n, hone_float_complex *const A[],
+                                int64_t lda, int64_t *ipiv, int64_t stride_ipiv, int *info,
+                                int64_t batch_count);
+hone_status hone_zsytrf_batched(hone_handle handle, hone_fill uplo, int64_t n, hone_double_complex *const A[],
+                                int64_t lda, int64_t *ipiv, int64_t stride_ipiv, int *info,
+                                int64_t batch_count);
+
+hone_status hone_ssytrf_strided_batched(hone_handle handle, hone_fill uplo, int64_t n, float *A, int64_t lda,
+                                        int64_t stride_A, int64_t *ipiv, int64_t stride_ipiv, int *info,
+                                        int64_t batch_count);
+hone_status hone_dsytrf_strided_batched(hone_handle handle, hone_fill uplo, int64_t n, double *A, int64_t lda,
+                                        int64_t stride_A, int64_t *ipiv, int64_t stride_ipiv, int *info,
+                                        int64_t batch_count);
+hone_status hone_csytrf_strided_batched(hone_handle handle, hone_fill uplo, int64_t n, hone_float_complex *A,
+                                        int64_t lda, int64_t stride_A, int64_t *ipiv, int64_t stride_ipiv,
+                                        int *info, int64_t batch_count);
+hone_status hone_zsytrf_strided_batched(hone_handle handle, hone_fill uplo, int64_t n, hone_double_complex *A,
+                                        int64_t lda, int64_t stride_A, int64_t *ipiv, int64_t stride_ipiv,
+                                        int *info, int64_t batch_count);
+
+/* The workspace that such a call needs on this handle, in any form. No other solver needs one. */
+hone_status hone_ssytrf_workspace(hone_handle handle, hone_fill uplo, int64_t n, int64_t batch_count,
+                                  size_t *bytes);
+hone_status hone_dsytrf_workspace(hone_handle handle, hone_fill uplo, int64_t n, int64_t batch_count,
+                                  size_t *bytes);
+hone_status hone_csytrf_workspace(hone_handle handle, hone_fill uplo, int64_t n, int64_t batch_count,
+                                  size_t *bytes);
+hone_status hone_zsytrf_workspace(hone_handle handle, hone_fill uplo, int64_t n, int64_t batch_count,
+                                  size_t *bytes);
+
+/* Has the handle's solvers work in this device memory, aligned to 16 bytes, instead of allocating their own;
+ * NULL ends that. A call that needs more is refused with HONE_MEMORY_ERROR. The memory must last, and serve
+ * no other stream, until those calls have finished. */
+hone_status hone_set_workspace(hone_handle handle, void *workspace, size_t bytes);
+
+/* Solves A X = B with the factor and pivots of hone's sytrf or of LAPACK's. X overwrites B, which is n x
+ * nrhs. A and ipiv are only read. Pivots that sytrf cannot have written give a meaningless X, but never an
+ * access outside the matrices. */
+hone_status hone_ssytrs(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs, const float *A,
+                        int64_t lda, const int64_t *ipiv, float *B, int64_t ldb);
+hone_status hone_dsytrs(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs, const double *A,
+                        int64_t lda, const int64_t *ipiv, double *B, int64_t ldb);
+hone_status hone_csytrs(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs,
+                        const hone_float_complex *A, int64_t lda, const int64_t *ipiv, hone_float_complex *B,
+                        int64_t ldb);
+hone_status hone_zsytrs(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs,
+                        const hone_double_complex *A, int64_t lda, const int64_t *ipiv,
+                        hone_double_complex *B, int64_t ldb);
+
+hone_status hone_ssytrs_batched(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs, float *const A[],
+                                int64_t lda, const int64_t *ipiv, int64_t stride_ipiv, float *const B[],
+                                int64_t ldb, int64_t batch_count);
+hone_status hone_dsytrs_batched(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs,
+                                double *const A[], int64_t lda, const int64_t *ipiv, int64_t stride_ipiv,
+                                double *const B[], int64_t ldb, int64_t batch_count);
+hone_status hone_csytrs_batched(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs,
+                                hone_float_complex *const A[], int64_t lda, const int64_t *ipiv,
+                                int64_t stride_ipiv, hone_float_complex *const B[], int64_t ldb,
+                                int64_t batch_count);
+hone_status hone_zsytrs_batched(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs,
+                                hone_double_complex *const A[], int64_t lda, const int64_t *ipiv,
+                                int64_t stride_ipiv, hone_double_complex *const B[], int64_t ldb,
+                                int64_t batch_count);
+
+hone_status hone_ssytrs_strided_batched(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs,
+                                        const float *A, int64_t lda, int64_t stride_A, const int64_t *ipiv,
+                                        int64_t stride_ipiv, float *B, int64_t ldb, int64_t stride_B,
+                                        int64_t batch_count);
+hone_status hone_dsytrs_strided_batched(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs,
+                                        const double *A, int64_t lda, int64_t stride_A, const int64_t *ipiv,
+                                        int64_t stride_ipiv, double *B, int64_t ldb, int64_t stride_B,
+                                        int64_t batch_count);
+hone_status hone_csytrs_strided_batched(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs,
+                                        const hone_float_complex *A, int64_t lda, int64_t stride_A,
+                                        const int64_t *ipiv, int64_t stride_ipiv, hone_float_complex *B,
+                                        int64_t ldb, int64_t stride_B, int64_t batch_count);
+hone_status hone_zsytrs_strided_batched(hone_handle handle, hone_fill uplo, int64_t n, int64_t nrhs,
+                                        const hone_double_complex *A, int64_t lda, int64_t stride_A,
+                                        const int64_t *ipiv, int64_t stride_ipiv, hone_double_complex *B,
+                                        int64_t ldb, int64_t stride_B, int64_t batch_count);
 
 #ifdef __cplusplus
 }

@@ -5,11 +5,11 @@ here=$(dirname "$0")
 case ${1:-} in
 conversions) vendor=cusparse ;;
 level1) vendor=cublas ;;
-potrf) vendor=cusolver ;;
+potrf | solvers) vendor=cusolver ;;
 *) vendor= ;;
 esac
 if [ -z "$vendor" ] || [ ! -f "${2:-}/lib/libhone.so" ]; then
-    echo "usage: $0 conversions|level1 SHIPPED_DIR | potrf SHIPPED_DIR [lower|upper]" >&2
+    echo "usage: $0 conversions|level1 SHIPPED_DIR | potrf|solvers SHIPPED_DIR [lower|upper]" >&2
     exit 2
 fi
 name=$1_bench

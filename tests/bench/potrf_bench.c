@@ -1,4 +1,4 @@
-/* Batched Cholesky: a shipped libhone beside cuSOLVER, both checked and timed in one run, with the
+/* Batched potrf and potrs: a shipped libhone beside cuSOLVER, both checked and timed in one run, with the
  * inputs restored before each call. */
 #include "gpu_bench.h"
 
@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SAMPLES = 21, DISTINCT = 251 };
+enum { SAMPLES = 21, DISTINCT = 61 };
 enum contender { CUSOLVER, HONE_POINTERS, HONE_STRIDED, CONTENDERS };
 
 struct shape {
@@ -19,11 +19,13 @@ struct shape {
 
 static const struct shape grid[] = {{8, 8, 100000},  {16, 16, 100000}, {32, 32, 100000},
                                     {50, 50, 10000}, {64, 64, 10000},  {70, 70, 10000}};
+static const struct shape blocked[] = {{128, 128, 10000}, {256, 256, 2000}};
 static const struct shape padded[] = {{13, 16, 100000}, {37, 41, 10000}, {61, 64, 10000}};
 
 static struct {
     cusolverDnHandle_t cusolver;
     bool upper;
+    bool solves; /* potrs is timed, with one right-hand side of ones */
 } setup;
 
 /* The batch repeats DISTINCT random matrices. */
@@ -33,6 +35,8 @@ struct batch {
     size_t matrix_bytes, bytes;
     char *input, *output; /* on the host */
     void *pristine, *working, *pointers, *info;
+    size_t side_bytes;
+    void *ones, *sides, *side_pointers;
 };
 
 /* Of entry (i, j) of the lower triangle, or of its mirror image. */
@@ -75,6 +79,16 @@ static struct batch make_batch(struct shape shape, bool is_double) {
     REQUIRE(cudaMalloc(&batch.info, count * sizeof(int)));
     bench_upload_repeated(batch.pristine, batch.bytes, batch.input, pattern);
     batch.pointers = bench_pointers(batch.working, batch.matrix_bytes, count);
+
+    const double one = 1;
+    const float single_one = 1;
+    const size_t element = is_double ? sizeof one : sizeof single_one;
+    batch.side_bytes = (size_t)shape.n * element * count;
+    REQUIRE(cudaMalloc(&batch.ones, batch.side_bytes));
+    REQUIRE(cudaMalloc(&batch.sides, batch.side_bytes));
+    bench_upload_repeated(batch.ones, batch.side_bytes, is_double ? (const void *)&one : &single_one,
+                          element);
+    batch.side_pointers = bench_pointers(batch.sides, (size_t)shape.n * element, count);
     return batch;
 }
 
@@ -85,6 +99,9 @@ static void free_batch(struct batch *batch) {
     cudaFree(batch->working);
     cudaFree(batch->pointers);
     cudaFree(batch->info);
+    cudaFree(batch->ones);
+    cudaFree(batch->sides);
+    cudaFree(batch->side_pointers);
 }
 
 static int factorise(const struct batch *batch, enum contender contender) {
@@ -106,12 +123,54 @@ static int factorise(const struct batch *batch, enum contender contender) {
                      : hone_spotrf_strided_batched(bench_hone, uplo, n, a, lda, stride, info, count));
 }
 
-static double time_once(const struct batch *batch, enum contender contender) {
+static int solve(const struct batch *batch, enum contender contender) {
+    const int n = batch->shape.n, lda = batch->shape.lda, count = batch->shape.batch;
+    const int64_t stride = (int64_t)lda * n;
+    const cublasFillMode_t fill_mode = setup.upper ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER;
+    const hone_fill uplo = setup.upper ? HONE_UPPER : HONE_LOWER;
+    void *as = batch->pointers, *a = batch->working, *bs = batch->side_pointers, *b = batch->sides;
+    int *info = batch->info;
+    if (contender == CUSOLVER)
+        return (
+            int)(batch->is_double
+                     ? cusolverDnDpotrsBatched(setup.cusolver, fill_mode, n, 1, as, lda, bs, n, info, count)
+                     : cusolverDnSpotrsBatched(setup.cusolver, fill_mode, n, 1, as, lda, bs, n, info, count));
+    if (contender == HONE_POINTERS)
+        return (int)(batch->is_double ? hone_dpotrs_batched(bench_hone, uplo, n, 1, as, lda, bs, n, count)
+                                      : hone_spotrs_batched(bench_hone, uplo, n, 1, as, lda, bs, n, count));
+    return (int)(batch->is_double
+                     ? hone_dpotrs_strided_batched(bench_hone, uplo, n, 1, a, lda, stride, b, n, n, count)
+                     : hone_spotrs_strided_batched(bench_hone, uplo, n, 1, a, lda, stride, b, n, n, count));
+}
+
+static double time_factorisation(const struct batch *batch, enum contender contender) {
     REQUIRE(cudaMemcpyAsync(batch->working, batch->pristine, batch->bytes, cudaMemcpyDeviceToDevice, NULL));
     REQUIRE(cudaMemsetAsync(batch->info, 0xff, (size_t)batch->shape.batch * sizeof(int), NULL));
     bench_flush_and_start_timer();
     REQUIRE(factorise(batch, contender));
     return bench_stop_timer();
+}
+
+static double time_solve(const struct batch *batch, enum contender contender) {
+    REQUIRE(cudaMemcpyAsync(batch->sides, batch->ones, batch->side_bytes, cudaMemcpyDeviceToDevice, NULL));
+    bench_flush_and_start_timer();
+    REQUIRE(solve(batch, contender));
+    return bench_stop_timer();
+}
+
+/* Every row of every system; the norm of A x is at least that of b, which is 1. */
+static void check_solutions(const struct batch *batch) {
+    const int n = batch->shape.n;
+    REQUIRE(cudaMemcpy(batch->output, batch->sides, batch->side_bytes, cudaMemcpyDeviceToHost));
+    for (int item = 0; item < batch->shape.batch; item++)
+        for (int i = 0; i < n; i++) {
+            double rest = 1;
+            for (int j = 0, at = item * n; j < n; j++, at++)
+                rest -= entry(batch, batch->input, item % DISTINCT, i > j ? i : j, i > j ? j : i) *
+                        (batch->is_double ? ((double *)batch->output)[at] : ((float *)batch->output)[at]);
+            require(fabs(rest) <= 4 * n * (batch->is_double ? DBL_EPSILON : FLT_EPSILON),
+                    "the check of a solution");
+        }
 }
 
 static bool residual_is_within_bound(const struct batch *batch, int item) {
@@ -129,7 +188,7 @@ static bool residual_is_within_bound(const struct batch *batch, int item) {
 }
 
 /* Every matrix: by its residual, unless it has the bits of an earlier one with the same input. */
-static void check(const struct batch *batch) {
+static void check_factors(const struct batch *batch) {
     const size_t size = batch->matrix_bytes;
     REQUIRE(cudaMemcpy(batch->output, batch->info, (size_t)batch->shape.batch * sizeof(int),
                        cudaMemcpyDeviceToHost));
@@ -148,9 +207,13 @@ static void check(const struct batch *batch) {
 static double compare(struct shape shape, bool is_double) {
     struct batch batch = make_batch(shape, is_double);
     double times[CONTENDERS][SAMPLES], median[CONTENDERS];
+    double (*const time_once)(const struct batch *, enum contender) =
+        setup.solves ? time_solve : time_factorisation;
+    if (setup.solves)
+        time_factorisation(&batch, CUSOLVER);
     for (int contender = 0; contender < CONTENDERS; contender++) {
         time_once(&batch, (enum contender)contender);
-        check(&batch);
+        (setup.solves ? check_solutions : check_factors)(&batch);
     }
     for (int sample = 0; sample < SAMPLES; sample++)
         for (int contender = 0; contender < CONTENDERS; contender++)
@@ -184,8 +247,11 @@ int main(int argc, char **argv) {
     }
     printf("%s, %s triangle, microseconds\n", bench_start(), setup.upper ? "upper" : "lower");
     REQUIRE(cusolverDnCreate(&setup.cusolver));
-    compare_all("grid", grid, COUNT(grid));
-    compare_all("padded", padded, COUNT(padded));
+    compare_all("potrf", grid, COUNT(grid));
+    compare_all("potrf, padded", padded, COUNT(padded));
+    compare_all("potrf, large", blocked, COUNT(blocked));
+    setup.solves = true;
+    compare_all("potrs", grid, COUNT(grid));
     cusolverDnDestroy(setup.cusolver);
     hone_destroy(bench_hone);
     return 0;

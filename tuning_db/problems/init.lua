@@ -31,7 +31,8 @@ local lists = require("tuning_db.support.lists")
 
 ---@type table<string, Problem>
 local PROBLEMS = lists.merge(
-    { potrf = require("tuning_db.problems.potrf") },
+    { potrf = require("tuning_db.problems.potrf"), sytrf = require("tuning_db.problems.sytrf") },
+    (require("tuning_db.problems.solves")),
     (require("tuning_db.problems.reductions")),
     (require("tuning_db.problems.rotations")),
     (require("tuning_db.problems.givens")),

@@ -1,14 +1,11 @@
 /* Judges a Cholesky factor against LAPACK, in double complex whatever the type. */
-#include "potrf_inputs.h"
+#include "lapack.h"
 #include "routines/types.h"
+#include "square.h"
 
-#include <cblas.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-void zpotrf_(const char *uplo, const blasint *n, double complex *a, const blasint *lda, blasint *info,
-             size_t uplo_length);
 
 enum { UPPER, N, A, LDA, STRIDE, INDIRECT, INFO, BATCH };
 
@@ -22,8 +19,8 @@ static double complex as_stored(const union argument *arguments, double complex 
 }
 
 static bool fill(const struct item *item, const union argument *arguments) {
-    const struct potrf_input *input = potrf_input_find(item->input);
-    const struct hermitian matrix = {item, element_type(item->type), arguments[N].scalar};
+    const struct square_input *input = hermitian_input_find(item->input);
+    const struct square matrix = {item, element_type(item->type), arguments[N].scalar};
     for (int64_t j = 0; input && j < matrix.n; j++)
         for (int64_t i = j; i < matrix.n; i++)
             element_set(matrix.type, arguments[A].pointer, position(arguments, i, j),
@@ -46,18 +43,6 @@ static void read_triangle(const struct factorisation *work, const union argument
                 arguments, element_get(work->type, arguments[A].pointer, position(arguments, i, j)));
 }
 
-static bool other_triangle_is_untouched(struct element_type type, const union argument *before,
-                                        const union argument *after) {
-    for (int64_t j = 1; j < before[N].scalar; j++)
-        for (int64_t i = 0; i < j; i++) {
-            const int64_t at = position(before, i, j) * type.bytes;
-            if (memcmp((char *)before[A].pointer + at, (char *)after[A].pointer + at, (size_t)type.bytes) !=
-                0)
-                return false;
-        }
-    return true;
-}
-
 /* OpenBLAS lets NaN through, so it gets only the rows above the first that is not finite. */
 static int64_t reference_info(struct factorisation *work) {
     int64_t finite_rows = work->n;
@@ -71,15 +56,6 @@ static int64_t reference_info(struct factorisation *work) {
     memcpy(work->reference, work->input, (size_t)(work->n * work->n) * sizeof *work->input);
     zpotrf_("L", &order, work->reference, &leading, &info, 1);
     return info > 0 ? info : finite_rows < work->n ? finite_rows + 1 : 0;
-}
-
-/* Long double, because squares of the largest and smallest inputs leave the range of double. */
-static long double squared(double complex z) {
-    return (long double)creal(z) * creal(z) + (long double)cimag(z) * cimag(z);
-}
-
-static long double larger_or_nan(long double a, long double b) {
-    return isnan(a) || a > b ? a : b;
 }
 
 /* The larger of |A - L L^H| / |A| in the Frobenius norm and its worst entry relative to sqrt(a_ii a_jj). The
@@ -111,7 +87,7 @@ static double forward_error(const struct factorisation *work) {
     return (double)sqrtl(difference / norm);
 }
 
-static double distance_from_exact(const struct factorisation *work, const struct potrf_input *input) {
+static double distance_from_exact(const struct factorisation *work, const struct square_input *input) {
     long double worst = 0;
     for (int64_t j = 0; j < work->n; j++)
         for (int64_t i = j; i < work->n; i++) {
@@ -121,7 +97,7 @@ static double distance_from_exact(const struct factorisation *work, const struct
     return (double)worst;
 }
 
-static void judge_factor(struct factorisation *work, const struct potrf_input *input, int info,
+static void judge_factor(struct factorisation *work, const struct square_input *input, int info,
                          struct finding *finding) {
     const double epsilon = work->type.epsilon, n = (double)work->n;
     const int64_t expected = reference_info(work);
@@ -144,21 +120,18 @@ static void judge_factor(struct factorisation *work, const struct potrf_input *i
 static void judge(const struct item *item, const union argument *before, const union argument *after,
                   struct finding *finding) {
     const int64_t n = before[N].scalar;
-    /* OpenBLAS kernels may read a little past a matrix. */
-    double complex *memory = calloc((size_t)(4 * n * n + 4 * n), sizeof *memory);
-    if (!memory) {
-        REJECT(finding, "skipped", "no host memory for the reference");
+    double complex *memory = square_allocate(4 * n * n, finding);
+    if (!memory)
         return;
-    }
     struct factorisation work = {element_type(item->type), n, n, memory, memory + n * n, memory + 2 * n * n,
                                  memory + 3 * n * n};
-    if (!other_triangle_is_untouched(work.type, before, after))
-        REJECT(finding, "input_changed", "the other triangle was written");
+    const struct triangle input = {before[A].pointer, before[LDA].scalar, before[UPPER].scalar};
+    triangle_check_other(&(struct square){item, work.type, n}, input, after[A].pointer, finding);
     read_triangle(&work, before, work.input);
     read_triangle(&work, after, work.factor);
     for (int64_t k = 0; k < n; k++)
         work.input[k + k * n] = creal(work.input[k + k * n]);
-    judge_factor(&work, potrf_input_find(item->input), *(const int *)after[INFO].pointer, finding);
+    judge_factor(&work, hermitian_input_find(item->input), *(const int *)after[INFO].pointer, finding);
     free(memory);
 }
 

@@ -2,14 +2,17 @@
 
 #include <string.h>
 
-extern const struct problem potrf_problem, reduction_problem, rotation_problem, rotg_problem, rotmg_problem,
-    conversion_problem;
+extern const struct problem potrf_problem, sytrf_problem, solve_problem, reduction_problem, rotation_problem,
+    rotg_problem, rotmg_problem, conversion_problem;
 
 const struct problem *problem_find(const char *routine) {
     static const struct {
         const char *routine;
         const struct problem *problem;
     } known[] = {{"potrf", &potrf_problem},
+                 {"potrs", &solve_problem},
+                 {"sytrf", &sytrf_problem},
+                 {"sytrs", &solve_problem},
                  {"asum", &reduction_problem},
                  {"nrm2", &reduction_problem},
                  {"dot", &reduction_problem},

@@ -4,7 +4,7 @@ local files = require("tuning_db.support.files")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
 
-local VERSION, NONE, IMAGE_ALIGNMENT = 2, -1, 256
+local VERSION, NONE, IMAGE_ALIGNMENT = 3, -1, 256
 local HEADER_START, HEADER_COUNTS = "<c8 i8", "<I4 I4I4I4I4I4I4 xxxx"
 local FAMILY = "<c32 c8 I4I4"
 local ARGUMENT = "<c24 I4I4I4 i4i4i4i4i4i4 I4"
@@ -48,6 +48,9 @@ local function argument_record(kernel, argument)
     local fields = lists.map({ "rows", "columns", "leading", "stride", "count", "indirect" }, function(extent)
         return extent == "rows" and fixed_rows and NONE or position_of(kernel, argument[extent])
     end)
+    if argument.panels then
+        bytes, fixed_rows = argument.panels.count * element.bytes, argument.panels.extra_columns
+    end
     table.insert(fields, fixed_rows or 0)
     local direction = DIRECTIONS[argument.direction or argument.supplied] or 0
     return ARGUMENT:pack(argument.name, direction, bytes, alignment, table.unpack(fields))

@@ -67,7 +67,7 @@ end
 ---@param variant Variant
 ---@return number? time_us
 local function evaluate(run, contest, variant)
-    if run.ledger:rejection(variant) then
+    if run.ledger:rejection(variant) or variant.is_baseline and contest.tuning.without_baseline then
         return nil
     end
     local kernel, rejection = run.builder:kernel(variant, true)

@@ -1,0 +1,45 @@
+/* The solvers' argument checks. In rocSOLVER's order they are: the handle, the triangle, sizes, then
+ * pointers. */
+#ifndef HONE_SOLVER_CHECKS_H
+#define HONE_SOLVER_CHECKS_H
+
+#include "checks.h"
+#include "types.h"
+
+struct solver_call {
+    hone_handle handle;
+    struct entry_point entry;
+    hone_fill uplo;
+    int64_t n, batch;
+    bool indirect;
+};
+
+/* The layout of a matrix of n rows for each item. */
+struct matrices {
+    int64_t columns, leading, stride;
+};
+
+/* What messages call the parts of a `struct matrices`. */
+struct matrix_names {
+    const char *columns, *leading, *stride;
+};
+
+/* The handle, the triangle, n and the batch count. */
+hone_status solver_check_call(const struct solver_call *call);
+
+/* Matrices that are only read may overlap, or all be the same. */
+hone_status solver_check_sizes(const struct solver_call *call, struct matrices matrices,
+                               struct matrix_names names, bool are_written);
+hone_status solver_check_pivot_stride(const struct solver_call *call, int64_t stride, bool are_written);
+
+hone_status solver_check_matrices(const struct solver_call *call, const char *name, const void *pointer);
+hone_status solver_check_pivots(const struct solver_call *call, const int64_t *ipiv);
+hone_status solver_check_info(const struct solver_call *call, const int *info);
+
+/* What a factorisation of n = 0 comes to. */
+hone_status solver_clear_info(const struct solver_call *call, int *info);
+
+#define SOLVER_CALL(t, batch, indirect)                                                                      \
+    (&(struct solver_call){handle, ENTRY_POINT(t), uplo, n, batch, indirect})
+
+#endif

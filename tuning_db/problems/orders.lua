@@ -1,0 +1,66 @@
+-- The orders of matrix at which the solvers' variants are checked.
+
+local lists = require("tuning_db.support.lists")
+
+-- Every order of a range is checked if there are no more than this.
+local WIDEST_CLASS = 128
+
+local orders = {}
+
+--- Of a variant that has a size class.
+---@param serves Ranges
+---@return integer? highest
+function orders.limit(serves)
+    return serves.n and serves.n[2] - serves.n[1] < WIDEST_CLASS and serves.n[2] or nil
+end
+
+--- Those of the sizes that the variant serves, in each triangle that it serves.
+---@param serves Ranges
+---@param sizes integer[]
+---@return Shape[]
+function orders.served(serves, sizes)
+    local shapes, triangles = {}, serves.upper or { 0, 1 }
+    for _, n in ipairs(lists.unique(sizes)) do
+        if n >= 1 and (not serves.n or n >= serves.n[1] and n <= serves.n[2]) then
+            for upper = triangles[1], triangles[2] do
+                shapes[#shapes + 1] = { n = n, upper = upper }
+            end
+        end
+    end
+    return shapes
+end
+
+--- All of a size class; otherwise the `count` smallest, and then `further`.
+---@param serves Ranges
+---@param count integer
+---@param further integer[]
+---@return Shape[]
+function orders.sweep(serves, count, further)
+    local sizes, low = {}, serves.n and serves.n[1] or 1
+    for n = low, orders.limit(serves) or low + count - 1 do
+        sizes[#sizes + 1] = n
+    end
+    return orders.served(serves, lists.extend(sizes, further))
+end
+
+--- Returns a list, and a function that adds a case to it at each of some sizes.
+---@param serves Ranges
+---@return Case[]
+---@return fun(sizes: integer[], edge: table)
+function orders.edges(serves)
+    local edges = {}
+    return edges, function(sizes, edge)
+        for _, shape in ipairs(orders.served(serves, sizes)) do
+            edges[#edges + 1] = lists.merge(edge, { shape = lists.merge(shape, edge.shape or {}) })
+        end
+    end
+end
+
+--- A large matrix is checked at a size of a few panels before it is timed.
+---@param shape Shape
+---@return Shape
+function orders.shrink(shape)
+    return lists.merge(shape, { n = math.min(shape.n, 200) })
+end
+
+return orders

@@ -1,0 +1,187 @@
+/* Gives potrs and sytrs the factors of LAPACK, and judges their solutions in double complex. */
+#include "lapack.h"
+#include "routines/types.h"
+#include "square.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { UPPER, N, NRHS, A, LDA, STRIDE_A, B, LDB, STRIDE_B, INDIRECT, BATCH, PARTS, IPIV, STRIDE_IPIV };
+
+/* The matrices have no padding. */
+struct system {
+    struct square square;
+    const struct square_input *input;
+    bool has_pivots, are_pivots_wild;
+    const char *uplo;
+    blasint n, nrhs;
+    struct triangle triangle;
+    double complex *matrix, *factor, *b, *x;
+    blasint *pivots;
+};
+
+/* Expands the input. Returns false if there is no such input or no memory; otherwise `matrix` is to be freed.
+ */
+static bool open_system(struct system *system, const struct item *item, const union argument *arguments,
+                        struct finding *finding) {
+    const int64_t n = arguments[N].scalar, nrhs = arguments[NRHS].scalar;
+    *system = (struct system){
+        .square = {item, element_type(item->type), n},
+        .has_pivots = strcmp(item->routine, "sytrs") == 0,
+        .are_pivots_wild = strcmp(item->input, "wild_pivots") == 0,
+        .uplo = arguments[UPPER].scalar ? "U" : "L",
+        .n = (blasint)n,
+        .nrhs = (blasint)nrhs,
+        .triangle = {arguments[A].pointer, arguments[LDA].scalar, arguments[UPPER].scalar},
+    };
+    system->input = system->has_pivots && !system->are_pivots_wild
+                        ? symmetric_input_find(item->input)
+                        : hermitian_input_find(system->are_pivots_wild ? "dominant" : item->input);
+    system->matrix = system->input ? square_allocate(n * (2 * n + 2 * nrhs + 1), finding) : NULL;
+    if (!system->matrix)
+        return false;
+    system->factor = system->matrix + n * n;
+    system->b = system->factor + n * n;
+    system->x = system->b + n * nrhs;
+    system->pivots = (blasint *)(system->x + n * nrhs);
+    square_expand(&system->square, system->input, !system->has_pivots, system->matrix);
+    return true;
+}
+
+static double infinity_norm(const double complex *matrix, int64_t rows, int64_t columns) {
+    long double norm = 0;
+    for (int64_t i = 0; i < rows; i++) {
+        long double sum = 0;
+        for (int64_t j = 0; j < columns; j++)
+            sum += sqrtl(squared(matrix[i + j * rows]));
+        norm = larger_or_nan(norm, sum);
+    }
+    return (double)norm;
+}
+
+/* Out of range on either side, unpaired, or pointing the wrong way. */
+static int64_t wild_pivot(const struct square *matrix, int64_t k) {
+    const int64_t n = matrix->n, any = (int64_t)(square_random(matrix, k, 0, 3) * (double)(n + 1));
+    const int64_t choices[] = {0,  n + 1, -n - 1, INT64_MIN, INT64_MAX, (INT64_C(1) << 32) + 1,
+                               -1, -n,    any,    any,       any};
+    const size_t count = sizeof choices / sizeof *choices;
+    return choices[(size_t)(fabs(square_random(matrix, k, 1, 3)) * (double)count) % count];
+}
+
+static bool fill(const struct item *item, const union argument *arguments) {
+    struct system system;
+    if (!open_system(&system, item, arguments, &(struct finding){0}))
+        return false;
+    const blasint n = system.n, room = n * n;
+    const double scale = infinity_norm(system.matrix, n, n);
+    blasint info;
+    if (system.has_pivots)
+        zsytrf_(system.uplo, &n, system.matrix, &n, system.pivots, system.factor, &room, &info, 1);
+    else
+        zpotrf_(system.uplo, &n, system.matrix, &n, &info, 1);
+    triangle_write(&system.square, system.triangle, system.matrix);
+    for (int64_t k = 0; system.has_pivots && k < n; k++)
+        ((int64_t *)arguments[IPIV].pointer)[k] =
+            system.are_pivots_wild ? wild_pivot(&system.square, k) : system.pivots[k];
+    for (int64_t j = 0; j < system.nrhs; j++)
+        for (int64_t i = 0; i < n; i++)
+            element_set(system.square.type, arguments[B].pointer, i + j * arguments[LDB].scalar,
+                        scale * square_random_entry(&system.square, i, n + j));
+    free(system.matrix);
+    return true;
+}
+
+static void read_sides(const struct system *system, const union argument *arguments, double complex *to) {
+    for (int64_t j = 0; j < system->nrhs; j++)
+        for (int64_t i = 0; i < system->n; i++)
+            to[i + j * system->n] =
+                element_get(system->square.type, arguments[B].pointer, i + j * arguments[LDB].scalar);
+}
+
+/* The worst column's |b - A x| / (|A| |x| + |b|). It replaces b. */
+static double backward_error(const struct system *system) {
+    const blasint n = system->n;
+    const long double norm = infinity_norm(system->matrix, n, n);
+    long double worst = 0;
+    for (int64_t j = 0; j < system->nrhs; j++) {
+        double complex *b = system->b + j * n, *x = system->x + j * n;
+        const long double scale = norm * infinity_norm(x, n, 1) + infinity_norm(b, n, 1);
+        cblas_zgemv(CblasColMajor, CblasNoTrans, n, n, &(double complex){-1}, system->matrix, n, x, 1,
+                    &(double complex){1}, b, 1);
+        worst = larger_or_nan(worst, infinity_norm(b, n, 1) / scale);
+    }
+    return (double)worst;
+}
+
+/* The worst column's relative distance from what LAPACK makes of the same factor. It replaces b and x. */
+static double forward_error(const struct system *system, const union argument *before) {
+    const blasint n = system->n;
+    blasint info;
+    triangle_read(&system->square, system->triangle, system->factor);
+    for (int64_t k = 0; system->has_pivots && k < n; k++)
+        system->pivots[k] = (blasint)((const int64_t *)before[IPIV].pointer)[k];
+    if (system->has_pivots)
+        zsytrs_(system->uplo, &n, &system->nrhs, system->factor, &n, system->pivots, system->b, &n, &info, 1);
+    else
+        zpotrs_(system->uplo, &n, &system->nrhs, system->factor, &n, system->b, &n, &info, 1);
+    long double worst = 0;
+    for (int64_t j = 0; j < system->nrhs; j++) {
+        double complex *reference = system->b + j * n, *x = system->x + j * n;
+        for (int64_t i = 0; i < n; i++)
+            x[i] -= reference[i];
+        worst = larger_or_nan(worst, infinity_norm(x, n, 1) / infinity_norm(reference, n, 1));
+    }
+    return (double)worst;
+}
+
+static void judge(const struct item *item, const union argument *before, const union argument *after,
+                  struct finding *finding) {
+    struct system system;
+    if (!open_system(&system, item, before, finding))
+        return;
+    const double n = system.n, epsilon = system.square.type.epsilon;
+    read_sides(&system, after, system.x);
+    read_sides(&system, before, system.b);
+    if (!system.are_pivots_wild)
+        finding_bound(finding, "backward error", backward_error(&system), 4 * fmax(n, 4) * epsilon);
+    else if (isnan(infinity_norm(system.x, system.n, system.nrhs)))
+        REJECT(finding, "out_of_bounds", "a pivot led to a read of the padding or the other triangle");
+    if (!system.are_pivots_wild && system.input->is_dominant && n >= 16) {
+        read_sides(&system, before, system.b);
+        finding_bound(finding, "forward error", forward_error(&system, before), n * epsilon);
+    }
+    free(system.matrix);
+}
+
+static hone_status call(hone_handle handle, const char *routine, const char *type,
+                        const union argument *arguments) {
+    const hone_fill uplo = arguments[UPPER].scalar ? HONE_UPPER : HONE_LOWER;
+    const int64_t n = arguments[N].scalar, nrhs = arguments[NRHS].scalar, batch = arguments[BATCH].scalar;
+    const int64_t lda = arguments[LDA].scalar, stride_a = arguments[STRIDE_A].scalar;
+    const int64_t ldb = arguments[LDB].scalar, stride_b = arguments[STRIDE_B].scalar;
+    const int64_t stride_ipiv = arguments[STRIDE_IPIV].scalar;
+    void *a = arguments[A].pointer, *b = arguments[B].pointer, *ipiv = arguments[IPIV].pointer;
+#define CALL(t)                                                                                              \
+    if (strcmp(type, #t) == 0 && strcmp(routine, "potrs") == 0) {                                            \
+        if (arguments[INDIRECT].scalar)                                                                      \
+            return hone_##t##potrs_batched(handle, uplo, n, nrhs, a, lda, b, ldb, batch);                    \
+        if (batch == 1)                                                                                      \
+            return hone_##t##potrs(handle, uplo, n, nrhs, a, lda, b, ldb);                                   \
+        return hone_##t##potrs_strided_batched(handle, uplo, n, nrhs, a, lda, stride_a, b, ldb, stride_b,    \
+                                               batch);                                                       \
+    }                                                                                                        \
+    if (strcmp(type, #t) == 0) {                                                                             \
+        if (arguments[INDIRECT].scalar)                                                                      \
+            return hone_##t##sytrs_batched(handle, uplo, n, nrhs, a, lda, ipiv, stride_ipiv, b, ldb, batch); \
+        if (batch == 1)                                                                                      \
+            return hone_##t##sytrs(handle, uplo, n, nrhs, a, lda, ipiv, b, ldb);                             \
+        return hone_##t##sytrs_strided_batched(handle, uplo, n, nrhs, a, lda, stride_a, ipiv, stride_ipiv,   \
+                                               b, ldb, stride_b, batch);                                     \
+    }
+    FOR_EACH_TYPE(CALL)
+#undef CALL
+    return HONE_INVALID_VALUE;
+}
+
+const struct problem solve_problem = {fill, judge, call, NULL};
