@@ -10,12 +10,8 @@ local blocked = {
     template = "solver/sytrf.kc",
     parameters = {
         { name = "panel", values = { 8, 16, 32 } },
-        { name = "threads", values = { 64, 128, 256, 512, 1024 } },
+        { name = "threads", values = { 64, 128, 256, 512 } },
     },
-    -- Complex division and the update's sums need more than the registers of the largest block.
-    allows = function(p, element)
-        return p.threads < 1024 or not element.complex
-    end,
     split = function(p)
         return p.panel, 0
     end,
