@@ -7,34 +7,20 @@ local SMALLEST = 73
 -- Addresses, bounds and counters.
 local OVERHEAD_REGISTERS = 56
 
+--- The registers in which a thread holds its entries of so many tiles.
 ---@param p table
 ---@param element Element
+---@param tiles integer
 ---@return integer
-local function tile_registers(p, element)
-    return p.panel * p.panel // p.threads * element.bytes // 4
-end
-
----@param p table
----@param element Element
----@param target Target
----@return boolean
-local function allows(p, element, target)
-    local along, across = matrices.grid_sides(p)
-    local words, loads = element.bytes // 4, p.panel * p.depth // p.threads
-    local shared = (2 * p.depth * (p.panel + 4) + p.panel * (p.panel + 3)) * element.bytes
-    local operands = (p.panel // p.rows + 2) * words + 2 * loads * (words + 1)
-    return p.threads == p.rows * p.columns
-        and (along == across or along == 2 * across)
-        and p.threads >= target.wave
-        and loads >= 1
-        and shared <= target.shared_bytes
-        and tile_registers(p, element) + operands + OVERHEAD_REGISTERS <= target.registers
+local function tile_registers(p, element, tiles)
+    return tiles * p.panel * p.panel // p.threads * element.bytes // 4
 end
 
 ---@param name string
----@param ideal fun(element: Element, shape: Shape): integer, integer the panel, and a thread's registers for a tile
+---@param tiles integer that a block holds at once
+---@param ideal fun(element: Element, shape: Shape): integer, integer the panel, and a thread's registers for tiles
 ---@return Algorithm
-local function algorithm(name, ideal)
+local function algorithm(name, tiles, ideal)
     return {
         name = name,
         template = "solver/potrf_blocked.kc",
@@ -46,27 +32,38 @@ local function algorithm(name, ideal)
             { name = "columns", values = { 4, 8, 16 } },
             { name = "threads", values = { 32, 64, 128, 256 } },
         },
-        allows = allows,
+        allows = function(p, element, target)
+            local along, across = matrices.grid_sides(p)
+            local words, loads = element.bytes // 4, p.panel * p.depth // p.threads
+            local lines = (tiles + 1) * p.depth + 8 + (tiles == 1 and p.panel or 0)
+            local operands = (tiles * p.panel // p.rows + 2) * words + (tiles + 1) * loads * words
+            return p.threads == p.rows * p.columns
+                and (along == across or along == 2 * across)
+                and p.threads >= target.wave
+                and loads >= 1
+                and lines * (p.panel + 4) * element.bytes <= target.shared_bytes
+                and tile_registers(p, element, tiles) + operands + OVERHEAD_REGISTERS <= target.registers
+        end,
         serves = function(p)
             return { n = { SMALLEST, matrices.LARGEST_ORDER }, upper = { p.upper, p.upper } }
         end,
         penalty = function(p, element, shape)
             local panel, registers = ideal(element, shape)
             return 2 * matrices.doublings(p.panel, panel)
-                + matrices.doublings(tile_registers(p, element), registers)
+                + matrices.doublings(tile_registers(p, element, tiles), registers)
                 - p.depth / 64
         end,
     }
 end
 
-local left = algorithm("left", function(element, shape)
-    return shape.n > 128 and 64 or 32, 8 * math.min(element.bytes, 8)
+local left = algorithm("left", 1, function(element, shape)
+    return shape.n > 128 and 64 or 32, element.bytes * (shape.n > 128 and 8 or 4)
 end)
 
 -- Until the updates fill the device, a call takes as long as one thread needs for its share of each panel.
-local right = algorithm("right", function(element, shape)
+local right = algorithm("right", 2, function(element, shape)
     local is_busy = shape.n * shape.n * (shape.batch or 1) > 1 << 21
-    return is_busy and 64 or 32, element.bytes * (is_busy and 4 or 1)
+    return is_busy and 64 or 32, element.bytes * (is_busy and 16 or 4)
 end)
 right.split = function(p)
     return p.panel, 0

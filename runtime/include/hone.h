@@ -591,7 +591,7 @@ hone_status hone_zpotrs_strided_batched(hone_handle handle, hone_fill uplo, int6
  * 1 x 1 and 2 x 2 blocks. A complex A is symmetric, not Hermitian.
  *
  * The factor and the n pivots of each matrix are stored as LAPACK's sytrf stores them, counting from 1.
- * `info` has one int per matrix: 0, or the position of the first pivot that was met which is zero or NaN.
+ * `info` has one int per matrix: 0, or the position of the first 1 x 1 pivot met that is zero or NaN.
  * After a zero the factorisation is still complete, but sytrs would divide by it. */
 hone_status hone_ssytrf(hone_handle handle, hone_fill uplo, int64_t n, float *A, int64_t lda, int64_t *ipiv,
                         int *info);

@@ -4,25 +4,23 @@
 
 enum { STEP = 8 };
 
-/* A launch finishes the tiles of its panel, stores the diagonal tile of the one before, and updates the rest.
- */
+/* A launch finishes the tiles of its panel, stores the diagonal tile of the one before, and updates half of
+ * the rest. */
 static hone_status run_panels(const struct solver_call *call, const struct launch *launch,
                               union argument *arguments) {
     const int64_t panels = (call->n - 1) / launch->choice.variant->span + 1;
     for (int64_t step = 0; step < panels; step++) {
-        const int64_t below = panels - 1 - step;
-        const int64_t tiles = (below > 0 ? below : 1) + (step > 0 ? 1 + below * (below + 1) / 2 : 0);
+        const int64_t below = panels - 1 - step, pairs = (below + 1) / 2;
+        const int64_t tasks = (below > 0 ? below : 1) + (step > 0 ? 1 + pairs * pairs : 0);
         arguments[STEP].scalar = step;
-        TRY(launch_run(call->handle, launch, arguments, tiles * call->batch));
+        TRY(launch_run(call->handle, launch, arguments, tasks * call->batch));
     }
     return HONE_SUCCESS;
 }
 
 static hone_status potrf(const struct solver_call *call, const void *a, int64_t lda, int64_t stride,
                          int *info) {
-    TRY(solver_check_call(call));
-    TRY(solver_check_sizes(call, (struct matrices){call->n, lda, stride},
-                           (struct matrix_names){"n", "lda", "stride"}, true));
+    TRY(solver_check_call(call, &(struct layout){call->n, lda, stride, "n", "lda", "stride", true}, 1));
     if (call->batch == 0)
         return HONE_SUCCESS;
     if (call->n == 0)

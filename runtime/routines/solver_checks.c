@@ -11,19 +11,6 @@ static hone_status check_not_negative(const struct solver_call *call, const char
                     : HONE_SUCCESS;
 }
 
-hone_status solver_check_call(const struct solver_call *call) {
-    TRY(check_handle(call->entry.function, call->handle));
-    if (call->uplo != HONE_UPPER && call->uplo != HONE_LOWER)
-        return FAIL(&call->handle->device.failure, HONE_INVALID_VALUE,
-                    "%s: uplo is %d; expected HONE_UPPER or HONE_LOWER", call->entry.function,
-                    (int)call->uplo);
-    TRY(check_not_negative(call, "n", call->n));
-    TRY(check_not_negative(call, "batch_count", call->batch));
-    if (call->batch > INT64_MAX / (int64_t)sizeof(void *))
-        return REFUSE_SIZE(call, "batch_count is %" PRId64 ", more than memory can hold", call->batch);
-    return HONE_SUCCESS;
-}
-
 /* A stride below an item's size may interleave the items legally; one below n always overlaps them. */
 static hone_status check_stride(const struct solver_call *call, const char *name, int64_t stride,
                                 int64_t element_bytes, const char *written) {
@@ -39,23 +26,39 @@ static hone_status check_stride(const struct solver_call *call, const char *name
     return HONE_SUCCESS;
 }
 
-hone_status solver_check_sizes(const struct solver_call *call, struct matrices matrices,
-                               struct matrix_names names, bool are_written) {
+static hone_status check_extent(const struct solver_call *call, const struct layout *layout) {
     const int64_t element_bytes = call->entry.element_bytes;
-    TRY(check_not_negative(call, names.columns, matrices.columns));
-    if (matrices.leading < call->n)
-        return REFUSE_SIZE(call, "%s is %" PRId64 "; it must be at least n = %" PRId64, names.leading,
-                           matrices.leading, call->n);
-    if (!is_addressable(element_bytes, matrices.columns, matrices.leading))
+    if (!is_addressable(element_bytes, layout->columns, layout->leading))
         return REFUSE_SIZE(call, "%s = %" PRId64 " columns of %s = %" PRId64 " are more than memory can hold",
-                           names.columns, matrices.columns, names.leading, matrices.leading);
-    if (!call->indirect && matrices.columns > 0)
-        TRY(check_stride(call, names.stride, matrices.stride, element_bytes,
-                         are_written ? "matrices" : NULL));
-    if (are_written && !is_addressable(element_bytes, call->batch, call->n * matrices.columns))
+                           layout->columns_name, layout->columns, layout->leading_name, layout->leading);
+    if (!call->indirect && layout->columns > 0)
+        TRY(check_stride(call, layout->stride_name, layout->stride, element_bytes,
+                         layout->is_written ? "matrices" : NULL));
+    if (layout->is_written && !is_addressable(element_bytes, call->batch, call->n * layout->columns))
         return REFUSE_SIZE(
             call, "batch_count = %" PRId64 " matrices of n = %" PRId64 " are more than memory can hold",
             call->batch, call->n);
+    return HONE_SUCCESS;
+}
+
+hone_status solver_check_call(const struct solver_call *call, const struct layout *layouts, size_t count) {
+    TRY(check_handle(call->entry.function, call->handle));
+    if (call->uplo != HONE_UPPER && call->uplo != HONE_LOWER)
+        return FAIL(&call->handle->device.failure, HONE_INVALID_VALUE,
+                    "%s: uplo is %d; expected HONE_UPPER or HONE_LOWER", call->entry.function,
+                    (int)call->uplo);
+    TRY(check_not_negative(call, "n", call->n));
+    for (size_t i = 0; i < count; i++)
+        TRY(check_not_negative(call, layouts[i].columns_name, layouts[i].columns));
+    for (size_t i = 0; i < count; i++)
+        if (layouts[i].leading < call->n)
+            return REFUSE_SIZE(call, "%s is %" PRId64 "; it must be at least n = %" PRId64,
+                               layouts[i].leading_name, layouts[i].leading, call->n);
+    TRY(check_not_negative(call, "batch_count", call->batch));
+    if (call->batch > INT64_MAX / (int64_t)sizeof(void *))
+        return REFUSE_SIZE(call, "batch_count is %" PRId64 ", more than memory can hold", call->batch);
+    for (size_t i = 0; i < count; i++)
+        TRY(check_extent(call, &layouts[i]));
     return HONE_SUCCESS;
 }
 

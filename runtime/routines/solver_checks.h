@@ -14,22 +14,16 @@ struct solver_call {
     bool indirect;
 };
 
-/* The layout of a matrix of n rows for each item. */
-struct matrices {
+/* The layout of a matrix of n rows for each item, and what messages call its parts. Matrices that are only
+ * read may overlap, or all be the same. */
+struct layout {
     int64_t columns, leading, stride;
+    const char *columns_name, *leading_name, *stride_name;
+    bool is_written;
 };
 
-/* What messages call the parts of a `struct matrices`. */
-struct matrix_names {
-    const char *columns, *leading, *stride;
-};
-
-/* The handle, the triangle, n and the batch count. */
-hone_status solver_check_call(const struct solver_call *call);
-
-/* Matrices that are only read may overlap, or all be the same. */
-hone_status solver_check_sizes(const struct solver_call *call, struct matrices matrices,
-                               struct matrix_names names, bool are_written);
+/* The handle, the triangle, and every size of the call and of its `count` layouts. */
+hone_status solver_check_call(const struct solver_call *call, const struct layout *layouts, size_t count);
 hone_status solver_check_pivot_stride(const struct solver_call *call, int64_t stride, bool are_written);
 
 hone_status solver_check_matrices(const struct solver_call *call, const char *name, const void *pointer);

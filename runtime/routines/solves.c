@@ -17,11 +17,10 @@ struct pivots {
 
 /* `pivots` is NULL for potrs. */
 static hone_status solve(const struct solver_call *call, struct system system, const struct pivots *pivots) {
-    TRY(solver_check_call(call));
-    TRY(solver_check_sizes(call, (struct matrices){call->n, system.lda, system.stride_a},
-                           (struct matrix_names){"n", "lda", "stride_A"}, false));
-    TRY(solver_check_sizes(call, (struct matrices){system.nrhs, system.ldb, system.stride_b},
-                           (struct matrix_names){"nrhs", "ldb", "stride_B"}, true));
+    const struct layout layouts[] = {
+        {call->n, system.lda, system.stride_a, "n", "lda", "stride_A", false},
+        {system.nrhs, system.ldb, system.stride_b, "nrhs", "ldb", "stride_B", true}};
+    TRY(solver_check_call(call, layouts, 2));
     if (pivots)
         TRY(solver_check_pivot_stride(call, pivots->stride, false));
     if (call->n == 0 || system.nrhs == 0 || call->batch == 0)

@@ -29,9 +29,7 @@ static hone_status plan(const struct solver_call *call, union argument *argument
 
 static hone_status sytrf(const struct solver_call *call, const void *a, int64_t lda, int64_t stride,
                          int64_t *ipiv, int64_t stride_ipiv, int *info) {
-    TRY(solver_check_call(call));
-    TRY(solver_check_sizes(call, (struct matrices){call->n, lda, stride},
-                           (struct matrix_names){"n", "lda", "stride_A"}, true));
+    TRY(solver_check_call(call, &(struct layout){call->n, lda, stride, "n", "lda", "stride_A", true}, 1));
     TRY(solver_check_pivot_stride(call, stride_ipiv, true));
     if (call->batch == 0)
         return HONE_SUCCESS;
@@ -61,7 +59,7 @@ static hone_status sytrf(const struct solver_call *call, const void *a, int64_t 
 }
 
 static hone_status query_workspace(const struct solver_call *call, size_t *bytes) {
-    TRY(solver_check_call(call));
+    TRY(solver_check_call(call, NULL, 0));
     TRY(check_pointer(call->entry.function, "bytes", bytes, _Alignof(size_t), &call->handle->device.failure));
     union argument arguments[ARGUMENTS] = {0};
     struct launch launch = {0};

@@ -60,6 +60,25 @@ t.test("the baseline of every routine builds for both wave sizes", function(dire
     end
 end)
 
+t.test("complex numbers stay in registers in the solvers, or the tuner would reject every variant", function(directory)
+    local variants = {
+        "potrf_z_left_upper0_panel32_depth16_rows8_columns8_threads64",
+        "potrf_z_right_upper1_panel32_depth16_rows8_columns16_threads128",
+        "potrs_z_wave_size16_lanes8_threads64",
+        "potrs_z_block_panel8_sides2_threads64",
+        "sytrf_z_shared_size16_threads64",
+        "sytrf_z_blocked_panel16_threads128",
+        "sytrs_z_block_panel8_sides2_threads64",
+    }
+    t.hone(0, "build --targets gfx90a,gfx1152 --variant", table.concat(variants, ","), { "--out", directory })
+    for _, target in ipairs({ "gfx90a", "gfx1152" }) do
+        for _, name in ipairs(variants) do
+            local object = amd.read_object(("%s/%s/%s.hsaco"):format(directory, target, name))
+            t.equal({ object.kernel, object.scratch_bytes }, { name, 0 })
+        end
+    end
+end)
+
 t.test("gfx90a and gfx1152 each get variants that the other's wave size rules out", function(directory)
     local rows_for_64_lanes = amd.variant("gfx90a", "s", "wave", function(variant)
         return variant.parameters.size > 32

@@ -79,6 +79,7 @@ local function expect_arguments(launch, layout, call)
         { "by_value", is_batched and 1 or 0 },
         { "global_buffer", call.info },
         { "by_value", call.batch },
+        { "by_value", call.step or 0 },
     })
     t.equal(#launch.arguments, layout[#layout].offset + layout[#layout].size)
 end
@@ -108,8 +109,18 @@ t.test("every algorithm gets the block and the arguments that its code object de
         local built, linked = amd.build(directory, variants), library_of(variants)
         for _, variant in ipairs(variants) do
             local call = lists.merge(CALL, { type = variant.element.name, upper = variant.parameters.upper })
+            call.n = math.max(call.n, variant.serves.n and variant.serves.n[1] or 0)
             local launches = call_potrf(gpu, directory, 0, linked, call, { HONE_VARIANT = variant.name })
-            expect_launch(launches, gpu, variant, built[variant.name], call)
+            if variant.span > 0 then
+                -- Three panels: two tiles below the first; then one and an update, or none, beside the diagonal's.
+                t.equal(lists.pluck(launches, "grid"), { "2002,1,1", "3003,1,1", "2002,1,1" })
+                for i, launch in ipairs(launches) do
+                    local layout = amd.read_object(launch.object).arguments
+                    expect_arguments(launch, layout, lists.merge(call, { step = i - 1 }))
+                end
+            else
+                expect_launch(launches, gpu, variant, built[variant.name], call)
+            end
         end
     end
 end)

@@ -68,6 +68,7 @@ function amd.read_object(path)
         abi_version = tonumber(notes:match("ABI Version: +(%d+)")),
         wave = tonumber(notes:match("%.wavefront_size: +(%d+)")),
         threads = tonumber(notes:match("%.max_flat_workgroup_size: +(%d+)")),
+        scratch_bytes = tonumber(notes:match("%.private_segment_fixed_size: +(%d+)")),
         arguments = arguments,
     }
 end

@@ -105,7 +105,8 @@ end)
 t.test("without routines, a shape picks those that it fits", function(directory)
     local database = directory .. "/hone.db"
     t.hone(0, "tune --quick --device host --type s --shape n=4,upper=0 --db", { database })
-    t.equal(t.query(database, "SELECT DISTINCT routine FROM results"), { { routine = "potrf" } })
+    local routines = lists.pluck(t.query(database, "SELECT DISTINCT routine FROM results ORDER BY 1"), "routine")
+    t.equal(routines, { "potrf", "potrs", "sytrf", "sytrs" })
     t.contains(t.hone(0, "best --shape upper=0 --db", { database }), "potrf_s_")
 end)
 
@@ -133,7 +134,7 @@ t.test("wrong usage exits with 2, names the cause and writes nothing", function(
         ["tune --device gpu"] = "expected host, hip:N or cuda:N",
         ["tune --device host --type q"] = "unknown type 'q'",
         ["tune --device host --shape q=3"] = "potrf has no 'q'",
-        ["tune potrf --device host --shape n=500"] = "not tuned at n=500",
+        ["tune potrf --device host --shape n=0"] = "not tuned at n=0",
         ["tune nrm2 --device host --shape upper=1"] = "nrm2 has no 'upper'",
         ["tune rotm --device host --type z"] = "unknown type 'z'; there are: s, d",
         ["build potrf"] = "name the --targets",

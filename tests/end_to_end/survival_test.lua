@@ -104,7 +104,7 @@ t.test("two tuners share one database and measure nothing twice", function(direc
     assert_intact(directory)
     local total = tonumber(tuners[1].output:match("candidates: %d+ of (%d+)"))
     t.equal(statuses(directory), { passed = total })
-    t.equal(#t.query(directory .. "/hone.db", "SELECT * FROM winners"), 10)
+    t.equal(#t.query(directory .. "/hone.db", "SELECT * FROM winners"), 12)
 end)
 
 t.test("after a template edit only what changed is rebuilt and measured", function(directory)

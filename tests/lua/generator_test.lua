@@ -8,6 +8,7 @@ local targets = require("generator.targets")
 local template = require("generator.template")
 
 local potrf = lists.find(families, "routine", "potrf")
+local SOLVERS = { "potrf", "potrs", "sytrf", "sytrs" }
 
 t.test("a template substitutes, loops, and marks its lines", function()
     local expand = template.compile("a.kc", "int n = ${n % 4};\n% for i = 1, 2 do\nf(${({ 'a', 'b' })[i]});\n% end\n")
@@ -32,16 +33,37 @@ t.test("constraints follow the target's wave size and shared memory", function()
     t.equal({ has("gfx950", "z", large_array), has("gfx90a", "z", large_array) }, { true, false })
 end)
 
-t.test("on every target each size up to 96 has one full-batch shape, with a baseline and a tile variant", function()
+t.test("on every target each shape of a solver has the baseline and a rival, which up to 72 is a tile", function()
     for _, target in ipairs(targets.listed) do
-        for _, type_name in ipairs(potrf.types) do
-            local variants, sizes = space.variants(potrf, type_name, target), 0
-            for _, tuning in ipairs(potrf.shapes({ backend = target.backend, units = 60 })) do
-                local starters = space.starters(space.candidates(variants, tuning), tuning.shape)
-                t.equal({ starters[1].is_baseline, starters[2].parameters.algorithm }, { true, "tile" })
-                sizes = sizes + (tuning.quick and tuning.covers.n[2] - tuning.covers.n[1] + 1 or 0)
+        for _, routine in ipairs(SOLVERS) do
+            local family = lists.find(families, "routine", routine)
+            for _, type_name in ipairs(family.types) do
+                local variants = space.variants(family, type_name, target)
+                for _, tuning in ipairs(family.shapes({ backend = target.backend, units = 60 })) do
+                    local starters = space.starters(space.candidates(variants, tuning), tuning.shape)
+                    assert(starters[1].is_baseline and starters[2], lists.assignments(tuning.shape))
+                    assert(routine ~= "potrf" or tuning.shape.n > 72 or starters[2].parameters.algorithm == "tile")
+                end
             end
-            t.equal(sizes, 2 * 96)
+        end
+    end
+end)
+
+t.test("on any device the shapes of a solver cover each seeded call, and the quick ones each factorisation", function()
+    math.randomseed(13)
+    for _, device in ipairs({ { "host", 1 }, { "hip", 2 }, { "hip", 60 }, { "cuda", 132 } }) do
+        for _, routine in ipairs(SOLVERS) do
+            local shapes = lists.find(families, "routine", routine).shapes({ backend = device[1], units = device[2] })
+            for _ = 1, 300 do
+                local call = { upper = math.random(0, 1) }
+                for _, name in ipairs({ "n", "nrhs", "batch" }) do
+                    call[name] = math.random(1 << math.random(14))
+                end
+                local covering = lists.filter(shapes, function(tuning)
+                    return space.covers(tuning.covers, call) and (tuning.quick or routine:find("trs"))
+                end)
+                assert(#covering > 0, routine .. " " .. lists.assignments(call))
+            end
         end
     end
 end)

@@ -80,13 +80,14 @@ static void a_newer_format_is_told_apart_from_damage(void **state) {
     expect_invalid(&sample, sizeof sample, "the pack has format 99; this library reads format");
 }
 
-static void a_pack_of_format_1_opens_whole(void **state) {
+static void a_pack_of_each_earlier_format_opens_whole(void **state) {
     (void)state;
     struct sample_pack sample = sample_pack();
-    sample.header.version = 1;
-    sample_pack_seal(&sample);
-    assert_int_equal(read_whole(&sample, sizeof sample), HONE_SUCCESS);
-    /* Format 2 took over the reserved fields; nothing may have moved. */
+    for (sample.header.version = 1; sample.header.version < PACK_VERSION; sample.header.version++) {
+        sample_pack_seal(&sample);
+        assert_int_equal(read_whole(&sample, sizeof sample), HONE_SUCCESS);
+    }
+    /* Later formats took over unused fields; nothing may have moved. */
     assert_int_equal(sizeof(struct pack_argument), 64);
     assert_int_equal(offsetof(struct pack_argument, indirect), 56);
     assert_int_equal(sizeof(struct pack_variant), 208);
@@ -130,7 +131,7 @@ int main(void) {
         cmocka_unit_test(any_flipped_bit_is_noticed),
         cmocka_unit_test(damaged_code_is_named_and_spares_the_other_variants),
         cmocka_unit_test(a_newer_format_is_told_apart_from_damage),
-        cmocka_unit_test(a_pack_of_format_1_opens_whole),
+        cmocka_unit_test(a_pack_of_each_earlier_format_opens_whole),
         cmocka_unit_test(an_unsound_index_is_refused_despite_a_right_checksum),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,8 +7,11 @@ local native = require("native")
 t.test("a library is tuned for the default device and shipped", function(directory)
     local database, shipped = { "--db", directory .. "/hone.db" }, os.getenv("HONE_SHIPPED")
     native.remove_tree(shipped)
-    for _, shapes in ipairs({ "--shape n=8", "--shape n=50", "--shape n=2,upper=0 --type s" }) do
+    for _, shapes in ipairs({ "--shape n=8", "--shape n=50", "--shape n=2,upper=0 --type s", "--shape n=160 --type d" }) do
         t.hone(0, "tune potrf --quick", shapes, database)
+    end
+    for _, shapes in ipairs({ "--shape n=8", "--shape n=50" }) do
+        t.hone(0, "tune potrs sytrf sytrs --quick --type s,z", shapes, database)
     end
     t.hone(0, "tune asum nrm2 dot dotc iamax iamin rot rotm --quick --type s,z --shape n=64", database)
     t.hone(0, "tune dense2sparse sparse2dense --quick --type s", database)

@@ -3,6 +3,7 @@
 #include "level1_job.h"
 
 #include <dlfcn.h>
+#include <math.h>
 
 enum { NON_BLOCKING = 1, CAPTURE_GLOBAL = 0, ATTACH_GLOBAL = 1 };
 enum { LONG_N = 1 << 20, STREAMS = 4, ROUNDS = 200 };
@@ -129,6 +130,41 @@ static void every_function_gives_the_same_bits_from_a_graph(void **state) {
     for_every_function(*state, check_capture);
 }
 
+/* With ones off the diagonal and b = 1, x is 1 / (n - 1 + diagonal). */
+static void check_captured_solver(hone_handle handle, bool is_definite) {
+    enum { N = 300 };
+    static struct {
+        double a[N * N], b[N];
+        int64_t ipiv[N];
+        int info;
+    } given, solved, *on;
+    const double diagonal = is_definite ? N : 0;
+    for (int at = 0; at < N * N; at++)
+        given.a[at] = at % (N + 1) == 0 ? diagonal : 1, given.b[at % N] = 1;
+    on = copy_to_device(handle, &given, sizeof given);
+    void *stream = new_stream();
+    begin_capture(handle, stream);
+    succeed(is_definite ? hone_dpotrf(handle, HONE_LOWER, N, on->a, N, &on->info)
+                        : hone_dsytrf(handle, HONE_LOWER, N, on->a, N, on->ipiv, &on->info));
+    succeed(is_definite ? hone_dpotrs(handle, HONE_LOWER, N, 1, on->a, N, on->b, N)
+                        : hone_dsytrs(handle, HONE_LOWER, N, 1, on->a, N, on->ipiv, on->b, N));
+    void *graph = end_capture(stream);
+    for (int replay = 0; replay < 2; replay++) {
+        succeed(hone_upload(handle, on, &given, sizeof given));
+        succeed(cuda.replay(graph, stream));
+        succeed(hone_download(handle, &solved, on, sizeof solved));
+        for (int i = 0; i < N; i++)
+            assert_true(fabs(solved.b[i] * (N - 1 + diagonal) - 1) < 1e-9);
+    }
+    hone_free(handle, on);
+}
+
+static void the_solvers_never_wait_and_replay_from_a_graph(void **state) {
+    require_cuda(*state);
+    check_captured_solver(*state, false);
+    check_captured_solver(*state, true);
+}
+
 static void graphs_from_one_stream_run_beside_each_other_and_beside_that_stream(void **state) {
     require_cuda(*state);
     void *origin = new_stream(), *graphs[STREAMS - 1];
@@ -200,6 +236,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         test_with_handle(a_captured_dot_replays_even_as_the_first_call_of_a_handle),
         test_with_handle(every_function_gives_the_same_bits_from_a_graph),
+        test_with_handle(the_solvers_never_wait_and_replay_from_a_graph),
         test_with_handle(graphs_from_one_stream_run_beside_each_other_and_beside_that_stream),
         test_with_handle(calls_on_changing_streams_are_right_even_as_streams_are_destroyed),
         test_with_handle(pinned_managed_and_pooled_memory_pass_the_pointer_check),

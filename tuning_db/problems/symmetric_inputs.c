@@ -55,7 +55,8 @@ static double complex nan_pivot(const struct square *matrix, int64_t i, int64_t 
 }
 
 static double complex nan_below(const struct square *matrix, int64_t i, int64_t j) {
-    return i == square_chosen_row(matrix) && j == 0 ? NAN : square_random_entry(matrix, i, j);
+    const int64_t row = square_chosen_row(matrix);
+    return i == (row > 0 ? row : 1) && j == 0 ? NAN : square_random_entry(matrix, i, j);
 }
 
 const struct square_input *symmetric_input_find(const char *name) {

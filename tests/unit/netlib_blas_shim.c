@@ -1,58 +1,16 @@
-/* Preloaded into a Fortran program, this sends its level-1 calls to hone. Each call prints "hone NAME" on the
- * error stream, so that a test can count them. HONE_SHIM_SPOILS names a function whose answer it spoils. */
-#include <hone.h>
+/* Sends BLAS level 1 to hone. */
+#include "shim.h"
 
-#include <complex.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-static hone_handle handle;
-
-static void require(hone_status status) {
-    if (status != HONE_SUCCESS) {
-        fprintf(stderr, "%s\n", hone_last_error(handle));
-        exit(1);
-    }
+static struct on_device upload(const void *host, size_t element_bytes, int n, int increment) {
+    return upload_bytes(host, n > 0 ? (size_t)((n - 1) * abs(increment) + 1) * element_bytes : 0);
 }
-
-/* Returns 1 if the answer is to be spoiled, else 0. */
-static int begin(const char *name) {
-    const char *spoiled = getenv("HONE_SHIM_SPOILS");
-    if (!handle)
-        require(hone_create(&handle));
-    fprintf(stderr, "hone %s\n", name);
-    return spoiled && strcmp(spoiled, name) == 0;
-}
-
-struct vector {
-    void *device;
-    size_t bytes;
-};
-
-static struct vector upload(const void *host, size_t element_bytes, int n, int increment) {
-    struct vector vector = {NULL, n > 0 ? (size_t)((n - 1) * abs(increment) + 1) * element_bytes : 0};
-    require(hone_malloc(handle, &vector.device, vector.bytes));
-    require(hone_upload(handle, vector.device, host, vector.bytes));
-    return vector;
-}
-
-/* `host` is NULL for an input. */
-static void finish(struct vector vector, void *host) {
-    if (host)
-        require(hone_download(handle, host, vector.device, vector.bytes));
-    require(hone_free(handle, vector.device));
-}
-
-typedef float real_s, element_s;
-typedef double real_d, element_d;
-typedef float complex element_c;
-typedef double complex element_z;
 
 #define REDUCTION(name, t, returned, written)                                                                \
     returned name##_(const int *n, const element_##t *x, const int *incx) {                                  \
         const int spoils = begin(#name);                                                                     \
-        const struct vector xs = upload(x, sizeof *x, *n, *incx);                                            \
+        const struct on_device xs = upload(x, sizeof *x, *n, *incx);                                         \
         written result;                                                                                      \
         require(hone_##name(handle, *n, xs.device, *incx, &result));                                         \
         finish(xs, NULL);                                                                                    \
@@ -73,7 +31,7 @@ REDUCTIONS(z, dz, double)
     element_##t t##name##_(const int *n, const element_##t *x, const int *incx, const element_##t *y,        \
                            const int *incy) {                                                                \
         begin(#t #name);                                                                                     \
-        const struct vector xs = upload(x, sizeof *x, *n, *incx), ys = upload(y, sizeof *y, *n, *incy);      \
+        const struct on_device xs = upload(x, sizeof *x, *n, *incx), ys = upload(y, sizeof *y, *n, *incy);   \
         element_##t result;                                                                                  \
         require(hone_##t##name(handle, *n, xs.device, *incx, ys.device, *incy, (void *)&result));            \
         finish(xs, NULL);                                                                                    \
@@ -90,7 +48,7 @@ DOT(z, dotc)
 
 #define ROTATE(name, ...)                                                                                    \
     begin(#name);                                                                                            \
-    const struct vector xs = upload(x, sizeof *x, *n, *incx), ys = upload(y, sizeof *y, *n, *incy);          \
+    const struct on_device xs = upload(x, sizeof *x, *n, *incx), ys = upload(y, sizeof *y, *n, *incy);       \
     require(hone_##name(handle, *n, xs.device, *incx, ys.device, *incy, __VA_ARGS__));                       \
     finish(xs, x);                                                                                           \
     finish(ys, y)

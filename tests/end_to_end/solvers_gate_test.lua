@@ -1,0 +1,92 @@
+-- Faults of the blocked solvers, planted in the real templates, must be rejected for the right reason.
+local t = ...
+
+local POTRF, SYTRF, SOLVE = "solver/potrf_blocked.kc", "solver/sytrf.kc", "solver/solve_block.kc"
+local RIGHT = "potrf --variant potrf_s_right_upper0_panel32_depth8_rows8_columns8_threads64"
+
+local rejects = t.rejects
+
+t.test("every algorithm passes unchanged in waves of 64", function()
+    local variants = {
+        "potrf_c_left_upper1_panel64_depth8_rows8_columns16_threads128",
+        "potrf_c_right_upper1_panel32_depth16_rows8_columns16_threads128",
+        "potrs_c_wave_size24_lanes8_threads64",
+        "potrs_c_block_panel16_sides2_threads128",
+        "sytrf_c_shared_size16_threads128",
+        "sytrf_c_blocked_panel8_threads128",
+        "sytrs_c_block_panel8_sides4_threads128",
+    }
+    t.contains(t.hone(0, "verify --target gfx90a --variant", table.concat(variants, ",")), "7 of 7 variants")
+end)
+
+rejects(
+    "storing the diagonal tile while other blocks read it is a race",
+    RIGHT,
+    { POTRF, "stores_first = update >= -1 || below == 0", "stores_first = update >= 0 || task == 0" },
+    "race",
+    "the order in which threads run"
+)
+rejects(
+    "a later panel must not overwrite info",
+    RIGHT,
+    { POTRF, " && (here == 0 || info[item] == 0)", "" },
+    "inaccurate",
+    "info is"
+)
+rejects(
+    "a factorisation that never interchanges is rejected",
+    "sytrf",
+    { SYTRF, "(real)0.6403882032022076", "(real)0" },
+    "inaccurate",
+    "residual"
+)
+rejects(
+    "a tie must go to LAPACK's row in the upper triangle too",
+    "sytrf",
+    { "solver/pivot_search.h", "(row < held.row) != reversed", "row < held.row" },
+    "edge_input",
+    "upper=1, input ties"
+)
+rejects(
+    "a NaN pivot must be reported",
+    "sytrf",
+    { SYTRF, "!(on_diagonal + largest.size > 0)", "on_diagonal + largest.size == 0" },
+    "edge_input",
+    "input nan_pivot"
+)
+rejects(
+    "a workspace that is larger than declared is out of bounds",
+    "sytrf",
+    { SYTRF, "${panel}) + 3)", "${panel}) + 5)" },
+    "out_of_bounds",
+    "after the workspace"
+)
+rejects(
+    "a determinant that overflows is rejected",
+    "sytrs",
+    { "solver/arithmetic.h", "block.second, over(x, block.off)), block.determinant);", [[
+        block.second, over(x, block.off)) * (block.off * block.off), block.determinant * (block.off * block.off));]] },
+    "edge_input",
+    "input huge"
+)
+rejects(
+    "a pair that straddles two panels must stay together",
+    "sytrs",
+    { SOLVE, "hone_count_bits(negatives) % 2 == 1) {", "0) {" },
+    "inaccurate",
+    "backward error"
+)
+rejects(
+    "a pivot just out of range must not be followed",
+    "sytrs",
+    { SOLVE, "pivot < -n || pivot > n ?", "pivot < -n || pivot > n + 1 ?" },
+    "out_of_bounds",
+    "input wild_pivots"
+)
+rejects(
+    "right-hand sides beyond the blocks' first turn must be solved",
+    "potrs",
+    { SOLVE, "first_side += parts * ${sides}", "first_side = nrhs" },
+    "inaccurate",
+    "at most 3 parts"
+)
