@@ -93,7 +93,7 @@ local function shapes(device, low)
         add(band, matrices.batches(device, band.n)[2], true)
     end
     if not on_host then
-        add({ n = 2560, low = 1800, high = matrices.LARGEST_ORDER }, matrices.batches(device, 2560)[2], false)
+        add({ n = 4096, low = 2561, high = matrices.LARGEST_ORDER }, matrices.batches(device, 4096)[2], false)
     end
     return list
 end

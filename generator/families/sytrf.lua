@@ -77,7 +77,8 @@ return {
         { name = "lda" },
         { name = "stride" },
         { name = "indirect" },
-        matrices.pivots("inout"), -- not "out": pivots of -1 have the bits of the gate's poison, and would seem unwritten
+        -- Not "out": pivots of -1 have the bits of the gate's poison, and would seem unwritten.
+        matrices.pivots("inout"),
         { name = "stride_ipiv" },
         { name = "info", direction = "out", type = "int", count = "batch" },
         { name = "batch" },

@@ -34,6 +34,13 @@ rejects(
     "info is"
 )
 rejects(
+    "a wrong tile is seen in a matrix that is too large for the reference",
+    RIGHT:gsub("_s_", "_d_") .. " --type d --shape n=520",
+    { POTRF, "from = to > span ? to - span : 0", "from = to > span && j0 != 512 ? to - span : 0" },
+    "inaccurate",
+    "estimated residual"
+)
+rejects(
     "a factorisation that never interchanges is rejected",
     "sytrf",
     { SYTRF, "(real)0.6403882032022076", "(real)0" },

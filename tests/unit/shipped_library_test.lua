@@ -7,8 +7,8 @@ local native = require("native")
 t.test("a library is tuned for the default device and shipped", function(directory)
     local database, shipped = { "--db", directory .. "/hone.db" }, os.getenv("HONE_SHIPPED")
     native.remove_tree(shipped)
-    for _, shapes in ipairs({ "--shape n=8", "--shape n=50", "--shape n=2,upper=0 --type s", "--shape n=160 --type d" }) do
-        t.hone(0, "tune potrf --quick", shapes, database)
+    for _, shapes in ipairs({ "n=8", "n=50", "n=2,upper=0 --type s", "n=160 --type d" }) do
+        t.hone(0, "tune potrf --quick --shape", shapes, database)
     end
     for _, shapes in ipairs({ "--shape n=8", "--shape n=50" }) do
         t.hone(0, "tune potrs sytrf sytrs --quick --type s,z", shapes, database)

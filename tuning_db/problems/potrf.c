@@ -9,6 +9,9 @@
 
 enum { UPPER, N, A, LDA, STRIDE, INDIRECT, INFO, BATCH };
 
+/* On the larger matrices that are timed, the reference would take seconds for each candidate. */
+enum { LARGEST_WITH_REFERENCE = 512 };
+
 /* Where entry (i, j) of the lower triangle is kept; an upper triangle keeps its conjugate. */
 static int64_t position(const union argument *arguments, int64_t i, int64_t j) {
     return arguments[UPPER].scalar ? j + i * arguments[LDA].scalar : i + j * arguments[LDA].scalar;
@@ -16,6 +19,11 @@ static int64_t position(const union argument *arguments, int64_t i, int64_t j) {
 
 static double complex as_stored(const union argument *arguments, double complex value) {
     return arguments[UPPER].scalar ? conj(value) : value;
+}
+
+static double complex entry_of(struct element_type type, const union argument *arguments, int64_t i,
+                               int64_t j) {
+    return as_stored(arguments, element_get(type, arguments[A].pointer, position(arguments, i, j)));
 }
 
 static bool fill(const struct item *item, const union argument *arguments) {
@@ -39,8 +47,7 @@ static void read_triangle(const struct factorisation *work, const union argument
                           double complex *to) {
     for (int64_t j = 0; j < work->n; j++)
         for (int64_t i = j; i < work->n; i++)
-            to[i + j * work->n] = as_stored(
-                arguments, element_get(work->type, arguments[A].pointer, position(arguments, i, j)));
+            to[i + j * work->n] = entry_of(work->type, arguments, i, j);
 }
 
 /* OpenBLAS lets NaN through, so it gets only the rows above the first that is not finite. */
@@ -117,16 +124,51 @@ static void judge_factor(struct factorisation *work, const struct square_input *
             REJECT(finding, "inaccurate", "diagonal entry %d is not real and positive", (int)k + 1);
 }
 
+/* |A v - L (L^H v)| / |A| for random signs v, whose square is on average that of the residual. */
+static void estimate_residual(const struct square *matrix, const union argument *before,
+                              const union argument *after, struct finding *finding) {
+    const int64_t n = matrix->n;
+    double complex *signs = square_allocate(2 * n, finding);
+    if (!signs)
+        return;
+    double complex *difference = signs + n;
+    long double norm = 0, error = 0;
+    for (int64_t i = 0; i < n; i++)
+        signs[i] = copysign(1, square_random(matrix, i, 0, 3));
+    for (int64_t j = 0; j < n; j++) {
+        double complex product = 0;
+        for (int64_t i = j; i < n; i++)
+            product += conj(entry_of(matrix->type, after, i, j)) * signs[i];
+        for (int64_t i = j; i < n; i++) {
+            const double complex entry = entry_of(matrix->type, before, i, j);
+            difference[i] += entry * signs[j] - entry_of(matrix->type, after, i, j) * product;
+            difference[j] += i > j ? conj(entry) * signs[i] : 0;
+            norm += (i > j ? 2 : 1) * squared(entry);
+        }
+        error += squared(difference[j]);
+    }
+    if (*(const int *)after[INFO].pointer != 0)
+        REJECT(finding, "inaccurate", "info is %d; it should be 0", *(const int *)after[INFO].pointer);
+    finding_bound(finding, "estimated residual", (double)sqrtl(error / norm),
+                  4 * (double)n * matrix->type.epsilon);
+    free(signs);
+}
+
 static void judge(const struct item *item, const union argument *before, const union argument *after,
                   struct finding *finding) {
     const int64_t n = before[N].scalar;
+    const struct square matrix = {item, element_type(item->type), n};
+    const struct triangle input = {before[A].pointer, before[LDA].scalar, before[UPPER].scalar};
+    triangle_check_other(&matrix, input, after[A].pointer, finding);
+    if (n > LARGEST_WITH_REFERENCE && strcmp(item->input, "dominant") == 0) {
+        estimate_residual(&matrix, before, after, finding);
+        return;
+    }
     double complex *memory = square_allocate(4 * n * n, finding);
     if (!memory)
         return;
-    struct factorisation work = {element_type(item->type), n, n, memory, memory + n * n, memory + 2 * n * n,
+    struct factorisation work = {matrix.type,       n, n, memory, memory + n * n, memory + 2 * n * n,
                                  memory + 3 * n * n};
-    const struct triangle input = {before[A].pointer, before[LDA].scalar, before[UPPER].scalar};
-    triangle_check_other(&(struct square){item, work.type, n}, input, after[A].pointer, finding);
     read_triangle(&work, before, work.input);
     read_triangle(&work, after, work.factor);
     for (int64_t k = 0; k < n; k++)
