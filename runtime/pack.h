@@ -36,11 +36,13 @@ enum pack_direction {
     PACK_IN,
     PACK_OUT,
     PACK_INOUT,
-    PACK_PARTS,     /* a scalar: how many blocks share the `columns` of each item */
-    PACK_WORKSPACE, /* `element_bytes` for each part of each item; NULL unless items have several parts. With
- `rows` it is a panel for each item instead, of min(span, rows) + `fixed_rows` columns */
-    PACK_COUNTERS /* likewise an unsigned for each item, or always `fixed_rows` of them; each call leaves them
-                     0 */
+    /* A scalar: how many blocks share the `columns` of each item. */
+    PACK_PARTS,
+    /* `element_bytes` for each part of each item; NULL unless items have several parts. With `rows` it is a
+     * panel for each item instead, of min(span, rows) + `fixed_rows` columns. */
+    PACK_WORKSPACE,
+    /* Likewise an unsigned for each item, or always `fixed_rows` of them; each call leaves them 0. */
+    PACK_COUNTERS
 };
 
 /* A kernel argument: an int64_t, or an operand of `count` column-major items. The extents are positions of

@@ -100,7 +100,7 @@ local function shapes(small)
             for position, batch in ipairs(batches) do
                 local is_last = position == #batches
                 if band.n < 1024 or is_last then
-                    batch.covers = band.n < 1024 and batch.covers or nil
+                    batch.covers = band.n < 1024 and batch.covers or { 1, math.maxinteger }
                     add(band, batch, 1, is_last)
                     add(band, batch, is_last and not on_host and 64 or 8, is_last)
                 end
