@@ -89,4 +89,12 @@ function matrices.batches(device, n)
     }
 end
 
+--- The same, except that at the largest orders one matrix stands for any batch.
+---@param device {backend: string, units: integer}
+---@param n integer
+---@return {count: integer, covers: integer[]}[]
+function matrices.batches_or_one(device, n)
+    return n < 1024 and matrices.batches(device, n) or { { count = 1, covers = { 1, math.maxinteger } } }
+end
+
 return matrices

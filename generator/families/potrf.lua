@@ -97,7 +97,7 @@ local tile = {
         local along, across = matrices.grid_sides(p)
         local registers = tile_entries(p) * element.bytes // 4
         local partial_sectors = along * element.bytes < 32 and 1 or 0
-        return math.abs(math.log(registers / (1.5 * p.size), 2))
+        return matrices.doublings(registers, 1.5 * p.size)
             + math.log(along / across, 2) / 4
             + partial_sectors
             + p.threads / 1024

@@ -96,14 +96,11 @@ local function shapes(small)
         local above = small[#small][2] + 1
         add({ n = 64, low = 1, high = above - 1 }, { count = 1, covers = { 1, device.units } }, 64, false)
         for _, band in ipairs(matrices.bands(above, on_host and { { 96 } } or { { 256, 512 }, { 1024 } })) do
-            local batches = matrices.batches(device, band.n)
+            local batches = matrices.batches_or_one(device, band.n)
             for position, batch in ipairs(batches) do
                 local is_last = position == #batches
-                if band.n < 1024 or is_last then
-                    batch.covers = band.n < 1024 and batch.covers or { 1, math.maxinteger }
-                    add(band, batch, 1, is_last)
-                    add(band, batch, is_last and not on_host and 64 or 8, is_last)
-                end
+                add(band, batch, 1, is_last)
+                add(band, batch, is_last and not on_host and 64 or 8, is_last)
             end
         end
         return list

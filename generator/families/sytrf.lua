@@ -51,16 +51,13 @@ local function shapes(device)
     end
     local above = device.backend == "host" and { { 96 } } or { { 128, 160 }, { 256, 512 }, { 1024 } }
     for _, band in ipairs(matrices.bands(1, table.move(above, 1, #above, #entries + 1, entries))) do
-        for position, batch in ipairs(matrices.batches(device, band.n)) do
-            local is_single = position == 2
-            if band.n < 1024 or is_single then
-                list[#list + 1] = {
-                    shape = { n = band.n, upper = 0, batch = batch.count },
-                    covers = { n = { band.low, band.high }, batch = band.n < 1024 and batch.covers or nil },
-                    fixed = { size = band.high },
-                    quick = not is_single or band.n >= 256,
-                }
-            end
+        for position, batch in ipairs(matrices.batches_or_one(device, band.n)) do
+            list[#list + 1] = {
+                shape = { n = band.n, upper = 0, batch = batch.count },
+                covers = { n = { band.low, band.high }, batch = batch.covers },
+                fixed = { size = band.high },
+                quick = position == 1 or band.n >= 256,
+            }
         end
     end
     return list

@@ -86,6 +86,10 @@ HONE_FUNCTION scalar hone_scale(scalar x, real factor) {
     return x * factor;
 }
 
+HONE_FUNCTION scalar hone_conjugate(scalar x) {
+    return x;
+}
+
 HONE_FUNCTION real hone_magnitude(scalar x) {
     return hone_abs(x);
 }

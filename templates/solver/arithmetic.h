@@ -15,10 +15,6 @@ HONE_FUNCTION scalar over(scalar a, scalar b) {
     return hone_complex((re + im * ratio) / divisor, (im - re * ratio) / divisor);
 }
 
-HONE_FUNCTION scalar conjugate(scalar z) {
-    return hone_conjugate(z);
-}
-
 /* A choice between structs would keep their arrays out of registers. */
 HONE_FUNCTION scalar either(int first, scalar a, scalar b) {
     return hone_complex(first ? a.re : b.re, first ? a.im : b.im);
@@ -32,10 +28,6 @@ HONE_FUNCTION scalar plus(scalar a, scalar b) {
 
 HONE_FUNCTION scalar over(scalar a, scalar b) {
     return a / b;
-}
-
-HONE_FUNCTION scalar conjugate(scalar x) {
-    return x;
 }
 
 HONE_FUNCTION scalar either(int first, scalar a, scalar b) {

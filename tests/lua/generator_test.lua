@@ -33,7 +33,23 @@ t.test("constraints follow the target's wave size and shared memory", function()
     t.equal({ has("gfx950", "z", large_array), has("gfx90a", "z", large_array) }, { true, false })
 end)
 
-t.test("on every target each shape of a solver has the baseline and a rival, which up to 72 is a tile", function()
+t.test("on every target each size up to 96 has one full-batch shape, with a baseline and a tile variant", function()
+    for _, target in ipairs(targets.listed) do
+        for _, type_name in ipairs(potrf.types) do
+            local variants, sizes = space.variants(potrf, type_name, target), 0
+            for _, tuning in ipairs(potrf.shapes({ backend = target.backend, units = 60 })) do
+                if tuning.covers.n[1] <= 96 then
+                    local starters = space.starters(space.candidates(variants, tuning), tuning.shape)
+                    t.equal({ starters[1].is_baseline, starters[2].parameters.algorithm }, { true, "tile" })
+                    sizes = sizes + (tuning.quick and tuning.covers.n[2] - tuning.covers.n[1] + 1 or 0)
+                end
+            end
+            t.equal(sizes, 2 * 96)
+        end
+    end
+end)
+
+t.test("on every target each shape of a solver has the baseline and a rival", function()
     for _, target in ipairs(targets.listed) do
         for _, routine in ipairs(SOLVERS) do
             local family = lists.find(families, "routine", routine)
@@ -42,7 +58,6 @@ t.test("on every target each shape of a solver has the baseline and a rival, whi
                 for _, tuning in ipairs(family.shapes({ backend = target.backend, units = 60 })) do
                     local starters = space.starters(space.candidates(variants, tuning), tuning.shape)
                     assert(starters[1].is_baseline and starters[2], lists.assignments(tuning.shape))
-                    assert(routine ~= "potrf" or tuning.shape.n > 72 or starters[2].parameters.algorithm == "tile")
                 end
             end
         end

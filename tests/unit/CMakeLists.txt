@@ -27,6 +27,7 @@ hone_lua_test(linkage ENVIRONMENT HONE_SHIPPED=${shipped} HONE_READELF=${CMAKE_R
 set_tests_properties(linkage PROPERTIES FIXTURES_REQUIRED shipped_library)
 
 add_library(public_calls STATIC conversion_job.c level1_job.c on_device.c potrf_batch.c solver_job.c)
+target_include_directories(public_calls PUBLIC ${PROJECT_SOURCE_DIR}/tuning_db)
 target_link_libraries(public_calls PUBLIC hone_stand_in hone_sparse_reference PkgConfig::CMOCKA m)
 
 function(hone_use_shipped_library target)
@@ -56,7 +57,6 @@ hone_public_test(potrf LIBRARIES PkgConfig::OPENBLAS)
 hone_public_test(potrf_arguments)
 hone_public_test(potrf_cases)
 hone_public_test(solvers LIBRARIES PkgConfig::OPENBLAS)
-target_include_directories(solvers_test PRIVATE ${PROJECT_SOURCE_DIR}/tuning_db)
 hone_public_test(solvers_arguments)
 hone_public_test(solvers_cases)
 hone_public_test(streams)

@@ -1,35 +1,24 @@
 #include "potrf_batch.h"
 
+#include "solver_job.h"
+
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { UNWRITTEN = -77 };
 
-const char *call_function_name(struct call call) {
-    static char name[32];
-    snprintf(name, sizeof name, "hone_%cpotrf%s", "sdcz"[call.type], form_suffix(call.form));
-    return name;
+static struct solver_call as_solver_call(struct call call) {
+    return (struct solver_call){POTRF,       call.type,           call.form,       call.uplo,
+                                call.n,      .count = call.count, .lda = call.lda, .stride_a = call.stride,
+                                .a = call.a, .info = call.info};
 }
 
-#define CALL_FORM(plain)                                                                                     \
-    (call.form == PLAIN ? plain(handle, call.uplo, call.n, call.a, call.lda, call.info)                      \
-     : call.form == BATCHED                                                                                  \
-         ? plain##_batched(handle, call.uplo, call.n, call.a, call.lda, call.info, call.count)               \
-         : plain##_strided_batched(handle, call.uplo, call.n, call.a, call.lda, call.stride, call.info,      \
-                                   call.count))
+const char *call_function_name(struct call call) {
+    return solver_function_name(as_solver_call(call));
+}
 
 hone_status call_potrf(hone_handle handle, struct call call) {
-    switch (call.type) {
-    case TYPE_S:
-        return CALL_FORM(hone_spotrf);
-    case TYPE_D:
-        return CALL_FORM(hone_dpotrf);
-    case TYPE_C:
-        return CALL_FORM(hone_cpotrf);
-    default:
-        return CALL_FORM(hone_zpotrf);
-    }
+    return call_solver(handle, as_solver_call(call));
 }
 
 /* In bytes. With a negative stride the first matrix lies last. */

@@ -1,14 +1,11 @@
 /* potrf against LAPACK, on diagonally dominant matrices. Every call also checks that the other triangle and
  * the padding are untouched. */
 #include "potrf_batch.h"
+#include "problems/lapack.h"
 
-#include <cblas.h>
 #include <math.h>
 
 enum { LARGEST_N = 100 };
-
-void zpotrf_(const char *uplo, const blasint *n, double complex *a, const blasint *lda, blasint *info,
-             size_t uplo_length);
 
 /* Two sizes in each tuned class, and one that is left to the baseline. */
 static const int64_t sizes[] = {5, 8, 19, 41, 56};

@@ -91,9 +91,8 @@ static long double squared_norm(const struct factorisation *work) {
 }
 
 /* |P A P^T - L D L^T| / |A|, in the Frobenius norm. It replaces the input. */
-static double residual(const struct factorisation *work) {
+static double residual(const struct factorisation *work, long double norm) {
     const blasint n = (blasint)work->n;
-    const long double norm = squared_norm(work);
     cblas_zgemm(CblasColMajor, CblasNoTrans, CblasTrans, n, n, n, &(double complex){-1}, work->ld, n, work->l,
                 n, &(double complex){1}, work->input, n);
     const long double difference = squared_norm(work);
@@ -131,7 +130,8 @@ static void judge(const struct item *item, const union argument *before, const u
                                        memory + 3 * n * n};
     triangle_check_other(&matrix, triangle_of(before), after[A].pointer, finding);
     square_expand(&matrix, input, false, work.input);
-    const bool has_nan = isnan(squared_norm(&work));
+    const long double norm = squared_norm(&work);
+    const bool has_nan = isnan(norm);
     /* In single precision, rounding may decide a close choice of pivot either way. */
     if (!has_nan && (input->is_dominant || !matrix.type.is_single))
         compare_pivots(&work, finding);
@@ -143,7 +143,8 @@ static void judge(const struct item *item, const union argument *before, const u
     if (has_nan && info == 0)
         REJECT(finding, "inaccurate", "info is 0 for a matrix with NaN");
     if (!has_nan)
-        finding_bound(finding, "residual", residual(&work), 4 * fmax((double)n, 4) * matrix.type.epsilon);
+        finding_bound(finding, "residual", residual(&work, norm),
+                      4 * fmax((double)n, 4) * matrix.type.epsilon);
     free(memory);
 }
 
