@@ -7,22 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The same numbers in HIP and CUDA. */
-enum {
-    ERROR_OUT_OF_MEMORY = 2,
-    ERROR_NO_DEVICE = 100,
-    ERROR_INVALID_DEVICE = 101,
-    ATTRIBUTE_SCRATCH_BYTES = 3,
-    ATTRIBUTE_DEVICE_POINTER = 3,
-    ATTRIBUTE_HOST_POINTER = 4,
-    CAPTURE_MODE_RELAXED = 2,
-    STREAM_PER_THREAD = 2
-};
-
 hone_status gpu_check(const struct gpu_driver *driver, int code, const char *doing, struct failure *failure) {
     if (code == 0)
         return HONE_SUCCESS;
-    return FAIL(failure, code == ERROR_OUT_OF_MEMORY ? HONE_MEMORY_ERROR : HONE_DEVICE_ERROR,
+    return FAIL(failure, code == GPU_ERROR_OUT_OF_MEMORY ? HONE_MEMORY_ERROR : HONE_DEVICE_ERROR,
                 "%s: %s (driver error %d)", doing, driver->error_text(code), code);
 }
 
@@ -40,7 +28,7 @@ void gpu_start_driver(struct gpu_driver *driver, void *library, const struct gpu
     int code = driver->call.init(0);
     if (code == 0)
         code = driver->call.device_count(&driver->devices);
-    if (code == ERROR_NO_DEVICE || code == ERROR_INVALID_DEVICE)
+    if (code == GPU_ERROR_NO_DEVICE || code == GPU_ERROR_INVALID_DEVICE)
         driver->devices = 0;
     else if (gpu_check(driver, code, "a GPU is present, but its driver does not start", &driver->failure))
         driver->status = HONE_DEVICE_UNAVAILABLE;
@@ -99,7 +87,7 @@ static struct visit enter(struct device *device) {
 /* For steps that are no part of a graph, and that would otherwise end any capture in progress. */
 static struct visit enter_beside_capture(struct device *device) {
     struct visit visit = enter(device);
-    visit.capture_mode = CAPTURE_MODE_RELAXED;
+    visit.capture_mode = GPU_CAPTURE_MODE_RELAXED;
     visit.relaxed = STEP(visit, exchange_capture_mode, &visit.capture_mode) == 0;
     return visit;
 }
@@ -154,7 +142,7 @@ hone_status gpu_release(struct device *device, void *pointer) {
 /* With one address space, both vendors map pinned memory without being asked. */
 hone_status gpu_allocate_mapped(struct device *device, void **pointer, size_t bytes) {
     struct visit visit = enter_beside_capture(device);
-    STEP(visit, allocate_mapped, pointer, bytes, 0);
+    STEP(visit, allocate_mapped, pointer, bytes, GPU_PINNED_DEFAULT);
     return leave(&visit, "allocating pinned host memory");
 }
 
@@ -172,7 +160,7 @@ hone_status gpu_load(struct device *device, const struct pack_variant *variant, 
     struct visit visit = enter_beside_capture(device);
     const bool loaded = STEP(visit, load_module, &kernel->module, image) == 0;
     STEP(visit, find_function, &kernel->function, kernel->module, variant->name);
-    STEP(visit, function_attribute, &kernel->scratch_bytes, ATTRIBUTE_SCRATCH_BYTES, kernel->function);
+    STEP(visit, function_attribute, &kernel->scratch_bytes, GPU_ATTRIBUTE_SCRATCH_BYTES, kernel->function);
     if (loaded && visit.code != 0)
         visit.call->unload_module(kernel->module);
     return leave(&visit, "loading a code object");
@@ -185,15 +173,15 @@ void gpu_unload(struct device *device, struct kernel *kernel) {
 }
 
 hone_status gpu_current_queue(struct device *device, struct queue *queue) {
-    int capture_status = 0;
+    int capture_status = GPU_NOT_CAPTURING;
     struct visit visit = enter(device);
     *queue = (struct queue){.stream = device->stream};
     /* The default stream cannot be captured, and HIP 5 fails when asked about it. */
     if (device->stream)
         STEP(visit, capture_info, device->stream, &capture_status, &queue->serial);
-    queue->is_captured = capture_status != 0;
+    queue->is_captured = capture_status != GPU_NOT_CAPTURING;
     if (!queue->is_captured) {
-        queue->serial = (uintptr_t)device->stream == STREAM_PER_THREAD ? (uint64_t)pthread_self() : 0;
+        queue->serial = (uintptr_t)device->stream == GPU_STREAM_PER_THREAD ? (uint64_t)pthread_self() : 0;
         /* A new stream may get the address of a destroyed one whose work is still running. */
         if (visit.call->stream_id)
             STEP(visit, stream_id, device->stream, &queue->serial);
@@ -203,7 +191,7 @@ hone_status gpu_current_queue(struct device *device, struct queue *queue) {
 
 /* Both addresses are NULL for memory that the driver does not know, which is taken to be the host's. */
 hone_status gpu_can_reach(struct device *device, enum side side, const void *pointer, bool *reaches) {
-    static const int attributes[] = {ATTRIBUTE_DEVICE_POINTER, ATTRIBUTE_HOST_POINTER};
+    static const int attributes[] = {GPU_ATTRIBUTE_DEVICE_POINTER, GPU_ATTRIBUTE_HOST_POINTER};
     void *on_device = NULL, *on_host = NULL, *values[] = {&on_device, &on_host};
     struct visit visit = enter(device);
     STEP(visit, pointer_attributes, 2, attributes, values, pointer);
@@ -221,7 +209,12 @@ hone_status gpu_can_reach(struct device *device, enum side side, const void *poi
 
 hone_status gpu_copy(struct device *device, enum copy_kind kind, void *to, const void *from, size_t bytes) {
     struct visit visit = enter(device);
-    STEP(visit, copy[kind], to, from, bytes, device->stream);
+    if (kind == COPY_TO_DEVICE)
+        STEP(visit, upload, to, from, bytes, device->stream);
+    else if (kind == COPY_TO_HOST)
+        STEP(visit, download, to, from, bytes, device->stream);
+    else
+        STEP(visit, copy, to, from, bytes, device->stream);
     return leave(&visit, "copying");
 }
 
@@ -242,9 +235,9 @@ hone_status gpu_launch(struct device *device, const struct kernel *kernel, uint3
 hone_status gpu_start_timer(struct device *device) {
     struct visit visit = enter(device);
     if (!visit.state->start)
-        STEP(visit, create_event, &visit.state->start, 0);
+        STEP(visit, create_event, &visit.state->start, GPU_EVENT_DEFAULT);
     if (!visit.state->stop)
-        STEP(visit, create_event, &visit.state->stop, 0);
+        STEP(visit, create_event, &visit.state->stop, GPU_EVENT_DEFAULT);
     STEP(visit, record_event, visit.state->start, device->stream);
     return leave(&visit, "starting the timer");
 }

@@ -4,42 +4,7 @@
 #define HONE_GPU_H
 
 #include "backend.h"
-
-/* Each returns the driver's error code; 0 is success. */
-struct gpu_calls {
-    int (*init)(unsigned flags);
-    int (*driver_version)(int *version);
-    int (*device_count)(int *count);
-    int (*current_device)(int *device);
-    int (*device_attribute)(int *value, int attribute, int device);
-    int (*device_model)(char *text, int size, int device);
-    int (*device_pci)(char *text, int size, int device);
-    int (*wait_for_device)(void);
-    int (*wait_for_stream)(void *stream);
-    int (*capture_info)(void *stream, int *status, uint64_t *id);
-    int (*exchange_capture_mode)(int *mode);
-    int (*stream_id)(void *stream, uint64_t *id); /* NULL before CUDA 12, and in HIP */
-    int (*pointer_attributes)(unsigned count, const int *attributes, void **values, const void *pointer);
-    int (*memory_info)(size_t *free_bytes, size_t *total_bytes);
-    int (*allocate)(void **pointer, size_t bytes);
-    int (*release)(void *pointer);
-    int (*allocate_mapped)(void **pointer, size_t bytes, unsigned flags);
-    int (*release_mapped)(void *pointer);
-    int (*copy[3])(void *to, const void *from, size_t bytes, void *stream); /* by enum copy_kind */
-    int (*fill)(void *to, unsigned char value, size_t bytes, void *stream);
-    int (*load_module)(void **module, const void *image);
-    int (*unload_module)(void *module);
-    int (*find_function)(void **function, void *module, const char *name);
-    int (*function_attribute)(int *value, int attribute, void *function);
-    int (*launch)(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
-                  unsigned block_y, unsigned block_z, unsigned shared_bytes, void *stream, void **parameters,
-                  void **extra);
-    int (*create_event)(void **event, unsigned flags);
-    int (*destroy_event)(void *event);
-    int (*record_event)(void *event, void *stream);
-    int (*wait_for_event)(void *event);
-    int (*elapsed)(float *milliseconds, void *start, void *stop);
-};
+#include "gpu_api.h"
 
 struct gpu_driver {
     struct gpu_calls call;

@@ -1,5 +1,6 @@
 /* AMD GPUs, through the module API of HIP 5, 6 or 7. */
 #include "gpu.h"
+#include "hip_api.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -9,15 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
-/* hipDeviceProp_t was rearranged in HIP 6, which gave the new layout a new symbol. */
-enum { PROPERTIES_BYTES = 1472, ARCHITECTURE_AT_R0600 = 1160, ARCHITECTURE_AT_UNSUFFIXED = 396 };
-
-static struct {
-    const char *(*error_text)(int code);
-    int (*set_device)(int device);
-    int (*properties)(void *properties, int device);
-    size_t architecture_at;
-} hip;
+static struct hip_calls hip;
+static struct hip_properties_layout layout;
 
 static const char *error_text(int code) {
     return hip.error_text(code);
@@ -37,14 +31,18 @@ static void leave(const struct device *device, union argument previous) {
 }
 
 static struct gpu_driver driver = {
-    .attribute = {.units = 63, .wave = 87, .shared_bytes = 74, .max_grid = 29, .integrated = 16},
+    .attribute = {.units = HIP_ATTRIBUTE_UNITS,
+                  .wave = HIP_ATTRIBUTE_WAVE,
+                  .shared_bytes = HIP_ATTRIBUTE_SHARED_BYTES,
+                  .max_grid = HIP_ATTRIBUTE_MAX_GRID,
+                  .integrated = HIP_ATTRIBUTE_INTEGRATED},
     .error_text = error_text,
     .enter = enter,
     .leave = leave,
 };
 
 static void *open_in(const char *directory, int flags) {
-    static const char *const sonames[] = {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"};
+    static const char *const sonames[] = {HIP_SONAMES};
     void *library = NULL;
     for (size_t i = 0; !library && i < sizeof sonames / sizeof *sonames; i++) {
         char path[PATH_MAX];
@@ -65,45 +63,13 @@ static void *open_library(void) {
     return library ? library : open_in("/opt/rocm", 0);
 }
 
+#define GPU_SYMBOL(symbol, member) {#symbol, &driver.call.member},
+#define OWN_SYMBOL(symbol, member) {#symbol, &hip.member},
+
 static void start_driver(void *library) {
-    const bool rearranged = dlsym(library, "hipGetDevicePropertiesR0600") != NULL;
-    hip.architecture_at = rearranged ? ARCHITECTURE_AT_R0600 : ARCHITECTURE_AT_UNSUFFIXED;
-    const struct gpu_symbol symbols[] = {
-        {rearranged ? "hipGetDevicePropertiesR0600" : "hipGetDeviceProperties", &hip.properties},
-        {"hipGetErrorString", &hip.error_text},
-        {"hipGetDevice", &driver.call.current_device},
-        {"hipSetDevice", &hip.set_device},
-        {"hipInit", &driver.call.init},
-        {"hipRuntimeGetVersion", &driver.call.driver_version},
-        {"hipGetDeviceCount", &driver.call.device_count},
-        {"hipDeviceGetAttribute", &driver.call.device_attribute},
-        {"hipDeviceGetName", &driver.call.device_model},
-        {"hipDeviceGetPCIBusId", &driver.call.device_pci},
-        {"hipDeviceSynchronize", &driver.call.wait_for_device},
-        {"hipStreamSynchronize", &driver.call.wait_for_stream},
-        {"hipStreamGetCaptureInfo", &driver.call.capture_info},
-        {"hipThreadExchangeStreamCaptureMode", &driver.call.exchange_capture_mode},
-        {"hipDrvPointerGetAttributes", &driver.call.pointer_attributes},
-        {"hipMemGetInfo", &driver.call.memory_info},
-        {"hipMalloc", &driver.call.allocate},
-        {"hipFree", &driver.call.release},
-        {"hipHostMalloc", &driver.call.allocate_mapped},
-        {"hipHostFree", &driver.call.release_mapped},
-        {"hipMemcpyHtoDAsync", &driver.call.copy[COPY_TO_DEVICE]},
-        {"hipMemcpyDtoHAsync", &driver.call.copy[COPY_TO_HOST]},
-        {"hipMemcpyDtoDAsync", &driver.call.copy[COPY_ON_DEVICE]},
-        {"hipMemsetD8Async", &driver.call.fill},
-        {"hipModuleLoadData", &driver.call.load_module},
-        {"hipModuleUnload", &driver.call.unload_module},
-        {"hipModuleGetFunction", &driver.call.find_function},
-        {"hipFuncGetAttribute", &driver.call.function_attribute},
-        {"hipModuleLaunchKernel", &driver.call.launch},
-        {"hipEventCreateWithFlags", &driver.call.create_event},
-        {"hipEventDestroy", &driver.call.destroy_event},
-        {"hipEventRecord", &driver.call.record_event},
-        {"hipEventSynchronize", &driver.call.wait_for_event},
-        {"hipEventElapsedTime", &driver.call.elapsed},
-    };
+    layout = dlsym(library, hip_new_properties.symbol) ? hip_new_properties : hip_old_properties;
+    const struct gpu_symbol symbols[] = {{layout.symbol, &hip.properties},
+                                         HIP_OWN_CALLS(OWN_SYMBOL) HIP_GPU_CALLS(GPU_SYMBOL)};
     gpu_start_driver(&driver, library, symbols, sizeof symbols / sizeof *symbols);
 }
 
@@ -140,10 +106,10 @@ static hone_status count_devices(int *count, int *current, struct failure *failu
 }
 
 static hone_status describe(int ordinal, struct device_facts *facts, struct failure *failure) {
-    _Alignas(16) char properties[PROPERTIES_BYTES] = {0};
+    _Alignas(16) char properties[HIP_MOST_PROPERTIES_BYTES] = {0};
     TRY(gpu_check(&driver, hip.properties(properties, ordinal), "asking for the architecture", failure));
     /* Code built without features, as in gfx942:sramecc+:xnack-, runs with any of them. */
-    const char *architecture = properties + hip.architecture_at;
+    const char *architecture = properties + layout.architecture_at;
     snprintf(facts->architecture, sizeof facts->architecture, "%.*s", (int)strcspn(architecture, ":"),
              architecture);
     return gpu_describe(&driver, ordinal, facts, failure);
@@ -156,9 +122,9 @@ static hone_status open_device(struct device *device) {
 /* HIP 5 takes arguments only as one block, announced by these markers. */
 static hone_status launch(struct device *device, const struct kernel *kernel, uint32_t blocks,
                           union argument *arguments, size_t count) {
-    void *const buffer_follows = (void *)1, *const size_follows = (void *)2, *const end = (void *)3;
     size_t bytes = count * sizeof *arguments;
-    void *extra[] = {buffer_follows, arguments, size_follows, &bytes, end};
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the markers are numbers
+    void *extra[] = {(void *)HIP_MARK_BUFFER, arguments, (void *)HIP_MARK_SIZE, &bytes, (void *)HIP_MARK_END};
     return gpu_launch(device, kernel, blocks, NULL, extra);
 }
 
