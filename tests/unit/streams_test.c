@@ -1,67 +1,72 @@
-/* Streams, graphs and kinds of memory on a real NVIDIA GPU; elsewhere these are skipped.
+/* Streams, graphs and kinds of memory on a real GPU of either vendor; on the host these are skipped.
  * tests/amd/hip_queues.c checks what can be checked without one. */
+#include "../../runtime/backends/hip_api.h"
 #include "level1_job.h"
+#include "stream_calls.h"
 
 #include <dlfcn.h>
 #include <math.h>
+#include <stdlib.h>
 
-enum { NON_BLOCKING = 1, CAPTURE_GLOBAL = 0, ATTACH_GLOBAL = 1 };
 enum { LONG_N = 1 << 20, STREAMS = 4, ROUNDS = 200 };
 
-static struct {
-    int (*retain_context)(void **context, int device), (*set_context)(void *context), (*wait)(void);
-    int (*create_stream)(void **stream, unsigned flags), (*destroy_stream)(void *stream);
-    int (*begin_capture)(void *stream, int mode), (*end_capture)(void *stream, void **graph);
-    int (*instantiate)(void **executable, void *graph, unsigned long long flags),
-        (*replay)(void *executable, void *stream);
-    int (*allocate_pinned)(void **pointer, size_t bytes),
-        (*allocate_managed)(void **pointer, size_t bytes, unsigned flags);
-    int (*allocate_from_pool)(void **pointer, size_t bytes, void *stream);
-} cuda;
+static struct stream_calls gpu;
 
 #define succeed(call) assert_int_equal(call, 0)
+#define RESOLVE(function, symbol) assert_non_null(*(void **)&(function) = dlsym(library, symbol))
+#define FROM_CUDA(member, in_cuda, in_hip) RESOLVE(gpu.member, #in_cuda);
+#define FROM_HIP(member, in_cuda, in_hip) RESOLVE(gpu.member, #in_hip);
 
-static void require_cuda(hone_handle handle) {
-    if (strcmp(hone_device_name(handle), "cuda:0") != 0)
-        skip();
-    const struct {
-        const char *name;
-        void *function;
-    } symbols[] = {{"cuDevicePrimaryCtxRetain", &cuda.retain_context},
-                   {"cuCtxSetCurrent", &cuda.set_context},
-                   {"cuCtxSynchronize", &cuda.wait},
-                   {"cuStreamCreate", &cuda.create_stream},
-                   {"cuStreamDestroy_v2", &cuda.destroy_stream},
-                   {"cuStreamBeginCapture_v2", &cuda.begin_capture},
-                   {"cuStreamEndCapture", &cuda.end_capture},
-                   {"cuGraphInstantiateWithFlags", &cuda.instantiate},
-                   {"cuGraphLaunch", &cuda.replay},
-                   {"cuMemAllocHost_v2", &cuda.allocate_pinned},
-                   {"cuMemAllocManaged", &cuda.allocate_managed},
-                   {"cuMemAllocAsync", &cuda.allocate_from_pool}};
+static void join_cuda(int device) {
+    int (*retain_context)(void **context, int device), (*set_context)(void *context);
     void *library = dlopen("libcuda.so.1", RTLD_NOW), *context;
-    for (size_t i = 0; i < COUNT(symbols); i++)
-        assert_non_null(*(void **)symbols[i].function = dlsym(library, symbols[i].name));
-    succeed(cuda.retain_context(&context, 0));
-    succeed(cuda.set_context(context));
+    STREAM_CALLS(FROM_CUDA)
+    RESOLVE(retain_context, "cuDevicePrimaryCtxRetain");
+    RESOLVE(set_context, "cuCtxSetCurrent");
+    succeed(retain_context(&context, device));
+    succeed(set_context(context));
+}
+
+/* Streams mean nothing to another version, so this takes the one that hone has loaded. */
+static void join_hip(int device) {
+    const char *const sonames[] = {HIP_SONAMES};
+    struct hip_calls hip;
+    void *library = NULL;
+    for (size_t i = 0; !library && i < COUNT(sonames); i++)
+        library = dlopen(sonames[i], RTLD_NOW | RTLD_NOLOAD);
+    assert_non_null(library);
+    STREAM_CALLS(FROM_HIP)
+    RESOLVE(hip.set_device, "hipSetDevice");
+    succeed(hip.set_device(device));
+}
+
+static void require_gpu(hone_handle handle) {
+    if (is_on_host(handle))
+        skip();
+    const char *name = hone_device_name(handle);
+    const int device = (int)strtol(strchr(name, ':') + 1, NULL, 10);
+    if (strstr(name, "hip:"))
+        join_hip(device);
+    else
+        join_cuda(device);
     succeed(hone_set_pointer_mode(handle, HONE_POINTER_DEVICE));
 }
 
 static void *new_stream(void) {
     void *stream;
-    succeed(cuda.create_stream(&stream, NON_BLOCKING));
+    succeed(gpu.create_stream(&stream, NON_BLOCKING));
     return stream;
 }
 
 static void begin_capture(hone_handle handle, void *stream) {
     succeed(hone_set_stream(handle, stream));
-    succeed(cuda.begin_capture(stream, CAPTURE_GLOBAL));
+    succeed(gpu.begin_capture(stream, CAPTURE_GLOBAL));
 }
 
 static void *end_capture(void *stream) {
     void *graph, *executable;
-    succeed(cuda.end_capture(stream, &graph));
-    succeed(cuda.instantiate(&executable, graph, 0));
+    succeed(gpu.end_capture(stream, &graph));
+    succeed(gpu.instantiate(&executable, graph, 0));
     return executable;
 }
 
@@ -75,7 +80,7 @@ static float *vector_of(hone_handle handle, int k) {
 
 static void expect_sums(hone_handle handle, float *vector, int k, int count) {
     float sums[ROUNDS];
-    succeed(cuda.wait());
+    succeed(gpu.wait());
     succeed(hone_set_stream(handle, NULL));
     succeed(hone_download(handle, sums, vector + LONG_N, sizeof sums));
     for (int i = 0; i < count; i++)
@@ -84,7 +89,7 @@ static void expect_sums(hone_handle handle, float *vector, int k, int count) {
 }
 
 static void a_captured_dot_replays_even_as_the_first_call_of_a_handle(void **state) {
-    require_cuda(*state);
+    require_gpu(*state);
     float *x = copy_to_device(*state, (float[]){1, 2, 3, 4, 5, 6, 0}, 7 * sizeof *x),
           *ones = vector_of(*state, 0);
     void *stream = new_stream();
@@ -96,7 +101,7 @@ static void a_captured_dot_replays_even_as_the_first_call_of_a_handle(void **sta
         float results[2] = {0};
         succeed(hone_upload(*state, x + 6, results, sizeof *results));
         succeed(hone_upload(*state, ones + LONG_N, results, sizeof *results));
-        succeed(cuda.replay(graph, stream));
+        succeed(gpu.replay(graph, stream));
         succeed(hone_download(*state, &results[0], x + 6, sizeof *results));
         succeed(hone_download(*state, &results[1], ones + LONG_N, sizeof *results));
         assert_true(results[0] == 32 && results[1] == LONG_N);
@@ -116,7 +121,7 @@ static void check_capture(hone_handle handle, const struct function *function, e
     job_place(handle, &captured);
     begin_capture(handle, stream);
     succeed(function->call(handle, &captured));
-    succeed(cuda.replay(end_capture(stream), stream));
+    succeed(gpu.replay(end_capture(stream), stream));
     job_collect(handle, &captured);
     job_run(handle, &direct);
     for (size_t i = 0; i < direct.array_count; i++)
@@ -126,7 +131,7 @@ static void check_capture(hone_handle handle, const struct function *function, e
 }
 
 static void every_function_gives_the_same_bits_from_a_graph(void **state) {
-    require_cuda(*state);
+    require_gpu(*state);
     for_every_function(*state, check_capture);
 }
 
@@ -151,7 +156,7 @@ static void check_captured_solver(hone_handle handle, bool is_definite) {
     void *graph = end_capture(stream);
     for (int replay = 0; replay < 2; replay++) {
         succeed(hone_upload(handle, on, &given, sizeof given));
-        succeed(cuda.replay(graph, stream));
+        succeed(gpu.replay(graph, stream));
         succeed(hone_download(handle, &solved, on, sizeof solved));
         for (int i = 0; i < N; i++)
             assert_true(fabs(solved.b[i] * (N - 1 + diagonal) - 1) < 1e-9);
@@ -160,13 +165,13 @@ static void check_captured_solver(hone_handle handle, bool is_definite) {
 }
 
 static void the_solvers_never_wait_and_replay_from_a_graph(void **state) {
-    require_cuda(*state);
+    require_gpu(*state);
     check_captured_solver(*state, false);
     check_captured_solver(*state, true);
 }
 
 static void graphs_from_one_stream_run_beside_each_other_and_beside_that_stream(void **state) {
-    require_cuda(*state);
+    require_gpu(*state);
     void *origin = new_stream(), *graphs[STREAMS - 1];
     float *vectors[STREAMS];
     for (int k = 0; k < STREAMS; k++)
@@ -178,7 +183,7 @@ static void graphs_from_one_stream_run_beside_each_other_and_beside_that_stream(
         graphs[k] = end_capture(origin);
     }
     for (int k = 0; k < STREAMS - 1; k++)
-        succeed(cuda.replay(graphs[k], new_stream()));
+        succeed(gpu.replay(graphs[k], new_stream()));
     for (int i = 0; i < ROUNDS; i++)
         succeed(hone_sasum(*state, LONG_N, vectors[STREAMS - 1], 1, vectors[STREAMS - 1] + LONG_N + i));
     for (int k = 0; k < STREAMS; k++)
@@ -186,7 +191,7 @@ static void graphs_from_one_stream_run_beside_each_other_and_beside_that_stream(
 }
 
 static void calls_on_changing_streams_are_right_even_as_streams_are_destroyed(void **state) {
-    require_cuda(*state);
+    require_gpu(*state);
     void *streams[STREAMS];
     float *vectors[STREAMS];
     for (int k = 0; k < STREAMS; k++) {
@@ -198,7 +203,7 @@ static void calls_on_changing_streams_are_right_even_as_streams_are_destroyed(vo
             succeed(hone_set_stream(*state, streams[k]));
             succeed(hone_sasum(*state, LONG_N, vectors[k], 1, vectors[k] + LONG_N + i));
             if (i % 2 == k % 2 && i > ROUNDS / 2) {
-                succeed(cuda.destroy_stream(streams[k]));
+                succeed(gpu.destroy_stream(streams[k]));
                 streams[k] = new_stream();
             }
         }
@@ -207,11 +212,11 @@ static void calls_on_changing_streams_are_right_even_as_streams_are_destroyed(vo
 }
 
 static void pinned_managed_and_pooled_memory_pass_the_pointer_check(void **state) {
-    require_cuda(*state);
+    require_gpu(*state);
     float *pinned, *managed, *pooled;
-    succeed(cuda.allocate_pinned((void **)&pinned, 64));
-    succeed(cuda.allocate_managed((void **)&managed, 64, ATTACH_GLOBAL));
-    succeed(cuda.allocate_from_pool((void **)&pooled, 64, NULL));
+    succeed(gpu.allocate_pinned((void **)&pinned, 64));
+    succeed(gpu.allocate_managed((void **)&managed, 64, ATTACH_GLOBAL));
+    succeed(gpu.allocate_from_pool((void **)&pooled, 64, NULL));
     pinned[0] = 2, managed[0] = 3;
     succeed(hone_sdot(*state, 1, pinned, 1, managed, 1, pooled + 1));
     succeed(hone_set_pointer_mode(*state, HONE_POINTER_HOST));
@@ -221,14 +226,14 @@ static void pinned_managed_and_pooled_memory_pass_the_pointer_check(void **state
 }
 
 static void memory_that_a_graph_allocates_passes_the_pointer_check(void **state) {
-    require_cuda(*state);
+    require_gpu(*state);
     float *ones = vector_of(*state, 0), *in_graph;
     void *stream = new_stream();
     begin_capture(*state, stream);
-    succeed(cuda.allocate_from_pool((void **)&in_graph, 64, stream));
+    succeed(gpu.allocate_from_pool((void **)&in_graph, 64, stream));
     succeed(hone_sasum(*state, LONG_N, ones, 1, in_graph));
     succeed(hone_sasum(*state, 1, in_graph, 1, ones + LONG_N));
-    succeed(cuda.replay(end_capture(stream), stream));
+    succeed(gpu.replay(end_capture(stream), stream));
     expect_sums(*state, ones, 0, 1);
 }
 
