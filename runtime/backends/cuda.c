@@ -27,10 +27,9 @@ static int enter(const struct device *device, union argument *previous) {
     return code != 0 || previous->pointer == state->context ? code : cuda.set_context(state->context);
 }
 
-static void leave(const struct device *device, union argument previous) {
+static int leave(const struct device *device, union argument previous) {
     const struct gpu_state *state = device->state;
-    if (previous.pointer != state->context)
-        cuda.set_context(previous.pointer);
+    return previous.pointer == state->context ? 0 : cuda.set_context(previous.pointer);
 }
 
 static struct gpu_driver driver = {
@@ -99,7 +98,10 @@ static void load_driver(void) {
 static hone_status count_devices(int *count, int *current, struct failure *failure) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_driver);
-    return gpu_count_devices(&driver, count, current, failure);
+    /* A thread need not have a context yet. */
+    if (driver.devices == 0 || driver.call.current_device(current) != 0)
+        *current = 0;
+    return gpu_count_devices(&driver, count, failure);
 }
 
 static hone_status describe(int ordinal, struct device_facts *facts, struct failure *failure) {

@@ -14,14 +14,14 @@ hone_status gpu_check(const struct gpu_driver *driver, int code, const char *doi
                 "%s: %s (driver error %d)", doing, driver->error_text(code), code);
 }
 
-void gpu_start_driver(struct gpu_driver *driver, void *library, const struct gpu_symbol *symbols,
+bool gpu_start_driver(struct gpu_driver *driver, void *library, const struct gpu_symbol *symbols,
                       size_t count) {
     for (size_t i = 0; i < count; i++) {
         void *address = dlsym(library, symbols[i].name);
         if (!address) {
             driver->status =
                 FAIL(&driver->failure, HONE_DEVICE_UNAVAILABLE, "the GPU driver is too old: %s", dlerror());
-            return;
+            return false;
         }
         memcpy(symbols[i].function_pointer, &address, sizeof address);
     }
@@ -32,13 +32,11 @@ void gpu_start_driver(struct gpu_driver *driver, void *library, const struct gpu
         driver->devices = 0;
     else if (gpu_check(driver, code, "a GPU is present, but its driver does not start", &driver->failure))
         driver->status = HONE_DEVICE_UNAVAILABLE;
+    return true;
 }
 
-hone_status gpu_count_devices(const struct gpu_driver *driver, int *count, int *current,
-                              struct failure *failure) {
+hone_status gpu_count_devices(const struct gpu_driver *driver, int *count, struct failure *failure) {
     *count = driver->devices;
-    if (*count == 0 || driver->call.current_device(current) != 0)
-        *current = 0;
     if (driver->status != HONE_SUCCESS)
         *failure = driver->failure;
     return driver->status;
@@ -69,6 +67,7 @@ struct visit {
     const struct gpu_calls *call;
     union argument previous;
     bool entered, relaxed;
+    bool is_stranded; /* the caller's device or capture mode could not be put back */
     int capture_mode;
     int code;
 };
@@ -92,12 +91,45 @@ static struct visit enter_beside_capture(struct device *device) {
     return visit;
 }
 
+/* For steps that give something back. No one will try those again, so they go ahead on whichever device. */
+static struct visit enter_to_give_back(struct device *device) {
+    struct visit visit = enter(device);
+    visit.code = 0;
+    return visit;
+}
+
+static int try_restoring_caller(struct visit *visit) {
+    const int mode_code = visit->relaxed ? visit->call->exchange_capture_mode(&visit->capture_mode) : 0;
+    const int device_code = visit->entered ? visit->state->driver->leave(visit->device, visit->previous) : 0;
+    visit->relaxed = mode_code != 0;
+    visit->entered = device_code != 0;
+    return mode_code ? mode_code : device_code;
+}
+
+/* This tries twice, since a failure here would send the caller's own work to the wrong device. */
+static void restore_caller(struct visit *visit) {
+    const int code = try_restoring_caller(visit) ? try_restoring_caller(visit) : 0;
+    if (code != 0 && visit->code == 0) {
+        visit->code = code;
+        visit->is_stranded = true;
+    }
+}
+
 static hone_status leave(struct visit *visit, const char *doing) {
-    if (visit->relaxed)
-        visit->call->exchange_capture_mode(&visit->capture_mode);
-    if (visit->entered)
-        visit->state->driver->leave(visit->device, visit->previous);
-    return gpu_check(visit->state->driver, visit->code, doing, &visit->device->failure);
+    restore_caller(visit);
+    return gpu_check(visit->state->driver, visit->code,
+                     visit->is_stranded ? "restoring the caller's device and capture mode" : doing,
+                     &visit->device->failure);
+}
+
+/* Gives back what the visit has made, if anything, unless the whole visit succeeds. */
+static hone_status leave_with(struct visit *visit, void *made, int (*give_back)(void *made),
+                              const char *doing) {
+    if (visit->code == 0)
+        restore_caller(visit);
+    if (visit->code != 0 && made)
+        give_back(made);
+    return leave(visit, doing);
 }
 
 hone_status gpu_open(struct device *device, const struct gpu_driver *driver) {
@@ -109,14 +141,18 @@ hone_status gpu_open(struct device *device, const struct gpu_driver *driver) {
     return HONE_SUCCESS;
 }
 
+static void destroy_event(struct device *device, void *event) {
+    struct visit visit = enter_to_give_back(device);
+    STEP(visit, destroy_event, event);
+    leave(&visit, "destroying an event");
+}
+
 void gpu_close(struct device *device) {
     const struct gpu_state *state = device->state;
-    if (state->start) {
-        struct visit visit = enter(device);
-        STEP(visit, destroy_event, state->start);
-        STEP(visit, destroy_event, state->stop);
-        leave(&visit, "destroying events");
-    }
+    if (state->start)
+        destroy_event(device, state->start);
+    if (state->stop)
+        destroy_event(device, state->stop);
     free(device->state);
 }
 
@@ -130,11 +166,11 @@ hone_status gpu_free_memory(struct device *device, size_t *bytes) {
 hone_status gpu_allocate(struct device *device, void **pointer, size_t bytes) {
     struct visit visit = enter_beside_capture(device);
     STEP(visit, allocate, pointer, bytes);
-    return leave(&visit, "allocating device memory");
+    return leave_with(&visit, visit.code ? NULL : *pointer, visit.call->release, "allocating device memory");
 }
 
 hone_status gpu_release(struct device *device, void *pointer) {
-    struct visit visit = enter(device);
+    struct visit visit = enter_to_give_back(device);
     STEP(visit, release, pointer);
     return leave(&visit, "freeing device memory");
 }
@@ -143,11 +179,12 @@ hone_status gpu_release(struct device *device, void *pointer) {
 hone_status gpu_allocate_mapped(struct device *device, void **pointer, size_t bytes) {
     struct visit visit = enter_beside_capture(device);
     STEP(visit, allocate_mapped, pointer, bytes, GPU_PINNED_DEFAULT);
-    return leave(&visit, "allocating pinned host memory");
+    return leave_with(&visit, visit.code ? NULL : *pointer, visit.call->release_mapped,
+                      "allocating pinned host memory");
 }
 
 hone_status gpu_release_mapped(struct device *device, void *pointer) {
-    struct visit visit = enter(device);
+    struct visit visit = enter_to_give_back(device);
     STEP(visit, release_mapped, pointer);
     return leave(&visit, "freeing pinned host memory");
 }
@@ -161,13 +198,12 @@ hone_status gpu_load(struct device *device, const struct pack_variant *variant, 
     const bool loaded = STEP(visit, load_module, &kernel->module, image) == 0;
     STEP(visit, find_function, &kernel->function, kernel->module, variant->name);
     STEP(visit, function_attribute, &kernel->scratch_bytes, GPU_ATTRIBUTE_SCRATCH_BYTES, kernel->function);
-    if (loaded && visit.code != 0)
-        visit.call->unload_module(kernel->module);
-    return leave(&visit, "loading a code object");
+    return leave_with(&visit, loaded ? kernel->module : NULL, visit.call->unload_module,
+                      "loading a code object");
 }
 
 void gpu_unload(struct device *device, struct kernel *kernel) {
-    struct visit visit = enter(device);
+    struct visit visit = enter_to_give_back(device);
     STEP(visit, unload_module, kernel->module);
     leave(&visit, "unloading a code object");
 }

@@ -15,7 +15,7 @@ struct gpu_driver {
 
     /* Makes the device current on this thread, and puts back what was. */
     int (*enter)(const struct device *device, union argument *previous);
-    void (*leave)(const struct device *device, union argument previous);
+    int (*leave)(const struct device *device, union argument previous);
 
     /* What loading the driver came to; it is tried once per process. */
     int devices;
@@ -35,13 +35,13 @@ struct gpu_symbol {
     void *function_pointer;
 };
 
-/* Resolves the symbols, starts the driver and counts its devices, into `driver`. */
-void gpu_start_driver(struct gpu_driver *driver, void *library, const struct gpu_symbol *symbols,
+/* Resolves the symbols, starts the driver and counts its devices, into `driver`. False if a symbol is
+ * missing. */
+bool gpu_start_driver(struct gpu_driver *driver, void *library, const struct gpu_symbol *symbols,
                       size_t count);
 
 /* What starting the driver came to. */
-hone_status gpu_count_devices(const struct gpu_driver *driver, int *count, int *current,
-                              struct failure *failure);
+hone_status gpu_count_devices(const struct gpu_driver *driver, int *count, struct failure *failure);
 
 /* Turns a driver's error code into a status, with a message that says what was being done. */
 hone_status gpu_check(const struct gpu_driver *driver, int code, const char *doing, struct failure *failure);

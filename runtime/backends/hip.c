@@ -25,9 +25,8 @@ static int enter(const struct device *device, union argument *previous) {
     return code != 0 || current == device->ordinal ? code : hip.set_device(device->ordinal);
 }
 
-static void leave(const struct device *device, union argument previous) {
-    if (previous.scalar != device->ordinal)
-        hip.set_device((int)previous.scalar);
+static int leave(const struct device *device, union argument previous) {
+    return previous.scalar == device->ordinal ? 0 : hip.set_device((int)previous.scalar);
 }
 
 static struct gpu_driver driver = {
@@ -66,11 +65,13 @@ static void *open_library(void) {
 #define GPU_SYMBOL(symbol, member) {#symbol, &driver.call.member},
 #define OWN_SYMBOL(symbol, member) {#symbol, &hip.member},
 
-static void start_driver(void *library) {
+static void start_driver(void *library, bool present) {
     layout = dlsym(library, hip_new_properties.symbol) ? hip_new_properties : hip_old_properties;
     const struct gpu_symbol symbols[] = {{layout.symbol, &hip.properties},
                                          HIP_OWN_CALLS(OWN_SYMBOL) HIP_GPU_CALLS(GPU_SYMBOL)};
-    gpu_start_driver(&driver, library, symbols, sizeof symbols / sizeof *symbols);
+    /* An old HIP without the hardware is no GPU. */
+    if (!gpu_start_driver(&driver, library, symbols, sizeof symbols / sizeof *symbols) && !present)
+        driver.status = HONE_SUCCESS;
 }
 
 static bool user_hides_devices(void) {
@@ -87,7 +88,7 @@ static void load_driver(void) {
     }
     void *library = open_library();
     if (library)
-        start_driver(library);
+        start_driver(library, present);
     else if (present)
         driver.status = FAIL(&driver.failure, HONE_DEVICE_UNAVAILABLE,
                              "an AMD GPU is present, but libamdhip64 is not on the loader's path, under "
@@ -102,7 +103,10 @@ static void load_driver(void) {
 static hone_status count_devices(int *count, int *current, struct failure *failure) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_driver);
-    return gpu_count_devices(&driver, count, current, failure);
+    *current = 0;
+    TRY(gpu_count_devices(&driver, count, failure));
+    const int code = *count > 0 ? driver.call.current_device(current) : 0;
+    return gpu_check(&driver, code, "asking for the current device", failure);
 }
 
 static hone_status describe(int ordinal, struct device_facts *facts, struct failure *failure) {
