@@ -77,7 +77,7 @@ end)
 
 t.test("an unlisted architecture is described from what its driver reports, and builds", function(directory)
     local gpu = lists.merge(amd.gfx1152, { name = "gfx1103" })
-    local launches = tune(gpu, directory)
+    local launches = tune(gpu, directory, {}, { HIP_DOUBLE_SHARED = 48 * 1024 })
     t.equal(query(directory, "SELECT architecture, units, wave, shared_bytes FROM devices"), {
         { architecture = "gfx1103", units = 2, wave = 32, shared_bytes = 48 * 1024 },
     })

@@ -13,6 +13,8 @@ struct machine {
     const char *node; /* the one file under /dev */
     bool is_forbidden, has_hip;
     const char *variable, *value;
+    char version;     /* of HIP, if not 7 */
+    bool is_outdated; /* its HIP lacks what hone needs */
 };
 
 struct outcome {
@@ -33,8 +35,13 @@ int __wrap_access(const char *path, int mode) {
 void *__real_dlopen(const char *path, int flags);
 
 void *__wrap_dlopen(const char *path, int flags) {
-    const bool exists = pretended.has_hip && strstr(path, "libamdhip64");
-    return __real_dlopen(exists ? HIP_DOUBLE : HIP_DOUBLE ".absent", flags);
+    /* The versions of the double differ in the last character of their paths. */
+    char library[] = HIP_DOUBLE, *version = &library[sizeof library - 2];
+    if (pretended.version)
+        *version = pretended.version;
+    if (!pretended.has_hip || !strstr(path, strrchr(library, '/') + 1))
+        return __real_dlopen(HIP_DOUBLE ".absent", flags);
+    return __real_dlopen(pretended.is_outdated ? "libc.so.6" : library, flags);
 }
 
 static struct outcome open_default_device(struct machine machine) {
@@ -73,10 +80,18 @@ static void a_machine_without_a_gpu_gets_the_host_even_with_hip_installed(void *
     expect_outcome((struct machine){.has_hip = true}, HONE_SUCCESS, "host");
 }
 
-static void a_usable_gpu_is_preferred_to_the_host(void **state) {
+static void a_usable_gpu_is_preferred_to_the_host_with_any_version_of_hip(void **state) {
     (void)state;
-    const struct machine machine = {"/dev/kfd", .has_hip = true, "HIP_DOUBLE_ARCHITECTURE", "gfx90a"};
-    expect_outcome(machine, HONE_SUCCESS, "hip:0");
+    struct machine machine = {"/dev/kfd", .has_hip = true, "HIP_DOUBLE_ARCHITECTURE", "gfx90a"};
+    for (machine.version = '5'; machine.version <= '7'; machine.version++)
+        expect_outcome(machine, HONE_SUCCESS, "hip:0");
+}
+
+static void an_outdated_hip_is_an_error_only_beside_a_gpu(void **state) {
+    (void)state;
+    expect_outcome((struct machine){.has_hip = true, .is_outdated = true}, HONE_SUCCESS, "host");
+    expect_outcome((struct machine){"/dev/kfd", .has_hip = true, .is_outdated = true},
+                   HONE_DEVICE_UNAVAILABLE, "the GPU driver is too old");
 }
 
 static void an_amd_gpu_that_the_user_may_not_open_names_the_groups_to_join(void **state) {
@@ -117,7 +132,8 @@ static void the_host_can_be_asked_for_beside_an_unusable_gpu(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_machine_without_a_gpu_gets_the_host_even_with_hip_installed),
-        cmocka_unit_test(a_usable_gpu_is_preferred_to_the_host),
+        cmocka_unit_test(a_usable_gpu_is_preferred_to_the_host_with_any_version_of_hip),
+        cmocka_unit_test(an_outdated_hip_is_an_error_only_beside_a_gpu),
         cmocka_unit_test(an_amd_gpu_that_the_user_may_not_open_names_the_groups_to_join),
         cmocka_unit_test(an_amd_gpu_without_hip_says_what_to_install),
         cmocka_unit_test(an_amd_gpu_that_hip_does_not_find_is_an_error),
