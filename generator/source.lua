@@ -95,7 +95,7 @@ function Source:kernel(variant)
     local symbol = variant.name .. (on_host and "_body" or "")
     local values = setmetatable({
         kernel = ("HONE_KERNEL(%d) %s(%s)"):format(variant.threads, symbol, table.concat(declarations, ", ")),
-        routine = variant.family.routine,
+        routine = variant.family.checked or variant.family.routine,
         has = has,
         items_per_block = variant.items_per_block,
         element = variant.element,

@@ -114,7 +114,7 @@ function space.covers(ranges, shape)
     return true
 end
 
----@param variant Variant
+---@param variant {serves: Ranges}
 ---@param ranges Ranges
 ---@return boolean
 function space.serves_all(variant, ranges)

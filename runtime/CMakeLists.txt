@@ -1,14 +1,20 @@
-# Everything of libhone but its kernels: `hone ship` links this archive with a pack.
+# Intermediate code for link-time optimisation could be neither hidden from programs nor linked by another compiler.
+add_compile_options(-fno-lto)
+
+# Everything of libhone but its kernels.
 add_library(hone_runtime STATIC
-  device.c failure.c handle.c launch.c memory.c pack.c pointer_mode.c scratch.c selection.c
+  bans.c device.c failure.c handle.c job.c launch.c linked_packs.c log.c memory.c pack.c pack_set.c pointer_mode.c
+  scratch.c selection.c
+  numerics/inspection.c numerics/modes.c numerics/numerics.c numerics/scan.c numerics/verify.c numerics/view.c
   backends/address.c backends/cuda.c backends/gpu.c backends/hip.c
   backends/host/executor.c backends/host/fiber.c backends/host/fiber_stack.S backends/host/host.c
   routines/array.c routines/checks.c routines/reductions.c routines/rot.c routines/rotg.c
   routines/potrf.c routines/solver_checks.c routines/solves.c routines/sytrf.c routines/workspace.c
-  routines/dense2sparse.c routines/matrices.c routines/pruning.c routines/sparse2dense.c routines/sparse_validate.c)
+  routines/dense2sparse.c routines/matrices.c routines/matrix_views.c routines/pruning.c
+  routines/sparse2dense.c routines/sparse_validate.c)
 target_include_directories(hone_runtime PUBLIC . include ${PROJECT_SOURCE_DIR}/templates)
-target_include_directories(hone_runtime SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
-target_link_libraries(hone_runtime PUBLIC ${CMAKE_DL_LIBS} Threads::Threads)
+target_include_directories(hone_runtime SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR} ${ZSTD_INCLUDE_DIR})
+target_link_libraries(hone_runtime PUBLIC ${ZSTD_STATIC_LIBRARY} ${CMAKE_DL_LIBS} Threads::Threads)
 set_target_properties(hone_runtime PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # In host pointer mode rotg and rotmg run the kernels' own text on the CPU, compiled here once per type.
@@ -20,3 +26,11 @@ foreach(type s d c z)
   target_include_directories(hone_givens_${type} PRIVATE include ${PROJECT_SOURCE_DIR}/templates)
   target_sources(hone_runtime PRIVATE $<TARGET_OBJECTS:hone_givens_${type}>)
 endforeach()
+
+# What `hone ship` links with packs: one object with Zstandard's decoder in it, whose only global names are hone_*.
+add_custom_command(OUTPUT runtime.o
+  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -o whole.o -Wl,--whole-archive $<TARGET_FILE:hone_runtime>
+          -Wl,--no-whole-archive ${ZSTD_STATIC_LIBRARY}
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=hone_* whole.o runtime.o
+  DEPENDS hone_runtime BYPRODUCTS whole.o VERBATIM)
+add_custom_target(hone_runtime_object DEPENDS runtime.o)

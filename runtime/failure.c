@@ -29,6 +29,8 @@ const char *hone_status_name(hone_status status) {
         return "out of memory";
     case HONE_INVALID_VALUE:
         return "invalid value";
+    case HONE_CHECK_NUMERICS_FAIL:
+        return "numerics check failed";
     case HONE_NO_CODE:
         return "no code";
     case HONE_DEVICE_UNAVAILABLE:

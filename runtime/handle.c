@@ -2,30 +2,44 @@
 #include "handle.h"
 
 #include "device.h"
+#include "linked_packs.h"
+#include "log.h"
+#include "numerics/modes.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 static void detach(hone_handle handle) {
+    struct device *device = &handle->device;
     /* A handle that has launched nothing has nothing to wait for. */
     if (handle->last.variant)
-        handle->device.backend->drain(&handle->device);
-    for (uint32_t i = 0; handle->kernels && i < handle->pack.count->variants; i++)
-        if (handle->kernels[i].variant)
-            handle->device.backend->unload(&handle->device, &handle->kernels[i]);
-    free(handle->kernels);
+        device->backend->drain(device);
+    for (size_t i = 0; i < handle->packs.count; i++) {
+        struct kernel *kernels = handle->kernels[i];
+        for (uint32_t k = 0; kernels && k < handle->packs.packs[i].count->variants; k++)
+            if (kernels[k].variant) {
+                device->backend->unload(device, &kernels[k]);
+                free(kernels[k].image);
+            }
+        free(kernels);
+        handle->kernels[i] = NULL;
+    }
     selector_close(&handle->selector);
-    handle->kernels = NULL;
-    handle->pack = (struct pack){0};
+    pack_set_close(&handle->packs);
     handle->last = (struct choice){0};
 }
 
-hone_status handle_attach(hone_handle handle, const void *bytes, size_t size) {
+hone_status handle_attach(hone_handle handle, struct pack_places places) {
+    struct pack_set *set = &handle->packs;
     detach(handle);
-    TRY(pack_open(&handle->pack, bytes, size, &handle->device.failure));
-    handle->kernels = calloc((size_t)handle->pack.count->variants + 1, sizeof *handle->kernels);
-    if (handle->kernels && selector_open(&handle->selector, &handle->pack, &handle->device.facts))
+    TRY(pack_set_open(set, places, handle->device.facts.architecture, &handle->device.failure));
+    bool has_memory = selector_open(&handle->selector, set->packs, set->count, &handle->device.facts);
+    for (size_t i = 0; has_memory && i < set->count; i++) {
+        handle->kernels[i] = calloc((size_t)set->packs[i].count->variants + 1, sizeof **handle->kernels);
+        has_memory = handle->kernels[i] != NULL;
+    }
+    if (has_memory)
         return HONE_SUCCESS;
     detach(handle);
     return FAIL(&handle->device.failure, HONE_MEMORY_ERROR, "no host memory for the table of kernels");
@@ -77,7 +91,10 @@ static hone_status configure(hone_handle handle) {
     const char *variant = getenv("HONE_VARIANT");
     TRY(read_max_grid(handle));
     TRY(read_check_pointers(handle));
-    TRY(handle_attach(handle, linked_pack, linked_pack_bytes));
+    TRY(numerics_read_environment(handle));
+    TRY(log_open(handle));
+    TRY(handle_attach(handle, linked_places(handle->device.facts.architecture)));
+    log_device(handle);
     TRY(selector_require_code(&handle->selector, &handle->device.failure));
     return variant && *variant ? selector_force(&handle->selector, variant, &handle->device.failure)
                                : HONE_SUCCESS;
@@ -107,16 +124,13 @@ hone_status hone_destroy(hone_handle handle) {
     detach(handle);
     scratch_release(&handle->scratch, &handle->device);
     handle->device.backend->close(&handle->device);
+    log_close(handle);
     free(handle);
     return HONE_SUCCESS;
 }
 
 const char *hone_last_error(hone_handle handle) {
     return handle ? handle->device.failure.text : failure_without_handle()->text;
-}
-
-const char *hone_version(void) {
-    return HONE_VERSION;
 }
 
 const char *hone_device_name(hone_handle handle) {
@@ -128,11 +142,7 @@ const char *hone_last_variant(hone_handle handle) {
 }
 
 const char *hone_last_provenance(hone_handle handle) {
-    static const char *const names[] = {[PACK_MEASURED] = "measured",
-                                        [PACK_CARRIED] = "carried",
-                                        [PACK_BASELINE] = "baseline",
-                                        [PACK_FORCED] = "forced"};
-    return handle && handle->last.variant ? names[handle->last.provenance] : "";
+    return handle && handle->last.variant ? provenance_name(handle->last.provenance) : "";
 }
 
 hone_status hone_set_stream(hone_handle handle, void *stream) {

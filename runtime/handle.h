@@ -2,8 +2,11 @@
 #ifndef HONE_HANDLE_H
 #define HONE_HANDLE_H
 
+#include "pack_set.h"
 #include "scratch.h"
 #include "selection.h"
+
+#include <stdio.h>
 
 /* What hone_set_workspace was given. */
 struct lent_workspace {
@@ -13,9 +16,9 @@ struct lent_workspace {
 
 struct hone_context {
     struct device device;
-    struct pack pack;
+    struct pack_set packs;
     struct selector selector;
-    struct kernel *kernels; /* one per variant of the pack, loaded on first use */
+    struct kernel *kernels[MOST_PACKS]; /* one per variant of each pack, loaded on first use */
     struct choice last;
     struct scratch_pool scratch;
     struct lent_workspace workspace;
@@ -23,12 +26,15 @@ struct hone_context {
     int64_t forced_parts; /* for the gate: in place of the number that the variant asks for */
     bool checks_pointers;
     hone_pointer_mode pointer_mode;
+    int numerics;           /* of hone_check_numerics */
+    struct failure warning; /* the last of those checks */
+    FILE *log;              /* NULL unless HONE_LOG is set */
 };
 
-/* Opens a device with no pack, ignoring HONE_VARIANT, HONE_MAX_GRID and HONE_CHECK_POINTERS. */
+/* Opens a device with no pack. Of the environment it reads only HONE_DEVICE. */
 hone_status handle_open(hone_handle *handle, const char *device);
 
-/* Replaces the handle's pack; `bytes` must last until the next one. On failure the handle has none. */
-hone_status handle_attach(hone_handle handle, const void *bytes, size_t size);
+/* Replaces the handle's packs with those that pack_set_open finds. On failure the handle has none. */
+hone_status handle_attach(hone_handle handle, struct pack_places places);
 
 #endif

@@ -1,6 +1,7 @@
 #include "launch.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 static uint64_t least(uint64_t a, uint64_t b) {
     return a < b ? a : b;
@@ -28,24 +29,25 @@ int64_t launch_parts(const struct pack_variant *variant, int64_t items, int64_t 
                           (uint64_t)(((int64_t)units * variant->blocks_per_unit - 1) / items + 1));
 }
 
-hone_status launch_load(hone_handle handle, const struct pack_variant *variant,
+hone_status launch_load(hone_handle handle, const struct pack *pack, const struct pack_variant *variant,
                         const struct kernel **kernel) {
-    struct kernel *slot = &handle->kernels[variant - handle->pack.variants];
-    if (!slot->variant) {
-        const void *image;
-        TRY(pack_image(&handle->pack, variant, &image, &handle->device.failure));
-        TRY(handle->device.backend->load(&handle->device, variant, image, slot));
-        slot->variant = variant;
-    }
+    const ptrdiff_t position = pack - handle->packs.packs;
+    struct kernel *slot = &handle->kernels[position][variant - pack->variants];
     *kernel = slot;
+    if (slot->variant)
+        return HONE_SUCCESS;
+    void *image;
+    struct pack_variant unpacked = *variant;
+    TRY(pack_set_image(&handle->packs, pack, variant, &image, &unpacked.image_bytes,
+                       &handle->device.failure));
+    const hone_status status = handle->device.backend->load(&handle->device, &unpacked, image, slot);
+    if (status != HONE_SUCCESS) {
+        free(image);
+        return status;
+    }
+    slot->variant = variant;
+    slot->image = image;
     return HONE_SUCCESS;
-}
-
-static const struct pack_argument *declarations(hone_handle handle, const struct pack_variant *variant,
-                                                uint32_t *count) {
-    const struct pack_span span = handle->pack.families[variant->family].arguments;
-    *count = span.count;
-    return &handle->pack.arguments[span.first];
 }
 
 static int64_t choose_parts(hone_handle handle, const struct pack_variant *variant, int64_t items,
@@ -68,16 +70,14 @@ static hone_status size_panels(hone_handle handle, const struct pack_variant *va
     return HONE_SUCCESS;
 }
 
-hone_status launch_plan(hone_handle handle, const char *routine, const char *type, union argument *arguments,
-                        struct launch *launch) {
-    *launch = (struct launch){0};
-    TRY(selector_choose(&handle->selector, routine, type, arguments, &launch->choice,
-                        &handle->device.failure));
-    const struct pack_variant *variant = launch->choice.variant;
+hone_status launch_plan_choice(hone_handle handle, struct choice choice, union argument *arguments,
+                               struct launch *launch) {
+    *launch = (struct launch){.choice = choice};
+    const struct pack_variant *variant = choice.variant;
     const int64_t items = arguments[variant->extent].scalar;
     int64_t parts = 1;
-    uint32_t count;
-    const struct pack_argument *declared = declarations(handle, variant, &count);
+    const uint32_t count = choice.family->arguments.count;
+    const struct pack_argument *declared = pack_arguments(choice.pack, choice.family);
     for (uint32_t i = 0; i < count; i++)
         if (declared[i].direction == PACK_PARTS)
             arguments[i].scalar = parts =
@@ -95,16 +95,22 @@ hone_status launch_plan(hone_handle handle, const char *routine, const char *typ
     return HONE_SUCCESS;
 }
 
+hone_status launch_plan(hone_handle handle, const char *routine, const char *type, union argument *arguments,
+                        struct launch *launch) {
+    struct choice choice;
+    TRY(selector_choose(&handle->selector, routine, type, arguments, &choice, &handle->device.failure));
+    return launch_plan_choice(handle, choice, arguments, launch);
+}
+
 hone_status launch_prepare(hone_handle handle, struct launch *launch, union argument *arguments) {
     const struct scratch_size own = {launch->scratch.counters,
                                      launch->workspace ? 0 : launch->scratch.workspace};
     struct scratch scratch = {0};
-    TRY(launch_load(handle, launch->choice.variant, &launch->kernel));
+    TRY(launch_load(handle, launch->choice.pack, launch->choice.variant, &launch->kernel));
     if (own.workspace > 0 || own.counters > 0)
         TRY(scratch_reserve(&handle->scratch, &handle->device, own, &scratch));
-    uint32_t count;
-    const struct pack_argument *declared = declarations(handle, launch->choice.variant, &count);
-    for (uint32_t i = 0; i < count; i++) {
+    const struct pack_argument *declared = pack_arguments(launch->choice.pack, launch->choice.family);
+    for (uint32_t i = 0; i < launch->choice.family->arguments.count; i++) {
         if (declared[i].direction == PACK_WORKSPACE)
             arguments[i].pointer = launch->workspace ? launch->workspace : scratch.workspace;
         if (declared[i].direction == PACK_COUNTERS)
@@ -120,15 +126,12 @@ hone_status launch_run(hone_handle handle, const struct launch *launch, union ar
     const uint64_t limit = least(handle->max_grid, (uint64_t)device->facts.max_grid);
     handle->last = launch->choice;
     return device->backend->launch(device, launch->kernel, launch_blocks(variant, tasks, (uint32_t)limit),
-                                   arguments, handle->pack.families[variant->family].arguments.count);
+                                   arguments, launch->choice.family->arguments.count);
 }
 
-hone_status launch_family(hone_handle handle, const char *routine, const char *type,
-                          union argument *arguments) {
-    struct launch launch;
-    TRY(launch_plan(handle, routine, type, arguments, &launch));
-    if (launch.tasks <= 0)
+hone_status launch_once(hone_handle handle, struct launch *launch, union argument *arguments) {
+    if (launch->tasks <= 0)
         return HONE_SUCCESS;
-    TRY(launch_prepare(handle, &launch, arguments));
-    return launch_run(handle, &launch, arguments, launch.tasks);
+    TRY(launch_prepare(handle, launch, arguments));
+    return launch_run(handle, launch, arguments, launch->tasks);
 }

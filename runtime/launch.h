@@ -13,9 +13,14 @@ struct launch {
     const struct kernel *kernel;
 };
 
-/* Selects a variant, and sets the argument that counts the parts, if the family has one. */
+/* Selects a variant, and sets the argument that counts the parts, if the family has one. `arguments` follow
+ * the family's declaration. */
 hone_status launch_plan(hone_handle handle, const char *routine, const char *type, union argument *arguments,
                         struct launch *launch);
+
+/* The same for a variant that is already chosen. */
+hone_status launch_plan_choice(hone_handle handle, struct choice choice, union argument *arguments,
+                               struct launch *launch);
 
 /* Loads the planned variant, and sets the arguments that point to scratch memory. */
 hone_status launch_prepare(hone_handle handle, struct launch *launch, union argument *arguments);
@@ -24,9 +29,8 @@ hone_status launch_prepare(hone_handle handle, struct launch *launch, union argu
 hone_status launch_run(hone_handle handle, const struct launch *launch, union argument *arguments,
                        int64_t tasks);
 
-/* All three steps. `arguments` follow the family's declaration; those that the launch supplies are set. */
-hone_status launch_family(hone_handle handle, const char *routine, const char *type,
-                          union argument *arguments);
+/* Prepares a launch and runs it on its own tasks, if it has any. */
+hone_status launch_once(hone_handle handle, struct launch *launch, union argument *arguments);
 
 /* Blocks for `items`, at most `limit` and fewer than 2^32 threads in all, which HIP refuses whatever limit
  * it reports. Kernels cover the rest with a grid-stride loop. */
@@ -36,7 +40,8 @@ uint32_t launch_blocks(const struct pack_variant *variant, int64_t items, uint32
  * does not depend on the grid's limit, so neither do the bits of a sum. */
 int64_t launch_parts(const struct pack_variant *variant, int64_t items, int64_t columns, int units);
 
-/* Loads a variant of the handle's pack, once. */
-hone_status launch_load(hone_handle handle, const struct pack_variant *variant, const struct kernel **kernel);
+/* Loads a variant of one of the handle's packs, once. */
+hone_status launch_load(hone_handle handle, const struct pack *pack, const struct pack_variant *variant,
+                        const struct kernel **kernel);
 
 #endif

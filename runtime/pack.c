@@ -1,8 +1,12 @@
 #include "pack.h"
 
+#include <stdlib.h>
 #include <string.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
+#include <zstd.h>
+
+enum { MOST_IMAGE_BYTES = 1 << 28 };
 
 #define IS_TEXT(field) (memchr(field, 0, sizeof(field)) != NULL)
 
@@ -31,18 +35,18 @@ static bool family_is_sound(const struct pack *pack, const struct pack_family *f
             if (extents[e] < PACK_NONE || extents[e] >= (int32_t)family->arguments.count)
                 return false;
         if (!IS_TEXT(argument->name) || argument->direction > PACK_COUNTERS ||
+            argument->content > PACK_STATUS || argument->triangle > family->arguments.count ||
             (argument->direction == PACK_PARTS && argument->columns == PACK_NONE))
             return false;
     }
     return true;
 }
 
-static bool variant_is_sound(const struct pack *pack, const struct pack_variant *variant, size_t size) {
+static bool variant_is_sound(const struct pack *pack, const struct pack_variant *variant) {
     return IS_TEXT(variant->id) && IS_TEXT(variant->name) && IS_TEXT(variant->architecture) &&
            variant->family < pack->count->families && variant->threads > 0 && variant->items_per_block > 0 &&
            variant->wave > 0 && variant->extent < pack->families[variant->family].arguments.count &&
-           conditions_are_sound(pack, variant->serves, variant->family) && variant->image_offset <= size &&
-           variant->image_bytes <= size - variant->image_offset;
+           conditions_are_sound(pack, variant->serves, variant->family);
 }
 
 static bool table_is_sound(const struct pack *pack, const struct pack_table *table) {
@@ -52,6 +56,7 @@ static bool table_is_sound(const struct pack *pack, const struct pack_table *tab
     for (uint32_t i = 0; i < table->rules.count; i++) {
         const struct pack_rule *rule = &pack->rules[table->rules.first + i];
         if (rule->variant >= pack->count->variants || rule->provenance > PACK_BASELINE ||
+            rule->origin > PACK_RELATED_ARCHITECTURE ||
             pack->variants[rule->variant].family != table->family ||
             !conditions_are_sound(pack, rule->conditions, table->family))
             return false;
@@ -59,12 +64,12 @@ static bool table_is_sound(const struct pack *pack, const struct pack_table *tab
     return true;
 }
 
-static bool index_is_sound(const struct pack *pack, size_t size) {
+static bool index_is_sound(const struct pack *pack) {
     bool sound = true;
     for (uint32_t i = 0; sound && i < pack->count->families; i++)
         sound = family_is_sound(pack, &pack->families[i]);
     for (uint32_t i = 0; sound && i < pack->count->variants; i++)
-        sound = variant_is_sound(pack, &pack->variants[i], size);
+        sound = variant_is_sound(pack, &pack->variants[i]);
     for (uint32_t i = 0; sound && i < pack->count->tables; i++)
         sound = table_is_sound(pack, &pack->tables[i]);
     return sound;
@@ -95,24 +100,39 @@ hone_status pack_open(struct pack *pack, const void *bytes, size_t size, struct 
     opened.conditions = (const void *)(opened.variants + header->variants);
     opened.rules = (const void *)(opened.conditions + header->conditions);
     opened.tables = (const void *)(opened.rules + header->rules);
-    if (!index_is_sound(&opened, size))
+    for (uint32_t i = 0; i < header->variants; i++)
+        if (opened.variants[i].image_offset > size ||
+            opened.variants[i].image_bytes > size - opened.variants[i].image_offset)
+            return FAIL(failure, HONE_INVALID_PACK,
+                        "the pack is damaged: it is cut short at %zu bytes, or its index points outside it",
+                        size);
+    if (!index_is_sound(&opened))
         return FAIL(failure, HONE_INVALID_PACK, "the pack is damaged: its index points outside it");
     *pack = opened;
     return HONE_SUCCESS;
 }
 
-hone_status pack_image(const struct pack *pack, const struct pack_variant *variant, const void **image,
-                       struct failure *failure) {
-    *image = pack->bytes + variant->image_offset;
-    if (XXH3_64bits(*image, variant->image_bytes) != variant->image_checksum)
+hone_status pack_image(const struct pack *pack, const struct pack_variant *variant, void **image,
+                       size_t *bytes, struct failure *failure) {
+    const void *stored = pack->bytes + variant->image_offset;
+    if (XXH3_64bits(stored, variant->image_bytes) != variant->image_checksum)
         return FAIL(failure, HONE_INVALID_PACK, "the pack is damaged: the code of %s fails the checksum",
                     variant->name);
-    return HONE_SUCCESS;
-}
-
-int pack_find_family(const struct pack *pack, const char *routine, const char *type) {
-    for (uint32_t i = 0; pack->count && i < pack->count->families; i++)
-        if (strcmp(pack->families[i].type, type) == 0 && strcmp(pack->families[i].routine, routine) == 0)
-            return (int)i;
-    return PACK_NONE;
+    const bool is_compressed = pack->count->is_compressed;
+    *bytes = is_compressed ? ZSTD_getFrameContentSize(stored, variant->image_bytes) : variant->image_bytes;
+    if (*bytes == 0 || *bytes > MOST_IMAGE_BYTES)
+        return FAIL(failure, HONE_INVALID_PACK, "the pack is damaged: the code of %s has no plausible size",
+                    variant->name);
+    *image = malloc(*bytes);
+    if (!*image)
+        return FAIL(failure, HONE_MEMORY_ERROR, "no host memory for the code of %s", variant->name);
+    if (!is_compressed)
+        memcpy(*image, stored, *bytes);
+    const size_t unpacked =
+        is_compressed ? ZSTD_decompress(*image, *bytes, stored, variant->image_bytes) : *bytes;
+    if (unpacked == *bytes)
+        return HONE_SUCCESS;
+    free(*image);
+    return FAIL(failure, HONE_INVALID_PACK, "the code of %s cannot be unpacked: %s", variant->name,
+                ZSTD_getErrorName(unpacked));
 }

@@ -9,15 +9,16 @@
 
 #include <stdbool.h>
 
-/* Each format gives a meaning to fields that the one before leaves unset, so one reader serves them all. */
-enum { PACK_OLDEST_VERSION = 1, PACK_VERSION = 3, PACK_MAX_ARGUMENTS = 24, PACK_NONE = -1 };
+/* Each format gives a meaning to fields that the one before leaves unset, so one reader serves them all. A
+ * routine may only gain arguments at its end, and only with a new format. */
+enum { PACK_OLDEST_VERSION = 1, PACK_VERSION = 4, PACK_MAX_ARGUMENTS = 32, PACK_NONE = -1 };
 
 struct pack_header {
     char magic[8];
     uint64_t checksum; /* XXH3 of everything from `version` to the end of the index */
     uint32_t version;
     uint32_t families, arguments, variants, conditions, rules, tables;
-    uint32_t reserved;
+    uint32_t is_compressed; /* each code object is a Zstandard frame */
 };
 
 struct pack_span {
@@ -45,11 +46,20 @@ enum pack_direction {
     PACK_COUNTERS
 };
 
+/* What the numerics checks make of an operand. */
+enum pack_content {
+    PACK_OPAQUE,
+    PACK_NUMBERS, /* floating-point numbers of `alignment` bytes */
+    PACK_STATUS   /* an int for each item; where it is not 0, the item's outputs may hold anything */
+};
+
 /* A kernel argument: an int64_t, or an operand of `count` column-major items. The extents are positions of
  * the family's scalar arguments; PACK_NONE stands for 1, or for no padding. */
 struct pack_argument {
     char name[24];
-    uint32_t direction, element_bytes, alignment;
+    uint8_t direction, content;
+    uint16_t triangle; /* 0 for a whole matrix, or 1 + the position of a scalar that is 0 for the lower one */
+    uint32_t element_bytes, alignment;
     int32_t rows, columns, leading, stride, count;
     int32_t indirect;    /* where this scalar is not 0, the operand is an array of pointers to the items */
     uint32_t fixed_rows; /* stands for `rows` unless it is 0 */
@@ -74,8 +84,12 @@ struct pack_condition {
 
 enum pack_provenance { PACK_MEASURED, PACK_CARRIED, PACK_BASELINE, PACK_FORCED };
 
+/* Where a carried variant's parameters won. */
+enum pack_origin { PACK_SAME_ARCHITECTURE, PACK_OTHER_BUILD, PACK_RELATED_ARCHITECTURE };
+
 struct pack_rule {
-    uint32_t variant, provenance;
+    uint32_t variant;
+    uint16_t provenance, origin;
     struct pack_span conditions;
 };
 
@@ -101,15 +115,14 @@ struct pack {
 /* Checks the whole index, so that its users need not. `bytes` is 8-aligned and outlives the pack. */
 hone_status pack_open(struct pack *pack, const void *bytes, size_t size, struct failure *failure);
 
-/* Code objects are checked one at a time, so that a process touches only those that it runs. */
-hone_status pack_image(const struct pack *pack, const struct pack_variant *variant, const void **image,
-                       struct failure *failure);
+/* Code objects are checked and unpacked one at a time, so that a process touches only those that it runs. The
+ * caller frees `image`. */
+hone_status pack_image(const struct pack *pack, const struct pack_variant *variant, void **image,
+                       size_t *bytes, struct failure *failure);
 
-/* Returns the family's position, or PACK_NONE. */
-int pack_find_family(const struct pack *pack, const char *routine, const char *type);
-
-/* The pack that `hone ship` linked in; its size is 0 in the tuner, which attaches its own. */
-extern const unsigned char linked_pack[];
-extern const uint64_t linked_pack_bytes;
+static inline const struct pack_argument *pack_arguments(const struct pack *pack,
+                                                         const struct pack_family *family) {
+    return &pack->arguments[family->arguments.first];
+}
 
 #endif

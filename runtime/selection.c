@@ -1,21 +1,68 @@
 #include "selection.h"
 
+#include "bans.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-bool selector_open(struct selector *selector, const struct pack *pack, const struct device_facts *facts) {
-    struct family_selector *families = calloc((size_t)pack->count->families + 1, sizeof *families);
-    if (!families)
-        return false;
-    for (uint32_t i = 0; i < pack->count->tables; i++) {
-        const struct pack_table *table = &pack->tables[i];
-        if (strcmp(table->architecture, facts->architecture) == 0 &&
-            (table->units == (uint32_t)facts->units || (table->units == 0 && !families[table->family].table)))
-            families[table->family].table = table;
+static int compare(const struct pack_family *family, const char *routine, const char *type) {
+    const int order = strcmp(family->routine, routine);
+    return order != 0 ? order : strcmp(family->type, type);
+}
+
+/* Where the family is, or would go. */
+static size_t position_of(const struct selector *selector, const char *routine, const char *type,
+                          bool *found) {
+    size_t low = 0, high = selector->count;
+    *found = false;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        const int order = compare(selector->families[middle].family, routine, type);
+        if (order == 0) {
+            *found = true;
+            return middle;
+        }
+        if (order < 0)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    *selector = (struct selector){pack, facts, families};
-    return true;
+    return low;
+}
+
+static const struct pack_table *table_for(const struct pack *pack, uint32_t family,
+                                          const struct device_facts *facts) {
+    const struct pack_table *best = NULL;
+    for (const struct pack_table *table = pack->tables; table < pack->tables + pack->count->tables; table++)
+        if (table->family == family && strcmp(table->architecture, facts->architecture) == 0 &&
+            (table->units == (uint32_t)facts->units || (table->units == 0 && !best)))
+            best = table;
+    return best;
+}
+
+static void add_family(struct selector *selector, const struct pack *pack, uint32_t index) {
+    const struct family_selector added = {pack, &pack->families[index],
+                                          table_for(pack, index, selector->facts), NULL};
+    bool found;
+    const size_t position = position_of(selector, added.family->routine, added.family->type, &found);
+    struct family_selector *place = &selector->families[position];
+    if (!found)
+        memmove(place + 1, place, (selector->count++ - position) * sizeof *place);
+    if (!found || !place->table)
+        *place = added;
+}
+
+bool selector_open(struct selector *selector, const struct pack *packs, size_t count,
+                   const struct device_facts *facts) {
+    size_t room = 1;
+    for (size_t i = 0; i < count; i++)
+        room += packs[i].count->families;
+    *selector = (struct selector){facts, calloc(room, sizeof *selector->families), 0};
+    for (size_t i = 0; selector->families && i < count; i++)
+        for (uint32_t family = 0; family < packs[i].count->families; family++)
+            add_family(selector, &packs[i], family);
+    return selector->families != NULL;
 }
 
 void selector_close(struct selector *selector) {
@@ -23,34 +70,62 @@ void selector_close(struct selector *selector) {
     *selector = (struct selector){0};
 }
 
+const struct family_selector *selector_family(const struct selector *selector, const char *routine,
+                                              const char *type) {
+    bool found;
+    const size_t position = position_of(selector, routine, type, &found);
+    return found ? &selector->families[position] : NULL;
+}
+
 hone_status selector_require_code(const struct selector *selector, struct failure *failure) {
-    for (uint32_t i = 0; i < selector->pack->count->families; i++)
+    for (size_t i = 0; i < selector->count; i++)
         if (selector->families[i].table)
             return HONE_SUCCESS;
     const struct device_facts *facts = selector->facts;
     return FAIL(failure, HONE_NO_CODE,
                 "this library has no code for %s (%s): run `hone tune --device %s && hone ship --targets %s "
-                "--out DIR`",
-                facts->architecture, facts->model, facts->name, facts->architecture);
+                "--out DIR`, or put hone-%s.pack beside the library",
+                facts->architecture, facts->model, facts->name, facts->architecture, facts->architecture);
+}
+
+/* `name` is "baseline", an id or a name. */
+static const struct pack_variant *variant_called(const struct pack *pack, const struct pack_family *family,
+                                                 const char *architecture, const char *name) {
+    const bool baselines = strcmp(name, "baseline") == 0;
+    for (uint32_t i = 0; i < pack->count->variants; i++) {
+        const struct pack_variant *variant = &pack->variants[i];
+        if (&pack->families[variant->family] == family && strcmp(variant->architecture, architecture) == 0 &&
+            (baselines ? variant->is_baseline
+                       : strcmp(variant->id, name) == 0 || strcmp(variant->name, name) == 0))
+            return variant;
+    }
+    return NULL;
 }
 
 hone_status selector_force(struct selector *selector, const char *name, struct failure *failure) {
-    const bool baselines = strcmp(name, "baseline") == 0;
     bool found = false;
-    for (uint32_t i = 0; i < selector->pack->count->variants; i++) {
-        const struct pack_variant *variant = &selector->pack->variants[i];
-        const bool named = baselines ? variant->is_baseline
-                                     : strcmp(variant->id, name) == 0 || strcmp(variant->name, name) == 0;
-        if (named && strcmp(variant->architecture, selector->facts->architecture) == 0) {
-            selector->families[variant->family].forced = variant;
-            found = true;
-        }
+    for (size_t i = 0; i < selector->count; i++) {
+        struct family_selector *family = &selector->families[i];
+        const struct pack_variant *variant =
+            variant_called(family->pack, family->family, selector->facts->architecture, name);
+        family->forced = variant ? variant : family->forced;
+        found = found || variant;
     }
     if (!found)
         return FAIL(failure, HONE_INVALID_VALUE,
                     "HONE_VARIANT is '%.96s', but this library has no such variant for %s; expected "
                     "'baseline', or an id or name from `hone best`",
                     name, selector->facts->architecture);
+    return HONE_SUCCESS;
+}
+
+hone_status selector_fall_back(struct choice *choice, struct failure *failure) {
+    const struct pack_variant *avoided = choice->variant;
+    const struct pack_variant *baseline =
+        variant_called(choice->pack, choice->family, avoided->architecture, "baseline");
+    if (!baseline)
+        return FAIL(failure, HONE_NO_CODE, "the pack of %s has no baseline to take its place", avoided->name);
+    *choice = (struct choice){choice->pack, choice->family, baseline, NULL, avoided, PACK_BASELINE};
     return HONE_SUCCESS;
 }
 
@@ -65,37 +140,58 @@ static const struct pack_condition *first_unmet(const struct pack *pack, struct 
     return NULL;
 }
 
-static hone_status choose_forced(const struct pack *pack, const struct pack_variant *variant,
-                                 const union argument *arguments, struct choice *choice,
-                                 struct failure *failure) {
-    const struct pack_condition *unmet = first_unmet(pack, variant->serves, arguments);
+static hone_status choose_forced(const struct pack_variant *variant, const union argument *arguments,
+                                 struct choice *choice, struct failure *failure) {
+    const struct pack_condition *unmet = first_unmet(choice->pack, variant->serves, arguments);
     if (unmet)
         return FAIL(failure, HONE_NO_CODE,
                     "HONE_VARIANT forces %s, which serves %s from %" PRId64 " to %" PRId64 ", not %" PRId64,
-                    variant->name,
-                    pack->arguments[pack->families[variant->family].arguments.first + unmet->argument].name,
+                    variant->name, pack_arguments(choice->pack, choice->family)[unmet->argument].name,
                     unmet->low, unmet->high, arguments[unmet->argument].scalar);
-    *choice = (struct choice){variant, variant->is_baseline ? PACK_BASELINE : PACK_FORCED};
-    return HONE_SUCCESS;
+    choice->variant = variant;
+    choice->provenance = variant->is_baseline ? PACK_BASELINE : PACK_FORCED;
+    return bans_include(variant) ? selector_fall_back(choice, failure) : HONE_SUCCESS;
+}
+
+static bool choose_by_rule(const struct pack_table *table, const union argument *arguments,
+                           struct choice *choice) {
+    const struct pack *pack = choice->pack;
+    for (uint32_t i = 0; i < table->rules.count; i++) {
+        const struct pack_rule *rule = &pack->rules[table->rules.first + i];
+        const struct pack_variant *variant = &pack->variants[rule->variant];
+        if (first_unmet(pack, rule->conditions, arguments))
+            continue;
+        if (!bans_include(variant)) {
+            choice->variant = variant;
+            choice->rule = rule;
+            choice->provenance = rule->provenance;
+            return true;
+        }
+        choice->avoided = variant;
+    }
+    return false;
 }
 
 hone_status selector_choose(const struct selector *selector, const char *routine, const char *type,
                             const union argument *arguments, struct choice *choice, struct failure *failure) {
-    const struct pack *pack = selector->pack;
-    const int position = pack_find_family(pack, routine, type);
-    const struct family_selector family =
-        position == PACK_NONE ? (struct family_selector){0} : selector->families[position];
-    if (family.forced)
-        return choose_forced(pack, family.forced, arguments, choice, failure);
-    for (uint32_t i = 0; family.table && i < family.table->rules.count; i++) {
-        const struct pack_rule *rule = &pack->rules[family.table->rules.first + i];
-        if (!first_unmet(pack, rule->conditions, arguments)) {
-            *choice = (struct choice){&pack->variants[rule->variant], rule->provenance};
+    const struct family_selector *family = selector_family(selector, routine, type);
+    if (family) {
+        *choice = (struct choice){.pack = family->pack, .family = family->family};
+        if (family->forced)
+            return choose_forced(family->forced, arguments, choice, failure);
+        if (family->table && choose_by_rule(family->table, arguments, choice))
             return HONE_SUCCESS;
-        }
     }
     const char *architecture = selector->facts->architecture;
     return FAIL(failure, HONE_NO_CODE,
                 "this library has no %s%s for %s: run `hone ship %s --targets %s --out DIR`", type, routine,
                 architecture, routine, architecture);
+}
+
+const char *provenance_name(enum pack_provenance provenance) {
+    static const char *const names[] = {[PACK_MEASURED] = "measured",
+                                        [PACK_CARRIED] = "carried",
+                                        [PACK_BASELINE] = "baseline",
+                                        [PACK_FORCED] = "forced"};
+    return names[provenance];
 }

@@ -1,30 +1,42 @@
-/* Picks a pack's variant by device and shape. It needs the device's facts, not the device. */
+/* Picks a variant by device and shape. It needs the device's facts, not the device. */
 #ifndef HONE_SELECTION_H
 #define HONE_SELECTION_H
 
 #include "backends/backend.h"
 
 struct choice {
+    const struct pack *pack;
+    const struct pack_family *family;
     const struct pack_variant *variant;
+    const struct pack_rule *rule;       /* NULL if it was forced */
+    const struct pack_variant *avoided; /* would have been chosen, but is banned */
     enum pack_provenance provenance;
 };
 
 struct family_selector {
+    const struct pack *pack;
+    const struct pack_family *family;
     const struct pack_table *table;
     const struct pack_variant *forced;
 };
 
 struct selector {
-    const struct pack *pack;
     const struct device_facts *facts;
-    struct family_selector *families;
+    struct family_selector *families; /* by routine and type */
+    size_t count;
 };
 
-/* Both arguments outlive the selector. Returns false when memory runs out. */
-bool selector_open(struct selector *selector, const struct pack *pack, const struct device_facts *facts);
+/* Each family comes from the first pack that has a table of it for the device. The packs and the facts
+ * outlive the selector. Returns false when memory runs out. */
+bool selector_open(struct selector *selector, const struct pack *packs, size_t count,
+                   const struct device_facts *facts);
 void selector_close(struct selector *selector);
 
-/* Fails, naming the commands that fix it, when the pack has nothing at all for the device. */
+/* NULL if no pack has the family. */
+const struct family_selector *selector_family(const struct selector *selector, const char *routine,
+                                              const char *type);
+
+/* Fails, naming the commands that fix it, when there is nothing at all for the device. */
 hone_status selector_require_code(const struct selector *selector, struct failure *failure);
 
 /* Forces every family's "baseline", or one variant by its id or name, which leaves other families alone. */
@@ -32,5 +44,10 @@ hone_status selector_force(struct selector *selector, const char *name, struct f
 
 hone_status selector_choose(const struct selector *selector, const char *routine, const char *type,
                             const union argument *arguments, struct choice *choice, struct failure *failure);
+
+/* Turns a choice into that of its family's baseline. */
+hone_status selector_fall_back(struct choice *choice, struct failure *failure);
+
+const char *provenance_name(enum pack_provenance provenance);
 
 #endif

@@ -3,7 +3,8 @@
 set -eu
 
 needed="gcc g++ libc6-dev cmake ninja-build pkg-config liblua5.4-dev libsqlite3-dev libopenblas-dev libjansson-dev
-        libxxhash-dev libcmocka-dev zlib1g-dev libblas-test liblapack-test $*"
+        libxxhash-dev libzstd-dev libcmocka-dev libmsgpack-dev zlib1g-dev libblas-test liblapack-test
+        git dpkg-dev file $*"
 
 missing_among() {
     for package in $1; do
@@ -37,8 +38,8 @@ install_packages() {
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
     cat <<'END'
 There is no apt here, so nothing is installed. hone needs a C compiler, CMake 3.22, Ninja and pkg-config;
-the development files of Lua 5.4, SQLite 3.35, OpenBLAS, Jansson, xxHash, cmocka and zlib;
-for the tests, a C++ compiler and Netlib's BLAS and LAPACK test programs;
+the development files of Lua 5.4, SQLite 3.35, OpenBLAS, Jansson, xxHash, and Zstandard as a static library;
+for the tests, cmocka, msgpack-c, zlib, a C++ compiler and Netlib's BLAS and LAPACK test programs;
 and, for AMD targets, ROCm or a recent clang with lld and llvm.
 END
     for program in cc cmake ninja pkg-config; do

@@ -4,7 +4,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 set(test_environment
   HONE_PROGRAM=$<TARGET_FILE:hone>
   HONE_SOURCE=${PROJECT_SOURCE_DIR}
-  HONE_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache
+  HONE_CACHE=${HONE_CACHE_DIR}
   "HONE_HOST_FLAGS=${sanitizer_flags_text}")
 
 add_executable(lua_runner support/runner.c)
@@ -35,5 +35,6 @@ endfunction()
 add_subdirectory(amd)
 add_subdirectory(bench)
 add_subdirectory(end_to_end)
+add_subdirectory(install)
 add_subdirectory(lua)
 add_subdirectory(unit)

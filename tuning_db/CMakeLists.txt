@@ -20,7 +20,7 @@ target_link_libraries(hone_sparse_reference PUBLIC m)
 # The program without its main(), which the tests' Lua runner shares.
 add_library(hone_tuning STATIC
   bindings/bindings.c bindings/database.c bindings/devices.c bindings/encoding.c bindings/files.c
-  bindings/processes.c bindings/search.c
+  bindings/packs.c bindings/processes.c bindings/search.c
   gate/arena.c gate/operand.c gate/scratch_watch.c gate/trial.c
   problems/element.c problems/problem.c
   problems/hermitian_inputs.c problems/potrf.c problems/solves.c problems/square.c problems/symmetric_inputs.c problems/sytrf.c
@@ -31,15 +31,18 @@ target_compile_definitions(hone_tuning PRIVATE HONE_RUNTIME_LINK_FLAGS="${saniti
 target_link_libraries(hone_tuning PUBLIC
   hone_runtime hone_search hone_sparse_reference ${LUA_LIBRARY} ${JANSSON_LIBRARY} PkgConfig::SQLITE PkgConfig::OPENBLAS)
 
-set(patterns generator/*.lua templates/* tuning_db/*.lua tuning_db/*.sql)
+set(patterns generator/*.lua templates/* tuning_db/*.lua tuning_db/*.sql tuning_db/records/*)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB_RECURSE names RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${patterns})
-set(embedded runtime.a ${PROJECT_BINARY_DIR}/libhone_runtime.a)
-foreach(name ${names} runtime/include/hone.h runtime/exports.map tuning_db/ship/linked_pack.S)
+set(embedded runtime.o ${PROJECT_BINARY_DIR}/runtime/runtime.o)
+foreach(name hone-config.cmake hone-config-version.cmake hone.pc)
+  list(APPEND embedded package/${name} ${PROJECT_BINARY_DIR}/package/shipped/${name})
+endforeach()
+foreach(name ${names} LICENSE runtime/include/hone.h runtime/exports.map tuning_db/ship/linked_pack.S)
   list(APPEND embedded ${name} ${PROJECT_SOURCE_DIR}/${name})
 endforeach()
 hone_embed(hone_tuning ${embedded})
-add_dependencies(hone_tuning hone_runtime)
+add_dependencies(hone_tuning hone_runtime_object)
 
 add_executable(hone cli/main.c)
 target_link_libraries(hone PRIVATE hone_tuning)

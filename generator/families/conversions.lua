@@ -136,6 +136,10 @@ return {
         headers = { "sparse/protocol.h", "sparse/values.kc", "sparse/entries.h", "sparse/window.h" },
         algorithms = { tile },
         baseline = { algorithm = "tile", kibibytes = 32, in_flight = 4, streaming = 0, threads = 256 },
+        check = {
+            template = "checks/sparse2dense.kc",
+            headers = { "sparse/protocol.h", "sparse/values.kc", "sparse/entries.h" },
+        },
         shapes = shapes,
     },
 }

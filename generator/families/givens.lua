@@ -56,6 +56,6 @@ return {
         { name = "d2", direction = "inout", type = "real" },
         { name = "x1", direction = "inout", type = "real" },
         { name = "y1", direction = "in", type = "real" },
-        { name = "param", direction = "out", type = "real", rows = 5 },
+        { name = "param", direction = "out", type = "real", content = "opaque", rows = 5 },
     }),
 }

@@ -14,6 +14,8 @@
 ---@field stride? string
 ---@field count? string
 ---@field indirect? string where this is not 0, the operand is an array of pointers to the items
+---@field triangle? string only a triangle is used: the lower where this is 0
+---@field content? "opaque"|"status" not numbers to scan; outputs may hold anything where a status is not 0
 
 ---@alias Parameters table<string, integer|string>
 ---@alias Shape table<string, integer> values of scalar arguments
@@ -47,6 +49,9 @@
 ---@field headers? string[] templates that come before its kernels, once in a unit
 ---@field algorithms Algorithm[]
 ---@field baseline Parameters serves every shape on every target
+--- The kernel that checks a result at run time. Without one, every variant must give the same bits.
+---@field check? {template: string, headers: string[]}
+---@field checked? string in such a kernel's own family, the routine that it checks
 ---@field shapes fun(device: {backend: string, units: integer}): TuningShape[]
 
 ---@type Family[]

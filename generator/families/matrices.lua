@@ -5,7 +5,7 @@ local matrices = {}
 --- No square matrix of a higher order fits into a 64-bit address space, so kernels count rows in an int.
 matrices.LARGEST_ORDER = (1 << 31) - 1
 
---- A batch of matrices of n rows.
+--- A batch of matrices of n rows. Of square ones only a triangle is used.
 ---@param name string
 ---@param direction "in"|"inout"
 ---@param columns string
@@ -22,8 +22,14 @@ function matrices.operand(name, direction, columns, stride)
         stride = stride,
         count = "batch",
         indirect = "indirect",
+        triangle = columns == "n" and "upper" or nil,
     }
 end
+
+---@type Argument
+matrices.INFO = { name = "info", direction = "out", type = "int", count = "batch", content = "status" }
+
+matrices.CHECK = { template = "checks/solver.kc", headers = { "solver/arithmetic.h" } }
 
 ---@param direction "in"|"inout"
 ---@return Argument

@@ -79,6 +79,7 @@ local function family(routine, types, result, operation)
         headers = headers,
         algorithms = ALGORITHMS,
         baseline = { algorithm = "split", blocks = 4, packs = 4, streaming = 0, threads = 256 },
+        check = { template = "checks/reduction.kc", headers = { "blas1/vector.h" } },
         shapes = vectors.shapes,
     }
 end

@@ -63,6 +63,7 @@ return {
             name = "param",
             direction = "in",
             type = "real",
+            content = "opaque", -- what the flag implies may hold anything
             rows = 5,
             stride = "stride_param",
             count = "batch",

@@ -135,6 +135,7 @@ local function family(routine, algorithms, small, more)
         headers = { "solver/arithmetic.h" },
         algorithms = algorithms,
         baseline = { algorithm = "block", panel = 8, sides = 1, threads = 64 },
+        check = matrices.CHECK,
         shapes = shapes(small),
     }
 end

@@ -77,7 +77,7 @@ return {
         -- Not "out": pivots of -1 have the bits of the gate's poison, and would seem unwritten.
         matrices.pivots("inout"),
         { name = "stride_ipiv" },
-        { name = "info", direction = "out", type = "int", count = "batch" },
+        matrices.INFO,
         { name = "batch" },
         { name = "step" },
         { name = "workspace", supplied = "workspace", rows = "n", panels = { count = 2, extra_columns = 3 } },
@@ -86,5 +86,6 @@ return {
     headers = { "solver/arithmetic.h", "solver/pivot_search.h" },
     algorithms = { blocked, shared },
     baseline = { algorithm = "blocked", panel = 16, threads = 64 },
+    check = matrices.CHECK,
     shapes = shapes,
 }

@@ -21,6 +21,7 @@ struct device_facts {
 struct kernel {
     const struct pack_variant *variant; /* NULL until it is loaded */
     void *module, *function;
+    void *image;       /* a driver may go on reading it after the load */
     int descriptor;    /* the host's in-memory file */
     int scratch_bytes; /* per thread; not 0 when registers spill */
 };

@@ -20,10 +20,11 @@ typedef enum hone_status {
     HONE_INVALID_SIZE = 4,
     HONE_MEMORY_ERROR = 5,
     HONE_INVALID_VALUE = 11,
+    HONE_CHECK_NUMERICS_FAIL = 13, /* see hone_set_check_numerics */
     HONE_NO_CODE = 15,             /* the library has no kernel for this device, routine or shape */
     HONE_DEVICE_UNAVAILABLE = 100, /* the device is absent, or present but unusable */
     HONE_DEVICE_ERROR = 101,       /* the driver or a kernel failed */
-    HONE_INVALID_PACK = 102        /* the library's kernels are damaged */
+    HONE_INVALID_PACK = 102        /* a pack of kernels is damaged, or cannot be read */
 } hone_status;
 
 typedef enum hone_fill { HONE_UPPER = 121, HONE_LOWER = 122 } hone_fill;
@@ -55,6 +56,8 @@ hone_status hone_destroy(hone_handle handle);
 const char *hone_last_error(hone_handle handle);
 
 const char *hone_status_name(hone_status status);
+
+/* The release and the build id of this library and its linked kernels, as in "0.1.0+0123456789abcdef". */
 const char *hone_version(void);
 
 /* "host", "hip:N" or "cuda:N". */
@@ -100,6 +103,30 @@ void hone_leave_pointer_mode(const hone_pointer_mode_scope *scope);
     const hone_pointer_mode_scope name __attribute__((cleanup(hone_leave_pointer_mode), unused)) =           \
         hone_enter_pointer_mode(handle, mode)
 #endif
+
+/* Checks of the numbers in every call on a handle. A new handle has those that HONE_CHECK_NUMERICS names.
+ * With any of them on, calls allocate and wait for the stream, and are refused during a graph's capture. */
+typedef enum hone_check_numerics {
+    HONE_CHECK_NONE = 0,
+
+    /* Scans inputs and outputs for NaN, Inf and denormals, and warns. */
+    HONE_CHECK_WARN = 2,
+
+    /* Likewise, but the call fails with HONE_CHECK_NUMERICS_FAIL and leaves its outputs as they were. */
+    HONE_CHECK_FAIL = 4,
+
+    /* Checks the result. If it is wrong and the baseline's is right, the call gives the baseline's and warns,
+     * and no handle of this process uses the variant again. If neither passes, the first stands, with a
+     * warning; together with HONE_CHECK_FAIL the call then fails. */
+    HONE_CHECK_VERIFY = 8
+} hone_check_numerics;
+
+/* `checks` is any of the above, joined with |. */
+hone_status hone_set_check_numerics(hone_handle handle, int checks);
+hone_status hone_get_check_numerics(hone_handle handle, int *checks);
+
+/* Warnings go to stderr. This is the last since the checks were set, or "". */
+const char *hone_last_warning(hone_handle handle);
 
 /* Device memory, for programs that use neither HIP nor CUDA themselves. The copies are ordered on the
  * handle's stream and return when they are complete. */

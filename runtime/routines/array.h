@@ -4,6 +4,7 @@
 #define HONE_ARRAY_H
 
 #include "checks.h"
+#include "job.h"
 
 /* A call in progress. */
 struct call {
@@ -22,6 +23,10 @@ struct array {
     bool indirect;
     int64_t increment;
 };
+
+static inline struct job call_job(const struct call *call, const char *routine, union argument *arguments) {
+    return (struct job){call->handle, call->function, routine, call->type, .arguments = arguments};
+}
 
 bool call_is_in_host_mode(const struct call *call);
 

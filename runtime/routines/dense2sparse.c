@@ -1,6 +1,6 @@
 /* Dense to sparse, and counting: the shape of the work, the workspace, and the order of the stages. */
-#include "launch.h"
 #include "matrices.h"
+#include "matrix_views.h"
 #include "pruning.h"
 
 #include <inttypes.h>
@@ -14,8 +14,7 @@ enum {
     KEEP_ABOVE,
     KEEP_UP_TO,
     WORKSPACE,
-    ANSWER,
-    ARGUMENTS
+    ANSWER
 };
 
 enum {
@@ -26,8 +25,9 @@ enum {
 /* What all stages are given. The workspace's layout depends on the descriptions alone, so an analysis suits
  * any variant and any handle. */
 struct plan {
-    union argument arguments[ARGUMENTS];
-    const char *type;
+    union argument arguments[PACK_MAX_ARGUMENTS];
+    const hone_dense_matrix *dense;
+    const hone_sparse_matrix *sparse;
     int64_t groups;
     size_t mark_bytes, workspace_bytes;
 };
@@ -37,7 +37,7 @@ static int64_t least(int64_t a, int64_t b) {
 }
 
 static struct plan plan_for(const hone_analysis *analysis, const hone_sparse_matrix *sparse) {
-    struct plan plan = {.type = value_type_of(sparse->type).family_type};
+    struct plan plan = {.dense = &analysis->dense, .sparse = sparse};
     union argument *arguments = plan.arguments;
     describe_to_kernel(&analysis->dense, sparse, arguments);
     arguments[ELL_COLS].scalar = sparse->ell_cols;
@@ -57,10 +57,11 @@ static struct plan plan_for(const hone_analysis *analysis, const hone_sparse_mat
     return plan;
 }
 
-static hone_status run(hone_handle handle, struct plan *plan, enum dense2sparse_stage stage, int64_t waves) {
-    plan->arguments[STAGE].scalar = stage;
-    plan->arguments[WORK].scalar = waves;
-    return launch_family(handle, "dense2sparse", plan->type, plan->arguments);
+static hone_status run(const struct job *job, struct launch *launch, enum dense2sparse_stage stage,
+                       int64_t waves) {
+    job->arguments[STAGE].scalar = stage;
+    job->arguments[WORK].scalar = launch->tasks = waves;
+    return launch_once(job->handle, launch, job->arguments);
 }
 
 /* An empty row counts as a word, for its offset. */
@@ -69,42 +70,73 @@ static int64_t chunks_of_elements(const struct plan *plan) {
     return plan->arguments[M].scalar * (n > 0 ? ceiling_of(n, WORD_MARKS) : 1) / CHUNK_WORDS + 1;
 }
 
-static hone_status analyze(hone_handle handle, struct plan *plan) {
+static hone_status analyze(const struct job *job, struct launch *launch) {
+    const struct plan *plan = job->context;
+    struct device *device = &job->handle->device;
     struct marks_header *header = plan->arguments[WORKSPACE].pointer;
     if (plan->arguments[BLOCK].scalar > 1)
-        TRY(handle->device.backend->fill(&handle->device, header + 1, 0, plan->mark_bytes));
-    TRY(run(handle, plan, STAGE_MARK, chunks_of_elements(plan)));
-    TRY(run(handle, plan, STAGE_SCAN, plan->groups));
+        TRY(device->backend->fill(device, header + 1, 0, plan->mark_bytes));
+    TRY(run(job, launch, STAGE_MARK, chunks_of_elements(plan)));
+    TRY(run(job, launch, STAGE_SCAN, plan->groups));
     if (plan->arguments[LAYOUT].scalar < LAYOUT_ELL)
         return HONE_SUCCESS;
-    return run(handle, plan, STAGE_ROWS,
+    return run(job, launch, STAGE_ROWS,
                least(ceiling_of(plan->arguments[LINES].scalar, LEAST_WAVE), MOST_ROW_TASKS));
 }
 
-/* Gives the total, or in a padded format the most marks in a line. */
-static hone_status analyze_and_wait(hone_handle handle, struct plan *plan, int64_t *answer) {
-    int64_t *mailbox;
-    TRY(scratch_mailbox(&handle->scratch, &handle->device, &mailbox));
-    plan->arguments[ANSWER].pointer = mailbox;
-    TRY(analyze(handle, plan));
-    TRY(hone_synchronize(handle));
-    *answer = *mailbox;
-    return HONE_SUCCESS;
-}
-
-static hone_status convert(hone_handle handle, struct plan *plan, const hone_sparse_matrix *sparse) {
-    union argument *arguments = plan->arguments;
+static hone_status convert(const struct job *job, struct launch *launch) {
+    const struct plan *plan = job->context;
+    const hone_sparse_matrix *sparse = plan->sparse;
+    union argument *arguments = job->arguments;
     if (!is_padded_format(sparse->format))
-        return run(handle, plan, STAGE_ENTRIES, chunks_of_elements(plan));
+        return run(job, launch, STAGE_ENTRIES, chunks_of_elements(plan));
     const int64_t runs = ceiling_of(sparse->ell_cols / block_size_of(sparse), TASK_SLOTS);
-    TRY(run(handle, plan, STAGE_SLOTS, ceiling_of(arguments[LINES].scalar, LEAST_WAVE) * runs));
+    TRY(run(job, launch, STAGE_SLOTS, ceiling_of(arguments[LINES].scalar, LEAST_WAVE) * runs));
     if (sparse->format == HONE_ELL)
         return HONE_SUCCESS;
     /* Across memory, a wave takes a few rows of a few columns, so that reads and writes both come in runs. */
     const int64_t shift = least(shift_covering(sparse->ell_cols), arguments[ROW_MAJOR].scalar ? 5 : 3);
     arguments[COLUMN_SHIFT].scalar = shift;
-    return run(handle, plan, STAGE_BLOCKS,
+    return run(job, launch, STAGE_BLOCKS,
                ceiling_of(sparse->rows, COPIED_ROWS) * ceiling_of(sparse->ell_cols, INT64_C(1) << shift));
+}
+
+static size_t views_of_analysis(const struct job *job, struct view *views, size_t count) {
+    const struct plan *plan = job->context;
+    const union argument *arguments = plan->arguments;
+    count = 0;
+    views[count++] = view_of_dense(plan->dense, PACK_IN);
+    views[count++] = view_of_array("workspace", arguments[WORKSPACE].pointer, PACK_OUT, 8,
+                                   (int64_t)plan->workspace_bytes / 8);
+    views[count++] = view_of_array("total", arguments[ANSWER].pointer, PACK_OUT, 8, 1);
+    if (arguments[LAYOUT].scalar == LAYOUT_COUNTS)
+        views[count++] = view_of_array("counts", arguments[OFFSETS].pointer, PACK_OUT,
+                                       index_bytes(plan->sparse->offset_type), arguments[M].scalar);
+    return count;
+}
+
+/* The analysis has scanned the dense matrix. */
+static size_t views_of_conversion(const struct job *job, struct view *views, size_t declared) {
+    (void)declared;
+    return views_of_sparse(job, ((const struct plan *)job->context)->sparse, PACK_OUT, views);
+}
+
+static hone_status run_job(const struct call *call, struct plan *plan, job_runner *runner,
+                           job_amender *list_views) {
+    return job_run(&(struct job){call->handle, call->function, "dense2sparse",
+                                 value_type_of(plan->sparse->type).family_type, plan->arguments, runner, plan,
+                                 .amend_views = list_views});
+}
+
+/* Gives the total, or in a padded format the most marks in a line. */
+static hone_status analyze_and_wait(const struct call *call, struct plan *plan, int64_t *answer) {
+    int64_t *mailbox;
+    TRY(scratch_mailbox(&call->handle->scratch, &call->handle->device, &mailbox));
+    plan->arguments[ANSWER].pointer = mailbox;
+    TRY(run_job(call, plan, analyze, views_of_analysis));
+    TRY(hone_synchronize(call->handle));
+    *answer = *mailbox;
+    return HONE_SUCCESS;
 }
 
 static hone_status begin_analysis(const struct call *call, const hone_dense_matrix *dense,
@@ -141,7 +173,7 @@ hone_status hone_dense2sparse_analyze(hone_handle handle, const hone_dense_matri
     TRY(check_may_wait(handle, __func__, false));
 
     int64_t answer;
-    TRY(analyze_and_wait(handle, &plan, &answer));
+    TRY(analyze_and_wait(&call, &plan, &answer));
     if (is_padded_format(sparse->format))
         found.sparse.ell_cols = answer * block_size_of(sparse);
     else
@@ -178,7 +210,7 @@ hone_status hone_dense2sparse(hone_handle handle, const hone_analysis *analysis,
     TRY(check_against_analysis(&call, analysis, sparse));
     TRY(check_sparse_arrays(&call, sparse));
     struct plan plan = plan_for(analysis, sparse);
-    return convert(handle, &plan, sparse);
+    return run_job(&call, &plan, convert, views_of_conversion);
 }
 
 hone_status hone_dense_nnz(hone_handle handle, const hone_dense_matrix *dense, const double *threshold,
@@ -212,7 +244,7 @@ hone_status hone_dense_nnz(hone_handle handle, const hone_dense_matrix *dense, c
     plan.arguments[WORKSPACE].pointer = scratch.workspace;
     plan.arguments[LAYOUT].scalar = LAYOUT_COUNTS;
     if (waits)
-        return analyze_and_wait(handle, &plan, total);
+        return analyze_and_wait(&call, &plan, total);
     plan.arguments[ANSWER].pointer = total;
-    return analyze(handle, &plan);
+    return run_job(&call, &plan, analyze, views_of_analysis);
 }

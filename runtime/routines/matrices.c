@@ -4,8 +4,8 @@
 
 struct value_type value_type_of(hone_value_type type) {
     static const struct value_type types[] = {
-        [HONE_F32] = {"s", 4, 4},  [HONE_F64] = {"d", 8, 8}, [HONE_C32] = {"c", 8, 4},
-        [HONE_C64] = {"z", 16, 8}, [HONE_F16] = {"h", 2, 2}, [HONE_BF16] = {"h", 2, 2}};
+        [HONE_F32] = {"s", 4, 4, 8},   [HONE_F64] = {"d", 8, 8, 11}, [HONE_C32] = {"c", 8, 4, 8},
+        [HONE_C64] = {"z", 16, 8, 11}, [HONE_F16] = {"h", 2, 2, 5},  [HONE_BF16] = {"h", 2, 2, 8}};
     return types[type];
 }
 

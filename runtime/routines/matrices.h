@@ -32,6 +32,7 @@ struct value_type {
     const char *family_type;
     int64_t bytes;
     size_t alignment;
+    int exponent_bits;
 };
 
 struct value_type value_type_of(hone_value_type type);

@@ -1,19 +1,21 @@
 /* Cholesky factorisation: the public forms, and the loop over panels. */
-#include "launch.h"
 #include "solver_checks.h"
 
 enum { STEP = 8 };
 
-/* A launch finishes the tiles of its panel, stores the diagonal tile of the one before, and updates half of
- * the rest. */
-static hone_status run_panels(const struct solver_call *call, const struct launch *launch,
-                              union argument *arguments) {
+/* With panels, a launch finishes the tiles of its own, stores the diagonal tile of the one before, and
+ * updates half of the rest. */
+static hone_status run(const struct job *job, struct launch *launch) {
+    const struct solver_call *call = job->context;
+    TRY(launch_prepare(call->handle, launch, job->arguments));
+    if (launch->choice.variant->span == 0)
+        return launch_run(call->handle, launch, job->arguments, call->batch);
     const int64_t panels = (call->n - 1) / launch->choice.variant->span + 1;
     for (int64_t step = 0; step < panels; step++) {
         const int64_t below = panels - 1 - step, pairs = (below + 1) / 2;
         const int64_t tasks = (below > 0 ? below : 1) + (step > 0 ? 1 + pairs * pairs : 0);
-        arguments[STEP].scalar = step;
-        TRY(launch_run(call->handle, launch, arguments, tasks * call->batch));
+        job->arguments[STEP].scalar = step;
+        TRY(launch_run(call->handle, launch, job->arguments, tasks * call->batch));
     }
     return HONE_SUCCESS;
 }
@@ -28,7 +30,7 @@ static hone_status potrf(const struct solver_call *call, const void *a, int64_t 
     TRY(solver_check_matrices(call, "A", a));
     TRY(solver_check_info(call, info));
 
-    union argument arguments[] = {
+    union argument arguments[PACK_MAX_ARGUMENTS] = {
         {.scalar = call->uplo == HONE_UPPER},
         {.scalar = call->n},
         {.pointer = (void *)a},
@@ -39,11 +41,9 @@ static hone_status potrf(const struct solver_call *call, const void *a, int64_t 
         {.scalar = call->batch},
         [STEP] = {0},
     };
-    struct launch launch;
-    TRY(launch_plan(call->handle, "potrf", call->entry.type, arguments, &launch));
-    TRY(launch_prepare(call->handle, &launch, arguments));
-    return launch.choice.variant->span > 0 ? run_panels(call, &launch, arguments)
-                                           : launch_run(call->handle, &launch, arguments, call->batch);
+    struct job job = solver_job(call, "potrf", arguments, call->batch, 1);
+    job.run = run;
+    return job_run(&job);
 }
 
 #define DEFINE_FORMS(t)                                                                                      \

@@ -1,7 +1,7 @@
 /* asum, nrm2, iamax, iamin and the dot products: the argument checks, in rocBLAS's order, and the public
  * forms. */
+#include "checks/protocol.h"
 #include "forms.h"
-#include "launch.h"
 
 #include <string.h>
 
@@ -37,7 +37,7 @@ static hone_status reduce(const struct call *call, const char *routine, int64_t 
     void *on_device = (void *)result->pointer;
     if (call_is_in_host_mode(call))
         TRY(call_stage(call, (size_t)result->element_bytes, &on_device));
-    union argument arguments[] = {
+    union argument arguments[PACK_MAX_ARGUMENTS] = {
         {.scalar = n},
         {.scalar = call->batch},
         {.scalar = x->indirect},
@@ -52,7 +52,10 @@ static hone_status reduce(const struct call *call, const char *routine, int64_t 
         {.scalar = y ? y->increment : 0},
         {.scalar = y ? y->stride : 0},
     };
-    TRY(launch_family(call->handle, routine, call->type, arguments));
+    const int64_t check_parts = CHECK_PARTS(n);
+    struct job job = call_job(call, routine, arguments);
+    job.check_bytes = (double)call->batch * (double)check_parts * 3 * sizeof(double);
+    TRY(job_run(&job));
     if (!call_is_in_host_mode(call))
         return HONE_SUCCESS;
     return hone_download(call->handle, (void *)result->pointer, on_device, result_bytes(call, result));

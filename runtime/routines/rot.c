@@ -1,22 +1,16 @@
 /* rot and rotm: the argument checks, in rocBLAS's order, and the public forms. In host pointer mode the
  * rotation travels by value, a real in each argument, so the caller's scalars need not outlive the call. */
 #include "forms.h"
-#include "launch.h"
+#include "numerics/scan.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { N, BATCH, INDIRECT, PARTS, X, INCX, STRIDE_X, Y, INCY, STRIDE_Y, BY_VALUE, OWN_ARGUMENTS };
-enum { COSINE = OWN_ARGUMENTS, SINE, REAL_SINE, COSINE_BITS, SINE_BITS, ROT_ARGUMENTS = SINE_BITS + 2 };
+enum { COSINE = OWN_ARGUMENTS, SINE, REAL_SINE, COSINE_BITS, SINE_BITS };
 
 enum { PARAM_LENGTH = 5, FLAG_IDENTITY = -2 };
-enum {
-    PARAM = OWN_ARGUMENTS,
-    STRIDE_PARAM,
-    INDIRECT_PARAM,
-    PARAM_BITS,
-    ROTM_ARGUMENTS = PARAM_BITS + PARAM_LENGTH
-};
+enum { PARAM = OWN_ARGUMENTS, STRIDE_PARAM, INDIRECT_PARAM, PARAM_BITS };
 
 static hone_status take_vectors(const struct call *call, int64_t n, const struct array *x,
                                 const struct array *y, union argument *arguments) {
@@ -41,17 +35,26 @@ static void pass_by_value(union argument *arguments, const void *reals, int64_t 
         memcpy(&arguments[i], (const char *)reals + i * real_bytes, (size_t)real_bytes);
 }
 
+/* The sine is the last operand, and may be real in a complex type. */
+static size_t amend_sine(const struct job *job, struct view *views, size_t count) {
+    if (job->arguments[REAL_SINE].scalar)
+        views[count - 1].words = 1;
+    return count;
+}
+
 static hone_status rot(const struct call *call, int64_t n, const struct array *x, const struct array *y,
                        const struct array *c, const struct array *s) {
     TRY(check_handle(call->function, call->handle));
     if (n <= 0 || call->batch <= 0)
         return HONE_SUCCESS;
-    union argument arguments[ROT_ARGUMENTS] = {0};
+    union argument arguments[PACK_MAX_ARGUMENTS] = {0};
     TRY(take_vectors(call, n, x, y, arguments));
     TRY(array_check_scalars(call, c));
     TRY(array_check_scalars(call, s));
     arguments[REAL_SINE].scalar = s->element_bytes == c->element_bytes;
     if (call_is_in_host_mode(call)) {
+        TRY(scan_host_element(call, c, 0, c->pointer, PACK_IN));
+        TRY(scan_host_element(call, s, 0, s->pointer, PACK_IN));
         arguments[BY_VALUE].scalar = true;
         pass_by_value(&arguments[COSINE_BITS], c->pointer, c->element_bytes, 1);
         pass_by_value(&arguments[SINE_BITS], s->pointer, c->element_bytes,
@@ -60,7 +63,9 @@ static hone_status rot(const struct call *call, int64_t n, const struct array *x
         arguments[COSINE].pointer = (void *)c->pointer;
         arguments[SINE].pointer = (void *)s->pointer;
     }
-    return launch_family(call->handle, "rot", call->type, arguments);
+    struct job job = call_job(call, "rot", arguments);
+    job.amend_views = amend_sine;
+    return job_run(&job);
 }
 
 static bool is_identity(const struct array *param) {
@@ -93,9 +98,10 @@ static hone_status rotm(const struct call *call, int64_t n, const struct array *
     const bool on_host = call_is_in_host_mode(call), is_shared = !param->indirect && param->stride == 0;
     if (on_host && is_shared && is_identity(param))
         return HONE_SUCCESS;
-    union argument arguments[ROTM_ARGUMENTS] = {0};
+    union argument arguments[PACK_MAX_ARGUMENTS] = {0};
     TRY(take_vectors(call, n, x, y, arguments));
     TRY(array_check_extent(call, param, PARAM_LENGTH));
+    const struct job job = call_job(call, "rotm", arguments);
     if (!on_host) {
         arguments[PARAM].pointer = (void *)param->pointer;
         arguments[STRIDE_PARAM].scalar = param->stride;
@@ -106,10 +112,10 @@ static hone_status rotm(const struct call *call, int64_t n, const struct array *
     } else {
         TRY(stage_params(call, param, &arguments[PARAM].pointer));
         arguments[STRIDE_PARAM].scalar = PARAM_LENGTH;
-        TRY(launch_family(call->handle, "rotm", call->type, arguments));
+        TRY(job_run(&job));
         return hone_synchronize(call->handle);
     }
-    return launch_family(call->handle, "rotm", call->type, arguments);
+    return job_run(&job);
 }
 
 #define DEFINE_ROT(F, name, t, sine)                                                                         \

@@ -88,3 +88,15 @@ hone_status solver_clear_info(const struct solver_call *call, int *info) {
     TRY(solver_check_info(call, info));
     return device->backend->fill(device, info, 0, (size_t)call->batch * sizeof *info);
 }
+
+struct job solver_job(const struct solver_call *call, const char *routine, union argument *arguments,
+                      int64_t factors, int64_t sides) {
+    const double columns = (double)factors * (double)call->n + 2 * (double)call->batch * (double)sides;
+    return (struct job){call->handle,
+                        call->entry.function,
+                        routine,
+                        call->entry.type,
+                        arguments,
+                        .context = call,
+                        .check_bytes = columns * (double)call->n * (double)call->entry.element_bytes};
+}

@@ -4,6 +4,7 @@
 #define HONE_SOLVER_CHECKS_H
 
 #include "checks.h"
+#include "job.h"
 #include "types.h"
 
 struct solver_call {
@@ -32,6 +33,11 @@ hone_status solver_check_info(const struct solver_call *call, const int *info);
 
 /* What a factorisation of n = 0 comes to. */
 hone_status solver_clear_info(const struct solver_call *call, int *info);
+
+/* Its context is the call. That has so many different `factors`, and `sides` columns to check for each item.
+ */
+struct job solver_job(const struct solver_call *call, const char *routine, union argument *arguments,
+                      int64_t factors, int64_t sides);
 
 #define SOLVER_CALL(t, batch, indirect)                                                                      \
     (&(struct solver_call){handle, ENTRY_POINT(t), uplo, n, batch, indirect})

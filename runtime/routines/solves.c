@@ -1,5 +1,4 @@
 /* potrs and sytrs, which differ only in the pivots. */
-#include "launch.h"
 #include "solver_checks.h"
 
 struct system {
@@ -30,7 +29,7 @@ static hone_status solve(const struct solver_call *call, struct system system, c
         TRY(solver_check_pivots(call, pivots->ipiv));
     TRY(solver_check_matrices(call, "B", system.b));
 
-    union argument arguments[] = {
+    union argument arguments[PACK_MAX_ARGUMENTS] = {
         {.scalar = call->uplo == HONE_UPPER},
         {.scalar = call->n},
         {.scalar = system.nrhs},
@@ -46,7 +45,11 @@ static hone_status solve(const struct solver_call *call, struct system system, c
         {.pointer = pivots ? (void *)pivots->ipiv : NULL},
         {.scalar = pivots ? pivots->stride : 0},
     };
-    return launch_family(call->handle, pivots ? "sytrs" : "potrs", call->entry.type, arguments);
+    const bool share_factor = !call->indirect && system.stride_a == 0 && (!pivots || pivots->stride == 0);
+    struct job job =
+        solver_job(call, pivots ? "sytrs" : "potrs", arguments, share_factor ? 1 : call->batch, system.nrhs);
+    job.amplifies_errors = true;
+    return job_run(&job);
 }
 
 #define SYSTEM(stride_a, stride_b) ((struct system){nrhs, A, lda, stride_a, B, ldb, stride_b})

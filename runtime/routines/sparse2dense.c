@@ -1,8 +1,8 @@
 /* Sparse to dense: the shape of the tiles, and the two stages. */
-#include "launch.h"
 #include "matrices.h"
+#include "matrix_views.h"
 
-enum { ROW_SHIFT = SHARED_ARGUMENTS, COLUMN_SHIFT, ENTRIES, STRIP_TILES, SEARCHES, COUNTERS, ARGUMENTS };
+enum { ROW_SHIFT = SHARED_ARGUMENTS, COLUMN_SHIFT, ENTRIES, STRIP_TILES, SEARCHES };
 
 enum {
     LINE_BYTES = 128, /* a run of memory that is written at full speed */
@@ -35,6 +35,34 @@ static void shape_tiles(const struct pack_variant *variant, int64_t value_bytes,
     arguments[WORK].scalar = panels * ceiling_of(tiles, arguments[STRIP_TILES].scalar);
 }
 
+struct matrices {
+    const hone_sparse_matrix *sparse;
+    const hone_dense_matrix *dense;
+};
+
+static hone_status run(const struct job *job, struct launch *launch) {
+    const struct matrices *matrices = job->context;
+    const int units = job->handle->device.facts.units;
+    union argument *arguments = job->arguments;
+    arguments[STAGE].scalar = STAGE_TILES;
+    shape_tiles(launch->choice.variant, value_type_of(matrices->dense->type).bytes, units, arguments);
+    TRY(launch_prepare(job->handle, launch, arguments));
+    TRY(launch_run(job->handle, launch, arguments, arguments[WORK].scalar));
+    if (!arguments[SEARCHES].scalar)
+        return HONE_SUCCESS;
+    /* This usually ends at once, so it gets no more blocks than the device can hold. */
+    arguments[STAGE].scalar = STAGE_SCATTER;
+    arguments[WORK].scalar = clamped(arguments[WORK].scalar, 1, INT64_C(4) * units);
+    return launch_run(job->handle, launch, arguments, arguments[WORK].scalar);
+}
+
+static size_t list_views(const struct job *job, struct view *views, size_t declared) {
+    (void)declared;
+    const struct matrices *matrices = job->context;
+    views[0] = view_of_dense(matrices->dense, PACK_OUT);
+    return 1 + views_of_sparse(job, matrices->sparse, PACK_IN, views + 1);
+}
+
 hone_status hone_sparse2dense(hone_handle handle, const hone_sparse_matrix *sparse,
                               const hone_dense_matrix *dense) {
     const struct call call = {.handle = handle, .function = __func__};
@@ -44,19 +72,11 @@ hone_status hone_sparse2dense(hone_handle handle, const hone_sparse_matrix *spar
     TRY(check_sparse_arrays(&call, sparse));
     TRY(check_dense_values(&call, dense));
 
-    const struct value_type type = value_type_of(dense->type);
-    const int units = handle->device.facts.units;
-    union argument arguments[ARGUMENTS] = {{.scalar = STAGE_TILES}};
-    struct launch launch;
+    union argument arguments[PACK_MAX_ARGUMENTS] = {0};
     describe_to_kernel(dense, sparse, arguments);
     arguments[ENTRIES].scalar = is_padded_format(sparse->format) ? sparse->ell_cols : sparse->nnz;
-    TRY(launch_plan(handle, "sparse2dense", type.family_type, arguments, &launch));
-    shape_tiles(launch.choice.variant, type.bytes, units, arguments);
-    TRY(launch_family(handle, "sparse2dense", type.family_type, arguments));
-    if (!arguments[SEARCHES].scalar)
-        return HONE_SUCCESS;
-    /* This usually ends at once, so it gets no more blocks than the device can hold. */
-    arguments[STAGE].scalar = STAGE_SCATTER;
-    arguments[WORK].scalar = clamped(arguments[WORK].scalar, 1, INT64_C(4) * units);
-    return launch_family(handle, "sparse2dense", type.family_type, arguments);
+    const int64_t check_words = dense->rows * dense->columns / 32 + 1;
+    return job_run(&(struct job){handle, __func__, "sparse2dense", value_type_of(dense->type).family_type,
+                                 arguments, run, &(struct matrices){sparse, dense}, list_views,
+                                 .check_bytes = (double)check_words * sizeof(uint32_t)});
 }

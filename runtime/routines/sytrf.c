@@ -1,8 +1,7 @@
 /* Bunch-Kaufman factorisation: the public forms, and the loop over panels. */
-#include "launch.h"
 #include "solver_checks.h"
 
-enum { UPPER, N, MATRIX, LDA, STRIDE, INDIRECT, IPIV, STRIDE_IPIV, INFO, BATCH, STEP, WORKSPACE, ARGUMENTS };
+enum { UPPER, N, MATRIX, LDA, STRIDE, INDIRECT, IPIV, STRIDE_IPIV, INFO, BATCH, STEP };
 
 /* Each panel is factorised by one launch, and taken off the rest by the next. */
 static hone_status run_panels(const struct solver_call *call, const struct launch *launch,
@@ -19,12 +18,27 @@ static hone_status run_panels(const struct solver_call *call, const struct launc
     }
 }
 
+static hone_status run(const struct job *job, struct launch *launch) {
+    const struct solver_call *call = job->context;
+    const struct lent_workspace lent = call->handle->workspace;
+    /* The caller cannot have known the needs of a variant that stands in for a wrong one. */
+    if (launch->scratch.workspace <= lent.bytes)
+        launch->workspace = lent.memory;
+    else if (lent.memory && !launch->choice.avoided)
+        return FAIL(&call->handle->device.failure, HONE_MEMORY_ERROR,
+                    "%s: this call needs a workspace of %zu bytes, but hone_set_workspace gave %zu",
+                    call->entry.function, launch->scratch.workspace, lent.bytes);
+    job->arguments[STEP].scalar = 0;
+    TRY(launch_prepare(call->handle, launch, job->arguments));
+    return launch->choice.variant->span > 0 ? run_panels(call, launch, job->arguments)
+                                            : launch_run(call->handle, launch, job->arguments, call->batch);
+}
+
 /* The size of the workspace may depend only on what its query is told. */
-static hone_status plan(const struct solver_call *call, union argument *arguments, struct launch *launch) {
+static void set_shape(const struct solver_call *call, union argument *arguments) {
     arguments[UPPER].scalar = call->uplo == HONE_UPPER;
     arguments[N].scalar = call->n;
     arguments[BATCH].scalar = call->batch;
-    return launch_plan(call->handle, "sytrf", call->entry.type, arguments, launch);
 }
 
 static hone_status sytrf(const struct solver_call *call, const void *a, int64_t lda, int64_t stride,
@@ -39,32 +53,26 @@ static hone_status sytrf(const struct solver_call *call, const void *a, int64_t 
     TRY(solver_check_pivots(call, ipiv));
     TRY(solver_check_info(call, info));
 
-    union argument arguments[ARGUMENTS] = {
+    union argument arguments[PACK_MAX_ARGUMENTS] = {
         [MATRIX].pointer = (void *)a, [LDA].scalar = lda,
         [STRIDE].scalar = stride,     [INDIRECT].scalar = call->indirect,
         [IPIV].pointer = ipiv,        [STRIDE_IPIV].scalar = stride_ipiv,
         [INFO].pointer = info,
     };
-    struct launch launch;
-    TRY(plan(call, arguments, &launch));
-    const struct lent_workspace lent = call->handle->workspace;
-    if (lent.memory && launch.scratch.workspace > lent.bytes)
-        return FAIL(&call->handle->device.failure, HONE_MEMORY_ERROR,
-                    "%s: this call needs a workspace of %zu bytes, but hone_set_workspace gave %zu",
-                    call->entry.function, launch.scratch.workspace, lent.bytes);
-    launch.workspace = lent.memory;
-    TRY(launch_prepare(call->handle, &launch, arguments));
-    return launch.choice.variant->span > 0 ? run_panels(call, &launch, arguments)
-                                           : launch_run(call->handle, &launch, arguments, call->batch);
+    set_shape(call, arguments);
+    struct job job = solver_job(call, "sytrf", arguments, call->batch, 1);
+    job.run = run;
+    return job_run(&job);
 }
 
 static hone_status query_workspace(const struct solver_call *call, size_t *bytes) {
     TRY(solver_check_call(call, NULL, 0));
     TRY(check_pointer(call->entry.function, "bytes", bytes, _Alignof(size_t), &call->handle->device.failure));
-    union argument arguments[ARGUMENTS] = {0};
+    union argument arguments[PACK_MAX_ARGUMENTS] = {0};
     struct launch launch = {0};
+    set_shape(call, arguments);
     if (call->n > 0 && call->batch > 0)
-        TRY(plan(call, arguments, &launch));
+        TRY(launch_plan(call->handle, "sytrf", call->entry.type, arguments, &launch));
     *bytes = launch.scratch.workspace;
     return HONE_SUCCESS;
 }

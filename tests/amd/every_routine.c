@@ -1,5 +1,5 @@
 /* Launches every routine, in each type and form, on each of two GPUs of the double, which holds the launch to
- * the metadata of the kernel. */
+ * the metadata of the kernel; and again with the kernels that verify it. */
 #include "../unit/conversion_job.h"
 #include "../unit/level1_job.h"
 #include "../unit/solver_job.h"
@@ -7,12 +7,13 @@
 
 #include <stdlib.h>
 
-static int device, launches_before;
+static int device, checks, launches_before;
 
 static int set_up(void **state) {
     hip_double = (struct hip_double){.refuses_unknown_addresses = true, .answer = 2};
     launches_before = 0;
-    return (int)hone_create_on((hone_handle *)state, device == 0 ? "hip:0" : "hip:1");
+    return hone_create_on((hone_handle *)state, device == 0 ? "hip:0" : "hip:1") ||
+           hone_set_check_numerics(*state, checks);
 }
 
 static int tear_down(void **state) {
@@ -23,8 +24,8 @@ static int tear_down(void **state) {
 static void expect_launch_of(hone_handle handle, const char *routine) {
     const struct hip_double_device *seen = &hip_double.devices[device];
     assert_true(seen->launches > launches_before);
-    assert_string_equal(seen->kernel, hone_last_variant(handle));
-    assert_contains(seen->kernel, routine);
+    assert_contains(seen->kernel, checks ? "_plain_" : hone_last_variant(handle));
+    assert_contains(hone_last_variant(handle), routine);
     launches_before = seen->launches;
 }
 
@@ -104,6 +105,7 @@ int main(void) {
     };
     int failed = 0;
     for (device = 0; device < 2; device++)
-        failed += cmocka_run_group_tests(tests, NULL, NULL);
+        for (checks = 0; checks <= HONE_CHECK_VERIFY; checks += HONE_CHECK_VERIFY)
+            failed += cmocka_run_group_tests(tests, NULL, NULL);
     return failed;
 }

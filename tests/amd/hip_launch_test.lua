@@ -49,9 +49,10 @@ local function library_of(variants)
         end)
     end)
     local decisions = { units = 0, rules = { { kernel = kernels[1], provenance = "baseline", covers = {} } } }
-    local bytes = library.link(builder:compiler(targets.host).command[1], pack.write(kernels, { decisions }))
+    local packs = { { architecture = variants[1].target.name, bytes = pack.write(kernels, { decisions }) } }
+    local linked = library.link(builder:compiler(targets.host).command[1], packs)
     local directory = libraries.path .. "/" .. variants[1].target.name
-    library.install(directory, bytes)
+    library.install(directory, linked, "")
     return directory
 end
 

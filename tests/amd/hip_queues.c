@@ -171,6 +171,24 @@ static void the_check_can_be_turned_off_for_memory_that_the_driver_does_not_know
     hone_destroy(trusting);
 }
 
+static void numerics_checks_are_refused_in_a_capture_and_cost_nothing_once_off(void **state) {
+    (void)state;
+    hone_set_stream(handle, &streams[0]);
+    for (int checks = HONE_CHECK_WARN; checks <= HONE_CHECK_VERIFY; checks *= 2) {
+        const struct hip_double before = hip_double;
+        assert_int_equal(hone_set_check_numerics(handle, checks), HONE_SUCCESS);
+        hip_double.captured_stream = &streams[0];
+        assert_int_equal(hone_sasum(handle, 4, on_device, 1, on_device), HONE_INVALID_VALUE);
+        assert_contains(hone_last_error(handle), "hone_sasum: the numerics checks wait for the stream");
+        hip_double.captured_stream = NULL;
+        assert_int_equal(hone_set_check_numerics(handle, HONE_CHECK_NONE), HONE_SUCCESS);
+        assert_int_equal(hone_sasum(handle, 4, on_device, 1, on_device), HONE_SUCCESS);
+        assert_int_equal(hip_double.launches, before.launches + 1);
+        assert_int_equal(hip_double.allocations + hip_double.waits, before.allocations + before.waits);
+    }
+    assert_int_equal(hip_double.modules, 1);
+}
+
 #define queue_test(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void) {
@@ -181,6 +199,7 @@ int main(void) {
         queue_test(a_graph_shares_scratch_with_neither_its_stream_nor_another_graph),
         queue_test(scratch_is_bounded_over_many_streams_and_a_graph_keeps_its_own),
         queue_test(a_host_mode_reduction_is_refused_before_it_can_break_a_capture),
+        queue_test(numerics_checks_are_refused_in_a_capture_and_cost_nothing_once_off),
         queue_test(a_lack_of_memory_for_scratch_changes_nothing),
         queue_test(a_pointer_on_the_wrong_side_never_reaches_a_kernel),
         queue_test(a_capture_accepts_memory_that_only_its_graph_will_have_but_not_the_hosts),

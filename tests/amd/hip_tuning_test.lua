@@ -76,17 +76,17 @@ t.test("a discrete GPU gets its candidates without that screening", function(dir
 end)
 
 t.test("an unlisted architecture is described from what its driver reports, and builds", function(directory)
-    local gpu = lists.merge(amd.gfx1152, { name = "gfx1103" })
+    local gpu = lists.merge(amd.gfx1152, { name = "gfx906", wave = 64 })
     local launches = tune(gpu, directory, {}, { HIP_DOUBLE_SHARED = 48 * 1024 })
     t.equal(query(directory, "SELECT architecture, units, wave, shared_bytes FROM devices"), {
-        { architecture = "gfx1103", units = 2, wave = 32, shared_bytes = 48 * 1024 },
+        { architecture = "gfx906", units = 2, wave = 64, shared_bytes = 48 * 1024 },
     })
     t.equal(query(directory, "SELECT name FROM results WHERE status = 'compile_error'"), {})
-    t.equal(amd.read_object(launches[1].object).architecture, "gfx1103")
+    t.equal(amd.read_object(launches[1].object).architecture, "gfx906")
 
-    local build = t.command("build potrf --targets gfx1103 --type s --variant baseline", { "--out", directory })
+    local build = t.command("build potrf --targets gfx906 --type s --variant baseline", { "--out", directory })
     amd.run_on(gpu, directory, 0, build)
     local object =
-        amd.read_object(("%s/gfx1103/%s.hsaco"):format(directory, amd.variant("gfx1152", "s", "global").name))
-    t.equal({ object.architecture, object.wave }, { "gfx1103", 32 })
+        amd.read_object(("%s/gfx906/%s.hsaco"):format(directory, amd.variant("gfx1152", "s", "global").name))
+    t.equal({ object.architecture, object.wave }, { "gfx906", 64 })
 end)

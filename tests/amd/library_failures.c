@@ -47,6 +47,11 @@ static hone_status count_entries(void) {
                           (hone_array){memory + (ptrdiff_t)N * N, N}, &total);
 }
 
+static hone_status factorise_under_checks(void) {
+    hone_set_check_numerics(handle, HONE_CHECK_FAIL | HONE_CHECK_VERIFY);
+    return factorise();
+}
+
 static hone_status release(void) {
     return hone_free(handle, memory);
 }
@@ -69,6 +74,7 @@ static const struct step steps[] = {
     STEP_OF(reduce_on_another_stream, STEP_WORKS),
     STEP_OF(factorise, STEP_WORKS),
     STEP_OF(count_entries, STEP_WORKS),
+    STEP_OF(factorise_under_checks, STEP_WORKS),
     STEP_OF(release, STEP_GIVES_BACK),
     STEP_OF(destroy, STEP_CLOSES),
     {0},

@@ -10,15 +10,7 @@ local function tune(directory, ...)
     return database, t.hone(0, "tune potrf --device host --type s --shape n=50,upper=0 --db", { database }, ...)
 end
 
-local function run_example(directory, ...)
-    local dist, program = directory .. "/dist", directory .. "/cholesky"
-    local words = { "cc", t.source .. "/examples/cholesky.c", "-I" .. dist .. "/include", "-L" .. dist .. "/lib" }
-    lists.extend(words, lists.words(native.runtime_link_flags))
-    t.run(0, lists.extend(words, { "-lhone", "-o", program }))
-    -- The loader's path cannot hold the directory's colon.
-    local command = { "env", "-C", directory, "LD_LIBRARY_PATH=dist/lib", "HONE_DEVICE=host", ... }
-    return t.run(0, lists.extend(command, { program }))
-end
+local run_example = assert(loadfile(t.source .. "/tests/support/shipping.lua"))(t).run_example
 
 local function ship(directory, ...)
     return t.hone(0, "ship potrf --targets host --db", { directory .. "/hone.db", "--out", directory .. "/dist" }, ...)
@@ -115,7 +107,7 @@ t.test("devices lists the host", function()
 end)
 
 t.test("every command has help with an example", function()
-    for _, command in ipairs({ "devices", "tune", "best", "ship", "build", "verify" }) do
+    for _, command in ipairs({ "devices", "tune", "best", "ship", "build", "verify", "export" }) do
         t.contains(t.hone(0, "--help"), "  " .. command)
         t.contains(t.hone(0, command, "--help"), "example: hone " .. command)
     end
@@ -142,6 +134,10 @@ t.test("wrong usage exits with 2, names the cause and writes nothing", function(
         ["verify --target host --variant nope"] = "no variant 'nope'",
         ["verify --target host --shape n=0"] = "none of these variants serves n=0",
         ["verify --schedule lanes=sideways"] = "--schedule is",
+        ["verify --seed 3"] = "--seed needs --library or --replay",
+        ["verify --library x --target gfx90a"] = "--target is for variants built here",
+        ["verify --replay x --shape n=3"] = "--shape cannot change a --replay",
+        ["ship --records x --no-records"] = "not both",
         ["devices now"] = "unexpected argument 'now'",
     }) do
         t.contains(t.run(2, lists.extend({ "env", "-C", directory }, t.command(words))), cause)
@@ -153,6 +149,11 @@ t.test("a missing database, device, compiler or template exits with 1 and names 
     for words, cause in pairs({
         ["best"] = "hone.db: no such database",
         ["ship --db other.db"] = "other.db: no such database",
+        ["ship --records nowhere"] = "nowhere: No such file",
+        ["ship --deny nowhere"] = "nowhere: No such file",
+        ["export"] = "hone.db: no such database",
+        ["verify --library nowhere.so"] = "nowhere.so: No such file",
+        ["verify --replay nowhere.json"] = "nowhere.json: No such file",
         ["tune --device cuda:99"] = "the device is 'cuda:99'",
         ["tune --device host --templates nowhere"] = "--templates nowhere",
         ["tune --device host --db nowhere/hone.db"] = "nowhere/hone.db: unable to open",

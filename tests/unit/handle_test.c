@@ -83,6 +83,34 @@ static void a_pointer_check_that_is_neither_on_nor_off_is_refused(void **state) 
     expect_refused("HONE_CHECK_POINTERS", "yes", HONE_INVALID_VALUE, "expected 0 or 1");
 }
 
+static void numerics_checks_come_from_the_environment_by_name_or_number(void **state) {
+    (void)state;
+    const char *const texts[] = {"off", "0", "warn", "FAIL, verify", "6", "verify,warn,"};
+    const int expected[] = {0,
+                            0,
+                            HONE_CHECK_WARN,
+                            HONE_CHECK_FAIL | HONE_CHECK_VERIFY,
+                            HONE_CHECK_WARN | HONE_CHECK_FAIL,
+                            HONE_CHECK_WARN | HONE_CHECK_VERIFY};
+    for (size_t i = 0; i < COUNT(texts); i++) {
+        hone_handle handle;
+        int checks;
+        assert_int_equal(create_with(&handle, "HONE_CHECK_NUMERICS", texts[i]), HONE_SUCCESS);
+        assert_int_equal(hone_set_check_numerics(handle, 1), HONE_INVALID_VALUE);
+        assert_int_equal(hone_get_check_numerics(handle, &checks), HONE_SUCCESS);
+        assert_int_equal(checks, expected[i]);
+        hone_destroy(handle);
+    }
+    expect_refused("HONE_CHECK_NUMERICS", "warn,verfy", HONE_INVALID_VALUE, "any of warn, fail and verify");
+    expect_refused("HONE_CHECK_NUMERICS", "1", HONE_INVALID_VALUE, "any of warn, fail and verify");
+}
+
+static void a_log_or_a_pack_that_cannot_be_opened_is_refused(void **state) {
+    (void)state;
+    expect_refused("HONE_LOG", "/dev/null/log", HONE_INVALID_VALUE, "a file that can be written");
+    expect_refused("HONE_PACK", "no such.pack", HONE_INVALID_PACK, "No such file");
+}
+
 static void a_variant_that_the_library_lacks_is_refused(void **state) {
     (void)state;
     expect_refused("HONE_VARIANT", "fastest", HONE_INVALID_VALUE, "expected 'baseline', or an id or name");
@@ -150,6 +178,8 @@ static void a_null_handle_is_refused_by_every_function(void **state) {
     expect_failure(hone_synchronize(NULL), HONE_INVALID_HANDLE, NULL, cause);
     expect_failure(hone_set_pointer_mode(NULL, HONE_POINTER_HOST), HONE_INVALID_HANDLE, NULL, cause);
     expect_failure(hone_get_pointer_mode(NULL, &mode), HONE_INVALID_HANDLE, NULL, cause);
+    expect_failure(hone_set_check_numerics(NULL, 0), HONE_INVALID_HANDLE, NULL, cause);
+    expect_failure(hone_get_check_numerics(NULL, NULL), HONE_INVALID_HANDLE, NULL, cause);
     expect_failure(hone_malloc(NULL, &pointer, 1), HONE_INVALID_HANDLE, NULL, cause);
     expect_failure(hone_free(NULL, NULL), HONE_INVALID_HANDLE, NULL, cause);
     expect_failure(hone_upload(NULL, &pointer, &mode, 1), HONE_INVALID_HANDLE, NULL, cause);
@@ -193,6 +223,8 @@ int main(void) {
         cmocka_unit_test(a_grid_limit_that_is_not_a_positive_number_is_refused),
         cmocka_unit_test(a_grid_limit_of_2_to_the_32_does_not_wrap_to_no_blocks),
         cmocka_unit_test(a_pointer_check_that_is_neither_on_nor_off_is_refused),
+        cmocka_unit_test(numerics_checks_come_from_the_environment_by_name_or_number),
+        cmocka_unit_test(a_log_or_a_pack_that_cannot_be_opened_is_refused),
         cmocka_unit_test(a_variant_that_the_library_lacks_is_refused),
         test_with_handle(the_last_launch_is_named_with_its_provenance),
         cmocka_unit_test(the_baseline_can_be_forced_over_a_winner),

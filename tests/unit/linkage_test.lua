@@ -6,21 +6,39 @@ local lists = require("tuning_db.support.lists")
 
 local shipped = os.getenv("HONE_SHIPPED")
 
-local function readelf(option)
-    return t.run(0, { "env", "LC_ALL=C", os.getenv("HONE_READELF"), "--wide", option, shipped .. "/lib/libhone.so" })
+local function readelf(option, name)
+    local path = shipped .. "/lib/" .. (name or "libhone.so")
+    return t.run(0, { "env", "LC_ALL=C", os.getenv("HONE_READELF"), "--wide", option, path })
+end
+
+local function defined_in(symbols)
+    local defined = {}
+    for binding, section, name in symbols:gmatch("%d+: %x+ +%w+ %u+ +(%u+) +%u+ +(%w+) ([^\n]*)") do
+        defined[name] = binding ~= "LOCAL" and section ~= "UND" or defined[name]
+    end
+    return lists.keys(defined)
 end
 
 t.test("the library exports the functions of hone.h and nothing else", function()
-    local declared, exported = {}, {}
+    local declared = {}
     local header = files.read(shipped .. "/include/hone.h"):gsub("/%*.-%*/", "")
     for name in header:gmatch("\n%a[%w_ ]- %*?(hone_[%w_]+)%(") do
         declared[name] = true
     end
-    for binding, section, name in readelf("--dyn-syms"):gmatch("%d+: %x+ +%w+ %u+ +(%u+) +%u+ +(%w+) ([^\n]*)") do
-        exported[name] = binding ~= "LOCAL" and section ~= "UND" or nil
-    end
     assert(declared.hone_create)
-    t.equal(lists.keys(exported), lists.keys(declared))
+    t.equal(defined_in(readelf("--dyn-syms")), lists.keys(declared))
+end)
+
+t.test("the public symbols are those that have been released, under the same soname", function()
+    local listed = lists.words(files.read(t.source .. "/tests/unit/public_symbols.txt"))
+    t.equal(defined_in(readelf("--dyn-syms")), listed)
+    t.contains(readelf("--dynamic"), "soname: [libhone.so.0]")
+end)
+
+t.test("the static library defines no other global name than those and its packs", function()
+    local listed = lists.words(files.read(t.source .. "/tests/unit/public_symbols.txt") .. " hone_linked_packs")
+    table.sort(listed)
+    t.equal(defined_in(readelf("--syms", "libhone.a")), listed)
 end)
 
 t.test("the library needs only the C library", function()

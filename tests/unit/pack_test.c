@@ -6,6 +6,19 @@
 
 static struct failure failure;
 
+/* Compares the code with `expected`, if that is given. */
+static hone_status read_image(const struct pack *pack, uint32_t variant, const void *expected) {
+    void *image;
+    size_t bytes;
+    TRY(pack_image(pack, &pack->variants[variant], &image, &bytes, &failure));
+    if (expected) {
+        assert_int_equal(bytes, IMAGE_BYTES);
+        assert_memory_equal(image, expected, IMAGE_BYTES);
+    }
+    free(image);
+    return HONE_SUCCESS;
+}
+
 /* Opens a pack and all its code, from a copy of exactly that size so that a sanitizer sees any overrun. */
 static hone_status read_whole(const struct sample_pack *sample, size_t size) {
     void *copy = malloc(size > 0 ? size : 1);
@@ -13,11 +26,10 @@ static hone_status read_whole(const struct sample_pack *sample, size_t size) {
         return HONE_MEMORY_ERROR;
     memcpy(copy, sample, size);
     struct pack pack;
-    const void *image;
     failure.text[0] = 0;
     hone_status status = pack_open(&pack, copy, size, &failure);
     for (uint32_t i = 0; status == HONE_SUCCESS && i < pack.count->variants; i++)
-        status = pack_image(&pack, &pack.variants[i], &image, &failure);
+        status = read_image(&pack, i, NULL);
     free(copy);
     return status;
 }
@@ -31,13 +43,11 @@ static void a_sound_pack_gives_its_families_and_code(void **state) {
     (void)state;
     const struct sample_pack sample = sample_pack();
     struct pack pack;
-    const void *image;
     assert_int_equal(read_whole(&sample, sizeof sample), HONE_SUCCESS);
     assert_int_equal(pack_open(&pack, &sample, sizeof sample, &failure), HONE_SUCCESS);
-    assert_int_equal(pack_find_family(&pack, "potrf", "d"), 1);
-    assert_int_equal(pack_find_family(&pack, "potrf", "z"), PACK_NONE);
-    assert_int_equal(pack_image(&pack, &pack.variants[MEDIUM], &image, &failure), HONE_SUCCESS);
-    assert_ptr_equal(image, sample.images[MEDIUM]);
+    assert_int_equal(pack.count->families, 2);
+    assert_string_equal(pack.families[1].type, "d");
+    assert_int_equal(read_image(&pack, MEDIUM, sample.images[MEDIUM]), HONE_SUCCESS);
 }
 
 static void a_pack_cut_at_any_length_is_refused(void **state) {
@@ -65,12 +75,11 @@ static void damaged_code_is_named_and_spares_the_other_variants(void **state) {
     (void)state;
     struct sample_pack sample = sample_pack();
     struct pack pack;
-    const void *image;
     sample.images[MEDIUM][3] ^= 1;
     assert_int_equal(pack_open(&pack, &sample, sizeof sample, &failure), HONE_SUCCESS);
-    assert_int_equal(pack_image(&pack, &pack.variants[MEDIUM], &image, &failure), HONE_INVALID_PACK);
+    assert_int_equal(read_image(&pack, MEDIUM, NULL), HONE_INVALID_PACK);
     assert_contains(failure.text, "the code of medium fails the checksum");
-    assert_int_equal(pack_image(&pack, &pack.variants[SMALL], &image, &failure), HONE_SUCCESS);
+    assert_int_equal(read_image(&pack, SMALL, sample.images[SMALL]), HONE_SUCCESS);
 }
 
 static void a_newer_format_is_told_apart_from_damage(void **state) {
@@ -90,6 +99,8 @@ static void a_pack_of_each_earlier_format_opens_whole(void **state) {
     /* Later formats took over unused fields; nothing may have moved. */
     assert_int_equal(sizeof(struct pack_argument), 64);
     assert_int_equal(offsetof(struct pack_argument, indirect), 56);
+    assert_int_equal(offsetof(struct pack_argument, element_bytes), 28);
+    assert_int_equal(offsetof(struct pack_rule, conditions), 8);
     assert_int_equal(sizeof(struct pack_variant), 208);
     assert_int_equal(offsetof(struct pack_variant, serves), 176);
 }
@@ -108,6 +119,8 @@ static void an_unsound_index_is_refused_despite_a_right_checksum(void **state) {
     expect_unsound(sample.arguments[0].rows = 2);
     expect_unsound(sample.arguments[0].direction = PACK_COUNTERS + 1);
     expect_unsound((sample.arguments[0].direction = PACK_PARTS, sample.arguments[0].columns = PACK_NONE));
+    expect_unsound(sample.arguments[0].triangle = 3);
+    expect_unsound(sample.rules[3].origin = PACK_RELATED_ARCHITECTURE + 1);
     expect_unsound(sample.variants[SMALL].family = 2);
     expect_unsound(sample.variants[SMALL].threads = 0);
     expect_unsound(sample.variants[SMALL].items_per_block = 0);
@@ -124,12 +137,21 @@ static void an_unsound_index_is_refused_despite_a_right_checksum(void **state) {
     expect_unsound(sample.tables[RDNA_TABLE].rules.count = 2);
 }
 
+static void code_that_is_no_frame_is_refused_in_a_compressed_pack(void **state) {
+    (void)state;
+    struct sample_pack sample = sample_pack();
+    sample.header.is_compressed = 1;
+    sample_pack_seal(&sample);
+    expect_invalid(&sample, sizeof sample, "the code of small has no plausible size");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sound_pack_gives_its_families_and_code),
         cmocka_unit_test(a_pack_cut_at_any_length_is_refused),
         cmocka_unit_test(any_flipped_bit_is_noticed),
         cmocka_unit_test(damaged_code_is_named_and_spares_the_other_variants),
+        cmocka_unit_test(code_that_is_no_frame_is_refused_in_a_compressed_pack),
         cmocka_unit_test(a_newer_format_is_told_apart_from_damage),
         cmocka_unit_test(a_pack_of_each_earlier_format_opens_whole),
         cmocka_unit_test(an_unsound_index_is_refused_despite_a_right_checksum),

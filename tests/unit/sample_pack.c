@@ -28,13 +28,13 @@ static const struct sample_pack outline =
         .conditions = {{0, 1, 8}, {1, 1, 100}, {0, 1, 16}},
         .rules =
             {
-                {SMALL, PACK_MEASURED, {0, 2}},
-                {MEDIUM, PACK_MEASURED, {2, 1}},
-                {BASELINE, PACK_BASELINE, {0, 0}},
-                {MEDIUM, PACK_CARRIED, {2, 1}},
-                {BASELINE, PACK_BASELINE, {0, 0}},
-                {DOUBLE_BASELINE, PACK_BASELINE, {0, 0}},
-                {RDNA_BASELINE, PACK_BASELINE, {0, 0}},
+                {SMALL, PACK_MEASURED, .conditions = {0, 2}},
+                {MEDIUM, PACK_MEASURED, .conditions = {2, 1}},
+                {BASELINE, PACK_BASELINE, .conditions = {0, 0}},
+                {MEDIUM, PACK_CARRIED, .conditions = {2, 1}},
+                {BASELINE, PACK_BASELINE, .conditions = {0, 0}},
+                {DOUBLE_BASELINE, PACK_BASELINE, .conditions = {0, 0}},
+                {RDNA_BASELINE, PACK_BASELINE, .conditions = {0, 0}},
             },
         .tables =
             {

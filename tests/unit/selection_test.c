@@ -1,4 +1,5 @@
 /* Which variant of the sample pack a device and a shape get. */
+#include "bans.h"
 #include "sample_pack.h"
 #include "selection.h"
 #include "testing.h"
@@ -29,7 +30,7 @@ static void select_for(const char *architecture, int units) {
     snprintf(facts.architecture, sizeof facts.architecture, "%s", architecture);
     sample_pack_seal(&sample);
     assert_int_equal(pack_open(&pack, &sample, sizeof sample, &failure), HONE_SUCCESS);
-    assert_true(selector_open(&selector, &pack, &facts));
+    assert_true(selector_open(&selector, &pack, 1, &facts));
 }
 
 static hone_status choose(const char *type, int64_t n, int64_t batch, struct choice *choice) {
@@ -123,6 +124,37 @@ static void a_variant_of_another_architecture_cannot_be_forced(void **state) {
     assert_contains(failure.text, "no such variant for gfx1152");
 }
 
+static void a_family_comes_from_the_first_pack_that_has_it_for_the_device(void **state) {
+    (void)state;
+    struct sample_pack first = sample_pack();
+    struct pack packs[2];
+    struct choice choice;
+    select_for("gfx90a", 104);
+    selector_close(&selector);
+    strcpy(first.tables[DOUBLE_TABLE].architecture, "gfx942");
+    sample_pack_seal(&first);
+    assert_int_equal(pack_open(&packs[0], &first, sizeof first, &failure), HONE_SUCCESS);
+    packs[1] = pack;
+    assert_true(selector_open(&selector, packs, 2, &facts));
+    assert_int_equal(choose("s", 8, 1, &choice), HONE_SUCCESS);
+    assert_ptr_equal(choice.variant, &first.variants[SMALL]);
+    expect_choice("d", 8, 1, DOUBLE_BASELINE, PACK_BASELINE);
+}
+
+/* A ban lasts as long as the process, so these have ids of their own. */
+static void a_banned_variant_gives_way_to_the_next_rule_even_if_it_is_forced(void **state) {
+    (void)state;
+    strcpy(sample.variants[SMALL].id, "banned first");
+    strcpy(sample.variants[MEDIUM].id, "banned second");
+    select_for("gfx90a", 104);
+    assert_true(bans_add(&sample.variants[SMALL]));
+    expect_choice("s", 8, 1, MEDIUM, PACK_MEASURED);
+    assert_true(bans_add(&sample.variants[MEDIUM]));
+    expect_choice("s", 8, 1, BASELINE, PACK_BASELINE);
+    assert_int_equal(selector_force(&selector, "small", &failure), HONE_SUCCESS);
+    expect_choice("s", 8, 1, BASELINE, PACK_BASELINE);
+}
+
 #define test_with_sample(test) cmocka_unit_test_setup_teardown(test, reset_sample, close_selector)
 
 int main(void) {
@@ -133,6 +165,8 @@ int main(void) {
         test_with_sample(each_type_and_architecture_has_its_own_table),
         test_with_sample(an_architecture_without_code_is_told_the_commands_that_fix_it),
         test_with_sample(a_missing_family_fails_only_its_own_calls),
+        test_with_sample(a_family_comes_from_the_first_pack_that_has_it_for_the_device),
+        test_with_sample(a_banned_variant_gives_way_to_the_next_rule_even_if_it_is_forced),
         test_with_sample(forcing_the_baseline_takes_that_of_this_architecture),
         test_with_sample(forcing_by_id_or_name_leaves_other_families_alone),
         test_with_sample(a_variant_of_another_architecture_cannot_be_forced),

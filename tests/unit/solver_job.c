@@ -129,7 +129,7 @@ static void adopt_outputs(struct system *system, int array, const unsigned char 
                            (size_t)system->arrays[array].element);
 }
 
-void system_run(hone_handle handle, struct system *system, enum solver solver) {
+hone_status system_try(hone_handle handle, struct system *system, enum solver solver) {
     unsigned char *device[SYSTEM_ARRAYS];
     void *arguments[SYSTEM_ARRAYS];
     system->call.solver = solver;
@@ -143,19 +143,25 @@ void system_run(hone_handle handle, struct system *system, enum solver solver) {
     }
     call.a = arguments[MATRIX], call.b = arguments[SIDES], call.ipiv = arguments[PIVOTS],
     call.info = arguments[INFOS];
-    if (call_solver(handle, call) != HONE_SUCCESS)
-        fail_msg("%s", hone_last_error(handle));
+    const hone_status status = call_solver(handle, call);
     for (int array = 0; array < SYSTEM_ARRAYS; array++) {
         const size_t size = (size_t)system->arrays[array].size;
         unsigned char *result = test_malloc(size);
         move_to_host(handle, result, device[array], size);
         if (call.form == BATCHED && array <= SIDES)
             assert_int_equal(hone_free(handle, arguments[array]), HONE_SUCCESS);
-        adopt_outputs(system, array, result);
+        if (status == HONE_SUCCESS)
+            adopt_outputs(system, array, result);
         const bool has_strays = memcmp(result, system->arrays[array].bytes, size) != 0;
         test_free(result);
         system_expect_within(handle, system, "a change outside the outputs", has_strays, 0);
     }
+    return status;
+}
+
+void system_run(hone_handle handle, struct system *system, enum solver solver) {
+    if (system_try(handle, system, solver) != HONE_SUCCESS)
+        fail_msg("%s", hone_last_error(handle));
 }
 
 void system_expect_within(hone_handle handle, const struct system *system, const char *what, double error,

@@ -47,6 +47,9 @@ void system_set(struct system *system, int array, int64_t item, int64_t i, int64
 /* Runs a solver on the device. Fails the test if the call fails, or writes anything but its outputs. */
 void system_run(hone_handle handle, struct system *system, enum solver solver);
 
+/* Likewise, but the call may fail if it writes nothing at all. */
+hone_status system_try(hone_handle handle, struct system *system, enum solver solver);
+
 /* Fails the test unless error <= bound, saying which call went wrong. */
 void system_expect_within(hone_handle handle, const struct system *system, const char *what, double error,
                           double bound);

@@ -237,6 +237,19 @@ static void memory_that_a_graph_allocates_passes_the_pointer_check(void **state)
     expect_sums(*state, ones, 0, 1);
 }
 
+static void numerics_checks_are_refused_in_a_capture_and_leave_it_intact(void **state) {
+    require_gpu(*state);
+    float *ones = vector_of(*state, 0);
+    void *stream = new_stream();
+    begin_capture(*state, stream);
+    succeed(hone_set_check_numerics(*state, HONE_CHECK_WARN));
+    assert_int_equal(hone_sasum(*state, LONG_N, ones, 1, ones + LONG_N), HONE_INVALID_VALUE);
+    succeed(hone_set_check_numerics(*state, HONE_CHECK_NONE));
+    succeed(hone_sasum(*state, LONG_N, ones, 1, ones + LONG_N));
+    succeed(gpu.replay(end_capture(stream), stream));
+    expect_sums(*state, ones, 0, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_with_handle(a_captured_dot_replays_even_as_the_first_call_of_a_handle),
@@ -244,6 +257,7 @@ int main(void) {
         test_with_handle(the_solvers_never_wait_and_replay_from_a_graph),
         test_with_handle(graphs_from_one_stream_run_beside_each_other_and_beside_that_stream),
         test_with_handle(calls_on_changing_streams_are_right_even_as_streams_are_destroyed),
+        test_with_handle(numerics_checks_are_refused_in_a_capture_and_leave_it_intact),
         test_with_handle(pinned_managed_and_pooled_memory_pass_the_pointer_check),
         test_with_handle(memory_that_a_graph_allocates_passes_the_pointer_check),
     };

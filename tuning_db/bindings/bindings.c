@@ -77,6 +77,15 @@ static int embedded(lua_State *lua) {
     return 1;
 }
 
+static int list_embedded(lua_State *lua) {
+    lua_newtable(lua);
+    for (const struct embedded_file *file = embedded_files; file->path; file++) {
+        lua_pushstring(lua, file->path);
+        lua_rawseti(lua, -2, file - embedded_files + 1);
+    }
+    return 1;
+}
+
 static int search_embedded(lua_State *lua) {
     const char *stem = luaL_gsub(lua, luaL_checkstring(lua, 1), ".", "/");
     const struct embedded_file *file = find_embedded(lua_pushfstring(lua, "%s.lua", stem));
@@ -94,6 +103,8 @@ static int open_native(lua_State *lua) {
     lua_newtable(lua);
     lua_pushcfunction(lua, embedded);
     lua_setfield(lua, -2, "embedded");
+    lua_pushcfunction(lua, list_embedded);
+    lua_setfield(lua, -2, "list_embedded");
     set_text(lua, "version", HONE_VERSION);
     set_text(lua, "runtime_link_flags", HONE_RUNTIME_LINK_FLAGS);
     bind_database(lua);

@@ -1,8 +1,7 @@
 /* Devices, and the trials that run on them. */
+#include "devices.h"
 #include "backends/host/executor.h"
-#include "bindings.h"
 #include "gate/trial.h"
-#include "launch.h"
 #include <device.h>
 
 #include <stdlib.h>
@@ -15,13 +14,20 @@ static struct arena *check_arena(lua_State *lua) {
     return check_object(lua, 1, DEVICE);
 }
 
-static hone_handle check_handle(lua_State *lua) {
+hone_handle check_handle(lua_State *lua) {
     return check_arena(lua)->handle;
 }
 
-static int raise_failure(lua_State *lua, const struct failure *failure) {
+int raise_failure(lua_State *lua, const struct failure *failure) {
     lua_pushstring(lua, failure->text);
     return lua_error(lua);
+}
+
+void read_scalars(lua_State *lua, union argument *arguments) {
+    for (lua_Integer i = 0; i < PACK_MAX_ARGUMENTS; i++, lua_pop(lua, 1)) {
+        lua_geti(lua, -1, i + 1);
+        arguments[i].scalar = luaL_optinteger(lua, -1, 0);
+    }
 }
 
 static void push_facts(lua_State *lua, const struct backend *backend, const struct device_facts *facts) {
@@ -113,35 +119,11 @@ static int copy_speed(lua_State *lua) {
     return 1;
 }
 
-static int attach(lua_State *lua) {
+static int verify_results(lua_State *lua) {
     hone_handle handle = check_handle(lua);
-    size_t size;
-    const char *bytes = luaL_checklstring(lua, 2, &size);
-    if (handle_attach(handle, bytes, size) != HONE_SUCCESS)
-        return raise_failure(lua, &handle->device.failure);
-    /* The handle points into the string. */
-    lua_settop(lua, 2);
-    lua_setiuservalue(lua, 1, 1);
-    return 0;
-}
-
-static int pin(lua_State *lua) {
-    hone_handle handle = check_handle(lua);
-    const lua_Integer position = luaL_checkinteger(lua, 2);
-    luaL_argcheck(lua, handle->pack.count && position >= 1 && position <= handle->pack.count->variants, 2,
-                  "not in the pack");
-    const struct pack_variant *variant = &handle->pack.variants[position - 1];
-    const struct kernel *kernel;
-    hone_status status = selector_force(&handle->selector, variant->id, &handle->device.failure);
-    if (status == HONE_SUCCESS)
-        status = launch_load(handle, variant, &kernel);
-    if (status != HONE_SUCCESS) {
-        lua_pushnil(lua);
-        lua_pushstring(lua, hone_last_error(handle));
-        lua_pushboolean(lua, status == HONE_MEMORY_ERROR);
-        return 3;
-    }
-    lua_pushinteger(lua, kernel->scratch_bytes);
+    const int checks = lua_toboolean(lua, 2) ? HONE_CHECK_VERIFY : HONE_CHECK_NONE;
+    lua_pushstring(lua, hone_last_warning(handle));
+    hone_set_check_numerics(handle, checks);
     return 1;
 }
 
@@ -204,10 +186,7 @@ static int new_trial(lua_State *lua) {
         .max_bytes = (size_t)integer_field(lua, 2, "max_bytes"),
     };
     lua_getfield(lua, 2, "scalars");
-    for (lua_Integer i = 0; i < PACK_MAX_ARGUMENTS; i++, lua_pop(lua, 1)) {
-        lua_geti(lua, -1, i + 1);
-        plan.arguments[i].scalar = luaL_optinteger(lua, -1, 0);
-    }
+    read_scalars(lua, plan.arguments);
     void **trial = push_object(lua, TRIAL);
     /* The device must outlive the trial. */
     lua_pushvalue(lua, 1);
@@ -248,8 +227,11 @@ void bind_device(lua_State *lua) {
     static const luaL_Reg device_methods[] = {{"close", close_device},
                                               {"free_memory", free_memory},
                                               {"copy_speed", copy_speed},
-                                              {"attach", attach},
-                                              {"pin", pin},
+                                              {"attach", device_attach},
+                                              {"inventory", device_inventory},
+                                              {"choose", device_choose},
+                                              {"verify_results", verify_results},
+                                              {"pin", device_pin},
                                               {"limit_grid", limit_grid},
                                               {"force_parts", force_parts},
                                               {"schedule", schedule},

@@ -1,10 +1,13 @@
-/* JSON through Jansson, and hashes through xxHash. */
+/* JSON through Jansson, hashes through xxHash, and compression through Zstandard. */
 #include "bindings.h"
 
 #include <jansson.h>
 #include <stdlib.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
+#include <zstd.h>
+
+enum { COMPRESSION_LEVEL = 12, SHOWN_DIGITS = 6 };
 
 /* The value on top of the stack. What JSON cannot hold, such as NaN, becomes null. */
 static json_t *to_json(lua_State *lua) {
@@ -60,16 +63,24 @@ static void push_json(lua_State *lua, json_t *json) {
     }
 }
 
-static int encode(lua_State *lua) {
+static int dump(lua_State *lua, size_t flags) {
     lua_settop(lua, 1);
     json_t *json = to_json(lua);
-    char *text = json_dumps(json, JSON_COMPACT | JSON_SORT_KEYS | JSON_ENCODE_ANY);
+    char *text = json_dumps(json, flags | JSON_SORT_KEYS | JSON_ENCODE_ANY);
     json_decref(json);
     if (!text)
         return luaL_error(lua, "a path or name is not valid UTF-8");
     lua_pushstring(lua, text);
     free(text);
     return 1;
+}
+
+static int encode(lua_State *lua) {
+    return dump(lua, JSON_COMPACT);
+}
+
+static int present(lua_State *lua) {
+    return dump(lua, JSON_REAL_PRECISION(SHOWN_DIGITS) | JSON_INDENT((size_t)luaL_checkinteger(lua, 2)));
 }
 
 static int decode(lua_State *lua) {
@@ -89,7 +100,21 @@ static int hash(lua_State *lua) {
     return 1;
 }
 
+static int compress(lua_State *lua) {
+    size_t size;
+    luaL_Buffer buffer;
+    const char *bytes = luaL_checklstring(lua, 1, &size);
+    const size_t room = ZSTD_compressBound(size);
+    const size_t written =
+        ZSTD_compress(luaL_buffinitsize(lua, &buffer, room), room, bytes, size, COMPRESSION_LEVEL);
+    if (ZSTD_isError(written))
+        return luaL_error(lua, "compressing: %s", ZSTD_getErrorName(written));
+    luaL_pushresultsize(&buffer, written);
+    return 1;
+}
+
 void bind_encoding(lua_State *lua) {
-    static const luaL_Reg functions[] = {{"encode", encode}, {"decode", decode}, {"hash", hash}, {0}};
+    static const luaL_Reg functions[] = {{"encode", encode}, {"decode", decode},     {"present", present},
+                                         {"hash", hash},     {"compress", compress}, {0}};
     luaL_setfuncs(lua, functions, 0);
 }

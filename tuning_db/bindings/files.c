@@ -1,6 +1,7 @@
 /* The file operations that Lua lacks. Like Lua's own, they fail with nil and a message. */
 #include "bindings.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -17,6 +18,20 @@ static int file_kind(lua_State *lua) {
     if (stat(path, &status) != 0)
         return luaL_fileresult(lua, 0, path);
     lua_pushstring(lua, S_ISDIR(status.st_mode) ? "directory" : access(path, X_OK) == 0 ? "program" : "file");
+    return 1;
+}
+
+static int list_directory(lua_State *lua) {
+    const char *path = luaL_checkstring(lua, 1);
+    DIR *directory = opendir(path);
+    if (!directory)
+        return luaL_fileresult(lua, 0, path);
+    lua_newtable(lua);
+    for (const struct dirent *entry; (entry = readdir(directory));) {
+        lua_pushstring(lua, entry->d_name);
+        lua_rawseti(lua, -2, luaL_len(lua, -2) + 1);
+    }
+    closedir(directory);
     return 1;
 }
 
@@ -81,6 +96,7 @@ static int is_terminal(lua_State *lua) {
 
 void bind_files(lua_State *lua) {
     static const luaL_Reg functions[] = {{"file_kind", file_kind},
+                                         {"list_directory", list_directory},
                                          {"make_directory", make_directory},
                                          {"make_temporary_directory", make_temporary_directory},
                                          {"remove_tree", remove_tree},

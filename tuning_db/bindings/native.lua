@@ -31,12 +31,28 @@
 ---@field inspect fun(self: Trial, ends_only?: boolean): Finding checks what the last run left
 ---@field close fun(self: Trial)
 
+---@class PackedRule
+---@field routine string
+---@field type string
+---@field source string the path of its pack, or "the library"
+---@field provenance string
+---@field id string
+---@field name string
+---@field threads integer
+---@field items_per_block integer
+---@field span integer
+---@field serves Ranges
+
 ---@class Device
 ---@field free_memory fun(self: Device): integer
 ---@field copy_speed fun(self: Device, bytes: integer): number bytes read and written per microsecond
----@field attach fun(self: Device, pack: string)
+--- Takes the bytes of a pack, and behind it those that a library finds: a file or directory, and its own directory.
+---@field attach fun(self: Device, pack?: string, named?: string, directory?: string)
+---@field inventory fun(self: Device): PackedRule[] the rules that this device would follow
+---@field choose fun(self: Device, routine: string, type: string, scalars: integer[]): string the id of a variant
+---@field verify_results fun(self: Device, on: boolean): string the last warning before this
 --- Forces a variant, and gives its scratch bytes; or nil, the cause, and whether that is a lack of memory.
----@field pin fun(self: Device, position: integer): integer?, string?, boolean?
+---@field pin fun(self: Device, id: string): integer?, string?, boolean?
 ---@field limit_grid fun(self: Device, blocks?: integer)
 ---@field force_parts fun(self: Device, parts?: integer)
 ---@field schedule fun(self: Device, lanes: string, waves: string, blocks: string, seed: integer)
@@ -59,7 +75,10 @@
 ---@field cores integer
 ---@field worker_channel integer a worker's socket to its parent
 ---@field embedded fun(path: string): string
+---@field list_embedded fun(): string[]
 ---@field encode fun(value: any): string JSON, with sorted keys
+---@field present fun(value: any, indent: integer): string JSON for people, with numbers of six digits
+---@field compress fun(bytes: string): string
 ---@field decode fun(json: string): any
 ---@field hash fun(bytes: string): integer
 ---@field open_database fun(path: string, create: boolean): Database
@@ -68,6 +87,7 @@
 ---@field find_device fun(name?: string): DeviceFacts?, string?, boolean? the last is true for a malformed name
 ---@field open_device fun(name: string): Device
 ---@field file_kind fun(path: string): ("file"|"program"|"directory")?, string?
+---@field list_directory fun(path: string): string[]?, string?
 ---@field make_directory fun(path: string): boolean?, string?
 ---@field make_temporary_directory fun(parent: string): string?, string?
 ---@field make_link fun(target: string, path: string): boolean?, string?

@@ -43,12 +43,11 @@ local function build(options)
     if not options.targets then
         errors.usage("name the --targets, such as gfx90a,gfx1152")
     end
-    local targets = choices.targets(options.targets)
     local directory, variants = options.out or "kernels", {}
     local builder <close> = Builder.new(options)
+    local targets = choices.buildable_targets(builder, options.targets)
     for _, target in ipairs(targets) do
         lists.extend(variants, choices.variants(builder, options, target, options.variant or { "starters" }))
-        builder:compiler(target)
     end
     for _, target in ipairs(targets) do
         files.make_directories(directory .. "/" .. target.name)

@@ -36,9 +36,13 @@ end
 --- Every name in a --shape must be one of those that the family's shapes have.
 ---@param family Family
 ---@param shape Shape
+---@param with_layout? boolean leading dimensions and increments are allowed too
 ---@return string?
-local function objection_to_shape(family, shape)
+local function objection_to_shape(family, shape, with_layout)
     local sample = family.shapes({ backend = "host", units = 1 })[1].shape
+    for _, leading in ipairs(with_layout and lists.pluck(family.arguments, "leading") or {}) do
+        sample[leading] = 1
+    end
     for _, name in ipairs(lists.keys(shape)) do
         if not sample[name] then
             local names = table.concat(lists.keys(sample), ", ")
@@ -64,11 +68,12 @@ function choices.fitting(options, list, objection_to)
 end
 
 ---@param options {routines: string[], type?: string[], shape?: Shape}
+---@param with_layout? boolean
 ---@return {family: Family, type: string}[]
-function choices.typed_families(options)
+function choices.typed_families(options, with_layout)
     local all = {}
     local shaped = choices.fitting(options, choices.families(options.routines), function(family)
-        return objection_to_shape(family, options.shape or {})
+        return objection_to_shape(family, options.shape or {}, with_layout)
     end)
     for _, family in ipairs(shaped) do
         for _, type_name in ipairs(family.types) do
@@ -81,17 +86,53 @@ function choices.typed_families(options)
     end)
 end
 
---- A GPU that is not listed can be named if it is in this machine or in the database.
+--- A GPU that is not listed can be named if it is in this machine, or among the `devices` that have been tuned.
 ---@param names string[]
----@param store? Store
+---@param devices? table[]
 ---@return Target[]
-function choices.targets(names, store)
+function choices.targets(names, devices)
     local known = lists.extend({}, targets.listed)
     if #lists.map(names, targets.find) < #names then
-        local devices = lists.extend(store and store:run("devices") or {}, (native.list_devices()))
-        lists.extend(known, lists.map(devices, targets.of_device))
+        local others = lists.extend(lists.extend({}, devices or {}), (native.list_devices()))
+        lists.extend(known, lists.map(others, targets.of_device))
     end
     return look_up("target", names, known, "name")
+end
+
+--- The targets of `amd` or `all` that the compilers know. It is an error if they know no GPU.
+---@param builder Builder
+---@param group string
+---@return string[] names
+local function members_of(builder, group)
+    local names, first_cause = {}, nil
+    for _, target in ipairs(targets.listed) do
+        if target.backend == "hip" or group == "all" and target.backend == "cuda" then
+            local is_known, cause = pcall(builder.compiler, builder, target)
+            names[#names + 1], first_cause = is_known and target.name or nil, first_cause or not is_known and cause
+            if not is_known then
+                errors.warn("left out %s: %s", target.name, type(cause) == "table" and cause.message or cause)
+            end
+        end
+    end
+    return names[1] and lists.extend(names, { group == "all" and "host" or nil }) or error(first_cause)
+end
+
+--- Likewise, with `amd` and `all`, in a fixed order. A target that is named must have a compiler.
+---@param builder Builder
+---@param names string[]
+---@param devices? table[]
+---@return Target[]
+function choices.buildable_targets(builder, names, devices)
+    local expanded = {}
+    for _, name in ipairs(names) do
+        lists.extend(expanded, (name == "amd" or name == "all") and members_of(builder, name) or { name })
+    end
+    table.sort(expanded)
+    local chosen = choices.targets(expanded, devices)
+    for _, target in ipairs(chosen) do
+        builder:compiler(target)
+    end
+    return chosen
 end
 
 ---@param name? string the best one present if absent

@@ -5,7 +5,7 @@ local lists = require("tuning_db.support.lists")
 local native = require("native")
 local options = require("tuning_db.cli.options")
 
-local NAMES = { "devices", "tune", "best", "ship", "build", "verify" }
+local NAMES = { "devices", "tune", "best", "ship", "build", "verify", "export" }
 
 ---@param name string
 ---@return Command

@@ -30,11 +30,13 @@ local function bytes(text)
     return number and math.tointeger(math.ceil(number))
 end
 
----@param text string
----@return integer?
-local function count(text)
-    local number = math.tointeger(text:match("^%d+$") or "")
-    return number and number >= 1 and number <= 1024 and number or nil
+---@param most integer
+---@return fun(text: string): integer?
+local function counting_to(most)
+    return function(text)
+        local number = math.tointeger(text:match("^%d+$") or "")
+        return number and number >= 1 and number <= most and number or nil
+    end
 end
 
 ---@param text string
@@ -86,30 +88,42 @@ local OPTIONS = {
     cache = { value = "DIR", help = "where code objects are kept (default: HONE_CACHE, or ~/.cache/hone)" },
     ["cuda-compiler"] = { value = "PATH", help = "the nvcc to use" },
     db = { value = "FILE", help = "the database (default: hone.db)" },
+    deny = { value = "FILE", help = "a deny list, beside the built-in one" },
     device = { value = "NAME", help = "a device, as `hone devices` names it" },
     gentle = { help = "screen on the host first and keep launches short (default on an integrated GPU)" },
     ["hip-compiler"] = { value = "PATH", help = "the clang for AMD targets (default: ROCm's, or the newest)" },
     ["host-compiler"] = { value = "PATH", help = "the C compiler (default: cc)" },
     jobs = {
         value = "N",
-        parse = count,
+        parse = counting_to(1024),
         expected = "a number from 1 to 1024",
         help = "compilers at once (default: the cores)",
     },
+    library = { value = "FILE", help = "check a shipped library, tree or pack on this machine's device" },
     ["max-memory"] = {
         value = "SIZE",
         parse = bytes,
         expected = "a size such as 512M or 4G",
         help = "skip shapes that need more device memory (default: from what is free)",
     },
-    out = { value = "DIR", help = "where to write" },
+    ["no-records"] = { help = "use only the database and the baselines" },
+    out = { value = "PATH", help = "where to write" },
+    ["pack-only"] = { help = "write only packs, for a library that is installed (default: into dist/lib)" },
     quick = { help = "only each algorithm's best guess, on the main shapes" },
+    records = { value = "DIR", help = "records to use instead of the built-in ones" },
+    replay = { value = "FILE", help = "run the failures in a report again, or all of it if there were none" },
     retry = { help = "run again what crashed, timed out or was interrupted" },
     schedule = {
         value = "ORDERS",
         parse = schedule,
         expected = "lanes=, waves= and blocks= forward, reverse or seeded, and seed=N",
         help = "check only accuracy, on the host, in one order, such as lanes=reverse,waves=forward",
+    },
+    seed = {
+        value = "N",
+        parse = counting_to(0xffffffff),
+        expected = "a number from 1 to 4294967295",
+        help = "of the inputs for --library (default: 1)",
     },
     shape = {
         value = "VALUES",
@@ -120,7 +134,12 @@ local OPTIONS = {
         help = "only shapes with these values, such as n=50,upper=0",
     },
     target = { value = "NAME", help = "check on the host alone, with this target's wave size and limits" },
-    targets = { value = "LIST", parse = words, expected = "names such as gfx90a,sm_90", help = "such as gfx90a,sm_90" },
+    targets = {
+        value = "LIST",
+        parse = words,
+        expected = "names such as gfx90a,sm_90",
+        help = "such as gfx90a,sm_90; amd and all are those that the compilers know",
+    },
     templates = { value = "DIR", help = "a copy of the templates to use instead of the built-in ones" },
     timeout = {
         value = "TIME",

@@ -1,84 +1,126 @@
 local Builder = require("tuning_db.compile.builder")
 local HostGate = require("tuning_db.gate.host_gate")
+local Refusals = require("tuning_db.ship.refusals")
 local Store = require("tuning_db.store.database")
 local choices = require("tuning_db.cli.choices")
 local cli_options = require("tuning_db.cli.options")
+local contents = require("tuning_db.ship.contents")
+local errors = require("tuning_db.support.errors")
+local files = require("tuning_db.support.files")
 local library = require("tuning_db.ship.library")
 local lists = require("tuning_db.support.lists")
+local manifest = require("tuning_db.ship.manifest")
 local native = require("native")
-local pack = require("tuning_db.ship.pack")
-local plan = require("tuning_db.ship.plan")
+local plan_targets = require("tuning_db.ship.plan")
+local records = require("tuning_db.store.records")
 local tables = require("tuning_db.cli.tables")
 local targets = require("generator.targets")
 
---- Each kernel once, with the best provenance that any rule gives it.
----@param decision_tables DecisionTable[]
----@return Kernel[] kernels
----@return table<string, string> provenances by id
-local function kernels_of(decision_tables)
-    local kernels, provenances = {}, {}
-    for _, decisions in ipairs(decision_tables) do
-        for _, rule in ipairs(decisions.rules) do
-            local id = rule.kernel.id
-            kernels[#kernels + 1] = not provenances[id] and rule.kernel or nil
-            provenances[id] = rule.kernel.is_baseline and "baseline"
-                or provenances[id] == "measured" and "measured"
-                or rule.provenance
-        end
-    end
-    return kernels, provenances
+local PROVENANCES = { "measured", "carried", "baseline", "check" }
+
+---@param directory string
+---@param plan Plan
+---@return string
+local function pack_path(directory, plan)
+    return ("%s/hone-%s.pack"):format(directory, plan.target.name)
 end
 
----@param shipped Target[]
----@param kernels Kernel[]
----@param provenances table<string, string>
-local function print_contents(shipped, kernels, provenances)
-    local columns = { "measured", "carried", "baseline" }
-    tables.print(
-        { "target", ">measured", ">carried", ">baseline" },
-        lists.map(shipped, function(target)
-            return lists.extend(
-                { target.name },
-                lists.map(columns, function(provenance)
-                    return tostring(#lists.filter(kernels, function(kernel)
-                        return kernel.architecture == target.name and provenances[kernel.id] == provenance
-                    end))
-                end)
-            )
+---@param plans Plan[]
+---@return integer kernels
+local function print_contents(plans)
+    local total = 0
+    local rows = lists.map(plans, function(plan)
+        local kernels = contents.kernels(plan)
+        local counts = lists.map(PROVENANCES, function(provenance)
+            return tostring(#lists.filter(kernels, function(shipped)
+                return shipped.provenance == provenance
+            end))
         end)
-    )
+        total = total + #kernels
+        return lists.extend({ plan.target.name, table.unpack(counts) }, { ("%.2f"):format(#contents.pack({ plan }) / 1e6) })
+    end)
+    tables.print({ "target", ">measured", ">carried", ">baseline", ">checks", ">MB" }, rows)
+    return total
+end
+
+--- A name that ends in .pack gets all the targets; any other is a directory, with a pack for each.
+---@param out string
+---@param plans Plan[]
+---@param builder Builder
+local function write_packs(out, plans, builder)
+    local by_path, is_one_file = {}, out:find("%.pack$")
+    for _, plan in ipairs(plans) do
+        local path = is_one_file and out or pack_path(out, plan)
+        by_path[path] = lists.extend(by_path[path] or {}, { plan })
+    end
+    files.make_directories(is_one_file and (out:match("(.*/)") or ".") or out)
+    for path, held in pairs(by_path) do
+        files.write(path, contents.pack(held))
+        files.write(path:gsub("%.pack$", ".manifest.json"), manifest(held, builder, native.version))
+    end
+    print(("Shipped %d kernels in %s."):format(print_contents(plans), table.concat(lists.keys(by_path), ", ")))
+    print(is_one_file and "Name it in HONE_PACK." or "A library finds them in its own directory, or through HONE_PACK.")
+end
+
+---@param out string
+---@param plans Plan[]
+---@param builder Builder
+local function write_tree(out, plans, builder)
+    local packs = lists.map(plans, function(plan)
+        return { architecture = plan.target.name, bytes = contents.pack({ plan }) }
+    end)
+    local linked = library.link(builder:compiler(targets.host).command[1], packs)
+    local path = library.install(out, linked, manifest(plans, builder, linked.version))
+    local summary = "Shipped %d kernels in %s (%.1f MB), as version %s."
+    print(summary:format(print_contents(plans), path, #linked.shared / 1e6, linked.version))
+    for _, plan in ipairs(plans) do
+        if native.file_kind(pack_path(out .. "/lib", plan)) then
+            errors.warn("%s comes before the code that is now in the library", pack_path(out .. "/lib", plan))
+        end
+    end
 end
 
 ---@param options table
 local function ship(options)
+    if options.records and options.no_records then
+        errors.usage("give --records or --no-records, not both")
+    end
     local families = choices.families(options.routines)
     local database = options.db or native.file_kind("hone.db") and "hone.db"
     local store <close> = database and Store.open(database, "read")
-    local names = options.targets or lists.pluck(store and store:run("devices") or {}, "architecture")
+    local kept = options.no_records and {} or records.of_directory(options.records)
+    local known = records.merge(lists.extend(kept, store and records.of_store(store) or {}))
+    local devices = store and store:run("devices") or {}
+    local names = options.targets or lists.pluck(devices, "architecture")
     -- The host is where the library runs on a machine without a GPU.
-    local shipped = choices.targets(lists.extend(names, { "host" }), store)
+    lists.extend(names, { (not options.pack_only or #names == 0) and "host" or nil })
     local builder <close> = Builder.new(options)
-    for _, target in ipairs(shipped) do
-        builder:compiler(target)
-    end
+    local shipped = choices.buildable_targets(builder, names, lists.extend(devices, lists.pluck(known, "device")))
     local host_gate <close> = HostGate.new(builder, options)
-    local planner = { store = store, builder = builder, host_gate = host_gate, warnings = {} }
-    local decision_tables = plan(planner, families, shipped)
-    for _, warning in ipairs(lists.unique(planner.warnings)) do
-        io.stderr:write("hone: left out: ", warning, "\n")
+    local refusals = Refusals.new(known, options.deny)
+    local planner = { records = known, refusals = refusals, builder = builder, host_gate = host_gate }
+    local plans = plan_targets(planner, families, shipped)
+    for _, plan in ipairs(plans) do
+        contents.fit(plan)
+        for _, objection in ipairs(lists.unique(plan.left_out)) do
+            errors.warn("left out: %s", objection)
+        end
     end
-    local kernels, provenances = kernels_of(decision_tables)
-    local bytes = library.link(builder:compiler(targets.host).command[1], pack.write(kernels, decision_tables))
-    local path = library.install(options.out or "dist", bytes)
-    print_contents(shipped, kernels, provenances)
-    print(("Shipped %d kernels in %s (%.1f MB)."):format(#kernels, path, #bytes / 1e6))
+    if options.pack_only then
+        write_packs(options.out or "dist/lib", plans, builder)
+    else
+        write_tree(options.out or "dist", plans, builder)
+    end
 end
 
 ---@type Command
 return {
-    summary = "Link the winners and the baselines into DIR/lib/libhone.so, with DIR/include/hone.h (default: dist).",
+    summary = "Write the library, with the winners and the baselines, as a relocatable tree (default: dist).",
     takes_routines = true,
-    options = lists.extend({ "targets", "out", "db", "timeout" }, cli_options.COMPILING),
+    options = lists.extend(
+        { "targets", "out", "pack-only", "db", "records", "no-records", "deny", "timeout" },
+        cli_options.COMPILING
+    ),
     example = "hone ship --targets gfx90a,gfx1152 --out dist",
     run = ship,
 }

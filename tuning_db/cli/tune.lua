@@ -24,7 +24,7 @@ local function devices_called(name)
     end)
     errors.check(#gpus > 0 or #troubles == 0, troubles[1])
     for _, trouble in ipairs(troubles) do
-        io.stderr:write("hone: ", trouble, "\n")
+        errors.warn("%s", trouble)
     end
     return #gpus > 0 and gpus or devices
 end
@@ -118,7 +118,7 @@ local function tune(options)
         local run, finished = Run.tune(store, builder, facts, workloads[i], options, share)
         print_winners(run)
         if not print_setbacks(run) then
-            io.stderr:write("hone: a baseline was rejected, so nothing can ship for this device\n")
+            errors.warn("a baseline was rejected, so nothing can ship for this device")
             code = 1
         end
         if not finished then

@@ -9,6 +9,7 @@ local problems = require("tuning_db.problems")
 local space = require("generator.space")
 local targets = require("generator.targets")
 local tasks = require("tuning_db.support.tasks")
+local verify_library = require("tuning_db.cli.verify_library")
 
 --- What the variant serves of a --shape; nil if that is nothing.
 ---@param variant Variant
@@ -63,8 +64,25 @@ local function summarise(finding)
 end
 
 ---@param options table
+---@param names string[]
+---@param objection string
+local function refuse(options, names, objection)
+    for _, name in ipairs(names) do
+        if options[name] then
+            errors.usage("--%s %s", name, objection)
+        end
+    end
+end
+
+---@param options table
 ---@return integer
 local function verify(options)
+    if options.library or options.replay then
+        refuse(options, { "target", "schedule", "templates" }, "is for variants built here, not for a shipped library")
+        refuse(options, options.replay and { "variant", "type", "shape" } or {}, "cannot change a --replay")
+        return verify_library(options)
+    end
+    refuse(options, { "budget", "seed", "out" }, "needs --library or --replay")
     if options.target and options.device then
         errors.usage("give --target or --device, not both")
     end
@@ -93,12 +111,23 @@ end
 
 ---@type Command
 return {
-    summary = "Run the gate on variants (default: the baselines), without touching the database.",
+    summary = "Run the gate on a shipped --library (for a minute, or on one --shape), or on variants built here.",
     takes_routines = true,
-    options = lists.extend(
-        { "variant", "device", "target", "type", "shape", "schedule", "max-memory", "timeout" },
-        cli_options.COMPILING
-    ),
-    example = "hone verify potrf --target gfx90a --type s --shape n=50 --variant starters",
+    options = lists.extend({
+        "library",
+        "replay",
+        "out",
+        "budget",
+        "seed",
+        "variant",
+        "device",
+        "target",
+        "type",
+        "shape",
+        "schedule",
+        "max-memory",
+        "timeout",
+    }, cli_options.COMPILING),
+    example = "hone verify potrf --library dist/lib/libhone.so --type s --shape n=50,batch=1000",
     run = verify,
 }

@@ -25,6 +25,7 @@ local SEED = 1
 ---@field is_host boolean
 ---@field max_bytes integer
 ---@field kernel Kernel the one that is pinned
+---@field seed integer of the inputs
 ---@field private kernels Kernel[]
 ---@field private announce fun(note: {culprit: string, doing: string})
 local Bench = {}
@@ -45,27 +46,43 @@ function Bench.open(name, max_bytes, announce)
         device = device,
         is_host = is_host,
         max_bytes = max_bytes or share or device:free_memory() // 2,
+        seed = SEED,
         announce = announce,
     }, Bench)
 end
 
 ---@param kernels Kernel[]
 function Bench:attach(kernels)
+    -- The numerics checks find their kernels through rules.
+    local tables = lists.map(kernels, function(kernel)
+        return kernel.is_baseline and { units = 0, rules = { { kernel = kernel, provenance = "baseline", covers = {} } } }
+            or nil
+    end)
     self.kernels = kernels
-    self.device:attach(pack.write(kernels, {}))
+    self.device:attach(pack.write(kernels, tables))
 end
 
+--- Forces a kernel of the attached packs.
+---@param kernel Kernel
+---@return Finding? rejection
+---@return integer? scratch_bytes
+function Bench:load(kernel)
+    self.kernel = kernel
+    self.announce({ culprit = kernel.id, doing = "loading" })
+    local scratch_bytes, cause, lacks_memory = self.device:pin(kernel.id)
+    return not scratch_bytes and { status = lacks_memory and "skipped" or "crash", detail = cause } or nil,
+        scratch_bytes
+end
+
+--- The same for a candidate, which must not spill.
 ---@param position integer among the attached kernels
 ---@return Finding? rejection
 function Bench:pin(position)
-    self.kernel = self.kernels[position]
-    self.announce({ culprit = self.kernel.id, doing = "loading" })
-    local scratch_bytes, cause, lacks_memory = self.device:pin(position)
-    if not scratch_bytes then
-        return { status = lacks_memory and "skipped" or "crash", detail = cause }
-    elseif scratch_bytes > 0 and not self.kernel.is_baseline then
+    local rejection, scratch_bytes = self:load(self.kernels[position])
+    if not rejection and scratch_bytes > 0 and not self.kernel.is_baseline then
         return { status = "spills", detail = ("%d bytes of scratch memory per thread"):format(scratch_bytes) }
     end
+    return rejection
 end
 
 --- Every scalar argument of a case; what its shape leaves out of the layout follows from the declarations.
@@ -91,6 +108,15 @@ function Bench:scalars(case)
         complete(values, padding)
     end
     return values
+end
+
+---@param case Case
+---@return integer[]
+function Bench:arguments(case)
+    local values = self:scalars(case)
+    return lists.map(self.kernel.arguments, function(argument)
+        return values[argument.name] or 0
+    end)
 end
 
 ---@param case Case
@@ -125,16 +151,13 @@ end
 ---@return Trial?
 ---@return Finding? skip if it does not fit
 function Bench:trial(case, flush_bytes)
-    local values = self:scalars(case)
     self.announce({ culprit = self.kernel.id, doing = self:describe(case) })
     local trial, cause = self.device:new_trial({
         routine = self.kernel.routine,
         type = self.kernel.element.name,
         input = case.input,
-        scalars = lists.map(self.kernel.arguments, function(argument)
-            return values[argument.name] or 0
-        end),
-        seed = case.seed or SEED,
+        scalars = self:arguments(case),
+        seed = case.seed or self.seed,
         poison = case.poison or NAN_POISON,
         misaligned = case.misaligned,
         tight = case.tight,

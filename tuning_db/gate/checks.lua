@@ -242,6 +242,47 @@ function checks.full(bench, serves)
     end)
 end
 
+--- A variant's most demanding shape, several times over with the device full.
+---@param bench Bench
+---@param serves Ranges
+---@return Finding
+function checks.brief(bench, serves)
+    return inspect(bench, serves, function(inspection)
+        local problem = inspection.problem
+        local shape = problem.corners(serves)[1]
+        inspection:check({ shape = shape, input = problem.varied_input, parts = FORCED_PARTS, under_load = true })
+    end)
+end
+
+--- One call as a program makes it, several times over on each kind of input.
+---@param bench Bench
+---@param shape Shape
+---@return Finding
+function checks.call(bench, shape)
+    return inspect(bench, {}, function(inspection)
+        local problem, items = inspection.problem, shape[inspection.kernel.extent] or 1
+        for _, input in ipairs(lists.unique({ problem.plain_input, problem.varied_input, problem.hard_input })) do
+            inspection:check({ shape = shape, input = input, items = items, under_load = true })
+        end
+    end)
+end
+
+--- The kernels of the numerics checks must accept right results, and leave them and their surroundings alone.
+---@param bench Bench with a baseline pinned, and those kernels after it
+---@return Finding
+function checks.numerics(bench)
+    bench.device:verify_results(true)
+    local finding = inspect(bench, {}, function(inspection)
+        local problem = inspection.problem
+        for i, shape in ipairs(problem.corners({})) do
+            local case = lists.merge({ shape = shape, input = problem.plain_input }, LAYOUTS[(i - 1) % #LAYOUTS + 1])
+            inspection:check(case, { schedules = {} })
+        end
+    end)
+    local warning = bench.device:verify_results(false)
+    return warning ~= "" and { status = "inaccurate", detail = warning } or finding
+end
+
 --- Accuracy alone under one schedule: what a GPU that happened to run in that order would show.
 ---@param bench Bench
 ---@param serves Ranges

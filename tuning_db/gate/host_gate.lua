@@ -12,6 +12,12 @@ local targets = require("generator.targets")
 -- A worker holds about 50 MiB, and the tuner as a whole must stay small.
 local MOST_WORKERS = 16
 
+---@param variant Variant
+---@return Variant
+local function twin_of(variant)
+    return space.retarget(variant, targets.on_host(variant.target))
+end
+
 ---@class HostGate
 ---@field private builder Builder
 ---@field private pool Pool
@@ -55,26 +61,59 @@ end
 ---@param request table
 ---@return Finding
 function HostGate:run(variant, request)
-    return self:judge(space.retarget(variant, targets.on_host(variant.target)), request)
+    return self:judge(twin_of(variant), request)
 end
 
---- The whole gate. A pass is remembered in the cache, under the twin's identity.
----@param variant Variant
+--- A pass is remembered in the cache, under the identities of the twins that took part.
+---@private
+---@param twins Variant[]
+---@param examine fun(): Finding
 ---@return Finding
-function HostGate:verdict(variant)
-    local twin = space.retarget(variant, targets.on_host(variant.target))
-    local path = ("%s/%s.gate%d.json"):format(self.builder.cache, self.builder:identify(twin), checks.VERSION)
+function HostGate:remembered(twins, examine)
+    local ids = lists.map(twins, function(twin)
+        return (self.builder:identify(twin))
+    end)
+    local path = ("%s/%s.gate%d.json"):format(self.builder.cache, table.concat(ids, "-"), checks.VERSION)
     if native.file_kind(path) then
         local readable, remembered = pcall(native.decode, files.read(path))
         if readable then
             return remembered
         end
     end
-    local finding = self:judge(twin, { action = "gate", serves = variant.serves })
+    local finding = examine()
     if finding.status == "passed" then
         files.write(path, native.encode(finding))
     end
     return finding
+end
+
+--- The whole gate.
+---@param variant Variant
+---@return Finding
+function HostGate:verdict(variant)
+    local twin = twin_of(variant)
+    return self:remembered({ twin }, function()
+        return self:judge(twin, { action = "gate", serves = variant.serves })
+    end)
+end
+
+--- Runs a baseline under the numerics checks.
+---@param variants Variant[] the baseline, and then the kernels of those checks
+---@return Finding
+function HostGate:numerics_verdict(variants)
+    local twins = lists.map(variants, twin_of)
+    return self:remembered(twins, function()
+        local kernels = {}
+        for i, twin in ipairs(twins) do
+            local kernel, rejection = self.builder:kernel(twin)
+            if not kernel then
+                return assert(rejection)
+            end
+            kernels[i] = kernel
+        end
+        local worker <close> = self.pool:acquire()
+        return worker:ask({ action = "numerics", kernels = kernels })
+    end)
 end
 
 return HostGate

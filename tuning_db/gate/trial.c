@@ -65,15 +65,14 @@ static void choose_fold(struct trial *trial) {
 }
 
 static hone_status lay_out(struct trial *trial, const struct trial_plan *plan) {
-    const struct pack *pack = &trial->handle->pack;
     struct failure *failure = &trial->handle->device.failure;
-    const int family = pack_find_family(pack, plan->routine, plan->type);
-    if (family == PACK_NONE || !trial->problem)
+    const struct family_selector *family =
+        selector_family(&trial->handle->selector, plan->routine, plan->type);
+    if (!family || !trial->problem)
         return FAIL(failure, HONE_INVALID_VALUE, "%s%s is not in the pack, or has no reference", plan->type,
                     plan->routine);
-    const struct pack_span span = pack->families[family].arguments;
-    for (uint32_t i = 0; i < span.count; i++) {
-        const struct pack_argument *declared = &pack->arguments[span.first + i];
+    for (uint32_t i = 0; i < family->family->arguments.count; i++) {
+        const struct pack_argument *declared = &pack_arguments(family->pack, family->family)[i];
         if (declared->direction >= PACK_IN && declared->direction <= PACK_INOUT)
             trial->operands[trial->operand_count++] =
                 (struct operand){.declared = *declared, .position = i, .poison = plan->poison};

@@ -1,16 +1,14 @@
-/* Puts a pack where the runtime looks for it. With no PACK_FILE it is empty. */
+/* Puts packs where the runtime looks for them; runtime/linked_packs.h has the layout. */
     .section .rodata
-    .globl linked_pack, linked_pack_bytes
-    .hidden linked_pack, linked_pack_bytes
+    .globl hone_linked_packs
+    .hidden hone_linked_packs
 
     .balign 4096
-linked_pack:
-#ifdef PACK_FILE
-    .incbin PACK_FILE
+hone_linked_packs:
+#ifdef PACKS_FILE
+    .incbin PACKS_FILE
+#else
+    .zero 72
 #endif
-1:
-    .balign 8
-linked_pack_bytes:
-    .quad 1b - linked_pack
 
     .section .note.GNU-stack, "", %progbits

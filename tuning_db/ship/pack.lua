@@ -4,21 +4,24 @@ local files = require("tuning_db.support.files")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
 
-local VERSION, NONE, IMAGE_ALIGNMENT = 3, -1, 256
-local HEADER_START, HEADER_COUNTS = "<c8 i8", "<I4 I4I4I4I4I4I4 xxxx"
+local VERSION, NONE, IMAGE_ALIGNMENT = 4, -1, 8
+local HEADER_START, HEADER_COUNTS = "<c8 i8", "<I4 I4I4I4I4I4I4 I4"
 local FAMILY = "<c32 c8 I4I4"
-local ARGUMENT = "<c24 I4I4I4 i4i4i4i4i4i4 I4"
+local ARGUMENT = "<c24 BBI2 I4I4 i4i4i4i4i4i4 I4"
 local VARIANT = "<c24 c96 c24 I4I4 I4I4I4 I4I4 I2I2 I4I4"
 local IMAGE = "<i8 i8 i8"
 local CONDITION = "<i8 i8 i8"
-local RULE = "<I4I4 I4I4"
+local RULE = "<I4 I2I2 I4I4"
 local TABLE = "<c24 I4I4 I4I4"
 local DIRECTIONS = { ["in"] = 1, out = 2, inout = 3, parts = 4, workspace = 5, counters = 6 }
 local PROVENANCES = { measured = 0, carried = 1, baseline = 2 }
+local ORIGINS = { same_architecture = 0, other_build = 1, related_architecture = 2 }
+local CONTENTS = { opaque = 0, element = 1, real = 1, status = 2 }
 
 ---@class Rule
 ---@field kernel Kernel
 ---@field provenance "measured"|"carried"|"baseline"
+---@field origin? "same_architecture"|"other_build"|"related_architecture" of a carried one
 ---@field covers Ranges
 
 ---@class DecisionTable
@@ -53,7 +56,9 @@ local function argument_record(kernel, argument)
     end
     table.insert(fields, fixed_rows or 0)
     local direction = DIRECTIONS[argument.direction or argument.supplied] or 0
-    return ARGUMENT:pack(argument.name, direction, bytes, alignment, table.unpack(fields))
+    local content = CONTENTS[argument.content or argument.type] or CONTENTS.opaque
+    local triangle = position_of(kernel, argument.triangle) + 1
+    return ARGUMENT:pack(argument.name, direction, content, triangle, bytes, alignment, table.unpack(fields))
 end
 
 ---@class PackIndex
@@ -127,15 +132,17 @@ local function add_table(index, decisions)
     )
     for _, rule in ipairs(decisions.rules) do
         local variant, provenance = index.positions[rule.kernel.id], PROVENANCES[rule.provenance]
-        table.insert(index.rules, RULE:pack(variant, provenance, add_conditions(index, rule.kernel, rule.covers)))
+        local first, count = add_conditions(index, rule.kernel, rule.covers)
+        table.insert(index.rules, RULE:pack(variant, provenance, ORIGINS[rule.origin] or 0, first, count))
     end
 end
 
 ---@param index PackIndex
+---@param is_compressed boolean
 ---@return string
-local function checksummed_part(index)
+local function checksummed_part(index, is_compressed)
     local arrays = { index.families, index.arguments, index.variants, index.conditions, index.rules, index.tables }
-    local counts = lists.map(arrays, rawlen)
+    local counts = lists.extend(lists.map(arrays, rawlen), { is_compressed and 1 or 0 })
     return HEADER_COUNTS:pack(VERSION, table.unpack(counts)) .. table.concat(lists.map(arrays, table.concat))
 end
 
@@ -144,8 +151,9 @@ local pack = {}
 --- Variants keep the order of `kernels`, which must include every kernel that a rule names.
 ---@param kernels Kernel[]
 ---@param tables DecisionTable[]
+---@param compressed? table<string, string> every kernel's code object by id, to be stored in place of its file
 ---@return string
-function pack.write(kernels, tables)
+function pack.write(kernels, tables, compressed)
     ---@type PackIndex
     local index =
         { families = {}, arguments = {}, variants = {}, conditions = {}, rules = {}, tables = {}, positions = {} }
@@ -155,14 +163,14 @@ function pack.write(kernels, tables)
     for _, decisions in ipairs(tables) do
         add_table(index, decisions)
     end
-    local offset = HEADER_START:packsize() + #checksummed_part(index) + #kernels * IMAGE:packsize()
+    local offset = HEADER_START:packsize() + #checksummed_part(index, false) + #kernels * IMAGE:packsize()
     local images = {}
     for i, kernel in ipairs(kernels) do
-        local padding, image = -offset % IMAGE_ALIGNMENT, files.read(kernel.object)
+        local padding, image = -offset % IMAGE_ALIGNMENT, compressed and compressed[kernel.id] or files.read(kernel.object)
         index.variants[i] = index.variants[i] .. IMAGE:pack(offset + padding, #image, native.hash(image))
         images[i], offset = ("\0"):rep(padding) .. image, offset + padding + #image
     end
-    local checksummed = checksummed_part(index)
+    local checksummed = checksummed_part(index, compressed ~= nil)
     return HEADER_START:pack("HONEPACK", native.hash(checksummed)) .. checksummed .. table.concat(images)
 end
 

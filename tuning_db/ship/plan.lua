@@ -1,143 +1,141 @@
--- Decides what a library holds: for each target, family and type its baseline, and the winners that may ship.
+-- Decides what ships: for each target, family and type its baseline, its checks, and the winners that earn a place.
 
-local checks = require("tuning_db.gate.checks")
+local Progress = require("tuning_db.tuner.progress")
+local approve = require("tuning_db.ship.approval")
+local check_families = require("generator.families.checks")
+local claims = require("tuning_db.ship.claims")
 local errors = require("tuning_db.support.errors")
 local lists = require("tuning_db.support.lists")
-local native = require("native")
-local reproduce = require("tuning_db.gate.reproduce")
+local prune = require("tuning_db.ship.pruning")
 local space = require("generator.space")
 local tasks = require("tuning_db.support.tasks")
 
 ---@class Shelf what ships of one family in one type for one target
+---@field baseline Variant
+---@field claims Claim[]
+---@field checked? Variant[] for a kernel of the numerics checks: a baseline, and the kernels that check it
+
+---@class Plan
 ---@field target Target
----@field variants Variant[]
----@field winners table[] rows of the database, each given its `rule` if it may ship
----@field baseline? Rule
+---@field shelves Shelf[]
+---@field approved table<Variant, Approved>
+---@field left_out string[] why winners do not ship
 
 ---@class Planner
----@field store? Store
+---@field records Record[]
+---@field refusals Refusals
 ---@field builder Builder
 ---@field host_gate HostGate
----@field warnings string[]
-
---- Why a variant may not ship. One that was not measured as it is now must pass the gate on the host.
----@param planner Planner
----@param variant Variant
----@param is_measured boolean
----@return Kernel?
----@return string? objection
-local function approve(planner, variant, is_measured)
-    local id = planner.builder:identify(variant)
-    local rejected = planner.store and planner.store:run("rejection_on_architecture", { variant = id })[1]
-    if rejected then
-        return nil, ("%s was rejected on %s: %s"):format(variant.name, rejected.device, rejected.status)
-    end
-    local kernel, finding = planner.builder:kernel(variant)
-    finding = finding or not is_measured and planner.host_gate:verdict(variant) or nil
-    if finding and finding.status ~= "passed" then
-        local objection = "%s for %s is rejected: %s: %s\n  reproduce: %s"
-        local command = reproduce(planner.builder, variant)
-        return nil, objection:format(variant.name, variant.target.name, finding.status, finding.detail, command)
-    end
-    return kernel
-end
 
 ---@param planner Planner
----@param shelf Shelf
----@param winner table
-local function make_rule(planner, shelf, winner)
-    local variant, covers = lists.find(shelf.variants, "name", winner.name), native.decode(winner.covers)
-    if not variant or not space.serves_all(variant, covers) then
-        table.insert(
-            planner.warnings,
-            ("%s won on %s, but the family no longer has it"):format(winner.name, winner.device)
-        )
-        return
-    end
-    local is_measured = planner.builder:identify(variant) == winner.variant and winner.gate_version >= checks.VERSION
-    local kernel, objection = approve(planner, variant, is_measured)
-    winner.rule = kernel and { kernel = kernel, covers = covers, provenance = is_measured and "measured" or "carried" }
-    planner.warnings[#planner.warnings + 1] = objection
-end
-
---- A narrower rule comes first, or a wider one would hide it.
----@param rules Rule[]
----@return Rule[]
-local function narrowest_first(rules)
-    return lists.sort_by(rules, function(rule)
-        local volume = 0
-        for _, name in ipairs(lists.keys(rule.covers)) do
-            volume = volume + math.log(rule.covers[name][2] + 1.0 - rule.covers[name][1])
-        end
-        return volume
-    end)
-end
-
---- A table for each tuned device, and one for the rest of the architecture, carried from the best tuned.
----@param shelf Shelf
----@return DecisionTable[]
-local function decision_tables(shelf)
-    local by_units, tables, fullest = {}, {}, {}
-    for _, winner in ipairs(shelf.winners) do
-        by_units[winner.units] = lists.extend(by_units[winner.units] or {}, { winner.rule })
-    end
-    for _, units in ipairs(lists.keys(by_units)) do
-        local rules = narrowest_first(by_units[units])
-        fullest = #rules >= #fullest and rules or fullest
-        tables[#tables + 1] = { units = units, rules = lists.extend(lists.extend({}, rules), { shelf.baseline }) }
-    end
-    local carried = lists.map(fullest, function(rule)
-        return lists.merge(rule, { provenance = "carried" })
-    end)
-    return lists.extend(tables, { { units = 0, rules = lists.extend(carried, { shelf.baseline }) } })
-end
-
----@param winners table[]
----@param family Family
----@param type_name string
+---@param families Family[]
 ---@param target Target
----@return Shelf
-local function new_shelf(winners, family, type_name, target)
-    return {
-        target = target,
-        variants = space.variants(family, type_name, target),
-        winners = lists.filter(winners, function(winner)
-            return winner.architecture == target.name
-                and winner.routine == family.routine
-                and winner.type == type_name
-                and not winner.gfx_override
-        end),
-    }
+---@return Plan
+local function outline(planner, families, target)
+    local plan = { target = target, shelves = {}, approved = {}, left_out = {} }
+    local scan = space.variants(check_families.scan, "s", target)[1]
+    for _, family in ipairs(families) do
+        local check = check_families.of(family)
+        for _, type_name in ipairs(family.types) do
+            local variants = space.variants(family, type_name, target)
+            local baseline, list, objections = space.baseline(variants), claims.of(planner, variants)
+            local checked = { baseline, scan, check and space.variants(check, type_name, target)[1] }
+            lists.extend(plan.left_out, objections)
+            table.insert(plan.shelves, { baseline = baseline, claims = list })
+            if #plan.shelves == 1 then
+                table.insert(plan.shelves, { baseline = scan, claims = {}, checked = checked })
+            end
+            plan.shelves[#plan.shelves + 1] = check and { baseline = checked[3], claims = {}, checked = checked } or nil
+        end
+    end
+    return plan
+end
+
+---@class Step a variant to approve
+---@field plan Plan
+---@field shelf Shelf
+---@field variant Variant
+---@field measured? Claim whose device has passed this very build
+
+--- Chooses anew among the offers that are left, and lists the choices that have yet to be approved.
+---@param plans Plan[]
+---@return Step[]
+local function open_steps(plans)
+    local steps = {}
+    for _, plan in ipairs(plans) do
+        for _, shelf in ipairs(plan.shelves) do
+            prune(shelf.claims, shelf.baseline)
+            local chosen = lists.pluck(lists.pluck(shelf.claims, "chosen"), "variant")
+            for _, variant in ipairs(lists.unique(lists.extend({ shelf.baseline }, chosen))) do
+                local measured = lists.filter(shelf.claims, function(claim)
+                    return claim.chosen and claim.chosen.variant == variant and claim.chosen.verdict
+                end)
+                local step = { plan = plan, shelf = shelf, variant = variant, measured = measured[1] }
+                steps[#steps + 1] = not plan.approved[variant] and step or nil
+            end
+        end
+    end
+    return steps
+end
+
+---@param planner Planner
+---@param step Step
+---@return Approved?
+---@return string? objection
+local function examine(planner, step)
+    local variant, claim = step.variant, step.measured
+    local id = planner.builder:identify(variant)
+    local objection = planner.refusals:objection(variant, variant.target.name, { [id] = true })
+    if objection then
+        return nil, objection
+    end
+    local place = claim and claim.device.name or ("the host executor, in waves of %d"):format(variant.target.wave)
+    return approve(planner.builder, variant, function()
+        return claim and claim.chosen.verdict
+            or step.shelf.checked and planner.host_gate:numerics_verdict(step.shelf.checked)
+            or planner.host_gate:verdict(variant)
+    end, place)
+end
+
+---@param planner Planner
+---@param step Step
+local function take(planner, step)
+    local approved, objection = examine(planner, step)
+    step.plan.approved[step.variant] = approved
+    if approved then
+        return
+    elseif step.variant == step.shelf.baseline then
+        errors.fail("nothing can ship without its %s, and %s", step.shelf.checked and "checks" or "baseline", objection)
+    end
+    table.insert(step.plan.left_out, objection)
+    for _, claim in ipairs(step.shelf.claims) do
+        claim.offers = lists.filter(claim.offers, function(offer)
+            return offer.variant ~= step.variant
+        end)
+    end
 end
 
 ---@param planner Planner
 ---@param families Family[]
 ---@param targets Target[]
----@return DecisionTable[]
+---@return Plan[]
 return function(planner, families, targets)
-    local winners, shelves, steps = planner.store and planner.store:run("winners") or {}, {}, {}
-    for _, target in ipairs(targets) do
-        for _, family in ipairs(families) do
-            for _, type_name in ipairs(family.types) do
-                local shelf = new_shelf(winners, family, type_name, target)
-                shelves[#shelves + 1], steps[#steps + 1] = shelf, { shelf = shelf }
-                for _, winner in ipairs(shelf.winners) do
-                    steps[#steps + 1] = { shelf = shelf, winner = winner }
-                end
-            end
-        end
-    end
-    tasks.each(steps, 2 * planner.builder.jobs, function(step)
-        if step.winner then
-            return make_rule(planner, step.shelf, step.winner)
-        end
-        local kernel, objection = approve(planner, space.baseline(step.shelf.variants), false)
-        errors.check(kernel, ("nothing can ship without its baseline, and %s"):format(objection))
-        step.shelf.baseline = { kernel = kernel, covers = {}, provenance = "baseline" }
+    local plans = lists.map(targets, function(target)
+        return outline(planner, families, target)
     end)
-    local tables = {}
-    for _, shelf in ipairs(shelves) do
-        lists.extend(tables, decision_tables(shelf))
+    local steps = open_steps(plans)
+    while steps[1] do
+        -- A wrong baseline would fail the kernels that check it too, and they would take the blame.
+        local routines = lists.filter(steps, function(step)
+            return not step.shelf.checked
+        end)
+        steps = routines[1] and routines or steps
+        local progress <close> = Progress.new(routines[1] and "kernels" or "their checks", 0, #steps)
+        tasks.each(steps, 4 * planner.builder.jobs, function(step)
+            take(planner, step)
+            progress.done = progress.done + 1
+        end, progress)
+        steps = open_steps(plans)
     end
-    return tables
+    return plans
 end

@@ -99,7 +99,7 @@ UPDATE measurements SET detail = (SELECT detail FROM verdicts WHERE device = :de
 WHERE device = :device AND problem = :problem AND variant = :variant AND status = 'passed';
 
 -- name: winners
-SELECT w.*, d.units, d.gfx_override, g.gate_version, g.detail AS gate_detail
+SELECT w.*, g.detail AS gate_detail
 FROM winners AS w
 JOIN devices AS d ON d.name = w.device
 JOIN verdicts AS g ON g.device = d.id AND g.variant = w.variant
@@ -108,10 +108,32 @@ ORDER BY w.device, w.routine, instr('sdcz', w.type), w.type, w.bytes, w.shape;
 -- name: devices
 SELECT * FROM devices ORDER BY id;
 
--- name: rejection_on_architecture
-SELECT x.status, d.name AS device FROM rejections AS x JOIN devices AS d ON d.id = x.device
-WHERE x.variant = :variant AND d.gfx_override IS NULL AND x.status <> 'compile_error'
-LIMIT 1;
+-- name: last_run
+SELECT model, driver_version, compiler, started AS date FROM runs WHERE device = :device ORDER BY id DESC LIMIT 1;
+
+-- name: recorded_verdicts
+SELECT v.name, g.variant, g.status, g.gate_version, g.error, g.bound, g.cases, g.detail
+FROM verdicts AS g JOIN variants AS v ON v.id = g.variant
+WHERE g.device = :device AND g.status = 'passed'
+UNION ALL
+SELECT v.name, x.variant, min(x.status), NULL, NULL, NULL, NULL, NULL
+FROM rejections AS x JOIN variants AS v ON v.id = x.variant
+WHERE x.device = :device AND x.status <> 'compile_error'
+GROUP BY x.variant;
+
+-- name: recorded_times
+SELECT t.problem, p.routine, p.type, p.shape, t.covers, b.time_us AS baseline_us,
+       v.name, m.variant, m.time_us, round(m.spread_us, 3) AS spread_us
+FROM titles AS t
+JOIN problems AS p ON p.id = t.problem
+JOIN measurements AS w ON w.device = t.device AND w.problem = t.problem AND w.variant = t.variant
+JOIN measurements AS m ON m.device = t.device AND m.problem = t.problem AND m.time_us <= :tolerance * w.time_us
+JOIN verdicts AS g ON g.device = t.device AND g.variant = m.variant AND g.status = 'passed'
+JOIN variants AS v ON v.id = m.variant
+LEFT JOIN measurements AS b ON b.device = t.device AND b.problem = t.problem AND b.variant = t.baseline
+WHERE t.device = :device
+    AND (m.variant = t.baseline OR m.variant IN (SELECT variant FROM titles WHERE device = :device))
+ORDER BY p.id, m.variant <> t.variant, m.time_us, m.variant;
 
 -- name: setbacks
 SELECT variant, name, is_baseline, status, min(detail) AS detail, reproduce FROM results

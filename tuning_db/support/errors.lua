@@ -14,6 +14,12 @@ function errors.usage(format, ...)
     error({ message = format:format(...), code = 2 })
 end
 
+---@param format string
+---@param ... any
+function errors.warn(format, ...)
+    io.stderr:write("hone: ", format:format(...), "\n")
+end
+
 --- Passes on the result of a call that fails with nil and a message.
 ---@generic T
 ---@param result? T

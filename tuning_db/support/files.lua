@@ -13,6 +13,18 @@ function files.read(path)
     return errors.check(bytes, ("%s: %s"):format(path, cause))
 end
 
+--- The lines of a text that are not blank, trimmed, whichever way an editor has ended them.
+---@param text string
+---@return {number: integer, text: string}[]
+function files.lines(text)
+    local lines, number = {}, 0
+    for line in (text:gsub("^\u{FEFF}", ""):gsub("\r\n?", "\n") .. "\n"):gmatch("(.-)\n") do
+        number = number + 1
+        lines[#lines + 1] = line:find("%S") and { number = number, text = line:match("^%s*(.*%S)") } or nil
+    end
+    return lines
+end
+
 ---@param path string
 function files.make_directories(path)
     for after in (path .. "/"):gmatch("[^/]()/") do

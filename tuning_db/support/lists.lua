@@ -95,6 +95,15 @@ function lists.keys(map)
     return keys
 end
 
+---@generic V
+---@param map table<any, V>
+---@return V[] values in the order of their keys
+function lists.values(map)
+    return lists.map(lists.keys(map), function(key)
+        return map[key]
+    end)
+end
+
 --- A new table with the fields of all; later ones win.
 ---@param ... table
 ---@return any

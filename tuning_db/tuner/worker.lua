@@ -4,6 +4,7 @@
 local Bench = require("tuning_db.gate.bench")
 local checks = require("tuning_db.gate.checks")
 local native = require("native")
+local shipped = require("tuning_db.gate.shipped")
 local timing = require("tuning_db.tuner.timing")
 
 ---@type table<string, fun(bench: Bench, request: table): table>
@@ -20,6 +21,7 @@ local ACTIONS = {
         end
         return checks.full(bench, request.serves)
     end,
+    numerics = checks.numerics,
     screen = timing.screen,
     compare = function(bench, request)
         return timing.compare(bench, #request.kernels, request.shape)
@@ -49,13 +51,14 @@ end
 ---@param max_bytes? integer
 local function serve(device, max_bytes)
     local bench = Bench.open(device, max_bytes, send)
+    local examine_library = shipped.examiner(bench)
     for request in next_request do
         local rejection
         if request.kernels then
             bench:attach(request.kernels)
             rejection = bench:pin(1)
         end
-        send({ reply = rejection or ACTIONS[request.action](bench, request) })
+        send({ reply = rejection or request.library and examine_library(request) or ACTIONS[request.action](bench, request) })
     end
 end
 

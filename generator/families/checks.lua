@@ -1,0 +1,70 @@
+-- The kernels of the numerics checks, as families of one variant. They are shipped, but never tuned.
+-- templates/checks/protocol.h describes their arguments.
+
+local HEADERS = { "checks/protocol.h", "checks/verdict.kc" }
+
+---@param template string
+---@param family table
+---@return Family
+local function with_one_variant(template, family)
+    family.algorithms =
+        { { name = "plain", template = template, parameters = { { name = "threads", values = { 128 } } } } }
+    family.baseline = { algorithm = "plain" }
+    return family
+end
+
+---@param list any[]
+---@param more any[]
+---@return any[]
+local function joined(list, more)
+    return table.move(more, 1, #more, #list + 1, { table.unpack(list) })
+end
+
+local checks = {}
+
+--- One kernel serves every type.
+checks.scan = with_one_variant("checks/scan.kc", {
+    routine = "scan",
+    types = { "s" },
+    arguments = {
+        { name = "operation" },
+        { name = "operand", type = "bytes" },
+        { name = "word_bytes" },
+        { name = "words" },
+        { name = "exponent_bits" },
+        { name = "rows" },
+        { name = "columns" },
+        { name = "leading" },
+        { name = "stride" },
+        { name = "count" },
+        { name = "indirect" },
+        { name = "triangle" },
+        { name = "copy", type = "bytes" },
+        { name = "statuses", type = "int" },
+        { name = "verdict", type = "bytes" },
+    },
+    extent = "count",
+    headers = joined(HEADERS, { "checks/oddity.h" }),
+})
+
+--- The family that checks another's results, if that declares one.
+---@param family Family
+---@return Family?
+function checks.of(family)
+    return family.check
+        and with_one_variant(family.check.template, {
+            routine = family.routine .. "_check",
+            checked = family.routine,
+            types = family.types,
+            arguments = joined(family.arguments, {
+                { name = "check_stage" },
+                { name = "check_saved", type = "bytes" },
+                { name = "check_workspace", type = "bytes" },
+                { name = "check_verdict", type = "bytes" },
+            }),
+            extent = family.extent,
+            headers = joined(HEADERS, family.check.headers),
+        })
+end
+
+return checks

@@ -1,0 +1,23 @@
+/* What `hone ship` links in: a directory, and after it a pack for each target. */
+#ifndef HONE_LINKED_PACKS_H
+#define HONE_LINKED_PACKS_H
+
+#include "pack_set.h"
+
+struct linked_directory {
+    char magic[16]; /* by which `hone verify` finds it in a file */
+    char version[48];
+    uint64_t count;
+    struct {
+        char architecture[24];
+        uint64_t offset, bytes; /* from the directory's start */
+    } packs[];
+};
+
+/* All zeros in the tuner, which attaches its own packs. */
+extern const struct linked_directory hone_linked_packs;
+
+/* Where this library looks for the code of an architecture. */
+struct pack_places linked_places(const char *architecture);
+
+#endif

@@ -1,0 +1,107 @@
+#include "log.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Written whole, so that the lines of several threads or processes do not mix. */
+struct line {
+    char text[2048];
+};
+
+__attribute__((format(printf, 2, 3))) static void append(struct line *line, const char *format, ...) {
+    const size_t length = strlen(line->text);
+    va_list values;
+    va_start(values, format);
+    vsnprintf(line->text + length, sizeof line->text - length, format, values);
+    va_end(values);
+}
+
+static void write_line(FILE *file, hone_handle handle, const char *text) {
+    fprintf(file, "hone: %s: %s\n", handle->device.facts.name, text);
+    fflush(file);
+}
+
+hone_status log_open(hone_handle handle) {
+    const char *place = secure_getenv("HONE_LOG");
+    if (!place || !*place || strcmp(place, "0") == 0)
+        return HONE_SUCCESS;
+    handle->log = strcmp(place, "1") == 0 || strcmp(place, "stderr") == 0 ? stderr : fopen(place, "ae");
+    if (!handle->log)
+        return FAIL(&handle->device.failure, HONE_INVALID_VALUE,
+                    "HONE_LOG is '%.300s'; expected 0, 1 or a file that can be written: %s", place,
+                    strerror(errno));
+    return HONE_SUCCESS;
+}
+
+void log_close(hone_handle handle) {
+    if (handle->log && handle->log != stderr)
+        fclose(handle->log);
+}
+
+void log_device(hone_handle handle) {
+    if (!handle->log)
+        return;
+    const struct device_facts *facts = &handle->device.facts;
+    struct line line = {""};
+    append(&line, "libhone %s on %s (%s, %d units, driver %d), with %s", hone_version(), facts->model,
+           facts->architecture, facts->units, facts->driver_version,
+           handle->packs.count ? "code from" : "no code");
+    for (size_t i = 0; i < handle->packs.count; i++)
+        append(&line, "%s %s", i > 0 ? ", then" : "",
+               pack_set_source(&handle->packs, &handle->packs.packs[i]));
+    write_line(handle->log, handle, line.text);
+}
+
+static const char *reason_for(const struct choice *choice) {
+    static const char *const origins[] = {
+        [PACK_SAME_ARCHITECTURE] = "its parameters won on another device of this architecture",
+        [PACK_OTHER_BUILD] = "its parameters won on this device with another template or compiler",
+        [PACK_RELATED_ARCHITECTURE] = "its parameters won on a related architecture"};
+    if (choice->provenance == PACK_BASELINE && choice->avoided)
+        return "no other variant is left";
+    if (!choice->rule)
+        return "HONE_VARIANT names it";
+    return choice->provenance == PACK_MEASURED  ? "it passed the gate and won on this device"
+           : choice->provenance == PACK_CARRIED ? origins[choice->rule->origin]
+                                                : "no tuned variant covers this shape on this device";
+}
+
+static void append_conditions(struct line *line, const struct choice *choice) {
+    for (uint32_t i = 0; choice->rule && i < choice->rule->conditions.count; i++) {
+        const struct pack_condition *range = &choice->pack->conditions[choice->rule->conditions.first + i];
+        append(line, "%s %s %" PRId64, i == 0 ? ", for" : ",",
+               pack_arguments(choice->pack, choice->family)[range->argument].name, range->low);
+        if (range->high == INT64_MAX)
+            append(line, " or more");
+        else if (range->high > range->low)
+            append(line, " to %" PRId64, range->high);
+    }
+}
+
+void log_choice(hone_handle handle, const char *function, const union argument *arguments,
+                const struct choice *choice) {
+    if (!handle->log)
+        return;
+    const struct pack_argument *declared = pack_arguments(choice->pack, choice->family);
+    struct line line = {""};
+    append(&line, "%s", function);
+    for (uint32_t i = 0; i < choice->family->arguments.count; i++)
+        if (declared[i].direction == PACK_SCALAR)
+            append(&line, " %s=%" PRId64, declared[i].name, arguments[i].scalar);
+    append(&line, " -> %s (%s, from %s): %s: %s", choice->variant->name, choice->variant->id,
+           pack_set_source(&handle->packs, choice->pack), provenance_name(choice->provenance),
+           reason_for(choice));
+    append_conditions(&line, choice);
+    if (choice->avoided)
+        append(&line, "; %s gave a wrong result and is not used", choice->avoided->name);
+    write_line(handle->log, handle, line.text);
+}
+
+void log_warning(hone_handle handle, const char *text) {
+    write_line(stderr, handle, text);
+    if (handle->log && handle->log != stderr)
+        write_line(handle->log, handle, text);
+}

@@ -1,0 +1,18 @@
+/* What HONE_LOG shows: each handle's device and packs, and each call's variant with the reason for it. */
+#ifndef HONE_LOG_H
+#define HONE_LOG_H
+
+#include "handle.h"
+
+hone_status log_open(hone_handle handle);
+void log_close(hone_handle handle);
+
+/* These do nothing if the handle has no log. */
+void log_device(hone_handle handle);
+void log_choice(hone_handle handle, const char *function, const union argument *arguments,
+                const struct choice *choice);
+
+/* Writes to stderr, and to the log if that is elsewhere. */
+void log_warning(hone_handle handle, const char *text);
+
+#endif

@@ -1,0 +1,91 @@
+#include "inspection.h"
+
+enum { BLOCKS_PER_UNIT = 8, COPY_ALIGNMENT = 16 };
+
+hone_status inspection_allocate(const struct inspection *inspection, void **memory, double bytes) {
+    struct failure *failure = &inspection->handle->device.failure;
+    if (*memory)
+        return HONE_SUCCESS;
+    const hone_status status =
+        bytes < 0x1p62 ? hone_malloc(inspection->handle, memory, (size_t)bytes) : HONE_MEMORY_ERROR;
+    if (status != HONE_MEMORY_ERROR)
+        return status;
+    return FAIL(failure, status, "%s: the device does not have the %.0f bytes that the numerics checks need",
+                inspection->job->function, bytes);
+}
+
+void inspection_end(struct inspection *inspection) {
+    hone_handle handle = inspection->handle;
+    const struct failure earlier = handle->device.failure;
+    hone_synchronize(handle);
+    hone_free(handle, inspection->verdict);
+    hone_free(handle, inspection->workspace);
+    hone_free(handle, inspection->before);
+    hone_free(handle, inspection->result);
+    handle->device.failure = earlier;
+}
+
+hone_status inspection_clear_verdict(struct inspection *inspection) {
+    struct device *device = &inspection->handle->device;
+    TRY(inspection_allocate(inspection, &inspection->verdict, sizeof(struct verdict)));
+    return device->backend->fill(device, inspection->verdict, 0, sizeof(struct verdict));
+}
+
+hone_status inspection_read_verdict(const struct inspection *inspection, struct verdict *verdict) {
+    return hone_download(inspection->handle, verdict, inspection->verdict, sizeof *verdict);
+}
+
+hone_status inspection_launch(const struct inspection *inspection, const char *routine, const char *type,
+                              union argument *arguments) {
+    hone_handle handle = inspection->handle;
+    const struct choice last = handle->last;
+    struct launch launch = {0};
+    TRY(selector_choose(&handle->selector, routine, type, arguments, &launch.choice,
+                        &handle->device.failure));
+    TRY(launch_load(handle, launch.choice.pack, launch.choice.variant, &launch.kernel));
+    const hone_status status =
+        launch_run(handle, &launch, arguments, (int64_t)handle->device.facts.units * BLOCKS_PER_UNIT);
+    handle->last = last;
+    return status;
+}
+
+hone_status inspection_visit(const struct inspection *inspection, enum operation operation,
+                             const struct view *view, void *copy, void *statuses) {
+    union argument arguments[PACK_MAX_ARGUMENTS] = {
+        {.scalar = operation},     {.pointer = view->pointer},      {.scalar = view->word_bytes},
+        {.scalar = view->words},   {.scalar = view->exponent_bits}, {.scalar = view->rows},
+        {.scalar = view->columns}, {.scalar = view->leading},       {.scalar = view->stride},
+        {.scalar = view->count},   {.scalar = view->indirect},      {.scalar = view->triangle},
+        {.pointer = copy},         {.pointer = statuses},           {.pointer = inspection->verdict},
+    };
+    return inspection_launch(inspection, "scan", "s", arguments);
+}
+
+/* Where a view's part of a copy starts; for the view after the last, the copy's size. */
+static size_t offset_of(const struct inspection *inspection, const struct view *wanted) {
+    size_t offset = 0;
+    for (const struct view *view = inspection->views; view < wanted; view++)
+        if (view->direction != PACK_IN) {
+            const int64_t bytes = view->word_bytes * view->words * view->rows * view->columns * view->count;
+            offset += ((size_t)bytes + COPY_ALIGNMENT - 1) / COPY_ALIGNMENT * COPY_ALIGNMENT;
+        }
+    return offset;
+}
+
+hone_status inspection_visit_outputs(struct inspection *inspection, enum operation operation, void **copy) {
+    const struct view *end = inspection->views + inspection->view_count;
+    TRY(inspection_allocate(inspection, copy, (double)offset_of(inspection, end)));
+    for (const struct view *view = inspection->views; view < end; view++)
+        if (view->direction != PACK_IN)
+            TRY(inspection_visit(inspection, operation, view, (char *)*copy + offset_of(inspection, view),
+                                 NULL));
+    return HONE_SUCCESS;
+}
+
+void *inspection_saved_input(const struct inspection *inspection) {
+    for (const struct view *view = inspection->views; view < inspection->views + inspection->view_count;
+         view++)
+        if (view->direction == PACK_INOUT)
+            return (char *)inspection->before + offset_of(inspection, view);
+    return NULL;
+}

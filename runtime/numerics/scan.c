@@ -1,0 +1,81 @@
+#include "scan.h"
+
+#include "modes.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+
+#define HONE_FUNCTION static
+#include "checks/oddity.h"
+
+static void describe_place(const struct view *view, int64_t element, char *text, size_t size) {
+    const int64_t down = element % view->rows, column = element / view->rows % view->columns;
+    const int64_t across = view->runs_backwards ? view->columns - 1 - column : column;
+    if (view->is_matrix)
+        snprintf(text, size, "row %" PRId64 ", column %" PRId64, view->is_row_major ? across : down,
+                 view->is_row_major ? down : across);
+    else
+        snprintf(text, size, "element %" PRId64, down + across);
+}
+
+static hone_status object_to(hone_handle handle, const char *function, const struct view *view,
+                             enum pack_direction side, int oddity, int64_t position) {
+    static const char *const names[] = {
+        [ODDITY_NAN] = "NaN", [ODDITY_INFINITE] = "Inf", [ODDITY_DENORMAL] = "a denormal"};
+    const int64_t element = position / view->words;
+    char place[64], item[32] = "";
+    describe_place(view, element, place, sizeof place);
+    if (view->count > 1)
+        snprintf(item, sizeof item, " of item %" PRId64, element / view->rows / view->columns);
+    /* As hone.h writes them, matrices of one letter are capitals. */
+    const int initial = view->is_matrix && !view->name[1] ? toupper((unsigned char)*view->name) : *view->name;
+    struct failure finding;
+    failure_describe(&finding, "%s: %s %c%s has %s at %s%s%s (counting from 0)", function,
+                     side == PACK_IN ? "input" : "output", initial, view->name + 1, names[oddity], place,
+                     item, position % view->words ? ", in the imaginary part" : "");
+    return numerics_object(handle, &finding);
+}
+
+static hone_status scan_view(struct inspection *inspection, const struct view *view, enum pack_direction side,
+                             void *statuses) {
+    struct verdict verdict;
+    TRY(inspection_clear_verdict(inspection));
+    TRY(inspection_visit(inspection, OPERATION_SCAN, view, NULL, statuses));
+    TRY(inspection_read_verdict(inspection, &verdict));
+    for (int oddity = 0; oddity < ODDITIES; oddity++)
+        if (verdict.first[oddity])
+            return object_to(inspection->handle, inspection->job->function, view, side, oddity,
+                             LAST_POSITION - verdict.first[oddity]);
+    return HONE_SUCCESS;
+}
+
+hone_status scan_operands(struct inspection *inspection, enum pack_direction side) {
+    const struct view *end = inspection->views + inspection->view_count;
+    void *statuses = NULL;
+    if (!(inspection->handle->numerics & NUMERICS_SCAN))
+        return HONE_SUCCESS;
+    for (const struct view *view = inspection->views; view < end; view++)
+        if (view->is_status && side == PACK_OUT)
+            statuses = view->pointer;
+    for (const struct view *view = inspection->views; view < end; view++)
+        if (view->exponent_bits && (view->direction == side || view->direction == PACK_INOUT))
+            TRY(scan_view(inspection, view, side, statuses));
+    return HONE_SUCCESS;
+}
+
+hone_status scan_host_element(const struct call *call, const struct array *array, int64_t item,
+                              const void *element, enum pack_direction side) {
+    const int64_t bytes = (int64_t)array->alignment, words = array->element_bytes / bytes;
+    for (int64_t word = 0; call->handle->numerics & NUMERICS_SCAN && word < words; word++) {
+        unsigned long long bits = 0;
+        memcpy(&bits, (const char *)element + word * bytes, (size_t)bytes);
+        const int oddity = oddity_of(bits, 8 * (int)bytes, exponent_bits_of(bytes));
+        if (oddity != ODDITIES) {
+            const struct view view = {array->name, .words = words, .rows = 1, .columns = 1,
+                                      .count = array->stride || array->indirect ? call->batch : 1};
+            return object_to(call->handle, call->function, &view, side, oddity, item * words + word);
+        }
+    }
+    return HONE_SUCCESS;
+}

@@ -1,0 +1,137 @@
+/* A family either has a kernel that checks its results, or gives the same bits in every variant. */
+#include "verify.h"
+
+#include "bans.h"
+#include "modes.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+struct review {
+    struct inspection *inspection;
+    const struct family_selector *checker;
+    struct choice suspect, baseline;
+    int64_t item; /* the first that the suspect got wrong */
+};
+
+static bool passes(struct verdict verdict) {
+    return verdict.first[0] == 0;
+}
+
+static hone_status run_checker(const struct review *review, struct verdict *verdict) {
+    struct inspection *inspection = review->inspection;
+    const struct pack_family *family = review->checker->family;
+    const size_t shared = family->arguments.count - CHECK_ARGUMENTS;
+    union argument arguments[PACK_MAX_ARGUMENTS], *own = arguments + shared;
+    TRY(inspection_allocate(inspection, &inspection->workspace, inspection->job->check_bytes));
+    TRY(inspection_clear_verdict(inspection));
+    memcpy(arguments, inspection->job->arguments, shared * sizeof *arguments);
+    own[CHECK_SAVED].pointer = inspection_saved_input(inspection);
+    own[CHECK_WORKSPACE].pointer = inspection->workspace;
+    own[CHECK_VERDICT].pointer = inspection->verdict;
+    for (own[CHECK_STAGE].scalar = 0; own[CHECK_STAGE].scalar < CHECK_STAGES; own[CHECK_STAGE].scalar++)
+        TRY(inspection_launch(inspection, family->routine, family->type, arguments));
+    return inspection_read_verdict(inspection, verdict);
+}
+
+static hone_status run_baseline(const struct review *review, bool shaken) {
+    struct inspection *inspection = review->inspection;
+    TRY(inspection_visit_outputs(inspection, OPERATION_RESTORE, &inspection->before));
+    if (shaken)
+        TRY(inspection_visit_outputs(inspection, OPERATION_SHAKE, &inspection->before));
+    return job_launch(inspection->job, review->baseline);
+}
+
+static struct failure finding_about(const struct review *review, const char *outcome) {
+    const struct pack_variant *variant = review->suspect.variant;
+    struct failure finding;
+    failure_describe(
+        &finding, "%s: the result of %s (%s, libhone %s) fails its check at item %" PRId64 "; %s",
+        review->inspection->job->function, variant->name, variant->id, hone_version(), review->item, outcome);
+    return finding;
+}
+
+static hone_status leave_unverified(const struct review *review) {
+    const struct failure finding =
+        finding_about(review, review->suspect.variant->is_baseline
+                                  ? "it is the baseline, so the result stands unverified: see whether the "
+                                    "input is finite, valid and not singular"
+                                  : "so does the baseline's, so the result stands unverified: see whether "
+                                    "the input is finite, valid and not singular");
+    review->inspection->handle->last = review->suspect;
+    return numerics_object(review->inspection->handle, &finding);
+}
+
+static hone_status keep_baselines_result(const struct review *review, bool is_to_blame) {
+    hone_handle handle = review->inspection->handle;
+    if (is_to_blame && !bans_add(review->suspect.variant))
+        return FAIL(&handle->device.failure, HONE_MEMORY_ERROR, "no host memory to ban %s",
+                    review->suspect.variant->name);
+    const struct failure finding = finding_about(
+        review,
+        is_to_blame
+            ? "the baseline's is returned, and the variant is no longer used. Please report this, with the "
+              "file that `hone verify --library` writes"
+            : "the baseline's is returned, but rounding may decide this input, so the variant stays in use");
+    numerics_warn(handle, &finding);
+    return HONE_SUCCESS;
+}
+
+static hone_status verify_by_checker(struct review *review) {
+    struct inspection *inspection = review->inspection;
+    struct verdict verdict, shaken = {0};
+    TRY(run_checker(review, &verdict));
+    if (passes(verdict))
+        return HONE_SUCCESS;
+    review->item = LAST_POSITION - verdict.first[0];
+    if (review->suspect.variant->is_baseline)
+        return leave_unverified(review);
+
+    TRY(inspection_visit_outputs(inspection, OPERATION_SAVE, &inspection->result));
+    /* The baseline may escape an overflow only because its roundings happen to be exact. */
+    if (inspection->job->amplifies_errors) {
+        TRY(run_baseline(review, true));
+        TRY(run_checker(review, &shaken));
+    }
+    TRY(run_baseline(review, false));
+    TRY(run_checker(review, &verdict));
+    if (passes(verdict))
+        return keep_baselines_result(review, !verdict.is_fragile && passes(shaken) && !shaken.is_fragile);
+    TRY(inspection_visit_outputs(inspection, OPERATION_RESTORE, &inspection->result));
+    return leave_unverified(review);
+}
+
+static hone_status verify_by_comparison(struct review *review) {
+    struct inspection *inspection = review->inspection;
+    struct verdict verdict;
+    TRY(inspection_visit_outputs(inspection, OPERATION_SAVE, &inspection->result));
+    TRY(run_baseline(review, false));
+    TRY(inspection_clear_verdict(inspection));
+    TRY(inspection_visit_outputs(inspection, OPERATION_COMPARE, &inspection->result));
+    TRY(inspection_read_verdict(inspection, &verdict));
+    if (passes(verdict)) {
+        inspection->handle->last = review->suspect;
+        return HONE_SUCCESS;
+    }
+    review->item = LAST_POSITION - verdict.first[0];
+    return review->suspect.variant->is_baseline ? leave_unverified(review)
+                                                : keep_baselines_result(review, true);
+}
+
+hone_status verify_result(struct inspection *inspection, struct choice choice) {
+    hone_handle handle = inspection->handle;
+    const struct job *job = inspection->job;
+    struct review review = {inspection, .suspect = choice, .baseline = choice};
+    TRY(selector_fall_back(&review.baseline, &handle->device.failure));
+    if (job->check_bytes == 0)
+        return verify_by_comparison(&review);
+
+    char name[sizeof choice.family->routine];
+    snprintf(name, sizeof name, "%s_check", job->routine);
+    review.checker = selector_family(&handle->selector, name, job->type);
+    if (!review.checker || review.checker->family->arguments.count < CHECK_ARGUMENTS)
+        return FAIL(&handle->device.failure, HONE_NO_CODE,
+                    "%s: %s has no kernel that verifies it: ship it again", job->function,
+                    pack_set_source(&handle->packs, choice.pack));
+    return verify_by_checker(&review);
+}

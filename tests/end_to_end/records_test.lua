@@ -1,0 +1,176 @@
+-- Which variants ship: records, refusals, the deny list, pruning and the size limit.
+local t = ...
+
+local Builder = require("tuning_db.compile.builder")
+local HostGate = require("tuning_db.gate.host_gate")
+local Refusals = require("tuning_db.ship.refusals")
+local contents = require("tuning_db.ship.contents")
+local files = require("tuning_db.support.files")
+local lists = require("tuning_db.support.lists")
+local native = require("native")
+local plan_targets = require("tuning_db.ship.plan")
+local potrf = require("generator.families.potrf")
+local record_file = require("tuning_db.store.record_file")
+local records = require("tuning_db.store.records")
+local shipping = assert(loadfile(t.source .. "/tests/support/shipping.lua"))(t)
+local targets = require("generator.targets")
+
+local BASELINE, SHARED = "potrf_s_global_threads128", "potrf_s_shared_size8_threads32"
+local THREAD, WAVE = "potrf_s_thread_size8_threads64", "potrf_s_wave_size8_threads64"
+
+local function only(n)
+    return { n = { n, n } }
+end
+
+local function ship(code, directory, ...)
+    return t.hone(code, "ship potrf --out", { directory .. "/dist" }, ...)
+end
+
+local function rejection(name, id)
+    return { name = name, variant = id or "00000000000000aa", status = "race" }
+end
+
+t.test("exported records ship the same bytes as their database, however an editor saves them", function(directory)
+    local database, out = { "--db", directory .. "/hone.db" }, directory .. "/records"
+    t.hone(0, "tune potrf --quick --device host --type s --shape n=50,upper=0", database)
+    ship(0, directory, database)
+    local library = files.read(directory .. "/dist/lib/libhone.so")
+    t.contains(t.hone(0, "export", database, { "--out", out }), "host.jsonl has 1 winners")
+    files.write(out .. "/host.jsonl", "\u{FEFF}" .. files.read(out .. "/host.jsonl"):gsub("\n", " \r\n\r\n"))
+    ship(0, directory, { "--records", out })
+    assert(files.read(directory .. "/dist/lib/libhone.so") == library)
+    t.contains(shipping.run_example(directory), "(measured)")
+end)
+
+t.test("an export adds to a record, and a database's winner comes before a record's", function(directory)
+    local database, out = { "--db", directory .. "/hone.db" }, directory .. "/records"
+    local options = shipping.record(directory, "host", { { only(3), THREAD } }, { rejection(WAVE) })
+    t.hone(0, "tune potrf --quick --device host --type s --shape n=50,upper=0", database)
+    t.contains(t.hone(0, "export", database, { "--out", out }), "has 2 winners, 1 of them from")
+    local text = files.read(out .. "/host.jsonl")
+    t.contains(text, '"status": "race"')
+    t.hone(0, "export", database, { "--out", out })
+    t.equal(files.read(out .. "/host.jsonl"), text)
+
+    local winner = t.query(database[2], "SELECT name FROM winners")[1].name
+    files.write(out .. "/host.jsonl", (text:gsub(winner, "potrf_s_gone")))
+    ship(0, directory, options, database)
+    t.equal(shipping.winners(directory, "host"), { [winner] = "measured", [THREAD] = "measured" })
+    t.contains(t.hone(1, "export --device gfx90a", database), "no device 'gfx90a' to export; it has: host")
+end)
+
+t.test("a mistake in a record is named with its line, and nothing is written", function(directory)
+    local options = shipping.record(directory, "host", { { only(3), THREAD } })
+    local path = directory .. "/records/host.jsonl"
+    local text = files.read(path)
+    for _, case in ipairs({
+        { '"format": 1', '"format": 2', ":1: it has format 2" },
+        { '"units": 1', '"units": "many"', ':1: expected "units" to be a positive whole number' },
+        { "%[3, 3%]", "[3, 2]", ':2: expected "covers" to be [lowest, highest] by name' },
+        { '"time_us": 10', '"time_us": -1', ':2: expected "time_us" to be a positive number' },
+        { '"verdict"', '"verdikt"', ':3: expected "kind" to be contest or verdict' },
+        { "}\n$", "", ":3: invalid JSON" },
+        { ".+", "", " is empty" },
+    }) do
+        files.write(path, (text:gsub(case[1], case[2], 1)))
+        t.contains(ship(1, directory, options), "host.jsonl" .. case[3])
+    end
+    assert(not native.file_kind(directory .. "/dist"))
+end)
+
+t.test("the built-in records are of GPUs, with a pass for every time, as export writes them", function()
+    local built_in = records.of_directory()
+    assert(#built_in > 0)
+    for _, record in ipairs(built_in) do
+        assert(record.device.backend ~= "host" and record.device.model and record.device.driver_version)
+        for _, contest in ipairs(record.contests) do
+            t.equal(record.verdicts[contest.times[1].variant].status, "passed")
+        end
+        local path = ("%s/tuning_db/records/%s.jsonl"):format(t.source, record.device.name)
+        assert(record_file.write(records.merge({ record })[1]) == files.read(path))
+    end
+end)
+
+t.test("a variant that failed on any device of the architecture is refused, whatever its passes", function(directory)
+    local id = shipping.id_of("host", THREAD)
+    local options = shipping.record(directory, "host", { { only(3), THREAD, 10, WAVE, 10.1 } })
+    for _, failed in ipairs({ id, "00000000000000aa" }) do
+        shipping.record(directory, "host-2cu", {}, { rejection(THREAD, failed) })
+        t.contains(ship(0, directory, options), "left out: " .. THREAD .. " was rejected on host-2cu: race")
+        t.equal(shipping.winners(directory, "host"), { [WAVE] = "measured" })
+    end
+    t.equal(shipping.manifest(directory, "host").left_out, { THREAD .. " was rejected on host-2cu: race" })
+end)
+
+t.test("a rejection follows its winner into another build, and ends when its device passes one", function(directory)
+    local old = ("%016x"):format(native.hash(THREAD))
+    local options = shipping.record(directory, "host", { { only(3), THREAD, stale = true } })
+    shipping.record(directory, "host-2cu", { { only(3), THREAD } }, { rejection(THREAD, old) })
+    t.contains(ship(0, directory, options), "was rejected on host-2cu")
+    shipping.record(directory, "host", { { only(3), THREAD } })
+    assert(not ship(0, directory, options):find("rejected"))
+    t.equal(shipping.winners(directory, "host"), { [THREAD] = "measured" })
+end)
+
+t.test("a deny list refuses by name, pattern or id, on its own architecture only", function(directory)
+    local options = shipping.record(directory, "host", { { only(3), THREAD }, { only(4), WAVE }, { only(5), SHARED } })
+    local path = directory .. "/deny.txt"
+    local text = "\u{FEFF}# a note\r\n\r\nho*\tpotrf_s_thread_* hangs\r\nHOST  %s  100%% wrong\r\ngfx90a potrf_* no"
+    files.write(path, text:format(shipping.id_of("host", WAVE)))
+    local output = ship(0, directory, options, { "--deny", path })
+    t.contains(output, THREAD .. " is denied for host: hangs")
+    t.contains(output, WAVE .. " is denied for host: 100% wrong")
+    t.equal(shipping.winners(directory, "host"), { [SHARED] = "measured" })
+    for line, cause in pairs({
+        ["host potrf_s_thred_* typo"] = "deny.txt:1: no target 'host' has a variant 'potrf_s_thred_*'",
+        ["gfx99 potrf_* typo"] = "deny.txt:1: no target 'gfx99'",
+        ["host " .. THREAD] = "deny.txt:1: expected an architecture, a variant and a reason",
+        ["* " .. BASELINE .. " no"] = "nothing can ship without its baseline",
+    }) do
+        files.write(path, line)
+        t.contains(ship(1, directory, options, { "--deny", path }), cause)
+    end
+end)
+
+t.test("within 2% of the best, a variant that ships anyway takes the winner's place", function(directory)
+    for rival_us, expected in pairs({
+        [10.19] = { [WAVE] = "measured" },
+        [10.21] = { [WAVE] = "measured", [THREAD] = "measured" },
+    }) do
+        local contests =
+            { { only(3), THREAD, 10, WAVE, rival_us }, { only(4), WAVE }, { only(5), SHARED, 99, BASELINE, 100 } }
+        ship(0, directory, shipping.record(directory, "host", contests))
+        t.equal(shipping.winners(directory, "host"), expected)
+    end
+end)
+
+t.test("a full pack gives up the winner that gains the least", function(directory)
+    shipping.record(directory, "host", { { only(3), THREAD, 1 }, { only(4), WAVE, 99 }, { only(5), SHARED, 1 } })
+    local known = records.of_directory(directory .. "/records")
+    local builder <close> = Builder.new({})
+    local host_gate <close> = HostGate.new(builder, {})
+    local planner = { records = known, refusals = Refusals.new(known), builder = builder, host_gate = host_gate }
+    local plan = plan_targets(planner, { potrf }, { targets.host })[1]
+    local whole = #contents.pack({ plan })
+    contents.fit(plan, whole)
+    t.equal(plan.left_out, {})
+    contents.fit(plan, whole - 1)
+    t.equal(plan.left_out, { WAVE .. " gains the least for its size, and the pack for host is full" })
+    assert(#contents.pack({ plan }) < whole)
+end)
+
+t.test("the manifest gives every kernel its provenance and its gate, and the library's version", function(directory)
+    local options = shipping.record(directory, "host", { { only(3), THREAD }, { only(4), WAVE, stale = true } })
+    ship(0, directory, options)
+    local target, manifest = shipping.manifest(directory, "host")
+    local places = {}
+    for _, kernel in ipairs(target.kernels) do
+        t.equal(kernel.gate.status, "passed")
+        places[kernel.provenance] = kernel.gate.on
+    end
+    local executor = "the host executor, in waves of 32"
+    t.equal(places, { measured = "host", carried = executor, baseline = executor, check = executor })
+    t.equal(#target.kernels, 2 + 4 + 5)
+    t.equal(lists.find(target.kernels, "name", THREAD).won[1].time_us, 10)
+    t.contains(shipping.run_example(directory, "HONE_LOG=1"), "libhone " .. manifest.version .. " on ")
+end)

@@ -1,0 +1,83 @@
+-- What the tests of shipping share: made-up records, manifests, and the example program.
+local t = ...
+
+local Builder = require("tuning_db.compile.builder")
+local checks = require("tuning_db.gate.checks")
+local families = require("generator.families")
+local files = require("tuning_db.support.files")
+local lists = require("tuning_db.support.lists")
+local native = require("native")
+local record_file = require("tuning_db.store.record_file")
+local space = require("generator.space")
+local targets = require("generator.targets")
+
+local shipping = {}
+
+-- A variant's id with the built-in templates.
+function shipping.id_of(architecture, name)
+    local builder <close> = Builder.new({})
+    local routine, type_name = name:match("^(%w+)_(%a)")
+    local variants = space.variants(lists.find(families, "routine", routine), type_name, targets.find(architecture))
+    return (builder:identify(assert(lists.find(variants, "name", name), name)))
+end
+
+-- Writes DIRECTORY/records/DEVICE.jsonl, and returns the options that ship it. A contest is {covers, name, time,
+-- name, time, ...}, the winner first; with `stale`, its ids are those of some other build.
+function shipping.record(directory, device_name, contests, verdicts)
+    local architecture, units = device_name:match("^(%w+)%-(%d+)cu$")
+    local target = assert(targets.find(architecture or device_name))
+    local device = { name = device_name, architecture = target.name, units = tonumber(units) or 1 }
+    device.backend, device.wave, device.shared_bytes = target.backend, target.wave, target.shared_bytes
+    local record = { device = device, contests = {}, verdicts = {} }
+    for position, given in ipairs(contests) do
+        local contest = { covers = given[1], shape = { n = position }, baseline_us = 100, times = {} }
+        contest.routine, contest.type = given[2]:match("^(%w+)_(%a)")
+        for i = 2, #given, 2 do
+            local name = given[i]
+            local id = given.stale and ("%016x"):format(native.hash(name)) or shipping.id_of(target.name, name)
+            table.insert(contest.times, { name = name, variant = id, time_us = given[i + 1] or 10 })
+            record.verdicts[id] = { name = name, variant = id, status = "passed", gate_version = checks.VERSION }
+        end
+        table.insert(record.contests, contest)
+    end
+    for _, verdict in ipairs(verdicts or {}) do
+        record.verdicts[verdict.variant] = verdict
+    end
+    files.make_directories(directory .. "/records")
+    files.write(("%s/records/%s.jsonl"):format(directory, device_name), record_file.write(record))
+    return { "--records", directory .. "/records" }
+end
+
+-- A target's entry in the manifest of DIRECTORY/dist.
+function shipping.manifest(directory, target)
+    local manifest = native.decode(files.read(directory .. "/dist/share/hone/manifest.json"))
+    return assert(lists.find(manifest.targets, "target", target)), manifest
+end
+
+-- The provenances, by name, of the kernels that are neither baselines nor checks.
+function shipping.winners(directory, target)
+    local winners = {}
+    for _, kernel in ipairs(shipping.manifest(directory, target).kernels) do
+        winners[kernel.name] = (kernel.provenance == "measured" or kernel.provenance == "carried") and kernel.provenance
+            or nil
+    end
+    return winners
+end
+
+-- Builds examples/cholesky.c against DIRECTORY/dist, and gives the words that run it with more variables.
+function shipping.example(directory, ...)
+    local dist, program = directory .. "/dist", directory .. "/cholesky"
+    local words = { "cc", t.source .. "/examples/cholesky.c", "-I" .. dist .. "/include", "-L" .. dist .. "/lib" }
+    lists.extend(words, lists.words(native.runtime_link_flags))
+    if not native.file_kind(program) then
+        t.run(0, lists.extend(words, { "-lhone", "-o", program }))
+    end
+    -- The loader's path cannot hold the directory's colon.
+    return lists.extend({ "env", "-C", directory, "LD_LIBRARY_PATH=dist/lib", "HONE_DEVICE=host", ... }, { program })
+end
+
+function shipping.run_example(directory, ...)
+    return t.run(0, shipping.example(directory, ...))
+end
+
+return shipping

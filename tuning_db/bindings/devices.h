@@ -1,0 +1,21 @@
+/* What the methods of a device object share. */
+#ifndef HONE_BINDINGS_DEVICES_H
+#define HONE_BINDINGS_DEVICES_H
+
+#include "bindings.h"
+#include "handle.h"
+
+/* Of the device that is the first argument. */
+hone_handle check_handle(lua_State *lua);
+int raise_failure(lua_State *lua, const struct failure *failure);
+
+/* Fills PACK_MAX_ARGUMENTS from the list on top of the stack. */
+void read_scalars(lua_State *lua, union argument *arguments);
+
+/* In packs.c. */
+int device_attach(lua_State *lua);
+int device_inventory(lua_State *lua);
+int device_choose(lua_State *lua);
+int device_pin(lua_State *lua);
+
+#endif

@@ -1,0 +1,79 @@
+-- A worker's side of checking a shipped library: its packs are read from the file, and no code of it runs but the
+-- kernels. So it needs no compiler.
+
+local checks = require("tuning_db.gate.checks")
+local elements = require("generator.elements")
+local errors = require("tuning_db.support.errors")
+local families = require("generator.families")
+local files = require("tuning_db.support.files")
+local linked_packs = require("tuning_db.ship.linked_packs")
+local lists = require("tuning_db.support.lists")
+local native = require("native")
+
+local shipped = {}
+
+--- Attaches the packs that the library would find.
+---@param bench Bench
+---@param path string of a library, a program that holds one, or a pack
+---@return string version
+local function attach(bench, path)
+    local bytes = files.read(path)
+    if bytes:find("^HONEPACK") then
+        bench.device:attach(nil, path)
+        return ("pack+%016x"):format(native.hash(bytes))
+    end
+    local version, pack = linked_packs.find(bytes, bench.facts.architecture)
+    errors.check(version, path .. " is neither a hone pack nor a library with a build id from `hone ship`")
+    bench.device:attach(pack, files.environment("HONE_PACK"), assert(native.real_path(path)):match("(.*)/"))
+    return assert(version)
+end
+
+--- The kernels that this device would run, of the families that this program can judge.
+---@param bench Bench
+---@return table[] kernels each a Kernel without its code object, and with its provenance and source
+local function inventory(bench)
+    local seen = {}
+    return lists.map(bench.device:inventory(), function(rule)
+        local family, is_new = lists.find(families, "routine", rule.routine), not seen[rule.id]
+        seen[rule.id] = true
+        if family and is_new then
+            return lists.merge(rule, { element = elements[rule.type], arguments = family.arguments, extent = family.extent })
+        end
+    end)
+end
+
+---@class LibraryRequest
+---@field library string
+---@field action "inventory"|"choose"|"brief"|"gate"|"call"
+---@field variant? string an id; to choose, that of any kernel of the family
+---@field shape? Shape
+---@field seed? integer
+
+---@param bench Bench
+---@return fun(request: LibraryRequest): table
+function shipped.examiner(bench)
+    local version, kernels
+    return function(request)
+        if not version then
+            version, kernels = attach(bench, request.library), inventory(bench)
+        end
+        if request.action == "inventory" then
+            local listed = lists.map(kernels, function(kernel)
+                return lists.merge(kernel, { arguments = false, element = false })
+            end)
+            return { status = "passed", version = version, kernels = listed }
+        end
+        local kernel = assert(lists.find(kernels, "id", request.variant))
+        bench.kernel, bench.seed = kernel, request.seed
+        if request.action == "choose" then
+            local case = { shape = request.shape, items = request.shape[kernel.extent] or 1 }
+            return { status = "passed", variant = bench.device:choose(kernel.routine, kernel.type, bench:arguments(case)) }
+        end
+        return bench:load(kernel)
+            or request.action == "call" and checks.call(bench, request.shape)
+            or request.action == "brief" and checks.brief(bench, kernel.serves)
+            or checks.full(bench, kernel.serves)
+    end
+end
+
+return shipped

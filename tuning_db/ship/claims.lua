@@ -1,0 +1,151 @@
+-- The contests that speak for one family in one type on one target, and the variants that could serve each.
+
+local checks = require("tuning_db.gate.checks")
+local lists = require("tuning_db.support.lists")
+local records_module = require("tuning_db.store.records")
+local space = require("generator.space")
+
+---@class Offer
+---@field variant Variant
+---@field time RecordedTime
+---@field verdict? RecordedVerdict set only if this very build passed the present gate on the claim's device
+
+---@class Claim
+---@field device table
+---@field contest RecordedContest
+---@field is_related boolean it comes from another architecture
+---@field offers Offer[] the winner first
+---@field chosen? Offer
+
+local claims = {}
+
+---@param outer Ranges
+---@param inner Ranges
+---@return boolean
+local function contains(outer, inner)
+    return space.serves_all({ serves = outer }, inner)
+end
+
+--- Whether one of the claims takes every call that this one would.
+---@param list Claim[]
+---@param claim Claim
+---@return boolean
+function claims.hide(list, claim)
+    for _, other in ipairs(list) do
+        if contains(other.contest.covers, claim.contest.covers) then
+            return true
+        end
+    end
+    return false
+end
+
+---@param a string
+---@param b string
+---@return integer
+local function common_prefix(a, b)
+    local length = 0
+    while length < #a and a:byte(length + 1) == b:byte(length + 1) do
+        length = length + 1
+    end
+    return length
+end
+
+--- The devices of the target, the best tuned first; then the nearest other GPU of its vendor and wave size.
+---@param records Record[]
+---@param sample Variant
+---@return {record: Record, contests: RecordedContest[]}[]
+local function sources_for(records, sample)
+    local target, own, related = sample.target, {}, {}
+    for _, record in ipairs(records) do
+        local device = record.device
+        local contests = lists.filter(record.contests, function(contest)
+            return contest.routine == sample.family.routine and contest.type == sample.element.name
+        end)
+        if #contests > 0 and device.backend == target.backend and device.wave == target.wave then
+            table.insert(device.architecture == target.name and own or related, { record = record, contests = contests })
+        end
+    end
+    for _, sources in ipairs({ own, related }) do
+        lists.sort_by(sources, function(source)
+            return -1e6 * common_prefix(source.record.device.architecture, target.name) - #source.contests
+        end)
+    end
+    return lists.extend(own, { related[1] })
+end
+
+--- A narrower rule comes first, or a wider one would hide it.
+---@param contest RecordedContest
+---@return number
+local function volume(contest)
+    local sum = 0
+    for _, name in ipairs(lists.keys(contest.covers)) do
+        sum = sum + math.log(contest.covers[name][2] + 1.0 - contest.covers[name][1])
+    end
+    return sum
+end
+
+---@param planner Planner
+---@param record Record
+---@param claim Claim
+---@param variant? Variant
+---@param time RecordedTime
+---@return Offer?
+---@return string? objection
+local function offer_of(planner, record, claim, variant, time)
+    local takes_covers = variant and space.serves_all(variant, claim.contest.covers)
+    for name in pairs(claim.contest.covers) do
+        takes_covers = takes_covers and lists.find(assert(variant).family.arguments, "name", name) ~= nil
+    end
+    if not variant or not takes_covers then
+        local objection = "%s won on %s, but the family no longer has it"
+        return nil, not claim.is_related and objection:format(time.name, claim.device.name) or nil
+    end
+    local id, verdict = planner.builder:identify(variant), record.verdicts[time.variant]
+    local ids = { [id] = true, [time.variant] = true }
+    local objection = planner.refusals:objection(variant, variant.target.name, ids)
+        or planner.refusals:objection(variant, claim.device.architecture, ids)
+    local is_measured = id == time.variant and verdict and (verdict.gate_version or 0) >= checks.VERSION
+    return not objection and { variant = variant, time = time, verdict = is_measured and verdict or nil } or nil,
+        objection
+end
+
+--- Times of other builds do not compare with a measured one.
+---@param offers Offer[]
+---@return Offer[]
+local function near_the_best(offers)
+    local comparable = lists.filter(offers, function(offer)
+        return offer.verdict or not offers[1].verdict
+    end)
+    local best = math.min(math.huge, table.unpack(lists.pluck(lists.pluck(comparable, "time"), "time_us")))
+    return lists.filter(comparable, function(offer)
+        return offer == offers[1] or offer.time.time_us <= records_module.TOLERANCE * best
+    end)
+end
+
+--- In the order in which a device without claims of its own follows them.
+---@param planner Planner
+---@param variants Variant[] all of the family
+---@return Claim[]
+---@return string[] objections to winners
+function claims.of(planner, variants)
+    local by_name, list, objections = {}, {}, {}
+    for _, variant in ipairs(variants) do
+        by_name[variant.name] = variant
+    end
+    for _, source in ipairs(sources_for(planner.records, variants[1])) do
+        local device, earlier = source.record.device, lists.extend({}, list)
+        for _, contest in ipairs(lists.sort_by(source.contests, volume)) do
+            local is_related = device.architecture ~= variants[1].target.name
+            local claim = { device = device, contest = contest, is_related = is_related, offers = {} }
+            for position, time in ipairs(is_related and claims.hide(earlier, claim) and {} or contest.times) do
+                local offer, objection = offer_of(planner, source.record, claim, by_name[time.name], time)
+                claim.offers[#claim.offers + 1], objections[#objections + 1] = offer, position == 1 and objection or nil
+            end
+            claim.offers = near_the_best(claim.offers)
+            list[#list + 1] = claim.offers[1] and claim or nil
+        end
+    end
+    return list, objections
+end
+
+return claims

@@ -1,0 +1,145 @@
+-- What a plan comes to: its decision tables, its kernels, and the pack that holds them within the size limit.
+
+local claims = require("tuning_db.ship.claims")
+local lists = require("tuning_db.support.lists")
+local pack = require("tuning_db.ship.pack")
+
+-- With the runtime and the host's kernels, a library for one target then stays within 10 MB.
+local MOST_BYTES = 9000000
+
+-- Where the baseline was too slow to be timed.
+local UNTIMED_GAIN = 100
+
+---@class Shipped
+---@field approved Approved
+---@field provenance "measured"|"carried"|"baseline"|"check" the best that any rule gives it
+---@field claims Claim[]
+
+local contents = {}
+
+---@param shelf Shelf
+---@return Claim[]
+local function served(shelf)
+    return lists.filter(shelf.claims, function(claim)
+        return claim.chosen
+    end)
+end
+
+---@param plan Plan
+---@param claim Claim
+---@param is_own boolean the table is that of the claim's device
+---@return Rule
+local function rule_of(plan, claim, is_own)
+    local offer = assert(claim.chosen)
+    local is_measured = is_own and offer.verdict
+    local origin = is_own and "other_build" or claim.is_related and "related_architecture" or "same_architecture"
+    return {
+        kernel = plan.approved[offer.variant].kernel,
+        covers = claim.contest.covers,
+        provenance = is_measured and "measured" or "carried",
+        origin = not is_measured and origin or nil,
+    }
+end
+
+--- A device's own winners, then those of others for the shapes that are left, then the baseline.
+---@param plan Plan
+---@param shelf Shelf
+---@param device? table nil for the rest of the architecture
+---@return DecisionTable
+local function table_for(plan, shelf, device)
+    local ordered = lists.sort_by(served(shelf), function(claim)
+        return claim.device == device and 0 or 1
+    end)
+    local taken, rules = {}, {}
+    for _, claim in ipairs(ordered) do
+        if not claims.hide(taken, claim) then
+            taken[#taken + 1], rules[#rules + 1] = claim, rule_of(plan, claim, claim.device == device)
+        end
+    end
+    table.insert(rules, { kernel = plan.approved[shelf.baseline].kernel, covers = {}, provenance = "baseline" })
+    return { units = device and device.units or 0, rules = rules }
+end
+
+---@param plan Plan
+---@return DecisionTable[]
+local function decision_tables(plan)
+    local tables = {}
+    for _, shelf in ipairs(plan.shelves) do
+        for _, device in ipairs(lists.unique(lists.pluck(served(shelf), "device"))) do
+            tables[#tables + 1] = device.architecture == plan.target.name and table_for(plan, shelf, device) or nil
+        end
+        table.insert(tables, table_for(plan, shelf))
+    end
+    return tables
+end
+
+--- Each kernel once.
+---@param plan Plan
+---@return Shipped[]
+function contents.kernels(plan)
+    local list = {}
+    for _, shelf in ipairs(plan.shelves) do
+        local provenance = shelf.checked and "check" or "baseline"
+        local baseline = { approved = plan.approved[shelf.baseline], provenance = provenance, claims = {} }
+        local by_variant = { [shelf.baseline] = baseline }
+        table.insert(list, baseline)
+        for _, claim in ipairs(served(shelf)) do
+            local variant = claim.chosen.variant
+            if not by_variant[variant] then
+                by_variant[variant] = { approved = plan.approved[variant], provenance = "carried", claims = {} }
+                table.insert(list, by_variant[variant])
+            end
+            table.insert(by_variant[variant].claims, claim)
+            if claim.chosen.verdict and not variant.is_baseline then
+                by_variant[variant].provenance = "measured"
+            end
+        end
+    end
+    return list
+end
+
+--- One pack of all the plans.
+---@param plans Plan[]
+---@return string
+function contents.pack(plans)
+    local kernels, tables, compressed = {}, {}, {}
+    for _, plan in ipairs(plans) do
+        lists.extend(tables, decision_tables(plan))
+        for _, approved in ipairs(lists.pluck(contents.kernels(plan), "approved")) do
+            kernels[#kernels + 1], compressed[approved.kernel.id] = approved.kernel, approved.compressed
+        end
+    end
+    return pack.write(kernels, tables, compressed)
+end
+
+---@param shipped Shipped
+---@return number
+local function gain_per_byte(shipped)
+    local gain = 0
+    for _, claim in ipairs(shipped.claims) do
+        local baseline_us = claim.contest.baseline_us
+        gain = gain + math.log(baseline_us and baseline_us / claim.chosen.time.time_us or UNTIMED_GAIN)
+    end
+    return gain / #shipped.approved.compressed
+end
+
+--- Leaves out the winners that gain the least for their size, until the plan's pack fits.
+---@param plan Plan
+---@param most_bytes? integer
+function contents.fit(plan, most_bytes)
+    local winners = lists.filter(contents.kernels(plan), function(shipped)
+        return not shipped.approved.kernel.is_baseline
+    end)
+    for _, shipped in ipairs(lists.sort_by(winners, gain_per_byte)) do
+        if #contents.pack({ plan }) <= (most_bytes or MOST_BYTES) then
+            return
+        end
+        for _, claim in ipairs(shipped.claims) do
+            claim.chosen = nil
+        end
+        local objection = "%s gains the least for its size, and the pack for %s is full"
+        table.insert(plan.left_out, objection:format(shipped.approved.kernel.name, plan.target.name))
+    end
+end
+
+return contents

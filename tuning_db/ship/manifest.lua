@@ -1,0 +1,61 @@
+-- The list of every shipped kernel, with where it comes from and what it has passed. It names no path and no time of
+-- shipping, so it is as reproducible as the library.
+
+local checks = require("tuning_db.gate.checks")
+local contents = require("tuning_db.ship.contents")
+local lists = require("tuning_db.support.lists")
+local native = require("native")
+
+local FORMAT = 1
+
+---@param shipped Shipped
+---@return table
+local function describe_kernel(shipped)
+    local approved = shipped.approved
+    local wins = lists.map(shipped.claims, function(claim)
+        local contest, time = claim.contest, claim.chosen.time
+        return {
+            device = claim.device.name,
+            shape = contest.shape,
+            covers = contest.covers,
+            variant = time.variant,
+            time_us = time.time_us,
+            winner_us = contest.times[1].time_us,
+            baseline_us = contest.baseline_us,
+        }
+    end)
+    return {
+        name = approved.kernel.name,
+        variant = approved.kernel.id,
+        routine = approved.kernel.routine,
+        type = approved.kernel.element.name,
+        parameters = approved.variant.parameters,
+        provenance = shipped.provenance,
+        gate = approved.gate,
+        resources = approved.resources,
+        packed_bytes = #approved.compressed,
+        won = wins[1] and wins,
+    }
+end
+
+---@param plans Plan[]
+---@param builder Builder
+---@param version string
+---@return string
+return function(plans, builder, version)
+    local targets = lists.map(plans, function(plan)
+        local left_out = lists.unique(lists.map(plan.left_out, function(objection)
+            return objection:match("[^\n]*")
+        end))
+        table.sort(left_out)
+        return {
+            target = plan.target.name,
+            wave = plan.target.wave,
+            compiler = builder:compiler(plan.target).version,
+            kernels = lists.map(contents.kernels(plan), describe_kernel),
+            left_out = left_out[1] and left_out,
+        }
+    end)
+    local manifest = { format = FORMAT, version = version, gate_version = checks.VERSION, targets = targets }
+    return native.present(manifest, 1) .. "\n"
+end

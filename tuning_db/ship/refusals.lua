@@ -1,0 +1,128 @@
+-- Variants that may not ship: those that a device has rejected, and those on a deny list.
+
+local errors = require("tuning_db.support.errors")
+local families = require("generator.families")
+local files = require("tuning_db.support.files")
+local lists = require("tuning_db.support.lists")
+local native = require("native")
+local space = require("generator.space")
+local targets = require("generator.targets")
+
+local DENY_LIST = "tuning_db/records/deny.txt"
+
+---@class Denial
+---@field architecture string a Lua pattern
+---@field variant string likewise
+---@field reason string
+
+---@class Rejection
+---@field device string
+---@field variant string
+---@field status string
+---@field is_lifted boolean that device has passed another build of the variant
+
+---@class Refusals
+---@field private denials Denial[]
+---@field private rejections table<string, Rejection[]> by architecture and name
+local Refusals = {}
+Refusals.__index = Refusals
+
+---@param word string
+---@return string
+local function pattern_of(word)
+    return "^" .. word:lower():gsub("%p", "%%%0"):gsub("%%%*", ".*") .. "$"
+end
+
+---@param denial Denial
+---@param target Target
+---@return boolean
+local function names_a_variant(denial, target)
+    for _, family in ipairs(target.name:find(denial.architecture) and families or {}) do
+        for _, type_name in ipairs(family.types) do
+            for _, variant in ipairs(space.variants(family, type_name, target)) do
+                if variant.name:find(denial.variant) then
+                    return true
+                end
+            end
+        end
+    end
+    return false
+end
+
+--- A mistyped line would let its variant ship, so each must match something.
+---@param path string
+---@param line {number: integer, text: string}
+---@param known Target[]
+---@return Denial
+local function parse_denial(path, line, known)
+    local place = ("%s:%d"):format(path, line.number)
+    local architecture, variant, reason = line.text:match("^(%S+)%s+(%S+)%s+(.+)")
+    errors.check(architecture, place .. ": expected an architecture, a variant and a reason")
+    local denial = { architecture = pattern_of(architecture), variant = pattern_of(variant), reason = reason }
+    local is_id = #variant == 16 and variant:find("^%x+$")
+    for _, target in ipairs(known) do
+        if is_id and target.name:find(denial.architecture) or names_a_variant(denial, target) then
+            return denial
+        end
+    end
+    error({ message = ("%s: no target '%s' has a variant '%s'"):format(place, architecture, variant), code = 1 })
+end
+
+---@param records Record[]
+---@return table<string, Rejection[]>
+local function rejections_in(records)
+    local rejections = {}
+    for _, record in ipairs(records) do
+        local verdicts, has_passed = lists.values(record.verdicts), {}
+        for _, verdict in ipairs(verdicts) do
+            has_passed[verdict.name] = has_passed[verdict.name] or verdict.status == "passed"
+        end
+        for _, verdict in ipairs(verdicts) do
+            local key = record.device.architecture .. " " .. verdict.name
+            if verdict.status ~= "passed" then
+                local more = { device = record.device.name, is_lifted = has_passed[verdict.name] }
+                rejections[key] = lists.extend(rejections[key] or {}, { lists.merge(verdict, more) })
+            end
+        end
+    end
+    return rejections
+end
+
+---@param records Record[]
+---@param deny_list? string the path of one that adds to the built-in list
+---@return Refusals
+function Refusals.new(records, deny_list)
+    local texts, denials = { [DENY_LIST] = native.embedded(DENY_LIST) }, {}
+    if deny_list then
+        texts[deny_list] = texts[deny_list] and files.read(deny_list) .. "\n" .. texts[deny_list] or files.read(deny_list)
+    end
+    local known = lists.extend(lists.map(lists.pluck(records, "device"), targets.of_device), targets.listed)
+    for _, path in ipairs(lists.keys(texts)) do
+        for _, line in ipairs(files.lines(texts[path])) do
+            denials[#denials + 1] = not line.text:find("^#") and parse_denial(path, line, known) or nil
+        end
+    end
+    return setmetatable({ denials = denials, rejections = rejections_in(records) }, Refusals)
+end
+
+--- A rejection of any build of a variant holds for all its builds, until the device that found the fault passes
+--- one. A baseline has nothing to give way to, so only its own build counts.
+---@param variant Variant
+---@param architecture string
+---@param ids table<string, boolean> of the build that would ship, and of the one that won
+---@return string? objection
+function Refusals:objection(variant, architecture, ids)
+    for _, denial in ipairs(self.denials) do
+        local is_named = variant.name:find(denial.variant) or ids[denial.variant:sub(2, -2)]
+        if is_named and architecture:find(denial.architecture) then
+            return ("%s is denied for %s: %s"):format(variant.name, architecture, denial.reason)
+        end
+    end
+    for _, rejection in ipairs(self.rejections[architecture .. " " .. variant.name] or {}) do
+        if ids[rejection.variant] or not (rejection.is_lifted or variant.is_baseline) then
+            return ("%s was rejected on %s: %s"):format(variant.name, rejection.device, rejection.status)
+        end
+    end
+end
+
+return Refusals
