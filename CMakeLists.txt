@@ -17,8 +17,6 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE HONE_VERSION="${PROJECT_VERSION}")
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion>"
                     "$<$<BOOL:${HONE_WERROR}>:-Werror>")
-# So that the runtime's bytes do not depend on where it was built.
-add_compile_options(-ffile-prefix-map=${PROJECT_SOURCE_DIR}=. -ffile-prefix-map=${PROJECT_BINARY_DIR}=build)
 set(sanitizer_flags "")
 if(HONE_SANITIZE)
   set(sanitizer_flags -fsanitize=${HONE_SANITIZE} -fno-sanitize-recover=all)

@@ -1,6 +1,13 @@
 # Intermediate code for link-time optimisation could be neither hidden from programs nor linked by another compiler.
 add_compile_options(-fno-lto)
 
+# So that the bytes do not depend on where they were built. The last match wins, and the assembler knows only the
+# second option.
+foreach(option -ffile-prefix-map -fdebug-prefix-map)
+  add_compile_options(${option}=${CMAKE_BINARY_DIR}=. ${option}=${CMAKE_CURRENT_BINARY_DIR}=.
+                      ${option}=${CMAKE_CURRENT_SOURCE_DIR}=runtime ${option}=${PROJECT_SOURCE_DIR}/templates=templates)
+endforeach()
+
 # Everything of libhone but its kernels.
 add_library(hone_runtime STATIC
   bans.c device.c failure.c handle.c job.c launch.c linked_packs.c log.c memory.c pack.c pack_set.c pointer_mode.c

@@ -6,23 +6,30 @@ hone_status inspection_allocate(const struct inspection *inspection, void **memo
     struct failure *failure = &inspection->handle->device.failure;
     if (*memory)
         return HONE_SUCCESS;
-    const hone_status status =
-        bytes < 0x1p62 ? hone_malloc(inspection->handle, memory, (size_t)bytes) : HONE_MEMORY_ERROR;
+    const hone_status status = bytes < 0x1p62 ? hone_malloc(inspection->handle, memory, (size_t)bytes)
+                                              : FAIL(failure, HONE_MEMORY_ERROR, "no device has so many");
     if (status != HONE_MEMORY_ERROR)
         return status;
-    return FAIL(failure, status, "%s: the device does not have the %.0f bytes that the numerics checks need",
-                inspection->job->function, bytes);
+    const struct failure cause = *failure;
+    return FAIL(failure, status, "%s: the numerics checks need %.0f bytes: %s", inspection->job->function,
+                bytes, cause.text);
 }
 
-void inspection_end(struct inspection *inspection) {
+hone_status inspection_end(struct inspection *inspection, hone_status status) {
     hone_handle handle = inspection->handle;
-    const struct failure earlier = handle->device.failure;
-    hone_synchronize(handle);
-    hone_free(handle, inspection->verdict);
-    hone_free(handle, inspection->workspace);
-    hone_free(handle, inspection->before);
-    hone_free(handle, inspection->result);
-    handle->device.failure = earlier;
+    void *const memories[] = {inspection->verdict, inspection->workspace, inspection->before,
+                              inspection->result};
+    struct failure first = handle->device.failure;
+    for (size_t step = 0; step <= sizeof memories / sizeof *memories; step++) {
+        const hone_status outcome =
+            step == 0 ? hone_synchronize(handle) : hone_free(handle, memories[step - 1]);
+        if (status == HONE_SUCCESS) {
+            status = outcome;
+            first = handle->device.failure;
+        }
+    }
+    handle->device.failure = first;
+    return status;
 }
 
 hone_status inspection_clear_verdict(struct inspection *inspection) {

@@ -16,8 +16,8 @@ struct inspection {
 
 hone_status inspection_allocate(const struct inspection *inspection, void **memory, double bytes);
 
-/* Waits for the stream, and frees the memory. It keeps the message of an earlier failure. */
-void inspection_end(struct inspection *inspection);
+/* Waits for the stream, and frees the memory. Returns the first failure, which may be `status`. */
+hone_status inspection_end(struct inspection *inspection, hone_status status);
 
 /* Around launches that write the verdict. The second waits for them. */
 hone_status inspection_clear_verdict(struct inspection *inspection);

@@ -41,7 +41,5 @@ hone_status numerics_run(const struct job *job, struct choice choice) {
     TRY(refuse_capture(job));
     struct inspection inspection = {.job = job, .handle = job->handle};
     inspection.view_count = views_of(job, &choice, inspection.views);
-    const hone_status status = inspect(&inspection, choice);
-    inspection_end(&inspection);
-    return status;
+    return inspection_end(&inspection, inspect(&inspection, choice));
 }

@@ -62,7 +62,7 @@ static bool caller_is_as_it_was(void) {
 static bool may_succeed(const struct step *step, struct hip_double_fault fault) {
     if (step->kind == STEP_CLOSES)
         return true;
-    if (step->kind == STEP_GIVES_BACK && is_among(fault.function, " hipGetDevice hipSetDevice "))
+    if (step->kind != STEP_WORKS && is_among(fault.function, " hipGetDevice hipSetDevice "))
         return caller_is_as_it_was();
     return switches_thread(fault.function) && !fault.lasts;
 }
@@ -94,7 +94,9 @@ static int recover(struct scenario scenario, const struct step *step, hone_statu
     const bool has_given_back = step->kind == STEP_GIVES_BACK && count_held() < held_before;
     if (status != HONE_SUCCESS && !has_given_back)
         expect(step->run() == HONE_SUCCESS, "a second try failed too");
-    return step->kind == STEP_CLOSES && takes_back(fault.function) ? fault.strikes : 0;
+    return (step->kind == STEP_CLOSES || step->kind == STEP_BORROWS) && takes_back(fault.function)
+               ? fault.strikes
+               : 0;
 }
 
 static void run_steps(struct scenario scenario) {

@@ -8,6 +8,7 @@
 enum step_kind {
     STEP_WORKS,
     STEP_GIVES_BACK, /* need not care which device is current */
+    STEP_BORROWS,    /* works, and then gives back memory of its own */
     STEP_CLOSES      /* likewise, and has no way to report a failure */
 };
 

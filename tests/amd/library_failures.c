@@ -74,7 +74,7 @@ static const struct step steps[] = {
     STEP_OF(reduce_on_another_stream, STEP_WORKS),
     STEP_OF(factorise, STEP_WORKS),
     STEP_OF(count_entries, STEP_WORKS),
-    STEP_OF(factorise_under_checks, STEP_WORKS),
+    STEP_OF(factorise_under_checks, STEP_BORROWS),
     STEP_OF(release, STEP_GIVES_BACK),
     STEP_OF(destroy, STEP_CLOSES),
     {0},

@@ -8,7 +8,8 @@ local native = require("native")
 local shipping = assert(loadfile(t.source .. "/tests/support/shipping.lua"))(t)
 
 -- Each variant, its template, and a statement that spoils its output once its last thread has ended.
-local OFF = "((real *)%s)[0] *= 1.002f"
+local OFF, TILE = "((real *)%s)[0] *= 1.002f", "tile_kibibytes8_in_flight4_streaming0_threads128"
+local FLIPPED = "((unsigned *)%%s)[%d] ^= (arguments[0].scalar == STAGE_TILES) << 20"
 local PLANTS = {
     { "potrf_s_shared_size56_threads64", "solver/potrf_block.kc", OFF, "a" },
     { "potrf_d_shared_size56_threads64", "solver/potrf_block.kc", "*(int *)%s = 7", "info" },
@@ -22,8 +23,8 @@ local PLANTS = {
     { "iamax_d_block_packs2_streaming0_threads64", "blas1/reduce.kc", "*(i64 *)%s ^= 1", "result" },
     { "rot_s_split_packs2_streaming0_threads64", "blas1/rotate.kc", OFF, "y" },
     { "rotg_d_thread_threads64", "blas1/givens.kc", OFF, "c" },
-    { "sparse2dense_s_tile_kibibytes8_in_flight4_streaming0_threads128", "sparse/sparse2dense.kc", OFF, "dense" },
-    { "sparse2dense_d_tile_kibibytes8_in_flight4_streaming0_threads128", "sparse/sparse2dense.kc", "((real *)%s)[1] = 1", "dense" },
+    { "sparse2dense_s_" .. TILE, "sparse/sparse2dense.kc", FLIPPED:format(0), "dense" },
+    { "sparse2dense_d_" .. TILE, "sparse/sparse2dense.kc", FLIPPED:format(3), "dense" },
     {
         "dense2sparse_s_marks_marking_bytes32_in_flight4_threads64",
         "sparse/dense2sparse.kc",
@@ -120,8 +121,11 @@ t.test("a report of one shape has what a bug needs, and its replay fails alike",
     local path = directory .. "/hone-verify.json"
     files.write(path, "\u{FEFF}" .. files.read(path):gsub("\n", "\r\n"))
     t.contains(verify(1, directory, true, "--replay hone-verify.json"), check.detail)
-    assert(not verify(1, directory, true, "--replay hone-verify.json --seed 78"):find(check.detail, 1, true))
-    t.contains(verify(0, directory, false, "--replay hone-verify.json"), "1 of 1 kernels")
+    local errors = lists.map({ "", "--seed 77", "--seed 78" }, function(seed)
+        t.contains(verify(0, directory, false, "--replay hone-verify.json --out again.json", seed), "1 of 1 kernels")
+        return native.decode(files.read(directory .. "/again.json")).checks[1].error
+    end)
+    assert(errors[1] == errors[2] and errors[2] ~= errors[3])
     t.contains(verify(0, directory, true, "potrf --type s --shape n=57 --library", { library }), "potrf_s_global")
 end)
 

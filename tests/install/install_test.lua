@@ -87,7 +87,7 @@ end)
 t.test("the installed program tunes and ships a tree that works wherever it is put", function()
     local hone, tree = { prefix .. "/bin/hone" }, scratch.path .. "/the tree"
     run(hone, "tune potrf --quick --type s --shape n=50,upper=0")
-    run(hone, "ship potrf")
+    run(hone, "ship potrf --no-records")
     run("rm -r", { prefix })
     assert(os.rename(scratch.path .. "/dist", tree))
     local winner = t.query(scratch.path .. "/hone.db", "SELECT name FROM winners")[1].name
