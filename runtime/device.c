@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 const struct backend *const device_backends[] = {&hip_backend, &cuda_backend, &host_backend, NULL};
 
@@ -21,8 +22,11 @@ hone_status device_describe(const struct backend *backend, int ordinal, struct d
 /* A GPU that is present but unusable yields to another GPU, never to the host. */
 static hone_status choose_best(struct device *device) {
     hone_status unusable = HONE_SUCCESS;
-    for (const struct backend *const *backend = device_backends; *backend && *backend != &host_backend;
-         backend++) {
+    /* Many machines have HIP and no AMD GPU, and starting it takes longer than all the rest. */
+    const bool has_amd = access("/dev/kfd", F_OK) == 0;
+    const struct backend *const order[] = {has_amd ? &hip_backend : &cuda_backend,
+                                           has_amd ? &cuda_backend : &hip_backend, NULL};
+    for (const struct backend *const *backend = order; *backend; backend++) {
         int count;
         const hone_status status = (*backend)->count_devices(&count, &device->ordinal, &device->failure);
         if (status != HONE_SUCCESS) {

@@ -4,7 +4,7 @@
 
 #include "backends/backend.h"
 
-/* In order of preference; ends with NULL. */
+/* Ends with NULL. */
 extern const struct backend *const device_backends[];
 
 hone_status device_describe(const struct backend *backend, int ordinal, struct device_facts *facts,

@@ -230,7 +230,7 @@ hone_status gpu_can_reach(struct device *device, enum side side, const void *poi
     static const int attributes[] = {GPU_ATTRIBUTE_DEVICE_POINTER, GPU_ATTRIBUTE_HOST_POINTER};
     void *on_device = NULL, *on_host = NULL, *values[] = {&on_device, &on_host};
     struct visit visit = enter(device);
-    STEP(visit, pointer_attributes, 2, attributes, values, pointer);
+    STEP(visit, pointer_attributes, side == SIDE_DEVICE ? 1 : 2, attributes, values, pointer);
     *reaches = side == SIDE_DEVICE ? on_device == pointer : on_host || !on_device;
     TRY(leave(&visit, "asking about a pointer"));
     if (*reaches || side == SIDE_HOST)

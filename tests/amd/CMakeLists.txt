@@ -53,7 +53,7 @@ if(obstacle)
   message(STATUS "The AMD tests will be skipped: ${obstacle}")
 endif()
 
-foreach(name barriers code_objects hip_launch hip_tuning hip_versions rounding shipping)
+foreach(name barriers code_objects hip_launch hip_tuning hip_versions rounding shipping whole_library)
   if(obstacle)
     hone_skipped_test(${name} "${obstacle}")
   else()
@@ -63,3 +63,4 @@ foreach(name barriers code_objects hip_launch hip_tuning hip_versions rounding s
   endif()
   set_tests_properties(${name} PROPERTIES LABELS amd)
 endforeach()
+set_tests_properties(whole_library PROPERTIES LABELS "amd;long" PROCESSORS 2)

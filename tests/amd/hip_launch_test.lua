@@ -32,7 +32,7 @@ local libraries = files.scratch()
 local shipped
 local function shipped_library()
     if not shipped then
-        local words = t.command("ship potrf asum dot rot rotm --targets gfx90a,gfx1152 --out shipped")
+        local words = t.command("ship potrf asum dot rot rotm --no-records --targets gfx90a,gfx1152 --out shipped")
         t.run(0, lists.extend({ "env", "-C", libraries.path }, words))
         shipped = libraries.path .. "/shipped"
     end

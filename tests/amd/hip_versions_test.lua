@@ -36,7 +36,8 @@ local sample_kernels = once(function()
 end)
 
 local shipped_library = once(function()
-    t.run(0, lists.extend({ "env", "-C", built.path }, t.command("ship --targets gfx90a,gfx1152 --out shipped")))
+    local words = t.command("ship --no-records --targets gfx90a,gfx1152 --out shipped")
+    t.run(0, lists.extend({ "env", "-C", built.path }, words))
 end)
 
 -- Registers a test that a program passes with the first `gpu_count` GPUs, once `prepare` has built what it needs.

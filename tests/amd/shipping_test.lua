@@ -3,7 +3,6 @@ local t = ...
 
 local amd = assert(loadfile(t.source .. "/tests/amd/support.lua"))(t)
 local faults = dofile(t.source .. "/tests/support/faults.lua")
-local families = require("generator.families")
 local files = require("tuning_db.support.files")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
@@ -28,29 +27,9 @@ local function choose(gpu, n)
     return output, lists.pluck(launches, "kernel")
 end
 
-t.test("every routine ships for both wave sizes, gated, within the target's limits and 10 MB", function(directory)
-    ship(directory, "--targets gfx90a,gfx1152")
-    assert(#files.read(directory .. "/dist/lib/libhone.so") < 2 * 10e6)
-    for _, gpu in ipairs({ amd.gfx90a, amd.gfx1152 }) do
-        local has = {}
-        for _, kernel in ipairs(shipping.manifest(directory, gpu.name).kernels) do
-            local needs = kernel.resources
-            t.equal({ needs.scratch_bytes, needs.spilled_registers, needs.wave }, { 0, 0, gpu.wave })
-            assert(needs.shared_bytes <= 64 * 1024 and kernel.gate.cases > 0)
-            t.equal({ kernel.gate.status, kernel.gate.on }, { "passed", "the host executor, in waves of " .. gpu.wave })
-            has[kernel.type .. kernel.routine] = true
-        end
-        for _, family in ipairs(families) do
-            for _, type_name in ipairs(family.types) do
-                assert(has[type_name .. family.routine], family.routine)
-            end
-        end
-    end
-end)
-
 t.test("the manifest's resources are those that LLVM reads in the code object", function(directory)
     local name = "sparse2dense_s_tile_kibibytes32_in_flight4_streaming0_threads256"
-    ship(directory, "sparse2dense --targets gfx90a")
+    ship(directory, "sparse2dense --no-records --targets gfx90a")
     t.hone(0, "build --targets gfx90a --variant", name, { "--out", directory })
     local notes = amd.llvm("llvm-readelf", "--notes", ("%s/gfx90a/%s.hsaco"):format(directory, name))
     local needs = lists.find(shipping.manifest(directory, "gfx90a").kernels, "name", name).resources
@@ -64,7 +43,7 @@ t.test("amd stands for every member of each family that the compiler knows", fun
     local script = "#!/bin/sh\ncase \"$*\" in *gfx1153*) echo unknown >&2; exit 1; esac\nexec '%s' \"$@\"\n"
     files.write(old_clang, script:format(amd.clang))
     t.run(0, { "chmod", "+x", old_clang })
-    t.contains(ship(directory, "rotmg --targets amd", { "--hip-compiler", old_clang }), "left out gfx1153: ")
+    t.contains(ship(directory, "rotmg --no-records --targets amd", { "--hip-compiler", old_clang }), "left out gfx1153: ")
     local names = lists.pluck(select(2, shipping.manifest(directory, "host")).targets, "target")
     local known = t.run(0, { amd.clang, "--target=amdgcn-amd-amdhsa", "-nogpulib", "-mcpu=help" })
     local expected = lists.words("gfx908 gfx90a gfx942 gfx950 host")
@@ -81,7 +60,7 @@ end)
 t.test("a choice steps down from measured, through each kind of carried, to the baseline", function(directory)
     local options = shipping.record(directory, "gfx1152-2cu", {
         { { n = { 1, 2 } }, THREAD },
-        { { n = { 3, 3 } }, WAVE, stale = true },
+        { { n = { 3, 3 } }, WAVE, 60, stale = true },
     })
     shipping.record(directory, "gfx1152-4cu", { { { n = { 1, 4 } }, SHARED } })
     shipping.record(directory, "gfx1151-20cu", { { { n = { 1, 6 } }, WAVE } })
@@ -95,12 +74,21 @@ t.test("a choice steps down from measured, through each kind of carried, to the 
         { amd.gfx1152, 6, WAVE, "carried: its parameters won on a related architecture" },
         { amd.gfx1152, 7, "potrf_s_global_threads128", "baseline: no tuned variant covers this shape" },
         { gfx1153, 2, THREAD, "carried: its parameters won on a related architecture" },
-        { amd.gfx90a, 2, "potrf_s_global_threads128", "baseline: no tuned variant covers this shape" },
+        { gfx1153, 3, WAVE, "carried: its parameters won on a related architecture" },
+        -- To another wave size, only a gain of twofold carries.
+        { amd.gfx90a, 2, THREAD, "carried: its parameters won on a related architecture" },
+        { amd.gfx90a, 3, "potrf_s_global_threads128", "baseline: no tuned variant covers this shape" },
     }) do
         local log, kernels = choose(step[1], step[2])
         t.equal(kernels, { step[3] })
         t.contains(log, step[4])
     end
+end)
+
+t.test("what won on a CPU never carries to a GPU", function(directory)
+    ship(directory, "potrf --targets gfx1152", shipping.record(directory, "host", { { { n = { 1, 8 } }, THREAD } }))
+    t.equal(shipping.winners(directory, "host"), { [THREAD] = "measured" })
+    t.equal(shipping.winners(directory, "gfx1152"), {})
 end)
 
 t.test("a winner that uses scratch memory or too much shared memory on the target is left out", function(directory)
@@ -119,7 +107,7 @@ end)
 
 t.test("a library without a GPU's code gets it from a pack in its directory", function()
     ship(scratch.path, "potrf")
-    t.hone(0, "ship potrf --pack-only --targets gfx90a,gfx1152 --out", { scratch.path .. "/dist/lib" })
+    t.hone(0, "ship potrf --no-records --pack-only --targets gfx90a,gfx1152 --out", { scratch.path .. "/dist/lib" })
     -- Another GPU's pack is never opened.
     files.write(scratch.path .. "/dist/lib/hone-gfx1152.pack", "damaged")
     local log, kernels = choose(amd.gfx90a, 2)

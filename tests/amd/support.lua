@@ -101,6 +101,7 @@ function amd.run_on(gpu, directory, code, words, variables)
         HIP_DOUBLE_WAVE = gpu.wave,
         HIP_DOUBLE_INTEGRATED = gpu.integrated and 1 or 0,
         HIP_DOUBLE_RECORD = directory,
+        CUDA_VISIBLE_DEVICES = "",
         HONE_DEVICE = "",
         HONE_MAX_GRID = "",
         HONE_VARIANT = "",

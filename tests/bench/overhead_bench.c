@@ -10,7 +10,7 @@
 enum { N = 8, BURST = 32, SAMPLES = 1001, PROCESSES = 5 };
 
 struct operands {
-    float a[N * N], x[N], y[N], scalars[4];
+    float a[N * N], x[N], y[N], scalars[12];
     int64_t pivots[N];
     int info;
 };
@@ -53,11 +53,17 @@ static hone_status rot(void) {
     return hone_srot(bench_hone, N, device->x, 1, device->y, 1, device->scalars, device->scalars + 1);
 }
 
+/* It has the most pointers to check. */
+static hone_status rotmg(void) {
+    float *scalars = device->scalars;
+    return hone_srotmg(bench_hone, scalars, scalars + 1, scalars + 2, scalars + 3, scalars + 4);
+}
+
 static const struct routine {
     const char *name;
     hone_status (*call)(void);
 } routines[] = {{"spotrf", potrf}, {"spotrs", potrs},          {"ssytrf", sytrf}, {"sasum", asum},
-                {"sdot", dot},     {"sdot, 65,536", long_dot}, {"srot", rot}};
+                {"sdot", dot},     {"sdot, 65,536", long_dot}, {"srot", rot},     {"srotmg", rotmg}};
 
 /* A context that has allocated, and has run a kernel of the driver's. */
 static void make_context_live(void) {

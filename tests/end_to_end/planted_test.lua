@@ -96,8 +96,8 @@ end)
 t.test("hone verify passes a sound library without a compiler, and finds every planted kernel", function(directory)
     ship_once()
     local words = { "env", "-C", directory, "HONE_DEVICE=host", "PATH=" }
-    local sound = t.run(0, lists.extend(words, t.command("verify rotg --library", { scratch.path .. "/dist" })))
-    assert(sound:find("5 of 5 kernels of libhone [%d.]+%+%x+ passed on host .*; 5 got the full gate"), sound)
+    local sound = t.run(0, lists.extend(words, t.command("verify rotg sparse2dense --type s --library", { scratch.path .. "/dist" })))
+    assert(sound:find("3 of 3 kernels of libhone [%d.]+%+%x+ passed on host .*; 3 got the full gate"), sound)
     local output = verify(1, directory, true, "--budget 0.1s --library", { library })
     for _, plant in ipairs(PLANTS) do
         assert(output:find(plant[1] .. " %(%x+, carried%): "), plant[1] .. " was not found in " .. output)

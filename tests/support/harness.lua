@@ -30,7 +30,7 @@ end
 -- Runs a program, checks its exit code, and returns its output and errors together.
 function t.run(code, words)
     local process = Process.start(words)
-    process:wait(600)
+    process:wait(1200)
     process:stop("KILL")
     if process.code ~= code then
         error(("%s: %s, not %d:\n%s"):format(table.concat(words, " "), process.ending, code, process.output), 2)

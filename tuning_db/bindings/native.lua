@@ -40,6 +40,7 @@
 ---@field name string
 ---@field threads integer
 ---@field items_per_block integer
+---@field wave integer
 ---@field span integer
 ---@field serves Ranges
 

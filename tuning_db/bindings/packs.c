@@ -42,6 +42,7 @@ static void push_rule(lua_State *lua, hone_handle handle, const struct family_se
     set_text(lua, "name", variant->name);
     set_integer(lua, "threads", variant->threads);
     set_integer(lua, "items_per_block", variant->items_per_block);
+    set_integer(lua, "wave", variant->wave);
     set_integer(lua, "span", variant->span);
     push_ranges(lua, family, variant->serves);
     lua_setfield(lua, -2, "serves");

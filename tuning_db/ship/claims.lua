@@ -5,6 +5,9 @@ local lists = require("tuning_db.support.lists")
 local records_module = require("tuning_db.store.records")
 local space = require("generator.space")
 
+-- Between vendors or wave sizes only a better algorithm carries, not a finer tuning.
+local DISTANT_GAIN = 2
+
 ---@class Offer
 ---@field variant Variant
 ---@field time RecordedTime
@@ -50,7 +53,15 @@ local function common_prefix(a, b)
     return length
 end
 
---- The devices of the target, the best tuned first; then the nearest other GPU of its vendor and wave size.
+--- 2 for the target's vendor and wave size, 1 for its vendor alone, and otherwise 0.
+---@param device table
+---@param target Target
+---@return integer
+local function kinship(device, target)
+    return device.backend ~= target.backend and 0 or device.wave ~= target.wave and 1 or 2
+end
+
+--- The devices of the target, the best tuned first; then the nearest other GPU. A CPU is related to nothing.
 ---@param records Record[]
 ---@param sample Variant
 ---@return {record: Record, contests: RecordedContest[]}[]
@@ -61,16 +72,26 @@ local function sources_for(records, sample)
         local contests = lists.filter(record.contests, function(contest)
             return contest.routine == sample.family.routine and contest.type == sample.element.name
         end)
-        if #contests > 0 and device.backend == target.backend and device.wave == target.wave then
+        if #contests > 0 and (device.backend == "host") == (target.backend == "host") then
             table.insert(device.architecture == target.name and own or related, { record = record, contests = contests })
         end
     end
     for _, sources in ipairs({ own, related }) do
         lists.sort_by(sources, function(source)
-            return -1e6 * common_prefix(source.record.device.architecture, target.name) - #source.contests
+            local device = source.record.device
+            return -1e9 * kinship(device, target) - 1e6 * common_prefix(device.architecture, target.name) - #source.contests
         end)
     end
     return lists.extend(own, { related[1] })
+end
+
+--- Whether a win is likely to hold on another architecture.
+---@param claim Claim
+---@param target Target
+---@return boolean
+local function travels(claim, target)
+    local baseline_us = claim.contest.baseline_us or math.huge
+    return kinship(claim.device, target) == 2 or baseline_us >= DISTANT_GAIN * claim.contest.times[1].time_us
 end
 
 --- A narrower rule comes first, or a wider one would hide it.
@@ -137,7 +158,8 @@ function claims.of(planner, variants)
         for _, contest in ipairs(lists.sort_by(source.contests, volume)) do
             local is_related = device.architecture ~= variants[1].target.name
             local claim = { device = device, contest = contest, is_related = is_related, offers = {} }
-            for position, time in ipairs(is_related and claims.hide(earlier, claim) and {} or contest.times) do
+            local is_wanted = not is_related or travels(claim, variants[1].target) and not claims.hide(earlier, claim)
+            for position, time in ipairs(is_wanted and contest.times or {}) do
                 local offer, objection = offer_of(planner, source.record, claim, by_name[time.name], time)
                 claim.offers[#claim.offers + 1], objections[#objections + 1] = offer, position == 1 and objection or nil
             end
