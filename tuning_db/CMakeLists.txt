@@ -3,6 +3,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 pkg_search_module(LUA REQUIRED lua5.4 lua-5.4 lua54 lua>=5.4)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3>=3.35)
 pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
+find_package(ZLIB REQUIRED)
 
 # Static where there is a choice, so that the program can be copied to a GPU machine that lacks them.
 list(GET LUA_LIBRARIES 0 lua_name)
@@ -21,7 +22,7 @@ target_link_libraries(hone_sparse_reference PUBLIC m)
 add_library(hone_tuning STATIC
   bindings/bindings.c bindings/database.c bindings/devices.c bindings/encoding.c bindings/files.c
   bindings/packs.c bindings/processes.c bindings/search.c
-  gate/arena.c gate/operand.c gate/scratch_watch.c gate/trial.c
+  gate/arena.c gate/operand.c gate/scratch_watch.c gate/speeds.c gate/trial.c
   problems/element.c problems/problem.c
   problems/hermitian_inputs.c problems/potrf.c problems/solves.c problems/square.c problems/symmetric_inputs.c problems/sytrf.c
   problems/conversions.c problems/sparse_samples.c problems/givens.c problems/reductions.c problems/rotations.c problems/vector_inputs.c)
@@ -29,11 +30,13 @@ target_sources(hone_tuning INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/ship/linked_pac
 target_include_directories(hone_tuning SYSTEM PUBLIC ${LUA_INCLUDE_DIRS} ${JANSSON_INCLUDE_DIRS})
 target_compile_definitions(hone_tuning PRIVATE HONE_RUNTIME_LINK_FLAGS="${sanitizer_flags_text}")
 target_link_libraries(hone_tuning PUBLIC
-  hone_runtime hone_search hone_sparse_reference ${LUA_LIBRARY} ${JANSSON_LIBRARY} PkgConfig::SQLITE PkgConfig::OPENBLAS)
+  hone_runtime hone_search hone_sparse_reference ${LUA_LIBRARY} ${JANSSON_LIBRARY} PkgConfig::SQLITE
+  PkgConfig::OPENBLAS ZLIB::ZLIB)
 
-set(patterns generator/*.lua templates/* tuning_db/*.lua tuning_db/*.sql tuning_db/records/*)
+set(patterns generator/*.lua templates/* tuning_db/*.lua tuning_db/*.sql tuning_db/records/* tuning_db/report/*)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB_RECURSE names RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${patterns})
+list(REMOVE_DUPLICATES names)
 set(embedded runtime.o ${PROJECT_BINARY_DIR}/runtime/runtime.o)
 foreach(name hone-config.cmake hone-config-version.cmake hone.pc)
   list(APPEND embedded package/${name} ${PROJECT_BINARY_DIR}/package/shipped/${name})

@@ -1,5 +1,5 @@
--- The kernels of the numerics checks, as families of one variant. They are shipped, but never tuned.
--- templates/checks/protocol.h describes their arguments.
+-- Families of one variant, which are never tuned: the kernels of the numerics checks, whose arguments
+-- templates/checks/protocol.h describes, and one that measures the device.
 
 local HEADERS = { "checks/protocol.h", "checks/verdict.kc" }
 
@@ -45,6 +45,13 @@ checks.scan = with_one_variant("checks/scan.kc", {
     },
     extent = "count",
     headers = joined(HEADERS, { "checks/oddity.h" }),
+})
+
+checks.peak = with_one_variant("checks/peak.kc", {
+    routine = "peak",
+    types = { "s", "d" },
+    arguments = { { name = "blocks" }, { name = "rounds" }, { name = "sink", type = "real" } },
+    extent = "blocks",
 })
 
 --- The family that checks another's results, if that declares one.

@@ -117,7 +117,7 @@ t.test("wrong usage exits with 2, names the cause and writes nothing", function(
     for words, cause in pairs({
         [""] = "no command",
         ["tuen"] = "unknown command 'tuen'",
-        ["tune ptrof"] = "unknown routine 'ptrof'; there are: potrf",
+        ["tune ptrof"] = "unknown routine 'ptrof'; did you mean potrf? There are: potrf",
         ["tune --fast"] = "unknown option '--fast'",
         ["tune --budget soon"] = "--budget is 'soon'",
         ["tune --budget"] = "--budget needs a value",

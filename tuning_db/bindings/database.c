@@ -2,6 +2,7 @@
 #include "bindings.h"
 
 #include <sqlite3.h>
+#include <stdbool.h>
 #include <string.h>
 
 #define DATABASE "hone.database"
@@ -67,49 +68,102 @@ static int bind_value(lua_State *lua, sqlite3_stmt *statement, int position) {
     }
 }
 
-static void push_row(lua_State *lua, sqlite3_stmt *statement) {
-    lua_newtable(lua);
-    for (int column = 0; column < sqlite3_column_count(statement); column++) {
-        const char *name = sqlite3_column_name(statement, column);
+static void push_row(lua_State *lua, sqlite3_stmt *statement, bool by_position) {
+    const int count = sqlite3_column_count(statement);
+    lua_createtable(lua, by_position ? count : 0, by_position ? 0 : count);
+    for (int column = 0; column < count; column++) {
         const int type = sqlite3_column_type(statement, column);
-        if (type == SQLITE_INTEGER)
-            set_integer(lua, name, sqlite3_column_int64(statement, column));
-        else if (type == SQLITE_FLOAT)
-            set_number(lua, name, sqlite3_column_double(statement, column));
-        else if (type != SQLITE_NULL)
-            set_text(lua, name, (const char *)sqlite3_column_text(statement, column));
+        if (type == SQLITE_NULL)
+            continue;
+        if (type == SQLITE_INTEGER) {
+            lua_pushinteger(lua, sqlite3_column_int64(statement, column));
+        } else if (type == SQLITE_FLOAT) {
+            lua_pushnumber(lua, sqlite3_column_double(statement, column));
+        } else {
+            const char *text = (const char *)sqlite3_column_text(statement, column);
+            lua_pushlstring(lua, text, (size_t)sqlite3_column_bytes(statement, column));
+        }
+        if (by_position)
+            lua_rawseti(lua, -2, column + 1);
+        else
+            lua_setfield(lua, -2, sqlite3_column_name(statement, column));
     }
 }
 
-static int query(lua_State *lua) {
+/* Pushes the first statement of argument 2, with the parameters of argument 3, and returns the text after it.
+ * The statement is NULL if there is none. */
+static const char *push_statement(lua_State *lua, sqlite3_stmt **prepared) {
     sqlite3 *database = check_object(lua, 1, DATABASE);
-    const char *sql = luaL_checkstring(lua, 2);
+    const char *sql = luaL_checkstring(lua, 2), *rest;
     lua_settop(lua, 3);
     sqlite3_stmt **statement = (sqlite3_stmt **)push_object(lua, STATEMENT);
-    lua_toclose(lua, -1);
-    if (sqlite3_prepare_v2(database, sql, -1, statement, NULL) != SQLITE_OK)
-        return fail(lua, database);
+    /* For messages. */
+    lua_getiuservalue(lua, 1, 1);
+    lua_setiuservalue(lua, -2, 1);
+    if (sqlite3_prepare_v2(database, sql, -1, statement, &rest) != SQLITE_OK)
+        fail(lua, database);
     for (int position = 1; position <= sqlite3_bind_parameter_count(*statement); position++) {
         const char *name = sqlite3_bind_parameter_name(*statement, position);
-        luaL_argcheck(lua, name, 2, "parameters must be named");
-        lua_getfield(lua, 3, name + 1);
+        lua_getfield(lua, 3, name ? name + 1 : "");
         if (bind_value(lua, *statement, position) != SQLITE_OK)
-            return fail(lua, database);
+            fail(lua, database);
         lua_pop(lua, 1);
     }
+    *prepared = *statement;
+    return rest;
+}
+
+static int query(lua_State *lua) {
+    sqlite3_stmt *statement;
+    push_statement(lua, &statement);
+    lua_toclose(lua, -1);
     lua_newtable(lua);
     int step;
-    for (lua_Integer row = 1; (step = sqlite3_step(*statement)) == SQLITE_ROW; row++) {
-        push_row(lua, *statement);
+    for (lua_Integer row = 1; (step = sqlite3_step(statement)) == SQLITE_ROW; row++) {
+        push_row(lua, statement, false);
         lua_rawseti(lua, -2, row);
     }
-    return step == SQLITE_DONE ? 1 : fail(lua, database);
+    return step == SQLITE_DONE ? 1 : fail(lua, sqlite3_db_handle(statement));
+}
+
+static int prepare(lua_State *lua) {
+    sqlite3_stmt *statement;
+    lua_pushstring(lua, push_statement(lua, &statement));
+    return statement ? 2 : 0;
+}
+
+static int next_row(lua_State *lua) {
+    sqlite3_stmt *statement = check_object(lua, 1, STATEMENT);
+    const int step = sqlite3_step(statement);
+    if (step != SQLITE_ROW)
+        return step == SQLITE_DONE ? 0 : fail(lua, sqlite3_db_handle(statement));
+    push_row(lua, statement, lua_toboolean(lua, 2));
+    return 1;
+}
+
+static int columns(lua_State *lua) {
+    sqlite3_stmt *statement = check_object(lua, 1, STATEMENT);
+    lua_newtable(lua);
+    for (int column = 0; column < sqlite3_column_count(statement); column++) {
+        lua_pushstring(lua, sqlite3_column_name(statement, column));
+        lua_rawseti(lua, -2, column + 1);
+    }
+    return 1;
+}
+
+static int only_reads(lua_State *lua) {
+    lua_pushboolean(lua, sqlite3_stmt_readonly(check_object(lua, 1, STATEMENT)));
+    return 1;
 }
 
 void bind_database(lua_State *lua) {
     static const luaL_Reg methods[] = {
-        {"close", close_database}, {"execute", execute}, {"query", query}, {0}};
-    static const luaL_Reg statement_methods[] = {{"close", close_statement}, {0}};
+        {"close", close_database}, {"execute", execute}, {"query", query}, {"prepare", prepare}, {0}};
+    static const luaL_Reg statement_methods[] = {{"close", close_statement},
+                                                 {"next_row", next_row},
+                                                 {"columns", columns},
+                                                 {"only_reads", only_reads},
+                                                 {0}};
     static const luaL_Reg functions[] = {{"open_database", open_database}, {0}};
     bind_class(lua, DATABASE, methods);
     bind_class(lua, STATEMENT, statement_methods);

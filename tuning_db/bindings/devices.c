@@ -1,6 +1,7 @@
 /* Devices, and the trials that run on them. */
 #include "devices.h"
 #include "backends/host/executor.h"
+#include "gate/speeds.h"
 #include "gate/trial.h"
 #include <device.h>
 
@@ -119,6 +120,16 @@ static int copy_speed(lua_State *lua) {
     return 1;
 }
 
+static int time_arithmetic(lua_State *lua) {
+    hone_handle handle = check_handle(lua);
+    double microseconds;
+    if (measure_arithmetic(handle, luaL_checkstring(lua, 2), luaL_checkinteger(lua, 3),
+                           luaL_checkinteger(lua, 4), &microseconds) != HONE_SUCCESS)
+        return raise_failure(lua, &handle->device.failure);
+    lua_pushnumber(lua, microseconds);
+    return 1;
+}
+
 static int verify_results(lua_State *lua) {
     hone_handle handle = check_handle(lua);
     const int checks = lua_toboolean(lua, 2) ? HONE_CHECK_VERIFY : HONE_CHECK_NONE;
@@ -224,19 +235,14 @@ static int inspect_trial(lua_State *lua) {
 }
 
 void bind_device(lua_State *lua) {
-    static const luaL_Reg device_methods[] = {{"close", close_device},
-                                              {"free_memory", free_memory},
-                                              {"copy_speed", copy_speed},
-                                              {"attach", device_attach},
-                                              {"inventory", device_inventory},
-                                              {"choose", device_choose},
-                                              {"verify_results", verify_results},
-                                              {"pin", device_pin},
-                                              {"limit_grid", limit_grid},
-                                              {"force_parts", force_parts},
-                                              {"schedule", schedule},
-                                              {"new_trial", new_trial},
-                                              {0}};
+    static const luaL_Reg device_methods[] = {
+        {"close", close_device},      {"free_memory", free_memory},
+        {"copy_speed", copy_speed},   {"time_arithmetic", time_arithmetic},
+        {"attach", device_attach},    {"inventory", device_inventory},
+        {"choose", device_choose},    {"verify_results", verify_results},
+        {"pin", device_pin},          {"limit_grid", limit_grid},
+        {"force_parts", force_parts}, {"schedule", schedule},
+        {"new_trial", new_trial},     {0}};
     static const luaL_Reg trial_methods[] = {
         {"close", close_trial}, {"run", run_trial}, {"inspect", inspect_trial}, {0}};
     static const luaL_Reg functions[] = {

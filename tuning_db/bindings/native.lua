@@ -47,6 +47,7 @@
 ---@class Device
 ---@field free_memory fun(self: Device): integer
 ---@field copy_speed fun(self: Device, bytes: integer): number bytes read and written per microsecond
+---@field time_arithmetic fun(self: Device, type: string, blocks: integer, rounds: integer): number microseconds
 --- Takes the bytes of a pack, and behind it those that a library finds: a file or directory, and its own directory.
 ---@field attach fun(self: Device, pack?: string, named?: string, directory?: string)
 ---@field inventory fun(self: Device): PackedRule[] the rules that this device would follow
@@ -59,7 +60,14 @@
 ---@field schedule fun(self: Device, lanes: string, waves: string, blocks: string, seed: integer)
 ---@field new_trial fun(self: Device, plan: table): Trial?, string? nothing, and why, if it does not fit
 
+---@class Statement
+---@field next_row fun(self: Statement, by_position?: boolean): table?
+---@field columns fun(self: Statement): string[]
+---@field only_reads fun(self: Statement): boolean
+
 ---@class Database
+--- The first statement of a text, if it has one, and the rest of the text.
+---@field prepare fun(self: Database, sql: string, named_parameters: table): Statement?, string?
 ---@field execute fun(self: Database, script: string)
 ---@field query fun(self: Database, sql: string, named_parameters?: table): table[]
 ---@field close fun(self: Database)

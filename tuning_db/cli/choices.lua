@@ -1,5 +1,6 @@
 -- Turns the names that a user gave into families, types, targets, devices and variants.
 
+local advice = require("tuning_db.support.names").advice
 local errors = require("tuning_db.support.errors")
 local families = require("generator.families")
 local lists = require("tuning_db.support.lists")
@@ -18,12 +19,7 @@ local choices = {}
 local function look_up(kind, names, known, key)
     return lists.map(lists.unique(names), function(name)
         return lists.find(known, key, name)
-            or errors.usage(
-                "unknown %s '%s'; there are: %s",
-                kind,
-                name,
-                table.concat(lists.unique(lists.pluck(known, key)), ", ")
-            )
+            or errors.usage("unknown %s '%s'; %s", kind, name, advice(name, lists.pluck(known, key)))
     end)
 end
 

@@ -2,10 +2,11 @@
 
 local errors = require("tuning_db.support.errors")
 local lists = require("tuning_db.support.lists")
+local names = require("tuning_db.support.names")
 local native = require("native")
 local options = require("tuning_db.cli.options")
 
-local NAMES = { "devices", "tune", "best", "ship", "build", "verify", "export" }
+local NAMES = lists.words("devices tune ship build verify bench best why failures diff sql report export import merge")
 
 ---@param name string
 ---@return Command
@@ -33,8 +34,10 @@ local function dispatch(name, words)
         return print("hone " .. native.version)
     elseif name == "--help" or name == "-h" or name == "help" then
         return print(overview())
+    elseif not name then
+        errors.usage("no command\n%s", overview())
     elseif not (" " .. table.concat(NAMES, " ") .. " "):find(" " .. tostring(name) .. " ", 1, true) then
-        errors.usage("%s\n%s", name and ("unknown command '%s'"):format(name) or "no command", overview())
+        errors.usage("unknown command '%s'; %s", name, names.advice(name, NAMES))
     end
     local command = command_called(assert(name))
     for _, word in ipairs(words) do

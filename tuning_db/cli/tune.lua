@@ -133,8 +133,9 @@ end
 return {
     summary = "Check and time variants on a device (host, hip:N, cuda:N or all), into the database.",
     takes_routines = true,
-    options = lists.extend(
-        { "quick", "budget", "device", "db", "type", "shape", "max-memory", "timeout", "gentle", "retry" },
+    options = cli_options.of(
+        { "quick", "budget", "db", "max-memory", "timeout", "gentle", "retry", "retime" },
+        cli_options.FILTERS,
         cli_options.COMPILING
     ),
     example = "hone tune potrf --type s,d --budget 10m",

@@ -113,21 +113,11 @@ end
 return {
     summary = "Run the gate on a shipped --library (for a minute, or on one --shape), or on variants built here.",
     takes_routines = true,
-    options = lists.extend({
-        "library",
-        "replay",
-        "out",
-        "budget",
-        "seed",
-        "variant",
-        "device",
-        "target",
-        "type",
-        "shape",
-        "schedule",
-        "max-memory",
-        "timeout",
-    }, cli_options.COMPILING),
+    options = cli_options.of(
+        { "library", "replay", "out", "budget", "seed", "variant", "target", "schedule", "max-memory", "timeout" },
+        cli_options.FILTERS,
+        cli_options.COMPILING
+    ),
     example = "hone verify potrf --library dist/lib/libhone.so --type s --shape n=50,batch=1000",
     run = verify,
 }

@@ -63,8 +63,8 @@ local function template_reader(directory)
         errors.fail("--templates %s: expected a copy of hone's templates, with prelude/ in it", directory)
     end
     return function(name)
-        -- A copy need not have the kernels of the numerics checks.
-        local is_copied = directory and (not name:find("^checks/") or native.file_kind(directory .. "/checks"))
+        -- A copy need not have the kernels of the numerics checks, nor the one that finds the device's limit.
+        local is_copied = directory and (not name:find("^checks/") or native.file_kind(directory .. "/" .. name))
         return is_copied and files.read(directory .. "/" .. name) or native.embedded("templates/" .. name)
     end
 end

@@ -4,7 +4,6 @@
 #include "operand.h"
 #include "scratch_watch.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -279,26 +278,4 @@ uint64_t trial_inspect(struct trial *trial, bool ends_only, struct finding *find
     uint64_t digest = 0;
     judge_status(&trial->handle->device, inspect(trial, ends_only, finding, &digest), finding);
     return digest;
-}
-
-static hone_status time_copies(struct device *device, char *memory, size_t bytes, double *fastest) {
-    TRY(device->backend->fill(device, memory, 1, 2 * bytes));
-    for (int i = 0; i < 3; i++) {
-        double microseconds;
-        TRY(device->backend->start_timer(device));
-        TRY(device->backend->copy(device, COPY_ON_DEVICE, memory + bytes, memory, bytes));
-        TRY(device->backend->stop_timer(device, &microseconds));
-        *fastest = fmin(*fastest, microseconds);
-    }
-    return HONE_SUCCESS;
-}
-
-hone_status measure_copy_speed(hone_handle handle, size_t bytes, double *bytes_per_microsecond) {
-    void *memory;
-    double fastest = INFINITY;
-    TRY(hone_malloc(handle, &memory, 2 * bytes));
-    const hone_status status = time_copies(&handle->device, memory, bytes, &fastest);
-    hone_free(handle, memory);
-    *bytes_per_microsecond = 2 * (double)bytes / fmax(fastest, 1e-3);
-    return status;
 }

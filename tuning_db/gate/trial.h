@@ -30,7 +30,4 @@ void trial_run(struct trial *trial, double *microseconds, struct finding *findin
 /* Checks what the last run left, all of it or the two ends of the batch, and returns a hash of that. */
 uint64_t trial_inspect(struct trial *trial, bool ends_only, struct finding *finding);
 
-/* Counts bytes read and written, in the best of a few copies of `bytes`. */
-hone_status measure_copy_speed(hone_handle handle, size_t bytes, double *bytes_per_microsecond);
-
 #endif

@@ -1,13 +1,16 @@
--- Opens a tuning database, refusing any file that is not one, and runs the statements of queries.sql.
+-- Opens a tuning database, refusing any file that is not one, and runs the named statements of the .sql files.
 
 local errors = require("tuning_db.support.errors")
 local native = require("native")
 
-local APPLICATION_ID, FORMAT = 0x686f6e65, 1 -- "hone"
+local APPLICATION_ID, FORMAT = 0x686f6e65, 2 -- "hone"
+
+-- Each takes a database from the format before it.
+local MIGRATIONS = { "tuning_db/store/schema.sql", "tuning_db/store/format_2.sql" }
 
 ---@class Store
 ---@field path string
----@field private connection Database
+---@field connection Database
 ---@field private statements table<string, string>
 local Store = {}
 Store.__index = Store
@@ -15,8 +18,10 @@ Store.__index = Store
 ---@return table<string, string>
 local function named_statements()
     local statements = {}
-    for name, sql in native.embedded("tuning_db/store/queries.sql"):gmatch("%-%- name: ([%w_]+)\n(.-);\n") do
-        statements[name] = sql
+    for _, path in ipairs(native.list_embedded()) do
+        for name, sql in (path:find("%.sql$") and native.embedded(path) or ""):gmatch("%-%- name: ([%w_]+)\n(.-);\n") do
+            statements[name] = not statements[name] and sql or error("two statements are called " .. name)
+        end
     end
     return statements
 end
@@ -26,6 +31,20 @@ end
 ---@return table[] rows
 function Store:run(name, parameters)
     return self.connection:query(self.statements[name], parameters or {})
+end
+
+--- Likewise, a row at a time.
+---@param name string
+---@param parameters? table
+---@return fun(): table?
+---@return nil
+---@return nil
+---@return any statement which the loop closes
+function Store:each(name, parameters)
+    local statement = self.connection:prepare(self.statements[name], parameters or {})
+    return function()
+        return statement:next_row()
+    end, nil, nil, statement
 end
 
 --- Runs a statement about TABLE on the measurements and on the verdicts.
@@ -56,7 +75,7 @@ function Store:transaction(body)
 end
 
 ---@package
----@return boolean is_empty
+---@return integer format 0 if it is empty
 function Store:check_format()
     local readable, rows = pcall(self.run, self, "identify")
     if not readable then
@@ -68,19 +87,30 @@ function Store:check_format()
     end
     local found = rows[1]
     if found.application_id == 0 and found.user_version == 0 and found.objects == 0 then
-        return true
+        return 0
     elseif found.application_id ~= APPLICATION_ID then
         errors.fail("%s is not a hone database; it was left as it is", self.path)
-    elseif found.user_version ~= FORMAT then
+    elseif found.user_version > FORMAT or found.user_version < 1 then
         errors.fail(
-            "%s has format %d, from a newer hone; this one (%s) reads format %d and left it as it is",
+            "%s has format %d, from a newer hone; this one (%s) reads formats up to %d and left it as it is",
             self.path,
             found.user_version,
             native.version,
             FORMAT
         )
     end
-    return false
+    return found.user_version
+end
+
+--- Brings the database to the present format, or with `in_memory` only what this connection sees of it.
+---@package
+---@param format integer
+---@param in_memory boolean
+function Store:migrate(format, in_memory)
+    for step = format + 1, FORMAT do
+        local script = native.embedded(MIGRATIONS[step])
+        self.connection:execute(in_memory and script:gsub("\nCREATE ", "%0TEMP ") or script)
+    end
 end
 
 --- Looks at the header before SQLite does, because opening another program's database can replay its journal.
@@ -109,18 +139,17 @@ function Store.open(path, mode)
     end
     local connection = native.open_database(path, mode == "write")
     local store = setmetatable({ path = path, connection = connection, statements = named_statements() }, Store)
-    local is_empty = store:check_format()
+    local format = store:check_format()
     if mode == "read" then
-        errors.check(not is_empty, path .. " is empty; `hone tune` fills it")
+        errors.check(format > 0, path .. " is empty; `hone tune` fills it")
+        store:migrate(format, true)
         connection:execute("PRAGMA query_only = ON")
-    elseif is_empty then
+    elseif format < FORMAT then
         store:transaction(function()
             -- Another tuner may have got here first.
-            if store:check_format() then
-                connection:execute(("PRAGMA application_id = %d"):format(APPLICATION_ID))
-                connection:execute(("PRAGMA user_version = %d"):format(FORMAT))
-                connection:execute(native.embedded("tuning_db/store/schema.sql"))
-            end
+            store:migrate(store:check_format(), false)
+            connection:execute(("PRAGMA application_id = %d"):format(APPLICATION_ID))
+            connection:execute(("PRAGMA user_version = %d"):format(FORMAT))
         end)
     end
     return store

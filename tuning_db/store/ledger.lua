@@ -221,4 +221,22 @@ function Ledger:gate(variant, work)
     return self:while_marked(self:row(variant), work, "put_verdict", "unmark_verdict")
 end
 
+---@param winner Variant
+---@param contest Contest
+---@param field string a hash of the candidates that it beat
+function Ledger:crown(winner, contest, field)
+    self.store:transaction(function()
+        local title = {
+            problem = contest.problem,
+            variant = self.builder:identify(winner),
+            baseline = self:add_variant(contest.baseline),
+            covers = native.encode(contest.tuning.covers),
+            field = field,
+        }
+        for _, statement in ipairs({ "put_title", "note_skipped_cases", "supersede_standings", "put_standing" }) do
+            self:run(statement, title)
+        end
+    end)
+end
+
 return Ledger

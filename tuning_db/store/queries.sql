@@ -94,6 +94,18 @@ WHERE device = :device AND problem = :problem;
 INSERT OR REPLACE INTO titles (device, problem, variant, baseline, covers, field, run)
 VALUES (:device, :problem, :variant, :baseline, :covers, :field, :run);
 
+-- name: supersede_standings
+UPDATE standings SET is_superseded = 1 WHERE problem = :problem AND run IN (SELECT id FROM runs WHERE device = :device);
+
+-- name: put_standing
+INSERT OR REPLACE INTO standings
+SELECT :problem, :run, :variant, :baseline, :covers, :field, m.time_us, m.spread_us, g.error, g.bound, 0
+FROM measurements AS m LEFT JOIN verdicts AS g ON g.device = m.device AND g.variant = m.variant
+WHERE m.device = :device AND m.problem = :problem AND m.variant = :variant AND m.time_us IS NOT NULL;
+
+-- name: put_peaks
+INSERT OR REPLACE INTO peaks VALUES (:run, :float_flops_per_us, :double_flops_per_us);
+
 -- name: note_skipped_cases
 UPDATE measurements SET detail = (SELECT detail FROM verdicts WHERE device = :device AND variant = :variant)
 WHERE device = :device AND problem = :problem AND variant = :variant AND status = 'passed';
@@ -106,10 +118,10 @@ JOIN verdicts AS g ON g.device = d.id AND g.variant = w.variant
 ORDER BY w.device, w.routine, instr('sdcz', w.type), w.type, w.bytes, w.shape;
 
 -- name: devices
-SELECT * FROM devices ORDER BY id;
+SELECT * FROM devices ORDER BY name;
 
 -- name: last_run
-SELECT model, driver_version, compiler, started AS date FROM runs WHERE device = :device ORDER BY id DESC LIMIT 1;
+SELECT model, driver_version, compiler, started AS date FROM runs WHERE device = :device ORDER BY started DESC, process LIMIT 1;
 
 -- name: recorded_verdicts
 SELECT v.name, g.variant, g.status, g.gate_version, g.error, g.bound, g.cases, g.detail

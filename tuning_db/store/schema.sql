@@ -1,4 +1,4 @@
--- Format 1. The views are the stable interface; docs/database.md describes them.
+-- Format 1, from which every database starts. docs/database.md describes the views that are the stable interface.
 
 CREATE TABLE devices (
     id INTEGER PRIMARY KEY,

@@ -92,28 +92,18 @@ local function settle(run, contest)
     local title = run.ledger:run("title", { problem = contest.problem })[1]
     -- By name, so that a title is still defended after its template has been edited.
     local holder = title and lists.find(contest.candidates, "name", title.name)
-    if #entries == 0 or holder and title.field == field and passes_gate(run, holder) then
+    if #entries == 0 then
         return true
     end
-    local finalists = ranking.finalists(entries, holder)
-    if not time_again(run, contest, finalists) then
-        return false
+    local winner = holder and title.field == field and not run.options.retime and passes_gate(run, holder) and holder
+    if not winner then
+        local finalists = ranking.finalists(entries, holder)
+        winner = time_again(run, contest, finalists) and ranking.winner(finalists, holder or contest.baseline).variant
+        if not (winner and passes_gate(run, winner)) then
+            return false
+        end
     end
-    local winner = ranking.winner(finalists, holder or contest.baseline).variant
-    if not passes_gate(run, winner) then
-        return false
-    end
-    local title_won = {
-        problem = contest.problem,
-        variant = run.builder:identify(winner),
-        baseline = run.ledger:add_variant(contest.baseline),
-        covers = native.encode(contest.tuning.covers),
-        field = field,
-    }
-    run.ledger.store:transaction(function()
-        run.ledger:run("put_title", title_won)
-        run.ledger:run("note_skipped_cases", title_won)
-    end)
+    run.ledger:crown(winner, contest, field)
     return true
 end
 

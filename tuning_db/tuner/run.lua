@@ -7,6 +7,7 @@ local Pool = require("tuning_db.tuner.pool")
 local explore = require("tuning_db.tuner.exploration")
 local hold_finals = require("tuning_db.tuner.finals")
 local lists = require("tuning_db.support.lists")
+local measure_peaks = require("tuning_db.tuner.peaks")
 local native = require("native")
 local space = require("generator.space")
 local targets = require("generator.targets")
@@ -22,6 +23,7 @@ local SHORTEST_ROUND_SECONDS = 1
 ---@field budget? number seconds
 ---@field gentle? boolean
 ---@field retry? boolean
+---@field retime? boolean
 ---@field timeout? number
 ---@field max_memory? integer
 
@@ -137,6 +139,7 @@ function Run.tune(store, builder, facts, workloads, options, deadline)
     end)
     run.ledger =
         Ledger.begin(store, builder, facts, { compiler = compiler.version, copy_bytes_per_us = run.copy_bytes_per_us })
+    measure_peaks(run, target)
     for _, workload in ipairs(workloads) do
         workload.variants = space.variants(workload.family, workload.type, target)
     end

@@ -13,6 +13,8 @@ local HOPELESS = 1.5
 -- A GPU that also drives a display must be given back within a few frames.
 local GENTLE_LAUNCH_US, GENTLE_PROBE_SHARE = 50000, 16
 
+local PEAK_LAUNCH_US = 1000
+
 local timing = {}
 
 --- Larger than any GPU's last cache, and than a CPU core's own.
@@ -100,6 +102,20 @@ function timing.compare(bench, count, shape)
         end
     end
     return { status = "passed", timings = lists.map(times, ranking.summarise) }
+end
+
+--- The operations in a microsecond of the pinned `peak` kernel, on launches that grow to a few milliseconds.
+---@param bench Bench
+---@param request {operations_per_round: integer}
+---@return table
+function timing.peak(bench, request)
+    local blocks, rounds, best = bench.facts.units * (bench.is_host and 1 or 16), 16, 0
+    for _ = 1, 8 do
+        local microseconds = bench.device:time_arithmetic(bench.kernel.element.name, blocks, rounds)
+        best = math.max(best, blocks * rounds * request.operations_per_round / math.max(microseconds, 1))
+        rounds = rounds * (microseconds < PEAK_LAUNCH_US and 4 or 1)
+    end
+    return { status = "passed", flops_per_us = best }
 end
 
 return timing

@@ -22,6 +22,7 @@ local ACTIONS = {
         return checks.full(bench, request.serves)
     end,
     numerics = checks.numerics,
+    peak = timing.peak,
     screen = timing.screen,
     compare = function(bench, request)
         return timing.compare(bench, #request.kernels, request.shape)

@@ -1,0 +1,22 @@
+-- Measures how fast a device multiplies and adds, which limits what the memory does not.
+
+local family = require("generator.families.checks").peak
+local space = require("generator.space")
+local tasks = require("tuning_db.support.tasks")
+
+-- templates/checks/peak.kc does 64 multiply-adds.
+local OPERATIONS_PER_THREAD = 128
+
+--- A device on which this fails can still be tuned; its limit is then that of its memory alone.
+---@param run TuningRun
+---@param target Target
+return function(run, target)
+    local peaks = {}
+    tasks.each(family.types, #family.types, function(type_name)
+        local variant = space.variants(family, type_name, target)[1]
+        local request = { action = "peak", operations_per_round = variant.threads * OPERATIONS_PER_THREAD }
+        local reply = run.pool:ask(run.builder, variant, request) --[[@as table]]
+        peaks[variant.element.real .. "_flops_per_us"] = reply.flops_per_us
+    end)
+    run.ledger:run("put_peaks", peaks)
+end
