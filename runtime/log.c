@@ -81,6 +81,15 @@ static void append_conditions(struct line *line, const struct choice *choice) {
     }
 }
 
+void describe_reason(const struct choice *choice, char *text, size_t size) {
+    struct line line = {""};
+    append(&line, "%s", reason_for(choice));
+    append_conditions(&line, choice);
+    if (choice->avoided)
+        append(&line, "; %s gave a wrong result and is not used", choice->avoided->name);
+    snprintf(text, size, "%s", line.text);
+}
+
 void log_choice(hone_handle handle, const char *function, const union argument *arguments,
                 const struct choice *choice) {
     if (!handle->log)
@@ -91,12 +100,10 @@ void log_choice(hone_handle handle, const char *function, const union argument *
     for (uint32_t i = 0; i < choice->family->arguments.count; i++)
         if (declared[i].direction == PACK_SCALAR)
             append(&line, " %s=%" PRId64, declared[i].name, arguments[i].scalar);
+    char reason[1024];
+    describe_reason(choice, reason, sizeof reason);
     append(&line, " -> %s (%s, from %s): %s: %s", choice->variant->name, choice->variant->id,
-           pack_set_source(&handle->packs, choice->pack), provenance_name(choice->provenance),
-           reason_for(choice));
-    append_conditions(&line, choice);
-    if (choice->avoided)
-        append(&line, "; %s gave a wrong result and is not used", choice->avoided->name);
+           pack_set_source(&handle->packs, choice->pack), provenance_name(choice->provenance), reason);
     write_line(handle->log, handle, line.text);
 }
 

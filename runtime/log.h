@@ -12,6 +12,9 @@ void log_device(hone_handle handle);
 void log_choice(hone_handle handle, const char *function, const union argument *arguments,
                 const struct choice *choice);
 
+/* Why a variant was chosen, and for which shapes. */
+void describe_reason(const struct choice *choice, char *text, size_t size);
+
 /* Writes to stderr, and to the log if that is elsewhere. */
 void log_warning(hone_handle handle, const char *text);
 

@@ -107,8 +107,12 @@ t.test("devices lists the host", function()
 end)
 
 t.test("every command has help with an example", function()
-    for _, command in ipairs({ "devices", "tune", "best", "ship", "build", "verify", "export" }) do
-        t.contains(t.hone(0, "--help"), "  " .. command)
+    local commands = {}
+    for command in t.hone(0, "--help"):gmatch("\n  (%a+) ") do
+        table.insert(commands, command)
+    end
+    t.equal(commands, lists.words("devices tune ship build verify bench best why failures diff sql report export import merge"))
+    for _, command in ipairs(commands) do
         t.contains(t.hone(0, command, "--help"), "example: hone " .. command)
     end
 end)
@@ -116,7 +120,7 @@ end)
 t.test("wrong usage exits with 2, names the cause and writes nothing", function(directory)
     for words, cause in pairs({
         [""] = "no command",
-        ["tuen"] = "unknown command 'tuen'",
+        ["tuen"] = "unknown command 'tuen'; did you mean tune?",
         ["tune ptrof"] = "unknown routine 'ptrof'; did you mean potrf? There are: potrf",
         ["tune --fast"] = "unknown option '--fast'",
         ["tune --budget soon"] = "--budget is 'soon'",

@@ -143,7 +143,7 @@ t.test("what is no library, no report or no call is refused with its cause", fun
     t.contains(verify(1, directory, false, "--replay notes"), "notes is not a report of `hone verify --library`")
     t.contains(verify(1, directory, false, "rotm --library", { library }), "has no such kernel for host")
     t.contains(verify(2, directory, false, "potrf --shape n=9,lda=8 --library", { library }), "lda must be at least 9")
-    t.contains(verify(2, directory, false, "potrf --shape batch=0 --library", { library }), "batch is 0")
+    t.contains(verify(2, directory, false, "potrf -n 3 --batch 0 --library", { library }), "batch is 0")
     files.write(directory .. "/cut.so", files.read(library):match("^.-HONE_LINKED_PACK%d") .. ".1.0+0")
     t.contains(verify(1, directory, false, "--library cut.so"), "is neither a hone pack nor a library")
     assert(not native.file_kind(directory .. "/hone-verify.json"))

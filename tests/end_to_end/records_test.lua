@@ -56,7 +56,7 @@ t.test("an export adds to a record, and a database's winner comes before a recor
     files.write(out .. "/host.jsonl", (text:gsub(winner, "potrf_s_gone")))
     ship(0, directory, options, database)
     t.equal(shipping.winners(directory, "host"), { [winner] = "measured", [THREAD] = "measured" })
-    t.contains(t.hone(1, "export --device gfx90a", database), "no device 'gfx90a' to export; it has: host")
+    t.contains(t.hone(1, "export --device gfx90a", database), "no device 'gfx90a'; there are: host")
 end)
 
 t.test("a mistake in a record is named with its line, and nothing is written", function(directory)
@@ -68,7 +68,7 @@ t.test("a mistake in a record is named with its line, and nothing is written", f
         { '"units": 1', '"units": "many"', ':1: expected "units" to be a positive whole number' },
         { "%[3, 3%]", "[3, 2]", ':2: expected "covers" to be [lowest, highest] by name' },
         { '"time_us": 10', '"time_us": -1', ':2: expected "time_us" to be a positive number' },
-        { '"verdict"', '"verdikt"', ':3: expected "kind" to be contest or verdict' },
+        { '"verdict"', '"verdikt"', ':3: expected "kind" to be device, contest' },
         { "}\n$", "", ":3: invalid JSON" },
         { ".+", "", " is empty" },
     }) do

@@ -235,14 +235,22 @@ static int inspect_trial(lua_State *lua) {
 }
 
 void bind_device(lua_State *lua) {
-    static const luaL_Reg device_methods[] = {
-        {"close", close_device},      {"free_memory", free_memory},
-        {"copy_speed", copy_speed},   {"time_arithmetic", time_arithmetic},
-        {"attach", device_attach},    {"inventory", device_inventory},
-        {"choose", device_choose},    {"verify_results", verify_results},
-        {"pin", device_pin},          {"limit_grid", limit_grid},
-        {"force_parts", force_parts}, {"schedule", schedule},
-        {"new_trial", new_trial},     {0}};
+    static const luaL_Reg device_methods[] = {{"close", close_device},
+                                              {"free_memory", free_memory},
+                                              {"copy_speed", copy_speed},
+                                              {"time_arithmetic", time_arithmetic},
+                                              {"attach", device_attach},
+                                              {"inventory", device_inventory},
+                                              {"choose", device_choose},
+                                              {"pretend", device_pretend},
+                                              {"tuned_units", device_tuned_units},
+                                              {"verify_results", verify_results},
+                                              {"pin", device_pin},
+                                              {"limit_grid", limit_grid},
+                                              {"force_parts", force_parts},
+                                              {"schedule", schedule},
+                                              {"new_trial", new_trial},
+                                              {0}};
     static const luaL_Reg trial_methods[] = {
         {"close", close_trial}, {"run", run_trial}, {"inspect", inspect_trial}, {0}};
     static const luaL_Reg functions[] = {

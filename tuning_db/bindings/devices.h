@@ -16,6 +16,8 @@ void read_scalars(lua_State *lua, union argument *arguments);
 int device_attach(lua_State *lua);
 int device_inventory(lua_State *lua);
 int device_choose(lua_State *lua);
+int device_pretend(lua_State *lua);
+int device_tuned_units(lua_State *lua);
 int device_pin(lua_State *lua);
 
 #endif

@@ -85,9 +85,12 @@ static int present(lua_State *lua) {
 
 static int decode(lua_State *lua) {
     json_error_t error;
-    json_t *json = json_loads(luaL_checkstring(lua, 1), JSON_DECODE_ANY, &error);
+    size_t size;
+    const char *text = luaL_checklstring(lua, 1, &size);
+    json_t *json = json_loadb(text, size, JSON_DECODE_ANY, &error);
     if (!json)
-        return luaL_error(lua, "invalid JSON: %s", error.text);
+        return error.line > 1 ? luaL_error(lua, "invalid JSON on line %d: %s", error.line, error.text)
+                              : luaL_error(lua, "invalid JSON: %s", error.text);
     push_json(lua, json);
     json_decref(json);
     return 1;

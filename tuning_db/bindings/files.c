@@ -6,11 +6,13 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <limits.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 static int file_kind(lua_State *lua) {
     const char *path = luaL_checkstring(lua, 1);
@@ -18,6 +20,34 @@ static int file_kind(lua_State *lua) {
     if (stat(path, &status) != 0)
         return luaL_fileresult(lua, 0, path);
     lua_pushstring(lua, S_ISDIR(status.st_mode) ? "directory" : access(path, X_OK) == 0 ? "program" : "file");
+    return 1;
+}
+
+static int read_unzipped(lua_State *lua) {
+    enum { PIECE = 1 << 20 };
+    const char *path = luaL_checkstring(lua, 1);
+    const size_t most = (size_t)luaL_checkinteger(lua, 2);
+    gzFile file = gzopen(path, "rbe");
+    if (!file)
+        return luaL_fileresult(lua, 0, path);
+    luaL_Buffer buffer;
+    luaL_buffinit(lua, &buffer);
+    for (int got;
+         luaL_bufflen(&buffer) <= most && (got = gzread(file, luaL_prepbuffsize(&buffer, PIECE), PIECE)) > 0;)
+        luaL_addsize(&buffer, (size_t)got);
+    const bool is_too_long = luaL_bufflen(&buffer) > most;
+    int code;
+    const char *cause = gzerror(file, &code);
+    luaL_pushresult(&buffer);
+    lua_pushnil(lua);
+    if (is_too_long)
+        lua_pushfstring(lua, "%s: it holds more than the limit of %d MiB", path, (int)(most >> 20));
+    else
+        lua_pushstring(lua, cause);
+    gzclose(file);
+    if (is_too_long || code != Z_OK)
+        return 2;
+    lua_pop(lua, 2);
     return 1;
 }
 
@@ -96,6 +126,7 @@ static int is_terminal(lua_State *lua) {
 
 void bind_files(lua_State *lua) {
     static const luaL_Reg functions[] = {{"file_kind", file_kind},
+                                         {"read_unzipped", read_unzipped},
                                          {"list_directory", list_directory},
                                          {"make_directory", make_directory},
                                          {"make_temporary_directory", make_temporary_directory},

@@ -44,6 +44,12 @@
 ---@field span integer
 ---@field serves Ranges
 
+---@class PackedChoice
+---@field id? string
+---@field name string
+---@field provenance string
+---@field reason string
+
 ---@class Device
 ---@field free_memory fun(self: Device): integer
 ---@field copy_speed fun(self: Device, bytes: integer): number bytes read and written per microsecond
@@ -51,7 +57,9 @@
 --- Takes the bytes of a pack, and behind it those that a library finds: a file or directory, and its own directory.
 ---@field attach fun(self: Device, pack?: string, named?: string, directory?: string)
 ---@field inventory fun(self: Device): PackedRule[] the rules that this device would follow
----@field choose fun(self: Device, routine: string, type: string, scalars: integer[]): string the id of a variant
+---@field choose fun(self: Device, routine: string, type: string, scalars: integer[]): PackedChoice
+---@field pretend fun(self: Device, architecture: string, units: integer) before attaching, and only to choose
+---@field tuned_units fun(self: Device): integer? of the first device of its architecture that has rules of its own
 ---@field verify_results fun(self: Device, on: boolean): string the last warning before this
 --- Forces a variant, and gives its scratch bytes; or nil, the cause, and whether that is a lack of memory.
 ---@field pin fun(self: Device, id: string): integer?, string?, boolean?
@@ -90,12 +98,13 @@
 ---@field compress fun(bytes: string): string
 ---@field decode fun(json: string): any
 ---@field hash fun(bytes: string): integer
----@field open_database fun(path: string, create: boolean): Database
+---@field open_database fun(path: string, create: boolean, read_only?: boolean): Database
 ---@field new_search fun(points: number[][], dimensions: integer, seed: integer): Search
 ---@field list_devices fun(): DeviceFacts[], string[] the second list says why any GPU cannot be used
 ---@field find_device fun(name?: string): DeviceFacts?, string?, boolean? the last is true for a malformed name
 ---@field open_device fun(name: string): Device
 ---@field file_kind fun(path: string): ("file"|"program"|"directory")?, string?
+---@field read_unzipped fun(path: string, most_bytes: integer): string?, string? gzipped or plain
 ---@field list_directory fun(path: string): string[]?, string?
 ---@field make_directory fun(path: string): boolean?, string?
 ---@field make_temporary_directory fun(parent: string): string?, string?

@@ -1,6 +1,7 @@
 /* The packs of a device object, through the library's own reader and selection. */
 #include "devices.h"
 #include "launch.h"
+#include "log.h"
 
 #include <string.h>
 
@@ -74,8 +75,34 @@ int device_choose(lua_State *lua) {
     if (selector_choose(&handle->selector, luaL_checkstring(lua, 2), luaL_checkstring(lua, 3), arguments,
                         &choice, &handle->device.failure) != HONE_SUCCESS)
         return raise_failure(lua, &handle->device.failure);
-    lua_pushstring(lua, choice.variant->id);
+    char reason[1024];
+    describe_reason(&choice, reason, sizeof reason);
+    lua_newtable(lua);
+    set_text(lua, "id", choice.variant->id);
+    set_text(lua, "name", choice.variant->name);
+    set_text(lua, "provenance", provenance_name(choice.provenance));
+    set_text(lua, "reason", reason);
     return 1;
+}
+
+int device_pretend(lua_State *lua) {
+    struct device_facts *facts = &check_handle(lua)->device.facts;
+    snprintf(facts->architecture, sizeof facts->architecture, "%s", luaL_checkstring(lua, 2));
+    facts->units = (int)luaL_checkinteger(lua, 3);
+    return 0;
+}
+
+int device_tuned_units(lua_State *lua) {
+    hone_handle handle = check_handle(lua);
+    for (const struct pack *pack = handle->packs.packs; pack < handle->packs.packs + handle->packs.count;
+         pack++)
+        for (const struct pack_table *table = pack->tables; table < pack->tables + pack->count->tables;
+             table++)
+            if (table->units > 0 && strcmp(table->architecture, handle->device.facts.architecture) == 0) {
+                lua_pushinteger(lua, table->units);
+                return 1;
+            }
+    return 0;
 }
 
 int device_pin(lua_State *lua) {

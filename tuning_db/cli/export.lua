@@ -1,38 +1,110 @@
 local Store = require("tuning_db.store.database")
+local cli_options = require("tuning_db.cli.options")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
+local output = require("tuning_db.cli.output")
 local record_file = require("tuning_db.store.record_file")
 local records = require("tuning_db.store.records")
+local selection = require("tuning_db.query.selection")
+local space = require("generator.space")
+local t4 = require("tuning_db.exchange.t4")
+local text = require("tuning_db.support.text")
+
+-- So many make a file that `hone import` still takes.
+local MOST_RESULTS = 250000
+
+---@param store Store
+---@param chosen Selection
+---@return RecordedResult[] results each with its device's name
+local function results_of(store, chosen)
+    local count = store:run("count_selected", chosen)[1].count
+    if count > MOST_RESULTS then
+        errors.fail("that is %d results, and the most is %d: name routines or a --device, or use `hone merge`", count, MOST_RESULTS)
+    end
+    return lists.map(store:run("exported_results", chosen), function(row)
+        row.shape, row.parameters, row.is_baseline = native.decode(row.shape), native.decode(row.parameters), row.is_baseline == 1
+        row.detail = row.detail and text.valid(row.detail)
+        return row
+    end)
+end
+
+--- Rejections are kept whatever the filters say.
+---@param store Store
+---@param options table
+---@return Record[]
+local function records_of(store, options)
+    local chosen, is_wanted, results = selection.of(store, options), {}, {}
+    for _, kind in ipairs(native.decode(chosen.kinds)) do
+        is_wanted[kind[1] .. " " .. kind[2]] = true
+    end
+    for _, result in ipairs(options.all and results_of(store, chosen) or {}) do
+        local device = result.device
+        result.device, result.gate = nil, nil
+        results[device] = result.type ~= "" and lists.extend(results[device] or {}, { result }) or results[device]
+    end
+    local devices = selection.devices(store, options.device)
+    return lists.filter(records.of_store(store), function(record)
+        record.results = results[record.device.name]
+        record.contests = lists.filter(record.contests, function(contest)
+            return is_wanted[contest.routine .. " " .. contest.type] and space.covers(contest.covers, options.shape or {})
+        end)
+        return lists.find(devices, "name", record.device.name)
+    end)
+end
+
+--- What the file has already stays, unless the database has something in its place.
+---@param path string
+---@param list Record[]
+---@param source string
+local function add_to_file(path, list, source)
+    local earlier, texts = native.file_kind(path) and record_file.read(path, files.read(path)) or {}, {}
+    local winners = { 0, 0 }
+    for _, record in ipairs(list) do
+        winners[2] = winners[2] + #record.contests
+    end
+    for i, record in ipairs(records.merge(lists.extend(earlier, list))) do
+        texts[i], winners[1] = record_file.write(record), winners[1] + #record.contests
+    end
+    files.write(path, table.concat(texts))
+    print(("%s has %d winners, %d of them from %s."):format(path, winners[1], winners[2], source))
+end
 
 ---@param options table
 local function export(options)
+    local guess = (options.out or ""):find("%.json$") and "t4" or nil
+    local format = output.format({ format = options.format or guess }, { "records", "t4" })
     local store <close> = Store.open(options.db or "hone.db", "read")
-    local directory, all = options.out or "records", records.of_store(store)
-    local wanted = lists.filter(all, function(record)
-        local device = record.device
-        return not options.device or options.device == device.name or options.device == device.architecture
-    end)
-    if #wanted == 0 then
-        local names = table.concat(lists.pluck(lists.pluck(all, "device"), "name"), ", ")
-        errors.fail("%s has no device%s to export; it has: %s", store.path, options.device and " '" .. options.device .. "'" or "", names)
+    local out = options.out or format == "t4" and "hone.t4.json" or "records"
+    local is_file = format == "t4" or out:find("[^/.]%.%w+$") and native.file_kind(out) ~= "directory"
+    errors.check(native.real_path(out) ~= native.real_path(store.path), out .. " is the database itself")
+    if format == "t4" then
+        local results = results_of(store, selection.of(store, options))
+        errors.check(results[1], store.path .. " has no result that matches")
+        files.write(out, t4.write(results, selection.devices(store, options.device)))
+        return print(("%s has %d results."):format(out, #results))
     end
-    files.make_directories(directory)
-    for _, record in ipairs(wanted) do
-        local path = ("%s/%s.jsonl"):format(directory, record.device.name:gsub("[^%w_-]", "_"))
-        local earlier = native.file_kind(path) and record_file.read(path, files.read(path)) or record
-        errors.check(earlier.device.name == record.device.name, path .. " is the record of " .. earlier.device.name)
-        local merged = records.merge({ earlier, record })[1]
-        files.write(path, record_file.write(merged))
-        print(("%s has %d winners, %d of them from %s."):format(path, #merged.contests, #record.contests, store.path))
+    local list = records_of(store, options)
+    errors.check(list[1], store.path .. " has no device that hone has tuned; --format t4 takes imported results")
+    if is_file then
+        return add_to_file(out, list, store.path)
+    end
+    files.make_directories(out)
+    for _, record in ipairs(list) do
+        add_to_file(("%s/%s.jsonl"):format(out, record.device.name:gsub("[^%w_-]", "_")), { record }, store.path)
     end
 end
 
 ---@type Command
 return {
-    summary = "Write each device's winners and rejections as a text record, or add them to it (default: records/).",
-    options = { "db", "device", "out" },
+    summary = "Add the winners and rejections to text records, or write every result in the T4 format.",
+    takes_routines = true,
+    options = cli_options.of({ "db", "out", "format", "all" }, cli_options.FILTERS),
+    helps = lists.merge(cli_options.STORED, {
+        format = "records (the default) or t4 (the default for a .json file)",
+        out = "a directory for a record of each device, or one file (default: records/, hone.t4.json)",
+    }),
     example = "hone export --device gfx1152 --out tuning_db/records",
     run = export,
 }

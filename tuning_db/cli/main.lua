@@ -57,6 +57,6 @@ return function(words)
         return outcome or 0
     end
     local failure = type(outcome) == "table" and outcome or { message = tostring(outcome), code = 1 }
-    io.stderr:write("hone: ", failure.message, "\n")
+    errors.warn("%s", failure.message)
     return failure.code
 end

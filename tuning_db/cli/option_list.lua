@@ -70,6 +70,7 @@ return {
     replay = { value = "FILE", help = "run the failures in a report again, or all of it if there were none" },
     retime = { help = "time the finalists again even if nothing has changed, as after a new driver" },
     retry = { help = "run again what crashed, timed out or was interrupted" },
+    routine = { value = "NAME", help = "a routine" },
     schedule = {
         value = "ORDERS",
         parse = values.schedule,

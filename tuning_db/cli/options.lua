@@ -20,6 +20,7 @@ local options = {}
 
 options.COMPILING = { "templates", "cache", "jobs", "hip-compiler", "cuda-compiler", "host-compiler" }
 options.SIZES = { "n", "m", "nrhs", "batch", "uplo", "shape" }
+options.STORED = { device = "a stored name such as gfx90a-104cu, or an architecture" }
 options.FILTERS = lists.extend({ "device", "type" }, options.SIZES)
 
 --- The options of a command, from lists of them.

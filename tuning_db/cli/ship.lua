@@ -1,7 +1,7 @@
 local Builder = require("tuning_db.compile.builder")
 local HostGate = require("tuning_db.gate.host_gate")
 local Refusals = require("tuning_db.ship.refusals")
-local Store = require("tuning_db.store.database")
+local calls = require("tuning_db.cli.calls")
 local choices = require("tuning_db.cli.choices")
 local cli_options = require("tuning_db.cli.options")
 local contents = require("tuning_db.ship.contents")
@@ -82,15 +82,13 @@ end
 
 ---@param options table
 local function ship(options)
-    if options.records and options.no_records then
-        errors.usage("give --records or --no-records, not both")
-    end
     local families = choices.families(options.routines)
-    local database = options.db or native.file_kind("hone.db") and "hone.db"
-    local store <close> = database and Store.open(database, "read")
-    local kept = options.no_records and {} or records.of_directory(options.records)
+    local kept = records.chosen(options)
+    local store <close> = calls.store(options)
     local known = records.merge(lists.extend(kept, store and records.of_store(store) or {}))
-    local devices = store and store:run("devices") or {}
+    local devices = lists.filter(store and store:run("devices") or {}, function(device)
+        return device.backend ~= "imported"
+    end)
     local names = options.targets or lists.pluck(devices, "architecture")
     -- The host is where the library runs on a machine without a GPU.
     lists.extend(names, { (not options.pack_only or #names == 0) and "host" or nil })

@@ -1,14 +1,14 @@
 -- `hone verify --library` and `--replay`.
 
 local Survey = require("tuning_db.gate.survey")
+local calls = require("tuning_db.cli.calls")
 local choices = require("tuning_db.cli.choices")
 local errors = require("tuning_db.support.errors")
 local families = require("generator.families")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
-local problems = require("tuning_db.problems")
 local report = require("tuning_db.gate.report")
-local space = require("generator.space")
+local shipped = require("tuning_db.gate.shipped")
 
 local BUDGET_SECONDS = 60
 
@@ -19,16 +19,12 @@ local URGENCY = { carried = 1, baseline = 2, measured = 3 }
 ---@param options table
 ---@return PackedRule[]
 local function kernels_named(survey, options)
-    local wanted, names = {}, {}
+    local wanted = {}
     for _, typed in ipairs(choices.typed_families(options, true)) do
         wanted[typed.type .. typed.family.routine] = true
     end
-    for _, name in ipairs(options.variant or { "all" }) do
-        names[name] = true
-    end
     local kernels = lists.filter(survey.kernels, function(kernel)
-        local is_named = names.all or names[kernel.name] or names[kernel.id] or names[kernel.provenance]
-        return wanted[kernel.type .. kernel.routine] and is_named
+        return wanted[kernel.type .. kernel.routine] and Survey.is_among(kernel, options.variant or { "all" })
     end)
     errors.check(kernels[1], ("%s has no such kernel for %s"):format(survey.library, survey.facts.architecture))
     return kernels
@@ -55,25 +51,11 @@ local function check_all(survey, kernels, deadline)
     end
 end
 
---- Fills in what the user has left out, and refuses what is no call.
 ---@param routine string
 ---@param given Shape
 ---@return Shape
 local function whole_shape(routine, given)
-    local family = assert(lists.find(families, "routine", routine))
-    local shape = lists.merge(problems(routine).corners({})[1], given)
-    for _, operand in ipairs(family.arguments) do
-        local leading, rows = shape[operand.leading], shape[operand.rows] or 1
-        if leading and leading < rows then
-            errors.usage("--shape: %s must be at least %d", operand.leading, rows)
-        end
-        for _, extent in ipairs({ "rows", "columns", "count" }) do
-            if shape[operand[extent]] == 0 then
-                errors.usage("--shape: %s is 0, so no kernel would run", operand[extent])
-            end
-        end
-    end
-    return shape
+    return calls.whole_shape(assert(lists.find(families, "routine", routine)), given)
 end
 
 --- In each routine and type, the kernel that the library picks; with --variant, those that are named.
@@ -84,8 +66,8 @@ local function check_shape(survey, kernels, options)
     local seen, list = {}, {}
     for _, kernel in ipairs(kernels) do
         local shape, family = whole_shape(kernel.routine, options.shape), kernel.type .. kernel.routine
-        if options.variant and space.covers(kernel.serves, shape) or not options.variant and not seen[family] then
-            table.insert(list, Survey.check_of(options.variant and kernel or survey:choice_for(kernel, shape), "call", shape))
+        for _, chosen in ipairs(seen[family] and {} or survey:kernels_for(kernel.routine, kernel.type, shape, options.variant)) do
+            table.insert(list, Survey.check_of(chosen, "call", shape))
         end
         seen[family] = true
     end
@@ -141,12 +123,6 @@ local function print_outcome(survey)
     return next(unsound) == nil
 end
 
----@param path string a file, or a shipped tree
----@return string
-local function library_file(path)
-    return errors.check(native.real_path(native.file_kind(path) == "directory" and path .. "/lib/libhone.so" or path))
-end
-
 ---@param options table
 ---@return integer code
 return function(options)
@@ -158,7 +134,7 @@ return function(options)
     end
     options.shape = options.shape or earlier and earlier.checks[1].shape
     local same_device = earlier and earlier.device.backend == "host" and "host" or nil
-    local library = library_file(options.library or earlier.library)
+    local library = shipped.file(options.library or earlier.library)
     local survey <close> = Survey.open(library, choices.device(options.device or same_device), options)
     survey:take_inventory()
     if earlier then

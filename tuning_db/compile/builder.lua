@@ -71,17 +71,13 @@ end
 
 ---@param options BuilderOptions
 ---@return Builder
-function Builder.new(options)
-    local source = Source.new(template_reader(options.templates))
-    local cache = options.cache or default_cache()
-    files.make_directories(cache)
+local function without_cache(options)
     return setmetatable({
         options = options,
-        cache = errors.check(native.real_path(cache)),
         jobs = options.jobs or native.cores,
         templates = options.templates and native.real_path(options.templates),
         compiled = 0,
-        source = source,
+        source = Source.new(template_reader(options.templates)),
         compilers = {},
         identities = {},
         orders = {},
@@ -89,6 +85,26 @@ function Builder.new(options)
         batches = {},
         polled = 0,
     }, Builder)
+end
+
+---@param options BuilderOptions
+---@return Builder
+function Builder.new(options)
+    local builder, cache = without_cache(options), options.cache or default_cache()
+    files.make_directories(cache)
+    builder.cache = errors.check(native.real_path(cache))
+    return builder
+end
+
+--- One that cannot build, but identifies and describes a target's variants as if it had that compiler.
+---@param options BuilderOptions
+---@param target Target
+---@param version? string
+---@return Builder
+function Builder.describing(options, target, version)
+    local builder = without_cache(options)
+    builder.compilers[target.name] = { command = compilers.command("", target), version = version or "" }
+    return builder
 end
 
 ---@param target Target
@@ -309,14 +325,9 @@ Builder.__close = Builder.cancel
 ---@field object string the path of its code object
 
 ---@param variant Variant
----@param may_share? boolean
----@return Kernel?
----@return Finding? rejection if it does not compile
-function Builder:kernel(variant, may_share)
-    local object, message = self:object(variant, may_share)
-    if not object then
-        return nil, { status = "compile_error", detail = message }
-    end
+---@param object string
+---@return Kernel
+function Builder:describe(variant, object)
     return {
         id = self:identify(variant),
         name = variant.name,
@@ -335,6 +346,18 @@ function Builder:kernel(variant, may_share)
         is_baseline = variant.is_baseline,
         object = object,
     }
+end
+
+---@param variant Variant
+---@param may_share? boolean
+---@return Kernel?
+---@return Finding? rejection if it does not compile
+function Builder:kernel(variant, may_share)
+    local object, message = self:object(variant, may_share)
+    if not object then
+        return nil, { status = "compile_error", detail = message }
+    end
+    return self:describe(variant, object)
 end
 
 return Builder

@@ -64,12 +64,19 @@ local function try_empty_source(target, command)
     end
 end
 
+---@param program string
+---@param target Target
+---@return string[]
+function compilers.command(program, target)
+    local command = lists.extend({ program }, compilation.flags(target))
+    return lists.extend(command, lists.words(target.backend == "host" and os.getenv("HONE_HOST_FLAGS") or ""))
+end
+
 ---@param target Target
 ---@param named? string
 ---@return Compiler
 function compilers.find(target, named)
-    local command = lists.extend({ compilers.program(target, named) }, compilation.flags(target))
-    lists.extend(command, lists.words(target.backend == "host" and os.getenv("HONE_HOST_FLAGS") or ""))
+    local command = compilers.command(compilers.program(target, named), target)
     try_empty_source(target, command)
     -- Without the program's name, which differs between links to one compiler.
     local _, banner = Process.run({ command[1], "--version" })

@@ -9,22 +9,30 @@ local files = require("tuning_db.support.files")
 local linked_packs = require("tuning_db.ship.linked_packs")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
+local timing = require("tuning_db.tuner.timing")
 
 local shipped = {}
 
+---@param path string a file, or a shipped tree
+---@return string
+function shipped.file(path)
+    return errors.check(native.real_path(native.file_kind(path) == "directory" and path .. "/lib/libhone.so" or path))
+end
+
 --- Attaches the packs that the library would find.
----@param bench Bench
+---@param device Device
+---@param architecture string
 ---@param path string of a library, a program that holds one, or a pack
 ---@return string version
-local function attach(bench, path)
+function shipped.attach(device, architecture, path)
     local bytes = files.read(path)
     if bytes:find("^HONEPACK") then
-        bench.device:attach(nil, path)
+        device:attach(nil, path)
         return ("pack+%016x"):format(native.hash(bytes))
     end
-    local version, pack = linked_packs.find(bytes, bench.facts.architecture)
+    local version, pack = linked_packs.find(bytes, architecture)
     errors.check(version, path .. " is neither a hone pack nor a library with a build id from `hone ship`")
-    bench.device:attach(pack, files.environment("HONE_PACK"), assert(native.real_path(path)):match("(.*)/"))
+    device:attach(pack, files.environment("HONE_PACK"), assert(native.real_path(path)):match("(.*)/"))
     return assert(version)
 end
 
@@ -44,7 +52,7 @@ end
 
 ---@class LibraryRequest
 ---@field library string
----@field action "inventory"|"choose"|"brief"|"gate"|"call"
+---@field action "inventory"|"choose"|"brief"|"gate"|"call"|"screen"
 ---@field variant? string an id; to choose, that of any kernel of the family
 ---@field shape? Shape
 ---@field seed? integer
@@ -55,7 +63,8 @@ function shipped.examiner(bench)
     local version, kernels
     return function(request)
         if not version then
-            version, kernels = attach(bench, request.library), inventory(bench)
+            version = shipped.attach(bench.device, bench.facts.architecture, request.library)
+            kernels = inventory(bench)
         end
         if request.action == "inventory" then
             local listed = lists.map(kernels, function(kernel)
@@ -67,10 +76,11 @@ function shipped.examiner(bench)
         bench.kernel, bench.seed = kernel, request.seed
         if request.action == "choose" then
             local case = { shape = request.shape, items = request.shape[kernel.extent] or 1 }
-            return { status = "passed", variant = bench.device:choose(kernel.routine, kernel.type, bench:arguments(case)) }
+            return bench.device:choose(kernel.routine, kernel.type, bench:arguments(case))
         end
         return bench:load(kernel)
             or request.action == "call" and checks.call(bench, request.shape)
+            or request.action == "screen" and timing.screen(bench, request)
             or request.action == "brief" and checks.brief(bench, kernel.serves)
             or checks.full(bench, kernel.serves)
     end

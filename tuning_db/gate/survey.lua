@@ -2,8 +2,10 @@
 
 local Pool = require("tuning_db.tuner.pool")
 local Progress = require("tuning_db.tuner.progress")
+local errors = require("tuning_db.support.errors")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
+local space = require("generator.space")
 local tasks = require("tuning_db.support.tasks")
 
 -- Judging results takes the CPU longer than making them takes a GPU, so several workers share one.
@@ -49,7 +51,7 @@ function Survey:__close()
     self.pool:close()
 end
 
----@private
+--- As a task.
 ---@param request table
 ---@return table
 function Survey:ask(request)
@@ -64,16 +66,33 @@ function Survey:take_inventory()
     end)
 end
 
---- The kernel that the library picks for a shape.
----@param sibling PackedRule any of the same routine and type
+--- Whether one of the names is a kernel's name, id or provenance, or `all`.
+---@param kernel PackedRule
+---@param names string[]
+---@return boolean
+function Survey.is_among(kernel, names)
+    return lists.filter(names, function(name)
+        return name == "all" or name == kernel.name or name == kernel.id or name == kernel.provenance
+    end)[1] ~= nil
+end
+
+--- The kernel that the library picks for a call, or those of the `names` that serve it.
+---@param routine string
+---@param type_name string
 ---@param shape Shape
----@return PackedRule
-function Survey:choice_for(sibling, shape)
-    local reply
-    tasks.run(1, function()
-        reply = self:ask({ action = "choose", variant = sibling.id, shape = shape })
+---@param names? string[]
+---@return PackedRule[]
+function Survey:kernels_for(routine, type_name, shape, names)
+    local family = lists.filter(self.kernels, function(kernel)
+        return kernel.routine == routine and kernel.type == type_name
     end)
-    return assert(lists.find(self.kernels, "id", reply.variant))
+    errors.check(family[1], ("%s has no %s%s for %s"):format(self.library, type_name, routine, self.facts.architecture))
+    tasks.run(1, function()
+        names = names or { self:ask({ action = "choose", variant = family[1].id, shape = shape }).id }
+    end)
+    return lists.filter(family, function(kernel)
+        return Survey.is_among(kernel, assert(names)) and space.covers(kernel.serves, shape)
+    end)
 end
 
 ---@param kernel PackedRule

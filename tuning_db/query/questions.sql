@@ -11,3 +11,59 @@ WHERE (p.routine, p.type) IN (SELECT json_extract(value, '$[0]'), json_extract(v
 
 -- name: limits
 SELECT * FROM limits;
+
+-- name: selected_winners
+SELECT w.device, w.routine, w.type, w.shape, w.covers, w.variant, w.name, w.time_us, w.spread_us, w.baseline_us,
+       w.error, w.bound, w.bytes, w.flops
+FROM problems AS p
+CROSS JOIN devices AS d
+CROSS JOIN winners AS w ON (w.device, w.routine, w.type, w.shape) = (d.name, p.routine, p.type, p.shape)
+WHERE p.id IN (SELECT value FROM json_each(:problems)) AND d.id IN (SELECT value FROM json_each(:devices))
+ORDER BY w.device, w.routine, instr('sdcz', w.type), w.type, w.bytes, w.shape;
+
+-- Another tuner's problem has no type.
+
+-- name: fastest_imported
+SELECT d.name AS device, p.routine, p.type, p.shape, f.variant, v.name, f.time_us, f.spread_us, p.bytes, p.flops
+FROM (SELECT device, problem, variant, min(time_us) AS time_us, spread_us FROM measurements
+      WHERE device IN (SELECT value FROM json_each(:devices)) AND time_us > 0
+          AND problem IN (SELECT id FROM problems WHERE type = '' AND id IN (SELECT value FROM json_each(:problems)))
+      GROUP BY device, problem) AS f
+JOIN devices AS d ON d.id = f.device
+JOIN problems AS p ON p.id = f.problem
+JOIN variants AS v ON v.id = f.variant
+ORDER BY 1, 2;
+
+-- name: selected_history
+SELECT h.*, p.bytes, p.flops
+FROM history AS h JOIN problems AS p ON (p.routine, p.type, p.shape) = (h.routine, h.type, h.shape)
+WHERE h.run = :run AND p.id IN (SELECT value FROM json_each(:problems))
+ORDER BY h.routine, h.type, p.bytes, h.shape;
+
+-- name: run_numbers
+SELECT run FROM tuning_runs;
+
+-- The full gate's verdict has no shape, so it counts for those on which its variant was timed.
+
+-- name: selected_failures
+SELECT f.* FROM failures AS f JOIN devices AS d ON d.name = f.device
+WHERE d.id IN (SELECT value FROM json_each(:devices))
+    AND (f.routine, f.type) IN (SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM json_each(:kinds))
+    AND (NOT :is_sized OR EXISTS (
+        SELECT 1 FROM measurements AS m JOIN problems AS p ON p.id = m.problem
+        WHERE m.device = d.id AND m.variant = f.variant AND m.problem IN (SELECT value FROM json_each(:problems))
+            AND p.shape = coalesce(f.shape, p.shape)))
+ORDER BY f.passes_on IS NULL, f.status, f.device, f.name, f.shape;
+
+-- name: runners_up
+SELECT v.name, m.variant, m.time_us, m.spread_us
+FROM devices AS d
+CROSS JOIN problems AS p
+CROSS JOIN measurements AS m ON m.device = d.id AND m.problem = p.id
+JOIN variants AS v ON v.id = m.variant
+WHERE d.name = :device AND (p.routine, p.type, p.shape) = (:routine, :type, :shape) AND m.time_us IS NOT NULL
+ORDER BY m.time_us, v.name;
+
+-- name: views
+SELECT v.value AS view, (SELECT group_concat(name, ', ') FROM pragma_table_info(v.value)) AS columns
+FROM json_each('["results", "winners", "failures", "history", "tuning_runs", "limits"]') AS v;

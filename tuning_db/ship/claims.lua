@@ -105,7 +105,7 @@ local function volume(contest)
     return sum
 end
 
----@param planner Planner
+---@param planner {refusals: Refusals, builder: Builder}
 ---@param record Record
 ---@param claim Claim
 ---@param variant? Variant
@@ -144,7 +144,7 @@ local function near_the_best(offers)
 end
 
 --- In the order in which a device without claims of its own follows them.
----@param planner Planner
+---@param planner {records: Record[], refusals: Refusals, builder: Builder}
 ---@param variants Variant[] all of the family
 ---@return Claim[]
 ---@return string[] objections to winners

@@ -10,6 +10,7 @@ local MIGRATIONS = { "tuning_db/store/schema.sql", "tuning_db/store/format_2.sql
 
 ---@class Store
 ---@field path string
+---@field is_present_format boolean in the file, whatever the connection sees
 ---@field connection Database
 ---@field private statements table<string, string>
 local Store = {}
@@ -41,7 +42,7 @@ end
 ---@return nil
 ---@return any statement which the loop closes
 function Store:each(name, parameters)
-    local statement = self.connection:prepare(self.statements[name], parameters or {})
+    local statement = assert(self.connection:prepare(self.statements[name], parameters or {}))
     return function()
         return statement:next_row()
     end, nil, nil, statement
@@ -137,9 +138,12 @@ function Store.open(path, mode)
     elseif mode == "read" then
         errors.fail("%s: no such database; `hone tune` makes one", path)
     end
-    local connection = native.open_database(path, mode == "write")
+    -- Only a connection that may write can roll back what a killed tuner has left.
+    local is_read_only = mode == "read" and not native.file_kind(path .. "-journal")
+    local connection = native.open_database(path, mode == "write", is_read_only)
     local store = setmetatable({ path = path, connection = connection, statements = named_statements() }, Store)
     local format = store:check_format()
+    store.is_present_format = mode == "write" or format == FORMAT
     if mode == "read" then
         errors.check(format > 0, path .. " is empty; `hone tune` fills it")
         store:migrate(format, true)

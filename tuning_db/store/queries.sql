@@ -7,7 +7,8 @@ FROM pragma_application_id, pragma_user_version;
 -- name: add_device
 INSERT INTO devices (name, backend, architecture, units, wave, shared_bytes, gfx_override)
 VALUES (:stored_name, :backend, :architecture, :units, :wave, :shared_bytes, :gfx_override)
-ON CONFLICT (name) DO UPDATE SET name = name
+ON CONFLICT (name) DO UPDATE
+SET (backend, architecture, units, wave, shared_bytes) = (:backend, :architecture, :units, :wave, :shared_bytes)
 RETURNING id;
 
 -- name: add_run
@@ -120,32 +121,51 @@ ORDER BY w.device, w.routine, instr('sdcz', w.type), w.type, w.bytes, w.shape;
 -- name: devices
 SELECT * FROM devices ORDER BY name;
 
+-- name: tuned_devices
+SELECT * FROM devices WHERE backend <> 'imported' AND gfx_override IS NULL ORDER BY name;
+
 -- name: last_run
-SELECT model, driver_version, compiler, started AS date FROM runs WHERE device = :device ORDER BY started DESC, process LIMIT 1;
+SELECT nullif(model, '') AS model, driver_version, nullif(compiler, '') AS compiler, nullif(started, '') AS date
+FROM runs WHERE device = :device ORDER BY started DESC, process DESC LIMIT 1;
+
+-- In the next two, :routine and :type may be null for all.
 
 -- name: recorded_verdicts
-SELECT v.name, g.variant, g.status, g.gate_version, g.error, g.bound, g.cases, g.detail
-FROM verdicts AS g JOIN variants AS v ON v.id = g.variant
-WHERE g.device = :device AND g.status = 'passed'
+WITH wanted AS MATERIALIZED (
+    SELECT id, name FROM variants WHERE :routine IS NULL OR (routine, type) = (:routine, :type)
+)
+SELECT g.device, v.name, g.variant, g.status, nullif(g.gate_version, 0) AS gate_version, g.error, g.bound, g.cases,
+       g.detail, 0 AS later
+FROM wanted AS v CROSS JOIN verdicts AS g ON g.variant = v.id
+WHERE g.status NOT IN ('started', 'skipped', 'compile_error')
 UNION ALL
-SELECT v.name, x.variant, min(x.status), NULL, NULL, NULL, NULL, NULL
-FROM rejections AS x JOIN variants AS v ON v.id = x.variant
-WHERE x.device = :device AND x.status <> 'compile_error'
-GROUP BY x.variant;
+SELECT m.device, v.name, m.variant, min(m.status), NULL, NULL, NULL, NULL, NULL, 1
+FROM wanted AS v CROSS JOIN measurements AS m INDEXED BY measurements_not_passed ON m.variant = v.id
+WHERE m.status <> 'passed' AND m.status NOT IN ('started', 'skipped', 'compile_error')
+GROUP BY m.device, m.variant
+ORDER BY later;
+
+-- Only a variant that holds some title, or a baseline, can be in a library already.
 
 -- name: recorded_times
-SELECT t.problem, p.routine, p.type, p.shape, t.covers, b.time_us AS baseline_us,
-       v.name, m.variant, m.time_us, round(m.spread_us, 3) AS spread_us
-FROM titles AS t
-JOIN problems AS p ON p.id = t.problem
-JOIN measurements AS w ON w.device = t.device AND w.problem = t.problem AND w.variant = t.variant
-JOIN measurements AS m ON m.device = t.device AND m.problem = t.problem AND m.time_us <= :tolerance * w.time_us
-JOIN verdicts AS g ON g.device = t.device AND g.variant = m.variant AND g.status = 'passed'
-JOIN variants AS v ON v.id = m.variant
+WITH held AS MATERIALIZED (
+    SELECT t.*, p.routine, p.type, p.shape FROM problems AS p CROSS JOIN devices AS d
+    CROSS JOIN titles AS t ON t.device = d.id AND t.problem = p.id
+    WHERE :routine IS NULL OR (p.routine, p.type) = (:routine, :type)
+), holders AS MATERIALIZED (
+    SELECT device, routine, type, variant FROM held UNION SELECT device, routine, type, baseline FROM held
+)
+SELECT t.device, t.problem, t.routine, t.type, t.shape, t.covers, nullif(t.baseline, '') AS baseline,
+       b.time_us AS baseline_us, v.name, m.variant, m.time_us, round(m.spread_us, 3) AS spread_us
+FROM held AS t
+CROSS JOIN measurements AS w ON w.device = t.device AND w.problem = t.problem AND w.variant = t.variant
+CROSS JOIN holders AS h ON (h.device, h.routine, h.type) = (t.device, t.routine, t.type)
+CROSS JOIN measurements AS m ON m.device = t.device AND m.problem = t.problem AND m.variant = h.variant
+CROSS JOIN verdicts AS g ON g.device = t.device AND g.variant = m.variant AND g.status = 'passed'
+CROSS JOIN variants AS v ON v.id = m.variant
 LEFT JOIN measurements AS b ON b.device = t.device AND b.problem = t.problem AND b.variant = t.baseline
-WHERE t.device = :device
-    AND (m.variant = t.baseline OR m.variant IN (SELECT variant FROM titles WHERE device = :device))
-ORDER BY p.id, m.variant <> t.variant, m.time_us, m.variant;
+WHERE m.time_us <= :tolerance * w.time_us
+ORDER BY t.device, t.problem, m.variant <> t.variant, round(m.time_us, 3), m.variant;
 
 -- name: setbacks
 SELECT variant, name, is_baseline, status, min(detail) AS detail, reproduce FROM results

@@ -16,19 +16,60 @@ local KINDS = {
         units = "count",
         wave = "count",
         shared_bytes = "count",
+        bytes_per_us = "time?",
+        float_flops_per_us = "time?",
+        double_flops_per_us = "time?",
+        model = "text?",
+        compiler = "text?",
+        date = "text?",
+        driver_version = "number?",
     },
     contest = {
         routine = "word",
         type = "word",
         shape = "shape",
         covers = "ranges",
+        baseline = "word?",
         baseline_us = "time?",
-        times = { name = "word", variant = "word", time_us = "time" },
+        times = { name = "word", variant = "word", time_us = "time", spread_us = "number?" },
     },
-    verdict = { name = "word", variant = "word", status = "word", gate_version = "count?" },
+    verdict = {
+        name = "word",
+        variant = "word",
+        status = "word",
+        gate_version = "number?",
+        error = "number?",
+        bound = "number?",
+        cases = "number?",
+        detail = "text?",
+        reproduce = "text?",
+    },
+    result = {
+        routine = "word",
+        type = "word",
+        shape = "shape",
+        name = "word",
+        variant = "word",
+        status = "word",
+        time_us = "time?",
+        spread_us = "number?",
+        error = "number?",
+        bound = "number?",
+        samples = "number?",
+        parameters = "object",
+        is_baseline = "boolean?",
+        detail = "text?",
+        reproduce = "text?",
+        date = "text?",
+        model = "text?",
+        pci_id = "text?",
+        pci_address = "text?",
+        driver_version = "number?",
+        compiler = "text?",
+    },
 }
 
-local record_file = {}
+local record_file = { KINDS = KINDS }
 
 --- A rejection outweighs any pass.
 ---@param record {verdicts: table<string, RecordedVerdict>}
@@ -46,44 +87,48 @@ local function parse(text, is_first)
     local decoded, line = pcall(native.decode, text)
     if not decoded or type(line) ~= "table" then
         return nil, decoded and "expected a JSON object" or line
-    elseif not KINDS[line.kind] or is_first ~= (line.kind == "device") then
-        return nil, ('expected "kind" to be %s'):format(is_first and "device" or "contest or verdict")
-    elseif is_first and line.format ~= FORMAT then
+    elseif not KINDS[line.kind] or is_first and line.kind ~= "device" then
+        return nil, ('expected "kind" to be %s'):format(is_first and "device" or "device, contest, verdict or result")
+    elseif line.kind == "device" and line.format ~= FORMAT then
         return nil, ("it has format %s; this hone (%s) reads format %d"):format(line.format, native.version, FORMAT)
     end
-    local mistake = fields.mistake(line, KINDS[line.kind])
-    return not mistake and line or nil, mistake
+    local lacks_time = line.kind == "result" and line.status == "passed" and not line.time_us
+    local mistake = fields.mistake(line, KINDS[line.kind]) or lacks_time and 'expected "time_us" with a pass' or nil
+    return not mistake and lists.merge(fields.known(line, KINDS[line.kind]), { kind = line.kind }) or nil, mistake
 end
 
 ---@param path string for messages
 ---@param text string
----@return Record
+---@return Record[] records each starts with its device
 function record_file.read(path, text)
-    local record = { contests = {}, verdicts = {} }
+    local list = {}
     for _, numbered in ipairs(files.lines(text)) do
-        local parsed, mistake = parse(numbered.text, not record.device)
-        local line = errors.check(parsed, ("%s:%d: %s"):format(path, numbered.number, mistake))
-        local kind = line.kind
-        line.kind, line.format = nil, nil
+        local parsed, mistake = parse(numbered.text, #list == 0)
+        local line = parsed or errors.fail("%s:%d: %s", path, numbered.number, mistake)
+        local kind, record = line.kind, list[#list]
+        line.kind = nil
         if kind == "device" then
-            record.device = line
+            table.insert(list, { device = line, contests = {}, verdicts = {} })
         elseif kind == "contest" then
             table.insert(record.contests, line)
+        elseif kind == "result" then
+            record.results = lists.extend(record.results or {}, { line })
         else
             record_file.add_verdict(record, line)
         end
     end
-    errors.check(record.device, path .. " is empty; expected a record from `hone export`")
-    return record
+    return errors.check(list[1] and list, path .. " is empty; expected a record from `hone export`")
 end
 
---- Of the passes it keeps those of the times that it lists, and those that lift a rejection.
+--- Of the passes it keeps those of the times that it lists, and those that lift a rejection. Results keep all their
+--- digits.
 ---@param record Record
 ---@return string
 function record_file.write(record)
     local lines, wanted, verdicts = { lists.merge(record.device, { kind = "device", format = FORMAT }) }, {}, {}
     for _, contest in ipairs(record.contests) do
         table.insert(lines, lists.merge(contest, { kind = "contest" }))
+        wanted[contest.baseline or ""] = true
         for _, time in ipairs(contest.times) do
             wanted[time.variant] = true
         end
@@ -92,13 +137,17 @@ function record_file.write(record)
         wanted[verdict.name] = wanted[verdict.name] or verdict.status ~= "passed"
     end
     for id, verdict in pairs(record.verdicts) do
-        if wanted[id] or wanted[verdict.name] then
+        if wanted[id] or wanted[verdict.name] or record.results then
             verdicts[verdict.name .. " " .. id] = lists.merge(verdict, { kind = "verdict" })
         end
     end
-    return table.concat(lists.map(lists.extend(lines, lists.values(verdicts)), function(line)
+    lines = lists.map(lists.extend(lines, lists.values(verdicts)), function(line)
         return native.present(line, 0) .. "\n"
-    end))
+    end)
+    for _, result in ipairs(record.results or {}) do
+        table.insert(lines, native.encode(lists.merge(result, { kind = "result" })) .. "\n")
+    end
+    return table.concat(lines)
 end
 
 return record_file

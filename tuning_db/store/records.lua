@@ -2,9 +2,11 @@
 
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
+local limits = require("tuning_db.query.limits")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
 local record_file = require("tuning_db.store.record_file")
+local text = require("tuning_db.support.text")
 
 local BUILT_IN = "tuning_db/records/"
 
@@ -29,95 +31,113 @@ local BUILT_IN = "tuning_db/records/"
 ---@field type string
 ---@field shape Shape
 ---@field covers Ranges
+---@field baseline? string its id
 ---@field baseline_us? number
 ---@field times RecordedTime[] the winner's, and then those of its near rivals
+
+--- A row of the view `results`, without its device and before the full gate's verdict.
+---@class RecordedResult: RecordedTime
+---@field routine string
+---@field type string
+---@field shape Shape
+---@field status string
 
 ---@class Record
 ---@field device table its name, architecture, backend, units, wave and shared_bytes, and the facts of its last run
 ---@field contests RecordedContest[]
 ---@field verdicts table<string, RecordedVerdict> by id
+---@field results? RecordedResult[] every measurement, which shipping does not need
 
 local records = {}
 
 --- A variant this close to the best may take its place.
 records.TOLERANCE = 1.02
 
+--- A GPU that passed itself off as another architecture says nothing about either, and has no record.
 ---@param store Store
----@param device table
----@return Record
-local function of_device(store, device)
-    local parameters = { device = device.id, tolerance = records.TOLERANCE }
-    local record = { device = lists.merge(device, store:run("last_run", parameters)[1]), contests = {}, verdicts = {} }
-    record.device.id = nil
-    for _, verdict in ipairs(store:run("recorded_verdicts", parameters)) do
-        record_file.add_verdict(record, verdict)
-    end
-    local by_problem = {}
-    for _, row in ipairs(store:run("recorded_times", parameters)) do
-        by_problem[row.problem] = by_problem[row.problem]
-            or {
-                routine = row.routine,
-                type = row.type,
-                shape = native.decode(row.shape),
-                covers = native.decode(row.covers),
-                baseline_us = row.baseline_us,
-                times = {},
-            }
-        local time = { name = row.name, variant = row.variant, time_us = row.time_us, spread_us = row.spread_us }
-        table.insert(by_problem[row.problem].times, time)
-    end
-    for _, problem in ipairs(lists.keys(by_problem)) do
-        table.insert(record.contests, by_problem[problem])
-    end
-    return record
-end
-
---- A GPU that passed itself off as another architecture says nothing about either.
----@param store Store
+---@param kind? {routine: string, type: string} only this
 ---@return Record[]
-function records.of_store(store)
-    return lists.map(store:run("devices"), function(device)
-        return not device.gfx_override and of_device(store, device) or nil
+function records.of_store(store, kind)
+    local parameters, limits_of, by_id = lists.merge(kind or {}, { tolerance = records.TOLERANCE }), limits.of_devices(store), {}
+    local list = lists.map(store:run("tuned_devices"), function(row)
+        local device = lists.merge(row, limits_of[row.name] or {}, store:run("last_run", { device = row.id })[1] or {})
+        device.id, device.device = nil, nil
+        by_id[row.id] = { device = device, contests = {}, verdicts = {} }
+        return by_id[row.id]
     end)
+    for verdict in store:each("recorded_verdicts", parameters) do
+        local record = by_id[verdict.device]
+        verdict.device, verdict.later, verdict.detail = nil, nil, verdict.detail and text.valid(verdict.detail)
+        if record then
+            record_file.add_verdict(record, verdict)
+        end
+    end
+    local last, contest = {}, nil
+    for row in store:each("recorded_times", parameters) do
+        if row.problem ~= last.problem or row.device ~= last.device then
+            last, contest = row, { routine = row.routine, type = row.type, baseline = row.baseline, baseline_us = row.baseline_us }
+            contest.shape, contest.covers, contest.times = native.decode(row.shape), native.decode(row.covers), {}
+            table.insert(by_id[row.device] and by_id[row.device].contests or {}, contest)
+        end
+        table.insert(contest.times, { name = row.name, variant = row.variant, time_us = row.time_us, spread_us = row.spread_us })
+    end
+    return list
 end
 
 ---@param directory? string the records that are built into this program if absent
 ---@return Record[]
 function records.of_directory(directory)
-    local names = directory and errors.check(native.list_directory(directory)) or native.list_embedded()
+    local names, list = directory and errors.check(native.list_directory(directory)) or native.list_embedded(), {}
     table.sort(names)
-    return lists.map(names, function(name)
-        if not name:find("^[^.].*%.jsonl$") then
-            return nil
-        elseif directory then
-            return record_file.read(directory .. "/" .. name, files.read(directory .. "/" .. name))
+    for _, name in ipairs(names) do
+        if name:find("^[^.].*%.jsonl$") and (directory or name:find(BUILT_IN, 1, true)) then
+            local path = directory and directory .. "/" .. name or name
+            lists.extend(list, record_file.read(path, directory and files.read(path) or native.embedded(path)))
         end
-        return name:find(BUILT_IN, 1, true) and record_file.read(name, native.embedded(name)) or nil
+    end
+    return list
+end
+
+---@param options {records?: string, no_records?: boolean}
+---@return Record[]
+function records.chosen(options)
+    if options.records and options.no_records then
+        errors.usage("give --records or --no-records, not both")
+    end
+    return options.no_records and {} or records.of_directory(options.records)
+end
+
+--- Sorts by routine, type and size.
+---@param problem {routine: string, type: string, shape: Shape}
+---@return string
+local function key_of(problem)
+    local values = lists.map(lists.keys(problem.shape), function(name)
+        return ("%s%020d"):format(name, problem.shape[name])
     end)
+    return ("%s %s %s"):format(problem.routine, problem.type, table.concat(values))
 end
 
 --- One record for each device, in a fixed order. A later winner replaces an earlier one, but a rejection stays.
 ---@param list Record[]
 ---@return Record[]
 function records.merge(list)
-    local merged, contests = {}, {}
+    local merged = {}
     for _, record in ipairs(list) do
-        local name = record.device.name
-        merged[name], contests[name] = merged[name] or { verdicts = {} }, contests[name] or {}
-        merged[name].device = record.device
+        local into = merged[record.device.name] or { contests = {}, verdicts = {}, results = {} }
+        merged[record.device.name], into.device = into, record.device
         for _, verdict in pairs(record.verdicts) do
-            record_file.add_verdict(merged[name], verdict)
+            record_file.add_verdict(into, verdict)
         end
         for _, contest in ipairs(record.contests) do
-            local values = lists.map(lists.keys(contest.shape), function(key)
-                return ("%s%020d"):format(key, contest.shape[key])
-            end)
-            contests[name][("%s %s %s"):format(contest.routine, contest.type, table.concat(values))] = contest
+            into.contests[key_of(contest)] = contest
+        end
+        for _, result in ipairs(record.results or {}) do
+            into.results[("%s %s %s"):format(key_of(result), result.name, result.variant)] = result
         end
     end
-    return lists.map(lists.keys(merged), function(name)
-        merged[name].contests = lists.values(contests[name])
-        return merged[name]
+    return lists.map(lists.values(merged), function(record)
+        record.contests, record.results = lists.values(record.contests), next(record.results) and lists.values(record.results)
+        return record
     end)
 end
 

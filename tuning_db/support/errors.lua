@@ -1,5 +1,7 @@
 -- Errors that are the user's to fix. Anything else that is raised is printed as it is, with exit code 1.
 
+local text = require("tuning_db.support.text")
+
 local errors = {}
 
 ---@param format string
@@ -17,7 +19,7 @@ end
 ---@param format string
 ---@param ... any
 function errors.warn(format, ...)
-    io.stderr:write("hone: ", format:format(...), "\n")
+    io.stderr:write("hone: ", (format:format(...):gsub("[^\n]+", text.printable)), "\n")
 end
 
 --- Passes on the result of a call that fails with nil and a message.

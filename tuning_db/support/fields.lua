@@ -47,12 +47,25 @@ local KINDS = {
             return is_integer(value) and value > 0 and value < 1 << 32
         end,
     },
+    number = {
+        expected = "a number",
+        test = function(value)
+            return type(value) == "number"
+        end,
+    },
     time = {
         expected = "a positive number",
         test = function(value)
             return type(value) == "number" and value > 0
         end,
     },
+    boolean = {
+        expected = "true or false",
+        test = function(value)
+            return type(value) == "boolean"
+        end,
+    },
+    object = { expected = "an object", test = map_of(tostring) },
     shape = { expected = "whole numbers by name", test = map_of(is_integer) },
     ranges = {
         expected = "[lowest, highest] by name",
@@ -94,6 +107,23 @@ function fields.mistake(object, schema)
         local is_right = value == nil and wanted:find("?", 1, true) or kind.test(value)
         return not is_right and ('expected "%s" to be %s'):format(name, kind.expected) or nil
     end)[1]
+end
+
+--- A copy of a right object, without the fields that the schema lacks.
+---@param object table
+---@param schema table<string, string|table>
+---@return table
+function fields.known(object, schema)
+    local copy = {}
+    for name, wanted in pairs(schema) do
+        copy[name] = object[name]
+        if type(wanted) == "table" then
+            copy[name] = lists.map(object[name], function(item)
+                return fields.known(item, wanted)
+            end)
+        end
+    end
+    return copy
 end
 
 return fields

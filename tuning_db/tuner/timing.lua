@@ -53,10 +53,10 @@ end
 
 --- The quick check, then a few samples. The first run warms up, and its result is checked too.
 ---@param bench Bench
----@param request {shape: Shape, best_us?: number, gentle?: boolean}
+---@param request {shape: Shape, best_us?: number, gentle?: boolean, samples?: integer, indirect?: boolean}
 ---@return Finding
 function timing.screen(bench, request)
-    local case = timed_case(bench, request.shape)
+    local case = lists.merge(timed_case(bench, request.shape), { indirect = request.indirect and true })
     local quick = checks.quick(bench, request.shape)
     local objection = quick.status ~= "passed" and quick or request.gentle and probe_launch(bench, case)
     if objection then
@@ -65,13 +65,13 @@ function timing.screen(bench, request)
     local trial <close>, skip = bench:trial(case, timing.flush_bytes(bench))
     local checked = skip or bench:run(assert(trial), case, {}, "ends")
     local times = {}
-    while checked.status == "passed" and #times < SCREENING_SAMPLES do
+    while checked.status == "passed" and #times < (request.samples or SCREENING_SAMPLES) do
         local run = bench:run(assert(trial), case, {})
         if run.status ~= "passed" then
             return run
         end
         times[#times + 1] = run.time_us
-        if math.min(checked.time_us, table.unpack(times)) > HOPELESS * (request.best_us or math.huge) then
+        if request.best_us and math.min(checked.time_us, table.unpack(times)) > HOPELESS * request.best_us then
             break
         end
     end

@@ -1,0 +1,5 @@
+hone_lua_test(bench)
+hone_lua_test(exchange)
+hone_lua_test(merge)
+hone_lua_test(questions)
+hone_lua_test(why)

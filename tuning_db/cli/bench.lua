@@ -1,0 +1,183 @@
+local Builder = require("tuning_db.compile.builder")
+local Pool = require("tuning_db.tuner.pool")
+local Prediction = require("tuning_db.query.prediction")
+local Survey = require("tuning_db.gate.survey")
+local calls = require("tuning_db.cli.calls")
+local choices = require("tuning_db.cli.choices")
+local cli_options = require("tuning_db.cli.options")
+local elements = require("generator.elements")
+local errors = require("tuning_db.support.errors")
+local lists = require("tuning_db.support.lists")
+local output = require("tuning_db.cli.output")
+local problems = require("tuning_db.problems")
+local records = require("tuning_db.store.records")
+local shipped = require("tuning_db.gate.shipped")
+local space = require("generator.space")
+local targets = require("generator.targets")
+local tasks = require("tuning_db.support.tasks")
+
+local SAMPLES, MOST_CALLS = 15, 10000
+local PRECISIONS = { f16_r = "h", bf16_r = "h", f32_r = "s", f64_r = "d", f32_c = "c", f64_c = "z" }
+
+---@type Column[]
+local COLUMNS = {
+    { key = "device" },
+    { key = "routine", heading = "routine" },
+    { key = "type", heading = "type" },
+    { key = "shape", heading = "shape" },
+    { key = "time_us", heading = ">time us", format = "%.1f" },
+    { key = "spread_us", heading = ">spread", format = "%.1f" },
+    { key = "gb_per_s", heading = ">GB/s", format = "%.4g" },
+    { key = "gflop_per_s", heading = ">Gflop/s", format = "%.4g" },
+    { key = "error", heading = ">error", format = "%.2g" },
+    { key = "bound", heading = ">bound", format = "%.2g" },
+    { key = "status", heading = "status" },
+    { key = "provenance", heading = "provenance" },
+    { key = "name", heading = "variant" },
+    { key = "detail" },
+}
+
+--- Every combination of the sizes.
+---@param options table
+---@return Shape[]
+local function shapes_of(options)
+    local shapes = { options.shape or {} }
+    for _, name in ipairs(lists.keys(options.sweep or {})) do
+        local more = {}
+        if #shapes * #options.sweep[name] > MOST_CALLS then
+            errors.usage("a sweep has at most %d shapes", MOST_CALLS)
+        end
+        for _, shape in ipairs(shapes) do
+            for _, value in ipairs(options.sweep[name]) do
+                table.insert(more, lists.merge(shape, { [name] = value }))
+            end
+        end
+        shapes = more
+    end
+    return shapes
+end
+
+--- A row for each call to time.
+---@param options table
+---@return table[]
+local function calls_of(options)
+    local shapes, list = shapes_of(options), {}
+    local named = options.routine and options.routine:gsub("_strided_batched$", ""):gsub("_batched$", "")
+    local filters = { routines = lists.extend(options.routines, { named }), shape = shapes[1] }
+    filters.type = options.type and lists.map(options.type, function(name)
+        return PRECISIONS[name] or name
+    end)
+    if #filters.routines == 0 then
+        errors.usage("name a routine")
+    end
+    for _, typed in ipairs(choices.typed_families(filters, true)) do
+        for _, shape in ipairs(shapes) do
+            local call = { typed = typed, routine = typed.family.routine, type = typed.type }
+            table.insert(list, lists.merge(call, { shape = calls.whole_shape(typed.family, shape) }))
+        end
+    end
+    return list
+end
+
+---@alias Timer fun(call: table, request: table): table[] findings with their variants' names
+
+---@param survey Survey
+---@param options table
+---@return Timer
+local function library_timer(survey, options)
+    survey:take_inventory()
+    return function(call, request)
+        return lists.map(survey:kernels_for(call.routine, call.type, call.shape, options.variant), function(kernel)
+            local finding
+            tasks.run(1, function()
+                finding = survey:ask(lists.merge(request, { variant = kernel.id }))
+            end)
+            return lists.merge(finding, { name = kernel.name, provenance = kernel.provenance })
+        end)
+    end
+end
+
+--- Builds what a library would pick, or the variants that are named.
+---@param builder Builder
+---@param pool Pool
+---@param facts DeviceFacts
+---@param options table
+---@return Timer
+local function building_timer(builder, pool, facts, options)
+    local target, kept, predictions = targets.of_device(facts), records.chosen(options), {}
+    return function(call, request)
+        local typed, variants, provenance = call.typed, nil, "forced"
+        if options.variant then
+            variants = choices.variants(builder, { routines = { call.routine }, type = { call.type } }, target, options.variant)
+        else
+            local store <close> = not predictions[typed] and calls.store(options) or nil
+            predictions[typed] = predictions[typed]
+                or Prediction.new(Prediction.records(kept, store, typed), builder, space.variants(typed.family, typed.type, target), facts.units)
+            local choice = predictions[typed]:choose(call.shape)
+            variants, provenance = { lists.find(predictions[typed].variants, "name", choice.name) }, choice.provenance
+        end
+        local findings = {}
+        tasks.each(variants, 2 * builder.jobs, function(variant)
+            findings[variant] = space.covers(variant.serves, call.shape)
+                and lists.merge(pool:ask(builder, variant, request), { name = variant.name, provenance = provenance })
+        end)
+        return lists.map(variants, function(variant)
+            return findings[variant]
+        end)
+    end
+end
+
+---@param options table
+---@return integer
+local function bench(options)
+    local format, list = output.format(options), calls_of(options)
+    local facts, rows = choices.device(options.device), {}
+    local survey <close> = options.library and Survey.open(shipped.file(options.library), facts, lists.merge(options, { seed = 1, shape = {} }))
+    local builder <close> = not survey and Builder.new(options)
+    local pool <close> = not survey and Pool.new(facts.name, 1, options)
+    local time = survey and library_timer(survey, options) or building_timer(builder, pool, facts, options)
+    local indirect = options.routine and options.routine:find("_batched$") and not options.routine:find("_strided_")
+    for _, call in ipairs(list) do
+        local request = { action = "screen", shape = call.shape, samples = options.iters or SAMPLES, indirect = indirect }
+        for _, finding in ipairs(time(call, lists.merge(request, { gentle = facts.integrated }))) do
+            local row, problem = lists.merge(call, finding, { device = facts.name }), problems(call.routine)
+            row.time_us = row.status == "passed" and row.time_us or nil
+            row.gb_per_s = row.time_us and problem.bytes(call.shape, elements[call.type]) / row.time_us / 1000
+            row.gflop_per_s = row.time_us and problem.flops(call.shape, elements[call.type]) / row.time_us / 1000
+            table.insert(rows, row)
+        end
+    end
+    errors.check(rows[1], "none of these variants serves these shapes")
+    if format == "table" then
+        print(("On %s (%s)%s"):format(facts.name, facts.model, facts.backend == "host" and ", in CPU time" or ""))
+    end
+    output.print(format, COLUMNS, rows)
+    for _, row in ipairs(rows) do
+        if row.status ~= "passed" then
+            errors.warn("%s: %s: %s", row.name, row.status, row.detail)
+        end
+    end
+    return #lists.pluck(rows, "time_us") == #rows and 0 or 1
+end
+
+---@type Command
+return {
+    summary = "Time and check a call, or a sweep, with the variant that the library picks. Nothing is stored.",
+    operands = "ROUTINE...",
+    sweeps = true,
+    options = cli_options.of(
+        { "routine", "library", "variant", "iters", "format", "db", "records", "no-records", "max-memory", "timeout" },
+        cli_options.FILTERS,
+        { "lda", "ldb", "incx", "incy" },
+        cli_options.COMPILING
+    ),
+    aliases = { ["-f"] = "routine", ["-r"] = "type", ["-i"] = "iters", ["--batch_count"] = "batch" },
+    helps = {
+        routine = "or -f: a routine, perhaps with _batched for arrays of pointers, as rocblas-bench takes it",
+        type = "or -r: types, such as s,d or f32_r",
+        library = "time this shipped library, tree or pack, with no compiler",
+        n = "sizes may be lists, such as 8,16 or 8:64:8 or 8:1024:x2",
+    },
+    example = "hone bench potrf --type s -n 8:64:8 --batch 1000",
+    run = bench,
+}

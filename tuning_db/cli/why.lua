@@ -1,0 +1,187 @@
+local Builder = require("tuning_db.compile.builder")
+local Prediction = require("tuning_db.query.prediction")
+local calls = require("tuning_db.cli.calls")
+local choices = require("tuning_db.cli.choices")
+local cli_options = require("tuning_db.cli.options")
+local errors = require("tuning_db.support.errors")
+local lists = require("tuning_db.support.lists")
+local names = require("tuning_db.support.names")
+local native = require("native")
+local output = require("tuning_db.cli.output")
+local records = require("tuning_db.store.records")
+local shipped = require("tuning_db.gate.shipped")
+local space = require("generator.space")
+local targets = require("generator.targets")
+local text = require("tuning_db.support.text")
+
+local RUNNERS_UP = 5
+
+---@type Column[]
+local COLUMNS = {
+    { key = "device" },
+    { key = "routine" },
+    { key = "type" },
+    { key = "shape" },
+    { key = "role", heading = "role" },
+    { key = "name", heading = "variant" },
+    { key = "variant" },
+    { key = "time_us", heading = ">time us", format = "%.1f" },
+    { key = "timed_on" },
+    { key = "timed_shape" },
+    { key = "provenance", heading = "provenance" },
+    { key = "reason", heading = "reason" },
+}
+
+--- A stored name, ARCHITECTURE-UNITScu, or an architecture, which stands for its first tuned device.
+---@param name? string
+---@param own table[] the database's devices
+---@param tuned table[] those, and then the records'
+---@return table device
+local function device_called(name, own, tuned)
+    local known = lists.extend(lists.pluck(tuned, "name"), lists.pluck(targets.listed, "name"))
+    if not name then
+        return #own == 1 and own[1] or errors.usage("name a --device; %s", names.advice("", known))
+    end
+    local architecture, units = name:match("^(.-)%-(%d+)cu$")
+    local device = lists.find(tuned, "name", name) or lists.find(tuned, "architecture", name)
+    local like = lists.find(tuned, "architecture", architecture) or targets.find(architecture or name)
+    if not (device or like) then
+        errors.usage("unknown device '%s'; %s", name, names.advice(name, known))
+    end
+    return device or lists.merge(like, { name = name, architecture = architecture or name, units = math.tointeger(units) })
+end
+
+--- The contest behind a choice, which comes from the device itself if that has one.
+---@param prediction Prediction
+---@param device table
+---@param name string
+---@param shape Shape
+---@return Claim?
+local function claim_behind(prediction, device, name, shape)
+    local fitting = lists.filter(prediction.claims, function(claim)
+        return claim.chosen and claim.chosen.variant.name == name and space.covers(claim.contest.covers, shape)
+    end)
+    return lists.sort_by(fitting, function(claim)
+        return claim.device.name == device.name and 0 or 1
+    end)[1]
+end
+
+---@param prediction Prediction
+---@param device table
+---@param shape Shape
+---@return table[] rows
+local function refused(prediction, device, shape)
+    local rows, ids = {}, {}
+    for _, record in ipairs(prediction.records) do
+        for id, verdict in pairs(record.device.architecture == device.architecture and record.verdicts or {}) do
+            ids[verdict.name] = verdict.status ~= "passed" and id or ids[verdict.name]
+        end
+    end
+    for _, variant in ipairs(prediction.variants) do
+        local reason = space.covers(variant.serves, shape) and prediction.refusals:objection(variant, device.architecture, {})
+        rows[#rows + 1] = reason and { role = "rejected", name = variant.name, variant = ids[variant.name], reason = reason:match(" (.*)") } or nil
+    end
+    return rows
+end
+
+---@param store? Store
+---@param prediction Prediction
+---@param device table
+---@param shape Shape
+---@param choice PackedChoice
+---@return table[] rows
+local function explain(store, prediction, device, shape, choice)
+    local rows = { lists.merge(choice, { role = "picked", variant = choice.id }) }
+    local rejected, claim = refused(prediction, device, shape), claim_behind(prediction, device, choice.name, shape)
+    if claim then
+        local contest = claim.contest
+        local timed = { timed_on = claim.device.name, timed_shape = contest.shape }
+        local key = lists.merge(contest, { device = claim.device.name, shape = native.encode(contest.shape) })
+        rows[1] = lists.merge(rows[1], timed, { time_us = claim.chosen.time.time_us })
+        local times = lists.extend(store and store:run("runners_up", key) or {}, contest.times)
+        local baseline = space.baseline(prediction.variants).name
+        times[#times + 1] = contest.baseline_us and { name = baseline, time_us = contest.baseline_us }
+        for _, time in ipairs(times) do
+            local is_listed = lists.find(rows, "name", time.name) or lists.find(rejected, "name", time.name)
+            if not is_listed and (#rows <= RUNNERS_UP or time.name == baseline) then
+                local slower = 100 * (time.time_us / rows[1].time_us - 1)
+                local reason = ("%+.1f%%%s"):format(slower, time.name == baseline and ", the baseline" or "")
+                table.insert(rows, lists.merge(time, timed, { role = "runner-up", reason = reason }))
+            end
+        end
+    end
+    return lists.extend(rows, rejected)
+end
+
+--- An architecture alone stands for the first of its devices that the library was tuned on.
+---@param path string
+---@param device table
+---@return Device selector
+local function selector_of_library(path, device)
+    local selector = Prediction.selector(device.architecture, device.units or 0)
+    shipped.attach(selector, device.architecture, path)
+    if not device.units and selector:tuned_units() then
+        device.units = selector:tuned_units()
+        device.name = device.architecture == "host" and "host" or ("%s-%dcu"):format(device.architecture, device.units)
+        return selector_of_library(path, device)
+    end
+    return selector
+end
+
+---@param rows table[]
+local function print_answer(rows)
+    local first = rows[1]
+    local lines = { ("%s%s at %s on %s"):format(first.type, first.routine, lists.assignments(first.shape), first.device) }
+    if first.timed_on then
+        local note = first.timed_on == "host" and ", by the CPU" or ""
+        lines[1] = lines[1] .. ("; the times are at %s on %s%s"):format(lists.assignments(first.timed_shape), first.timed_on, note)
+    end
+    print(text.printable(lines[1]))
+    output.print("table", COLUMNS, rows)
+end
+
+---@param options table
+local function why(options)
+    local format, typed_families, all = output.format(options), choices.typed_families(options), {}
+    if #options.routines == 0 then
+        errors.usage("name a routine")
+    end
+    local store <close> = calls.store(options)
+    local kept, own = records.chosen(options), store and store:run("tuned_devices") or {}
+    local device = device_called(options.device, own, lists.extend(lists.extend({}, own), lists.pluck(kept, "device")))
+    local is_architecture = options.device == device.architecture
+    if options.library and is_architecture then
+        device = lists.merge(device, { name = device.architecture, units = false })
+    end
+    local library = options.library and selector_of_library(shipped.file(options.library), device)
+    for position, typed in ipairs(typed_families) do
+        local shape, known = calls.whole_shape(typed.family, options.shape or {}), Prediction.records(kept, store, typed)
+        local target, recorded = targets.of_device(device), lists.pluck(known, "device")
+        local same = lists.find(recorded, "name", device.name) or lists.find(recorded, "architecture", device.architecture)
+        local builder = Builder.describing(options, target, same and same.compiler)
+        local variants = space.variants(typed.family, typed.type, target)
+        local prediction = Prediction.new(known, builder, variants, device.units or 0, options.deny)
+        local choice = library and library:choose(typed.family.routine, typed.type, Prediction.arguments(typed.family, shape))
+            or prediction:choose(shape)
+        choice.id = (library or choice.provenance == "measured") and choice.id or nil
+        local rows = lists.map(explain(store, prediction, device, shape, choice), function(row)
+            return lists.merge(row, { device = device.name, routine = typed.family.routine, type = typed.type, shape = shape })
+        end)
+        lists.extend(all, rows)
+        if format == "table" then
+            io.write(position > 1 and "\n" or "")
+            print_answer(rows)
+        end
+    end
+    return format ~= "table" and output.print(format, COLUMNS, all) or nil
+end
+
+---@type Command
+return {
+    summary = "Show what the library would pick for a call, and why; the runners-up; and what was rejected.",
+    operands = "ROUTINE...",
+    options = cli_options.of({ "db", "format", "library", "records", "no-records", "deny", "templates" }, cli_options.FILTERS),
+    helps = lists.merge(cli_options.STORED, { library = "ask this shipped library, tree or pack" }),
+    example = "hone why potrf --type s -n 50 --batch 1000 --device gfx1152",
+    run = why,
+}

@@ -1,0 +1,84 @@
+-- What a library that was shipped now would pick. Nothing is compiled: the rules go into a pack without code, and
+-- the library's own selection reads that.
+
+local Refusals = require("tuning_db.ship.refusals")
+local claims = require("tuning_db.ship.claims")
+local contents = require("tuning_db.ship.contents")
+local lists = require("tuning_db.support.lists")
+local native = require("native")
+local prune = require("tuning_db.ship.pruning")
+local records = require("tuning_db.store.records")
+local space = require("generator.space")
+
+---@class Prediction
+---@field variants Variant[]
+---@field claims Claim[]
+---@field records Record[]
+---@field refusals Refusals
+---@field private selector Device
+local Prediction = {}
+Prediction.__index = Prediction
+
+--- A device that only selects.
+---@param architecture string
+---@param units integer 0 for one that has not been tuned
+---@return Device
+function Prediction.selector(architecture, units)
+    local device = native.open_device("host")
+    device:pretend(architecture, units)
+    return device
+end
+
+---@param family Family
+---@param shape Shape
+---@return integer[]
+function Prediction.arguments(family, shape)
+    return lists.map(family.arguments, function(argument)
+        return shape[argument.name] or 0
+    end)
+end
+
+---@param known Record[]
+---@param builder Builder
+---@param variants Variant[] all of a family, in one type and for one target
+---@param units integer
+---@param deny_list? string
+---@return Prediction
+function Prediction.new(known, builder, variants, units, deny_list)
+    local refusals, baseline = Refusals.new(known, deny_list), space.baseline(variants)
+    local list = claims.of({ records = known, refusals = refusals, builder = builder }, variants)
+    prune(list, baseline)
+    local plan = { target = baseline.target, shelves = { { baseline = baseline, claims = list } }, approved = {} }
+    for _, variant in ipairs(lists.extend(lists.pluck(lists.pluck(list, "chosen"), "variant"), { baseline })) do
+        plan.approved[variant] = plan.approved[variant] or { kernel = builder:describe(variant, ""), compressed = "" }
+    end
+    local selector = Prediction.selector(baseline.target.name, units)
+    selector:attach(contents.pack({ plan }))
+    local prediction = { variants = variants, claims = list, records = known, refusals = refusals, selector = selector }
+    return setmetatable(prediction, Prediction)
+end
+
+---@param shape Shape
+---@return PackedChoice
+function Prediction:choose(shape)
+    local sample = self.variants[1]
+    return self.selector:choose(sample.family.routine, sample.element.name, Prediction.arguments(sample.family, shape))
+end
+
+--- What `hone ship` would know of one routine in one type.
+---@param kept Record[]
+---@param store? Store
+---@param typed {family: Family, type: string}
+---@return Record[]
+function Prediction.records(kept, store, typed)
+    local kind = { routine = typed.family.routine, type = typed.type }
+    local narrowed = lists.map(kept, function(record)
+        local contests = lists.filter(record.contests, function(contest)
+            return contest.routine == kind.routine and contest.type == kind.type
+        end)
+        return lists.merge(record, { contests = contests })
+    end)
+    return records.merge(lists.extend(narrowed, store and records.of_store(store, kind) or {}))
+end
+
+return Prediction
