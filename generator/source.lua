@@ -16,13 +16,14 @@ local POINTEES = {
 ---@class Source
 ---@field private read fun(name: string): string
 ---@field private templates table<string, Template>
+---@field private preambles table<Target, table<string, string>>
 local Source = {}
 Source.__index = Source
 
 ---@param read fun(name: string): string gives a template's text by its relative path
 ---@return Source
 function Source.new(read)
-    return setmetatable({ read = read, templates = {} }, Source)
+    return setmetatable({ read = read, templates = {}, preambles = setmetatable({}, { __mode = "k" }) }, Source)
 end
 
 ---@private
@@ -39,6 +40,11 @@ end
 ---@return string
 function Source:preamble(variant)
     local target, element, family = variant.target, variant.element, variant.family
+    self.preambles[target] = self.preambles[target] or {}
+    local known, key = self.preambles[target], family.routine .. " " .. element.name
+    if known[key] then
+        return known[key]
+    end
     local parts = {
         ("typedef %s real;\n"):format(element.real),
         ("#define HONE_REAL_MAX %s\n"):format(
@@ -52,7 +58,8 @@ function Source:preamble(variant)
     for _, name in ipairs(family.headers or {}) do
         parts[#parts + 1] = self:expand(name, { routine = family.routine, element = element, target = target })
     end
-    return table.concat(parts)
+    known[key] = table.concat(parts)
+    return known[key]
 end
 
 --- What an argument points to, or nil if it is a scalar.

@@ -2,7 +2,8 @@
 --
 --   build/tests/lua_runner tests/bench/scale_bench.lua build/hone DIRECTORY
 --
--- GPUs of every AMD target in turn get each of their shapes, with up to 40 candidates and a winner.
+-- GPUs of every AMD target in turn get each of their shapes, with a winner among up to 200 candidates, as
+-- in a run without a budget.
 
 local Process = require("tuning_db.support.process")
 local Store = require("tuning_db.store.database")
@@ -15,7 +16,7 @@ local problems = require("tuning_db.problems")
 local space = require("generator.space")
 local targets = require("generator.targets")
 
-local RESULTS, CANDIDATES, REPEATS = 1000000, 40, 5
+local RESULTS, CANDIDATES, REPEATS = 1000000, 200, 5
 
 local function add_contest(store, keys, variants, tuning)
     local routine, element = variants[1].family.routine, elements[variants[1].element.name]

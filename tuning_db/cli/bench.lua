@@ -105,17 +105,24 @@ end
 ---@return Timer
 local function building_timer(builder, pool, facts, options)
     local target, kept, predictions = targets.of_device(facts), records.chosen(options), {}
-    return function(call, request)
-        local typed, variants, provenance = call.typed, nil, "forced"
+    ---@param call table
+    ---@return Variant[]
+    ---@return string provenance
+    local function variants_for(call)
+        local typed = call.typed
         if options.variant then
-            variants = choices.variants(builder, { routines = { call.routine }, type = { call.type } }, target, options.variant)
-        else
-            local store <close> = not predictions[typed] and calls.store(options) or nil
-            predictions[typed] = predictions[typed]
-                or Prediction.new(Prediction.records(kept, store, typed), builder, space.variants(typed.family, typed.type, target), facts.units)
-            local choice = predictions[typed]:choose(call.shape)
-            variants, provenance = { lists.find(predictions[typed].variants, "name", choice.name) }, choice.provenance
+            local filters = { routines = { call.routine }, type = { call.type } }
+            return choices.variants(builder, filters, target, options.variant), "forced"
+        elseif not predictions[typed] then
+            local store <close> = calls.store(options)
+            local known = Prediction.records(kept, store, typed, target)
+            predictions[typed] = Prediction.new(known, builder, space.variants(typed.family, typed.type, target), facts.units)
         end
+        local choice = predictions[typed]:choose(call.shape)
+        return { lists.find(predictions[typed].variants, "name", choice.name) }, choice.provenance
+    end
+    return function(call, request)
+        local variants, provenance = variants_for(call)
         local findings = {}
         tasks.each(variants, 2 * builder.jobs, function(variant)
             findings[variant] = space.covers(variant.serves, call.shape)

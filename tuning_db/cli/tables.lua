@@ -3,6 +3,13 @@
 local lists = require("tuning_db.support.lists")
 local text = require("tuning_db.support.text")
 
+local SPACES = setmetatable({}, {
+    __index = function(known, count)
+        known[count] = (" "):rep(count)
+        return known[count]
+    end,
+})
+
 local tables = {}
 
 ---@param headings string[] one that starts with > is aligned to the right
@@ -12,16 +19,18 @@ function tables.print(headings, rows)
     for i, heading in ipairs(headings) do
         titles[i], is_right[i], widths[i] = heading:gsub("^>", ""), heading:find("^>"), 0
     end
-    local lines = lists.extend({ titles }, rows)
+    local lines, len, printable = lists.extend({ titles }, rows), utf8.len, text.printable
     for _, cells in ipairs(lines) do
+        local is_plain = not table.concat(cells):find("[^ -~]")
         for i, cell in ipairs(cells) do
-            cells[i] = text.printable(cell)
-            widths[i] = math.max(widths[i], utf8.len(cells[i]) --[[@as integer]])
+            cells[i] = is_plain and cell or printable(cell)
+            local width = is_plain and #cell or len(cells[i])
+            widths[i] = width > widths[i] and width or widths[i]
         end
     end
     for position, cells in ipairs(lines) do
         for i, cell in ipairs(cells) do
-            local padding = (is_right[i] or i < #cells) and (" "):rep(widths[i] - utf8.len(cell)) or ""
+            local padding = (is_right[i] or i < #cells) and SPACES[widths[i] - len(cell)] or ""
             cells[i] = is_right[i] and padding .. cell or cell .. padding
         end
         local line = table.concat(cells, "  ")

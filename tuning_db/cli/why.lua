@@ -143,6 +143,8 @@ end
 ---@param options table
 local function why(options)
     local format, typed_families, all = output.format(options), choices.typed_families(options), {}
+    -- This ends before its garbage matters, and collecting takes a quarter of the time.
+    collectgarbage("incremental", 1000)
     if #options.routines == 0 then
         errors.usage("name a routine")
     end
@@ -155,8 +157,9 @@ local function why(options)
     end
     local library = options.library and selector_of_library(shipped.file(options.library), device)
     for position, typed in ipairs(typed_families) do
-        local shape, known = calls.whole_shape(typed.family, options.shape or {}), Prediction.records(kept, store, typed)
-        local target, recorded = targets.of_device(device), lists.pluck(known, "device")
+        local shape, target = calls.whole_shape(typed.family, options.shape or {}), targets.of_device(device)
+        local known = Prediction.records(kept, store, typed, target)
+        local recorded = lists.pluck(known, "device")
         local same = lists.find(recorded, "name", device.name) or lists.find(recorded, "architecture", device.architecture)
         local builder = Builder.describing(options, target, same and same.compiler)
         local variants = space.variants(typed.family, typed.type, target)

@@ -65,19 +65,37 @@ function Prediction:choose(shape)
     return self.selector:choose(sample.family.routine, sample.element.name, Prediction.arguments(sample.family, shape))
 end
 
---- What `hone ship` would know of one routine in one type.
+--- The target's own architecture, and those of the nearest other devices.
+---@param devices table[]
+---@param target Target
+---@return string[]
+local function architectures_that_count(devices, target)
+    local names, nearest = { target.name }, 0
+    for _, device in ipairs(devices) do
+        local nearness = device.architecture ~= target.name and claims.nearness(device, target) or -1
+        names = nearness > nearest and { target.name } or names
+        names[#names + 1], nearest = nearness >= nearest and device.architecture or nil, math.max(nearest, nearness)
+    end
+    return names
+end
+
+--- What `hone ship` would use for one routine in one type on a target.
 ---@param kept Record[]
 ---@param store? Store
 ---@param typed {family: Family, type: string}
+---@param target Target
 ---@return Record[]
-function Prediction.records(kept, store, typed)
+function Prediction.records(kept, store, typed, target)
     local kind = { routine = typed.family.routine, type = typed.type }
+    local tuned = store and store:run("devices_tuned_for", kind) or {}
     local narrowed = lists.map(kept, function(record)
         local contests = lists.filter(record.contests, function(contest)
             return contest.routine == kind.routine and contest.type == kind.type
         end)
+        tuned[#tuned + 1] = contests[1] and record.device
         return lists.merge(record, { contests = contests })
     end)
+    kind.architectures = native.encode(architectures_that_count(tuned, target))
     return records.merge(lists.extend(narrowed, store and records.of_store(store, kind) or {}))
 end
 

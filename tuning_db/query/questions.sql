@@ -12,14 +12,23 @@ WHERE (p.routine, p.type) IN (SELECT json_extract(value, '$[0]'), json_extract(v
 -- name: limits
 SELECT * FROM limits;
 
+-- This is the view `winners`, by ids. With +, a list is only tested against, never searched through.
+
 -- name: selected_winners
-SELECT w.device, w.routine, w.type, w.shape, w.covers, w.variant, w.name, w.time_us, w.spread_us, w.baseline_us,
-       w.error, w.bound, w.bytes, w.flops
-FROM problems AS p
-CROSS JOIN devices AS d
-CROSS JOIN winners AS w ON (w.device, w.routine, w.type, w.shape) = (d.name, p.routine, p.type, p.shape)
-WHERE p.id IN (SELECT value FROM json_each(:problems)) AND d.id IN (SELECT value FROM json_each(:devices))
-ORDER BY w.device, w.routine, instr('sdcz', w.type), w.type, w.bytes, w.shape;
+SELECT d.name AS device, p.routine, p.type, p.shape, t.covers, t.variant, v.name, m.time_us, m.spread_us,
+       b.time_us AS baseline_us, g.error, g.bound, p.bytes, p.flops
+FROM devices AS d
+CROSS JOIN titles AS t ON t.device = d.id
+CROSS JOIN problems AS p ON p.id = t.problem
+CROSS JOIN variants AS v ON v.id = t.variant
+CROSS JOIN measurements AS m ON m.device = t.device AND m.problem = t.problem AND m.variant = t.variant
+CROSS JOIN verdicts AS g ON g.variant = t.variant AND g.device = t.device AND g.status = 'passed'
+LEFT JOIN measurements AS b ON b.device = t.device AND b.problem = t.problem AND b.variant = t.baseline
+WHERE d.id IN (SELECT value FROM json_each(:devices)) AND +t.problem IN (SELECT value FROM json_each(:problems))
+    AND NOT EXISTS (SELECT 1 FROM measurements AS x INDEXED BY measurements_not_passed
+                    WHERE x.variant = t.variant AND x.device = t.device
+                        AND x.status <> 'passed' AND x.status NOT IN ('started', 'skipped'))
+ORDER BY d.name, p.routine, instr('sdcz', p.type), p.type, p.bytes, p.shape;
 
 -- Another tuner's problem has no type.
 
@@ -67,3 +76,9 @@ ORDER BY m.time_us, v.name;
 -- name: views
 SELECT v.value AS view, (SELECT group_concat(name, ', ') FROM pragma_table_info(v.value)) AS columns
 FROM json_each('["results", "winners", "failures", "history", "tuning_runs", "limits"]') AS v;
+
+-- name: devices_tuned_for
+SELECT * FROM devices AS d
+WHERE gfx_override IS NULL AND EXISTS (
+    SELECT 1 FROM problems AS p CROSS JOIN titles AS t ON t.device = d.id AND t.problem = p.id
+    WHERE p.routine = :routine AND p.type = :type);

@@ -61,7 +61,17 @@ local function kinship(device, target)
     return device.backend ~= target.backend and 0 or device.wave ~= target.wave and 1 or 2
 end
 
---- The devices of the target, the best tuned first; then the nearest other GPU. A CPU is related to nothing.
+--- Greater for a nearer relative, and nil for none: a CPU is related to no GPU.
+---@param device table
+---@param target Target
+---@return integer?
+function claims.nearness(device, target)
+    if (device.backend == "host") == (target.backend == "host") then
+        return 1000 * kinship(device, target) + common_prefix(device.architecture, target.name)
+    end
+end
+
+--- The devices of the target, the best tuned first; then the nearest other GPU.
 ---@param records Record[]
 ---@param sample Variant
 ---@return {record: Record, contests: RecordedContest[]}[]
@@ -72,14 +82,13 @@ local function sources_for(records, sample)
         local contests = lists.filter(record.contests, function(contest)
             return contest.routine == sample.family.routine and contest.type == sample.element.name
         end)
-        if #contests > 0 and (device.backend == "host") == (target.backend == "host") then
+        if #contests > 0 and claims.nearness(device, target) then
             table.insert(device.architecture == target.name and own or related, { record = record, contests = contests })
         end
     end
     for _, sources in ipairs({ own, related }) do
         lists.sort_by(sources, function(source)
-            local device = source.record.device
-            return -1e9 * kinship(device, target) - 1e6 * common_prefix(device.architecture, target.name) - #source.contests
+            return -1e6 * claims.nearness(source.record.device, target) - #source.contests
         end)
     end
     return lists.extend(own, { related[1] })

@@ -121,18 +121,22 @@ ORDER BY w.device, w.routine, instr('sdcz', w.type), w.type, w.bytes, w.shape;
 -- name: devices
 SELECT * FROM devices ORDER BY name;
 
+-- From here on, :architectures, :routine and :type may be null for all.
+
 -- name: tuned_devices
-SELECT * FROM devices WHERE backend <> 'imported' AND gfx_override IS NULL ORDER BY name;
+SELECT * FROM devices
+WHERE backend <> 'imported' AND gfx_override IS NULL
+    AND (:architectures IS NULL OR architecture IN (SELECT value FROM json_each(:architectures)))
+ORDER BY name;
 
 -- name: last_run
 SELECT nullif(model, '') AS model, driver_version, nullif(compiler, '') AS compiler, nullif(started, '') AS date
 FROM runs WHERE device = :device ORDER BY started DESC, process DESC LIMIT 1;
 
--- In the next two, :routine and :type may be null for all.
-
 -- name: recorded_verdicts
 WITH wanted AS MATERIALIZED (
-    SELECT id, name FROM variants WHERE :routine IS NULL OR (routine, type) = (:routine, :type)
+    SELECT id, name FROM variants
+    WHERE :routine IS NULL OR routine = :routine AND type = :type AND target IN (SELECT value FROM json_each(:architectures))
 )
 SELECT g.device, v.name, g.variant, g.status, nullif(g.gate_version, 0) AS gate_version, g.error, g.bound, g.cases,
        g.detail, 0 AS later
@@ -151,7 +155,8 @@ ORDER BY later;
 WITH held AS MATERIALIZED (
     SELECT t.*, p.routine, p.type, p.shape FROM problems AS p CROSS JOIN devices AS d
     CROSS JOIN titles AS t ON t.device = d.id AND t.problem = p.id
-    WHERE :routine IS NULL OR (p.routine, p.type) = (:routine, :type)
+    WHERE (:routine IS NULL OR (p.routine, p.type) = (:routine, :type))
+        AND (:architectures IS NULL OR d.architecture IN (SELECT value FROM json_each(:architectures)))
 ), holders AS MATERIALIZED (
     SELECT device, routine, type, variant FROM held UNION SELECT device, routine, type, baseline FROM held
 )

@@ -55,11 +55,11 @@ records.TOLERANCE = 1.02
 
 --- A GPU that passed itself off as another architecture says nothing about either, and has no record.
 ---@param store Store
----@param kind? {routine: string, type: string} only this
+---@param kind? {routine: string, type: string, architectures: string} only this, on a JSON list of those
 ---@return Record[]
 function records.of_store(store, kind)
     local parameters, limits_of, by_id = lists.merge(kind or {}, { tolerance = records.TOLERANCE }), limits.of_devices(store), {}
-    local list = lists.map(store:run("tuned_devices"), function(row)
+    local list = lists.map(store:run("tuned_devices", parameters), function(row)
         local device = lists.merge(row, limits_of[row.name] or {}, store:run("last_run", { device = row.id })[1] or {})
         device.id, device.device = nil, nil
         by_id[row.id] = { device = device, contests = {}, verdicts = {} }
