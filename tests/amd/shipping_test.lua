@@ -40,10 +40,13 @@ end)
 
 t.test("amd stands for every member of each family that the compiler knows", function(directory)
     local old_clang = directory .. "/old-clang"
-    local script = "#!/bin/sh\ncase \"$*\" in *gfx1153*) echo unknown >&2; exit 1; esac\nexec '%s' \"$@\"\n"
+    local script = '#!/bin/sh\ncase "$*" in *gfx1153*) echo unknown >&2; exit 1; esac\nexec \'%s\' "$@"\n'
     files.write(old_clang, script:format(amd.clang))
     t.run(0, { "chmod", "+x", old_clang })
-    t.contains(ship(directory, "rotmg --no-records --targets amd", { "--hip-compiler", old_clang }), "left out gfx1153: ")
+    t.contains(
+        ship(directory, "rotmg --no-records --targets amd", { "--hip-compiler", old_clang }),
+        "left out gfx1153: "
+    )
     local names = lists.pluck(select(2, shipping.manifest(directory, "host")).targets, "target")
     local known = t.run(0, { amd.clang, "--target=amdgcn-amd-amdhsa", "-nogpulib", "-mcpu=help" })
     local expected = lists.words("gfx908 gfx90a gfx942 gfx950 host")

@@ -21,7 +21,8 @@ local RESULTS, CANDIDATES, REPEATS = 1000000, 200, 5
 local function add_contest(store, keys, variants, tuning)
     local routine, element = variants[1].family.routine, elements[variants[1].element.name]
     local problem = { routine = routine, type = element.name, shape = native.encode(tuning.shape) }
-    problem.bytes, problem.flops = problems(routine).bytes(tuning.shape, element), problems(routine).flops(tuning.shape, element)
+    problem.bytes, problem.flops =
+        problems(routine).bytes(tuning.shape, element), problems(routine).flops(tuning.shape, element)
     local row = lists.merge(keys, { problem = store:run("add_problem", problem)[1].id, spread_us = 0.1, samples = 5 })
     local candidates, best = space.candidates(variants, tuning), { time_us = math.huge }
     for i = 1, math.min(#candidates, CANDIDATES) do
@@ -30,18 +31,22 @@ local function add_contest(store, keys, variants, tuning)
         row.status = i > 1 and native.hash(row.variant) % 50 == 0 and "spills" or "passed"
         row.time_us = row.status == "passed" and 10 + 90 * math.random() or nil
         variant.is_stored = variant.is_stored
-            or store:run("add_variant", lists.merge(problem, {
-                id = row.variant,
-                name = variant.name,
-                target = variant.target.name,
-                parameters = native.encode(variant.parameters),
-                is_baseline = variant.is_baseline,
-            }))
+            or store:run(
+                "add_variant",
+                lists.merge(problem, {
+                    id = row.variant,
+                    name = variant.name,
+                    target = variant.target.name,
+                    parameters = native.encode(variant.parameters),
+                    is_baseline = variant.is_baseline,
+                })
+            )
         store:run("import_result", row)
         row.baseline = row.baseline or row.variant
         best = row.time_us and row.time_us < best.time_us and lists.merge(row) or best
     end
-    best = lists.merge(best, { covers = native.encode(tuning.covers), field = "", gate_version = 1, error = 1, bound = 9 })
+    best =
+        lists.merge(best, { covers = native.encode(tuning.covers), field = "", gate_version = 1, error = 1, bound = 9 })
     for _, statement in ipairs({ "put_verdict", "put_title", "put_standing" }) do
         store:run(statement, best)
     end

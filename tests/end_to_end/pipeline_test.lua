@@ -111,7 +111,10 @@ t.test("every command has help with an example", function()
     for command in t.hone(0, "--help"):gmatch("\n  (%a+) ") do
         table.insert(commands, command)
     end
-    t.equal(commands, lists.words("devices tune ship build verify bench best why failures diff sql report export import merge"))
+    t.equal(
+        commands,
+        lists.words("devices tune ship build verify bench best why failures diff sql report export import merge")
+    )
     for _, command in ipairs(commands) do
         t.contains(t.hone(0, command, "--help"), "example: hone " .. command)
     end

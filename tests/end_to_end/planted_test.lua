@@ -16,7 +16,7 @@ local PLANTS = {
     { "potrs_c_block_panel16_sides1_threads64", "solver/solve_block.kc", OFF, "b" },
     { "sytrf_z_shared_size64_threads64", "solver/sytrf.kc", OFF, "a" },
     { "sytrf_s_shared_size64_threads64", "solver/sytrf.kc", "*(i64 *)%s = 1 << 20", "ipiv" },
-    { "sytrs_d_block_panel16_sides1_threads64", "solver/solve_block.kc", "*(real *)%s = __builtin_nan(\"\")", "b" },
+    { "sytrs_d_block_panel16_sides1_threads64", "solver/solve_block.kc", '*(real *)%s = __builtin_nan("")', "b" },
     { "asum_c_block_packs2_streaming0_threads64", "blas1/reduce.kc", OFF, "result" },
     { "nrm2_s_block_packs2_streaming0_threads64", "blas1/reduce.kc", OFF, "result" },
     { "dotc_z_block_packs2_streaming0_threads64", "blas1/reduce.kc", OFF, "result" },
@@ -96,7 +96,10 @@ end)
 t.test("hone verify passes a sound library without a compiler, and finds every planted kernel", function(directory)
     ship_once()
     local words = { "env", "-C", directory, "HONE_DEVICE=host", "PATH=" }
-    local sound = t.run(0, lists.extend(words, t.command("verify rotg sparse2dense --type s --library", { scratch.path .. "/dist" })))
+    local sound = t.run(
+        0,
+        lists.extend(words, t.command("verify rotg sparse2dense --type s --library", { scratch.path .. "/dist" }))
+    )
     assert(sound:find("3 of 3 kernels of libhone [%d.]+%+%x+ passed on host .*; 3 got the full gate"), sound)
     local output = verify(1, directory, true, "--budget 0.1s --library", { library })
     for _, plant in ipairs(PLANTS) do

@@ -47,11 +47,17 @@ end
 
 t.test("a build with a packager's flags is tuned from the records, and installs under DESTDIR", function()
     files.make_directories(source)
-    for name in ("CMakeLists.txt LICENSE README.md cmake docs examples generator runtime templates tuning_db"):gmatch("%S+") do
+    for name in
+        ("CMakeLists.txt LICENSE README.md cmake docs examples generator runtime templates tuning_db"):gmatch("%S+")
+    do
         run("cp -R", { t.source .. "/" .. name, source })
     end
     shipping.record(source .. "/tuning_db", "host", { { { n = { 41, 56 } }, WINNER } })
-    configure_and_build(source, build, "-DBUILD_TESTING=OFF -DCMAKE_INSTALL_PREFIX=/usr -DCMAKE_INSTALL_LIBDIR=lib/deep")
+    configure_and_build(
+        source,
+        build,
+        "-DBUILD_TESTING=OFF -DCMAKE_INSTALL_PREFIX=/usr -DCMAKE_INSTALL_LIBDIR=lib/deep"
+    )
     run({ "DESTDIR=" .. scratch.path .. "/stage" }, "cmake --install", { build })
     assert(os.rename(scratch.path .. "/stage/usr", prefix))
     t.contains(files.read(prefix .. "/share/hone/manifest.json"), WINNER)

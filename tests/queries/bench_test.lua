@@ -22,9 +22,15 @@ t.test("a sweep times and checks what the library would pick at each size, and s
     for _, row in ipairs(rows) do
         local n = row.shape.n
         assert(row.error > 0 and row.error <= row.bound and row.status == "passed")
-        assert(math.abs(row.gflop_per_s * row.time_us * 1000 / (row.shape.batch * n * (n + 1) * (2 * n + 1) / 6) - 1) < 1e-9)
+        assert(
+            math.abs(row.gflop_per_s * row.time_us * 1000 / (row.shape.batch * n * (n + 1) * (2 * n + 1) / 6) - 1)
+                < 1e-9
+        )
     end
-    t.equal(lists.pluck(bench(sweep, "--variant baseline", { "--library", dist }), "provenance"), lists.words(("baseline "):rep(4)))
+    t.equal(
+        lists.pluck(bench(sweep, "--variant baseline", { "--library", dist }), "provenance"),
+        lists.words(("baseline "):rep(4))
+    )
 end)
 
 t.test("it takes the words of rocblas-bench, and every routine", function()

@@ -85,10 +85,14 @@ t.test("results go through T4 and back, but bring no winner, and replace nothing
     t.equal({ file.schema_version, #file.results }, { "1.0.0", 6 })
     for _, entry in ipairs(file.results) do
         assert(entry.configuration.threads and entry.times and entry.timestamp and entry.objectives[1] == "time")
-        t.equal({ entry.invalidity, entry.correctness }, entry.hone.status == "race" and { "correctness", 0 } or { "correct", 1 })
+        t.equal(
+            { entry.invalidity, entry.correctness },
+            entry.hone.status == "race" and { "correctness", 0 } or { "correct", 1 }
+        )
     end
     t.hone(0, "import", { path, "--db", copy })
-    local same = "SELECT device, shape, variant, name, parameters, status, round(time_us, 6), samples, date FROM results"
+    local same =
+        "SELECT device, shape, variant, name, parameters, status, round(time_us, 6), samples, date FROM results"
     t.equal(t.query(copy, same .. " ORDER BY 2, 3"), t.query(source, same .. " ORDER BY 2, 3"))
     t.equal(provenances_shipped(directory, copy), {})
 
@@ -103,10 +107,19 @@ t.test("another tuner's results arrive whole, with names from the file's, and le
     local path, database = directory .. "/blur-My GPU.t4.json", { "--db", directory .. "/hone.db" }
     files.write(path, "\u{FEFF}" .. FOREIGN:gsub("\n", "\r\n"))
     t.run(0, { "gzip", path })
-    t.contains(t.hone(0, "import", { path .. ".gz" }, database), "5 results (1 repeat a configuration) of blur on My GPU")
+    t.contains(
+        t.hone(0, "import", { path .. ".gz" }, database),
+        "5 results (1 repeat a configuration) of blur on My GPU"
+    )
     local columns = "SELECT name, status, time_us, spread_us, samples, detail FROM results ORDER BY 1"
     local expected = {
-        { name = "cached=false,order=[1,2],x=16", status = "passed", time_us = 4000.0, spread_us = 1000.0, samples = 3 },
+        {
+            name = "cached=false,order=[1,2],x=16",
+            status = "passed",
+            time_us = 4000.0,
+            spread_us = 1000.0,
+            samples = 3,
+        },
         { name = "x=32", status = "passed", time_us = 1500.0, spread_us = 0.0, samples = 1 },
         { name = "x=64", status = "compile_error", detail = "CompilationFailedConfig" },
         { name = "x=8", status = "inaccurate", spread_us = 0.0, samples = 1 },
@@ -165,30 +178,38 @@ local function damage(value)
     value[key] = ({ -1, 0, 1e300, math.maxinteger, "", "x y", true, {}, { 1 }, { a = {} } })[math.random(11)]
 end
 
-t.test("seeded damage to either format is taken or refused with a message, and never trips the reader", function(directory)
-    local source = tuned_with_a_rejection(directory)
-    t.hone(0, "export", { "--db", source, "--out", directory .. "/own.json" })
-    t.hone(0, "export --all", { "--db", source, "--out", directory .. "/own.jsonl" })
-    local lines = lists.pluck(files.lines(files.read(directory .. "/own.jsonl")), "text")
-    local texts, refused = { FOREIGN, files.read(directory .. "/own.json"), "[" .. table.concat(lines, ",") .. "]" }, 0
-    local store <close> = Store.open(directory .. "/intake.db", "write")
-    math.randomseed(4)
-    for round = 1, 900 do
-        local value, intake = native.decode(texts[round % 3 + 1]), Intake.new(store)
-        damage(value.results and math.random(5) > 1 and value.results or value)
-        store.connection:execute("BEGIN")
-        local taken, cause = pcall(function()
-            for _, result in ipairs(type(value.results) == "table" and t4.read("x", value, { routine = "r", device = "d" }) or {}) do
-                intake:result(result.device, result)
-            end
-            local text = round % 3 == 2 and table.concat(lists.map(lists.values(value), native.encode), "\n")
-            for _, record in ipairs(text and record_file.read("x", text) or {}) do
-                intake:record(record)
-            end
-        end)
-        store.connection:execute("ROLLBACK")
-        assert(taken or type(cause) == "table" and cause.message:find("^x:"), ("round %d: %s"):format(round, cause))
-        refused = refused + (taken and 0 or 1)
+t.test(
+    "seeded damage to either format is taken or refused with a message, and never trips the reader",
+    function(directory)
+        local source = tuned_with_a_rejection(directory)
+        t.hone(0, "export", { "--db", source, "--out", directory .. "/own.json" })
+        t.hone(0, "export --all", { "--db", source, "--out", directory .. "/own.jsonl" })
+        local lines = lists.pluck(files.lines(files.read(directory .. "/own.jsonl")), "text")
+        local texts, refused =
+            { FOREIGN, files.read(directory .. "/own.json"), "[" .. table.concat(lines, ",") .. "]" }, 0
+        local store <close> = Store.open(directory .. "/intake.db", "write")
+        math.randomseed(4)
+        for round = 1, 900 do
+            local value, intake = native.decode(texts[round % 3 + 1]), Intake.new(store)
+            damage(value.results and math.random(5) > 1 and value.results or value)
+            store.connection:execute("BEGIN")
+            local taken, cause = pcall(function()
+                for _, result in
+                    ipairs(
+                        type(value.results) == "table" and t4.read("x", value, { routine = "r", device = "d" }) or {}
+                    )
+                do
+                    intake:result(result.device, result)
+                end
+                local text = round % 3 == 2 and table.concat(lists.map(lists.values(value), native.encode), "\n")
+                for _, record in ipairs(text and record_file.read("x", text) or {}) do
+                    intake:record(record)
+                end
+            end)
+            store.connection:execute("ROLLBACK")
+            assert(taken or type(cause) == "table" and cause.message:find("^x:"), ("round %d: %s"):format(round, cause))
+            refused = refused + (taken and 0 or 1)
+        end
+        assert(refused > 100 and refused < 800)
     end
-    assert(refused > 100 and refused < 800)
-end)
+)

@@ -28,7 +28,8 @@ t.test("seeded databases that disagree merge to the same in any order, grouping 
                 support.made_up(paths[i], ({ "gfx1151-20cu", "gfx1152-4cu" })[math.random(2)], results, more)
             end
         end
-        local together, in_turn = ("%s/together%d.db"):format(directory, round), ("%s/in turn%d.db"):format(directory, round)
+        local together, in_turn =
+            ("%s/together%d.db"):format(directory, round), ("%s/in turn%d.db"):format(directory, round)
         t.hone(0, "merge", paths, { "--out", together })
         for _, i in ipairs({ 3, 1, 2, 3 }) do
             t.hone(0, "merge", { paths[i], "--db", in_turn })
@@ -67,7 +68,10 @@ t.test("a winner that its own database has since replaced does not come back", f
     support.tune(source)
     support.execute(source, "UPDATE standings SET time_us = 0.001")
     t.hone(0, "merge", { source, "--db", target })
-    support.tune(source, { "--templates", t.templates(directory, { "prelude/host.h", "The host executor.", "Edited." }) })
+    support.tune(
+        source,
+        { "--templates", t.templates(directory, { "prelude/host.h", "The host executor.", "Edited." }) }
+    )
     t.hone(0, "merge", { source, "--db", target })
     t.equal(support.views(target, "winners"), support.views(source, "winners"))
 end)

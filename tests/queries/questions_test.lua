@@ -23,7 +23,13 @@ t.test("best gives the gain, the error against its bound, and the share of the n
     near(rows[1].limit_share, 1000 * (72 * 4 + 4) / 1e5 / 10)
     near(rows[2].limit_share, 1000 * 204 / 1e4 / 50)
     assert(t.hone(0, "best --db", { path }):find("10.0 +0.1%% +40.0 +4.00x +29%% +memory +0.10 +" .. THREAD))
-    for filters, count in pairs({ ["--device gfx1152"] = 1, ["potrf -n 5"] = 2, ["-n 9"] = 0, ["--type d"] = 0, nrm2 = 0 }) do
+    for filters, count in pairs({
+        ["--device gfx1152"] = 1,
+        ["potrf -n 5"] = 2,
+        ["-n 9"] = 0,
+        ["--type d"] = 0,
+        nrm2 = 0,
+    }) do
         t.equal(#support.json(0, "best", filters, "--db", { path }), count)
     end
 end)
@@ -145,7 +151,7 @@ t.test("names stay text in SQL, in a spreadsheet, in JSON and on a terminal", fu
     t.equal(support.json(0, "best", filter)[1].device, name)
     t.equal(support.json(0, "failures", filter)[1].detail, "@a\u{FFFD}\u{9b}")
     local csv = t.hone(0, "failures --format csv", filter)
-    t.contains(csv, "\nrace,\"'=cmd|'; DROP TABLE runs; --\"\",\n")
+    t.contains(csv, '\nrace,"\'=cmd|\'; DROP TABLE runs; --"",\n')
     t.contains(csv, ",'@a\u{FFFD}")
     for _, command in ipairs({ "best", "failures", "why potrf -n 8" }) do
         assert(not t.hone(0, command, filter):find("[\27\xff\x9b]"), command)

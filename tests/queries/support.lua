@@ -33,7 +33,8 @@ function support.made_up(database, device_name, results, more)
         result.time_us, result.spread_us = has_time and given[2] or nil, has_time and more.spread_us or nil
         result.reproduce = not has_time and "hone verify --variant " .. given[1] or nil
         record.results[i] = lists.merge(problem, result)
-        record.verdicts[id] = has_time and lists.merge(result, { gate_version = 1, error = more.error, bound = 1 }) or nil
+        record.verdicts[id] = has_time and lists.merge(result, { gate_version = 1, error = more.error, bound = 1 })
+            or nil
     end
     local baseline = lists.find(record.results, "name", support.BASELINE) or {}
     local contest = { covers = { n = { 5, 8 } }, times = { record.results[1] }, baseline = baseline.variant }

@@ -24,7 +24,10 @@ t.test("it names what the shipped library then runs, with no compiler at hand", 
         for _, uplo in ipairs({ "L", "U" }) do
             local shape = { "-n", n, "--uplo", uplo, "--device", "host" }
             local foreseen, shipped = why(shape, database)[1], why(shape, { "--library", dist })[1]
-            t.equal({ foreseen.name, foreseen.provenance, foreseen.reason }, { shipped.name, shipped.provenance, shipped.reason })
+            t.equal(
+                { foreseen.name, foreseen.provenance, foreseen.reason },
+                { shipped.name, shipped.provenance, shipped.reason }
+            )
             t.equal(shipped.provenance, (n == "41" or n == "56") and "measured" or "baseline")
         end
     end
@@ -44,19 +47,31 @@ t.test("it lists the runners-up, the baseline and what was rejected or denied", 
 
     files.write(directory .. "/deny", "gfx1152 potrf_s_thread_size8_threads64 hangs")
     rows = why("-n 7", database, { "--deny", directory .. "/deny" })
-    t.equal({ rows[1].provenance, lists.find(rows, "name", THREAD).reason }, { "baseline", "is denied for gfx1152: hangs" })
+    t.equal(
+        { rows[1].provenance, lists.find(rows, "name", THREAD).reason },
+        { "baseline", "is denied for gfx1152: hangs" }
+    )
 end)
 
-t.test("a device that has not been tuned gets what carries to it, with the device that the times are from", function(directory)
-    local database = { "--db", directory .. "/hone.db", "--no-records" }
-    support.made_up(database[2], "gfx1152-4cu", { { THREAD, 10 } })
-    for device, reason in pairs({ ["gfx1152-8cu"] = "another device of this architecture", gfx1153 = "a related architecture" }) do
-        local picked = why("-n 7 --device", device, database)[1]
-        t.equal({ picked.name, picked.provenance, picked.device, picked.timed_on }, { THREAD, "carried", device, "gfx1152-4cu" })
-        t.contains(picked.reason, reason)
+t.test(
+    "a device that has not been tuned gets what carries to it, with the device that the times are from",
+    function(directory)
+        local database = { "--db", directory .. "/hone.db", "--no-records" }
+        support.made_up(database[2], "gfx1152-4cu", { { THREAD, 10 } })
+        for device, reason in pairs({
+            ["gfx1152-8cu"] = "another device of this architecture",
+            gfx1153 = "a related architecture",
+        }) do
+            local picked = why("-n 7 --device", device, database)[1]
+            t.equal(
+                { picked.name, picked.provenance, picked.device, picked.timed_on },
+                { THREAD, "carried", device, "gfx1152-4cu" }
+            )
+            t.contains(picked.reason, reason)
+        end
+        t.equal(why("-n 7 --device host", database)[1].provenance, "baseline")
     end
-    t.equal(why("-n 7 --device host", database)[1].provenance, "baseline")
-end)
+)
 
 t.test("a question that is incomplete, or about code that a library lacks, is told so", function(directory)
     local in_directory = { "env", "-C", directory }

@@ -64,9 +64,10 @@ local function calls_of(options)
     local shapes, list = shapes_of(options), {}
     local named = options.routine and options.routine:gsub("_strided_batched$", ""):gsub("_batched$", "")
     local filters = { routines = lists.extend(options.routines, { named }), shape = shapes[1] }
-    filters.type = options.type and lists.map(options.type, function(name)
-        return PRECISIONS[name] or name
-    end)
+    filters.type = options.type
+        and lists.map(options.type, function(name)
+            return PRECISIONS[name] or name
+        end)
     if #filters.routines == 0 then
         errors.usage("name a routine")
     end
@@ -115,8 +116,9 @@ local function building_timer(builder, pool, facts, options)
             return choices.variants(builder, filters, target, options.variant), "forced"
         elseif not predictions[typed] then
             local store <close> = calls.store(options)
-            local known = Prediction.records(kept, store, typed, target)
-            predictions[typed] = Prediction.new(known, builder, space.variants(typed.family, typed.type, target), facts.units)
+            local known = Prediction.records_for(kept, store, typed, target)
+            predictions[typed] =
+                Prediction.new(known, builder, space.variants(typed.family, typed.type, target), facts.units)
         end
         local choice = predictions[typed]:choose(call.shape)
         return { lists.find(predictions[typed].variants, "name", choice.name) }, choice.provenance
@@ -134,18 +136,17 @@ local function building_timer(builder, pool, facts, options)
     end
 end
 
+---@param time Timer
+---@param list table[] calls
+---@param facts DeviceFacts
 ---@param options table
----@return integer
-local function bench(options)
-    local format, list = output.format(options), calls_of(options)
-    local facts, rows = choices.device(options.device), {}
-    local survey <close> = options.library and Survey.open(shipped.file(options.library), facts, lists.merge(options, { seed = 1, shape = {} }))
-    local builder <close> = not survey and Builder.new(options)
-    local pool <close> = not survey and Pool.new(facts.name, 1, options)
-    local time = survey and library_timer(survey, options) or building_timer(builder, pool, facts, options)
+---@return table[] rows
+local function measure(time, list, facts, options)
+    local rows = {}
     local indirect = options.routine and options.routine:find("_batched$") and not options.routine:find("_strided_")
     for _, call in ipairs(list) do
-        local request = { action = "screen", shape = call.shape, samples = options.iters or SAMPLES, indirect = indirect }
+        local request =
+            { action = "screen", shape = call.shape, samples = options.iters or SAMPLES, indirect = indirect }
         for _, finding in ipairs(time(call, lists.merge(request, { gentle = facts.integrated }))) do
             local row, problem = lists.merge(call, finding, { device = facts.name }), problems(call.routine)
             row.time_us = row.status == "passed" and row.time_us or nil
@@ -154,7 +155,24 @@ local function bench(options)
             table.insert(rows, row)
         end
     end
-    errors.check(rows[1], "none of these variants serves these shapes")
+    return errors.check(rows[1] and rows, "none of these variants serves these shapes")
+end
+
+---@param options table
+---@return integer
+local function bench(options)
+    local format, list = output.format(options), calls_of(options)
+    local facts = choices.device(options.device)
+    local rows
+    if options.library then
+        local settings = lists.merge(options, { seed = 1, shape = {} })
+        local survey <close> = Survey.open(shipped.file(options.library), facts, settings)
+        rows = measure(library_timer(survey, options), list, facts, options)
+    else
+        local builder <close> = Builder.new(options)
+        local pool <close> = Pool.new(facts.name, 1, options)
+        rows = measure(building_timer(builder, pool, facts, options), list, facts, options)
+    end
     if format == "table" then
         print(("On %s (%s)%s"):format(facts.name, facts.model, facts.backend == "host" and ", in CPU time" or ""))
     end

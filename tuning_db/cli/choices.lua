@@ -106,7 +106,7 @@ local function members_of(builder, group)
             local is_known, cause = pcall(builder.compiler, builder, target)
             names[#names + 1], first_cause = is_known and target.name or nil, first_cause or not is_known and cause
             if not is_known then
-                errors.warn("left out %s: %s", target.name, type(cause) == "table" and cause.message or cause)
+                errors.warn("left out %s: %s", target.name, errors.message(cause))
             end
         end
     end

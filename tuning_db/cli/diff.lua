@@ -45,7 +45,8 @@ local function side_called(word, filters)
     if run then
         local runs = store:run("run_numbers")
         errors.check(runs[run], ("%s has runs 1 to %d, which the view tuning_runs lists"):format(store.path, #runs))
-        side.winners = leaders.annotate(store, store:run("selected_history", lists.merge(chosen, { run = run })), filters.shape)
+        side.winners =
+            leaders.annotate(store, store:run("selected_history", lists.merge(chosen, { run = run })), filters.shape)
         return side
     end
     side.winners = leaders.of(store, filters)
@@ -66,9 +67,12 @@ local function summary_of(rows)
     for _, row in ipairs(rows) do
         counts[row.change] = (counts[row.change] or 0) + 1
     end
-    return table.concat(lists.map(lists.keys(counts), function(change)
-        return ("%d %s"):format(counts[change], change)
-    end), "; ") .. "."
+    return table.concat(
+        lists.map(lists.keys(counts), function(change)
+            return ("%d %s"):format(counts[change], change)
+        end),
+        "; "
+    ) .. "."
 end
 
 ---@param options table
@@ -80,13 +84,19 @@ local function diff(options)
     end
     local filters = lists.merge(options, { routines = { table.unpack(words, 3) } })
     local before, after = side_called(words[1], filters), side_called(words[2], filters)
-    local devices = { #lists.unique(lists.pluck(before.winners, "device")), #lists.unique(lists.pluck(after.winners, "device")) }
-    local rows = compare(before.winners, after.winners, options.tolerance or TOLERANCE, devices[1] > 1 or devices[2] > 1)
+    local devices =
+        { #lists.unique(lists.pluck(before.winners, "device")), #lists.unique(lists.pluck(after.winners, "device")) }
+    local rows =
+        compare(before.winners, after.winners, options.tolerance or TOLERANCE, devices[1] > 1 or devices[2] > 1)
     for _, row in ipairs(rows) do
-        local reason = row.change == "only before" and after.rejected[(after.is_database and row.device or "") .. " " .. row.name]
+        local reason = row.change == "only before"
+            and after.rejected[(after.is_database and row.device or "") .. " " .. row.name]
         row.change, row.is_worse = reason and "rejected as " .. reason or row.change, row.is_worse or reason
     end
-    errors.check(lists.pluck(rows, "ratio")[1] or lists.pluck(rows, "is_worse")[1], "the two have no winner for the same shape")
+    errors.check(
+        lists.pluck(rows, "ratio")[1] or lists.pluck(rows, "is_worse")[1],
+        "the two have no winner for the same shape"
+    )
     local shown = lists.filter(rows, function(row)
         return options.all or format ~= "table" or row.is_worse or row.change == "faster"
     end)

@@ -17,14 +17,19 @@ local MOST_RESULTS = 250000
 
 ---@param store Store
 ---@param chosen Selection
----@return RecordedResult[] results each with its device's name
+---@return table[] results each with its device's name
 local function results_of(store, chosen)
     local count = store:run("count_selected", chosen)[1].count
     if count > MOST_RESULTS then
-        errors.fail("that is %d results, and the most is %d: name routines or a --device, or use `hone merge`", count, MOST_RESULTS)
+        errors.fail(
+            "that is %d results, and the most is %d: name routines or a --device, or use `hone merge`",
+            count,
+            MOST_RESULTS
+        )
     end
     return lists.map(store:run("exported_results", chosen), function(row)
-        row.shape, row.parameters, row.is_baseline = native.decode(row.shape), native.decode(row.parameters), row.is_baseline == 1
+        row.shape, row.parameters, row.is_baseline =
+            native.decode(row.shape), native.decode(row.parameters), row.is_baseline == 1
         row.detail = row.detail and text.valid(row.detail)
         return row
     end)
@@ -48,7 +53,8 @@ local function records_of(store, options)
     return lists.filter(records.of_store(store), function(record)
         record.results = results[record.device.name]
         record.contests = lists.filter(record.contests, function(contest)
-            return is_wanted[contest.routine .. " " .. contest.type] and space.covers(contest.covers, options.shape or {})
+            return is_wanted[contest.routine .. " " .. contest.type]
+                and space.covers(contest.covers, options.shape or {})
         end)
         return lists.find(devices, "name", record.device.name)
     end)
@@ -83,12 +89,14 @@ local function export(options)
         local results = results_of(store, selection.of(store, options))
         errors.check(results[1], store.path .. " has no result that matches")
         files.write(out, t4.write(results, selection.devices(store, options.device)))
-        return print(("%s has %d results."):format(out, #results))
+        print(("%s has %d results."):format(out, #results))
+        return
     end
     local list = records_of(store, options)
     errors.check(list[1], store.path .. " has no device that hone has tuned; --format t4 takes imported results")
     if is_file then
-        return add_to_file(out, list, store.path)
+        add_to_file(out, list, store.path)
+        return
     end
     files.make_directories(out)
     for _, record in ipairs(list) do

@@ -8,9 +8,12 @@ local text = require("tuning_db.support.text")
 
 local MOST_SHOWN = 20
 
-local COLUMNS = lists.map(lists.words("status device routine type shape name variant passes_on detail reproduce"), function(key)
-    return { key = key }
-end)
+local COLUMNS = lists.map(
+    lists.words("status device routine type shape name variant passes_on detail reproduce"),
+    function(key)
+        return { key = key }
+    end
+)
 
 ---@param title string
 ---@param rows table[]
@@ -33,7 +36,8 @@ end
 local function failures(options)
     local format = output.format(options)
     local store <close> = Store.open(options.db or "hone.db", "read")
-    local rows = store:run("selected_failures", lists.merge(selection.of(store, options), { is_sized = not not options.shape }))
+    local rows =
+        store:run("selected_failures", lists.merge(selection.of(store, options), { is_sized = not not options.shape }))
     local groups = {}
     for _, row in ipairs(rows) do
         row.shape = row.shape and native.decode(row.shape)
@@ -41,7 +45,8 @@ local function failures(options)
         groups[title] = lists.extend(groups[title] or {}, { row })
     end
     if format ~= "table" then
-        return output.print(format, COLUMNS, rows)
+        output.print(format, COLUMNS, rows)
+        return
     end
     for _, title in ipairs(lists.keys(groups)) do
         print_group(title, groups[title], options.all and math.huge or MOST_SHOWN)

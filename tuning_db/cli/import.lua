@@ -19,7 +19,10 @@ local MOST_BYTES = 256 << 20
 local function names_for(path, options)
     local stem = text.valid(path:match("[^/]*$")):gsub("%.gz$", ""):gsub("%.json$", ""):gsub("[._][tT]4$", "")
     local routine, device = stem:match("^(.+)%-([^-]+)$")
-    return { routine = text.valid(options.routine or routine or stem), device = text.valid(options.device or device or "unknown") }
+    return {
+        routine = text.valid(options.routine or routine or stem),
+        device = text.valid(options.device or device or "unknown"),
+    }
 end
 
 ---@param intake Intake
@@ -37,8 +40,13 @@ local function take_t4(intake, path, content, options)
         intake:result(result.device, result)
         named[("%s on %s"):format(result.routine, result.device.name)] = true
     end
-    local repeated = #results < #file.results and (" (%d repeat a configuration)"):format(#file.results - #results) or ""
-    return ("%d results%s of %s"):format(#file.results, repeated, next(named) and table.concat(lists.keys(named), ", ") or "nothing")
+    local repeated = #results < #file.results and (" (%d repeat a configuration)"):format(#file.results - #results)
+        or ""
+    return ("%d results%s of %s"):format(
+        #file.results,
+        repeated,
+        next(named) and table.concat(lists.keys(named), ", ") or "nothing"
+    )
 end
 
 ---@param intake Intake
@@ -46,10 +54,13 @@ end
 ---@param content string
 ---@return string summary
 local function take_records(intake, path, content)
-    return table.concat(lists.map(record_file.read(path, content), function(record)
-        intake:record(record)
-        return ("%d winners on %s"):format(#record.contests, record.device.name)
-    end), ", ")
+    return table.concat(
+        lists.map(record_file.read(path, content), function(record)
+            intake:record(record)
+            return ("%d winners on %s"):format(#record.contests, record.device.name)
+        end),
+        ", "
+    )
 end
 
 --- A directory stands for the records and T4 files in it.
@@ -81,14 +92,17 @@ local function import(options)
         errors.check(not content:find("^SQLite format"), path .. " is a database: use `hone merge`")
         sources[i] = ("%s/%d.db"):format(scratch.path, i)
         local store <close> = Store.open(sources[i], "write")
-        local take = content:match("^%s*([^\r\n]*)"):find('"kind"%s*:%s*"device"') and take_records or take_t4
+        local is_record = content:match("^%s*([^\r\n]*)"):find('"kind"%s*:%s*"device"')
         summaries[i] = text.printable(path .. ": " .. store:transaction(function()
-            return take(Intake.new(store), path, content, options)
+            local intake = Intake.new(store)
+            return is_record and take_records(intake, path, content) or take_t4(intake, path, content, options)
         end))
     end
     local target = options.db or "hone.db"
     local before, after = merge(target, sources)
-    print(("%s\n%s has %d results, %d of them new."):format(table.concat(summaries, "\n"), target, after, after - before))
+    print(
+        ("%s\n%s has %d results, %d of them new."):format(table.concat(summaries, "\n"), target, after, after - before)
+    )
 end
 
 ---@type Command

@@ -109,7 +109,12 @@ return {
         expected = "a percentage such as 5",
         help = "a change smaller than this is noise, whatever the spreads (default: 3)",
     },
-    type = { value = "LIST", parse = values.words, expected = "types such as s,d", help = "only these types, such as s,d" },
+    type = {
+        value = "LIST",
+        parse = values.words,
+        expected = "types such as s,d",
+        help = "only these types, such as s,d",
+    },
     uplo = { value = "L|U", parse = values.triangles, expected = "L or U", help = "the triangle", size = "upper" },
     variant = {
         value = "LIST",

@@ -46,7 +46,8 @@ end
 function options.help(name, command)
     local operands = command.operands or command.takes_routines and "[ROUTINE...]"
     local usage = { "usage: hone " .. name, operands or nil }
-    local lines = { table.concat(lists.extend(usage, { command.options[1] and "[OPTIONS]" }), " "), "", command.summary, "" }
+    local lines =
+        { table.concat(lists.extend(usage, { command.options[1] and "[OPTIONS]" }), " "), "", command.summary, "" }
     for _, option in ipairs(command.options) do
         local synopsis = ("%s %s"):format(spelling(option), OPTIONS[option].value or "")
         lines[#lines + 1] = ("  %-22s %s"):format(synopsis, (command.helps or {})[option] or OPTIONS[option].help)

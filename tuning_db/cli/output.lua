@@ -96,7 +96,8 @@ function output.print(format, columns, rows)
         return row
     end
     if format == "table" then
-        return print_table(columns, counted)
+        print_table(columns, counted)
+        return
     end
     local labels = lists.map(columns, function(column)
         return (format == "csv" and csv_cell or json_value)(column.name or column.key)

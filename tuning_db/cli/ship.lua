@@ -37,7 +37,10 @@ local function print_contents(plans)
             end))
         end)
         total = total + #kernels
-        return lists.extend({ plan.target.name, table.unpack(counts) }, { ("%.2f"):format(#contents.pack({ plan }) / 1e6) })
+        return lists.extend(
+            { plan.target.name, table.unpack(counts) },
+            { ("%.2f"):format(#contents.pack({ plan }) / 1e6) }
+        )
     end)
     tables.print({ "target", ">measured", ">carried", ">baseline", ">checks", ">MB" }, rows)
     return total

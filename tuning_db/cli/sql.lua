@@ -11,13 +11,15 @@ local function sql(options)
     local store <close> = Store.open(options.db or "hone.db", "read")
     if not question then
         local columns = { { key = "view", heading = "view" }, { key = "columns", heading = "columns" } }
-        return output.print(format, columns, store:run("views"))
+        output.print(format, columns, store:run("views"))
+        return
     end
     local statement <close>, rest = store.connection:prepare(question == "-" and io.read("a") or question, {})
     local another <close> = statement and store.connection:prepare(assert(rest), {})
     if not statement or another then
-        return errors.usage("expected one statement")
+        errors.usage("expected one statement")
     end
+    ---@cast statement -nil
     errors.check(statement:only_reads(), "hone sql only reads; " .. store.path .. " was left as it is")
     local columns = {}
     for position, name in ipairs(statement:columns()) do

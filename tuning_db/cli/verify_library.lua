@@ -66,7 +66,9 @@ local function check_shape(survey, kernels, options)
     local seen, list = {}, {}
     for _, kernel in ipairs(kernels) do
         local shape, family = whole_shape(kernel.routine, options.shape), kernel.type .. kernel.routine
-        for _, chosen in ipairs(seen[family] and {} or survey:kernels_for(kernel.routine, kernel.type, shape, options.variant)) do
+        for _, chosen in
+            ipairs(seen[family] and {} or survey:kernels_for(kernel.routine, kernel.type, shape, options.variant))
+        do
             table.insert(list, Survey.check_of(chosen, "call", shape))
         end
         seen[family] = true

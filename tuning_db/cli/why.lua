@@ -40,7 +40,10 @@ local COLUMNS = {
 local function device_called(name, own, tuned)
     local known = lists.extend(lists.pluck(tuned, "name"), lists.pluck(targets.listed, "name"))
     if not name then
-        return #own == 1 and own[1] or errors.usage("name a --device; %s", names.advice("", known))
+        if #own ~= 1 then
+            errors.usage("name a --device; %s", names.advice("", known))
+        end
+        return own[1]
     end
     local architecture, units = name:match("^(.-)%-(%d+)cu$")
     local device = lists.find(tuned, "name", name) or lists.find(tuned, "architecture", name)
@@ -48,7 +51,8 @@ local function device_called(name, own, tuned)
     if not (device or like) then
         errors.usage("unknown device '%s'; %s", name, names.advice(name, known))
     end
-    return device or lists.merge(like, { name = name, architecture = architecture or name, units = math.tointeger(units) })
+    return device
+        or lists.merge(like, { name = name, architecture = architecture or name, units = math.tointeger(units) })
 end
 
 --- The contest behind a choice, which comes from the device itself if that has one.
@@ -78,8 +82,12 @@ local function refused(prediction, device, shape)
         end
     end
     for _, variant in ipairs(prediction.variants) do
-        local reason = space.covers(variant.serves, shape) and prediction.refusals:objection(variant, device.architecture, {})
-        rows[#rows + 1] = reason and { role = "rejected", name = variant.name, variant = ids[variant.name], reason = reason:match(" (.*)") } or nil
+        local reason = space.covers(variant.serves, shape)
+            and prediction.refusals:objection(variant, device.architecture, {})
+        if reason then
+            local name = variant.name
+            table.insert(rows, { role = "rejected", name = name, variant = ids[name], reason = reason:match(" (.*)") })
+        end
     end
     return rows
 end
@@ -118,7 +126,7 @@ end
 ---@param device table
 ---@return Device selector
 local function selector_of_library(path, device)
-    local selector = Prediction.selector(device.architecture, device.units or 0)
+    local selector = Prediction.selector_for(device.architecture, device.units or 0)
     shipped.attach(selector, device.architecture, path)
     if not device.units and selector:tuned_units() then
         device.units = selector:tuned_units()
@@ -131,10 +139,12 @@ end
 ---@param rows table[]
 local function print_answer(rows)
     local first = rows[1]
-    local lines = { ("%s%s at %s on %s"):format(first.type, first.routine, lists.assignments(first.shape), first.device) }
+    local lines =
+        { ("%s%s at %s on %s"):format(first.type, first.routine, lists.assignments(first.shape), first.device) }
     if first.timed_on then
         local note = first.timed_on == "host" and ", by the CPU" or ""
-        lines[1] = lines[1] .. ("; the times are at %s on %s%s"):format(lists.assignments(first.timed_shape), first.timed_on, note)
+        lines[1] = lines[1]
+            .. ("; the times are at %s on %s%s"):format(lists.assignments(first.timed_shape), first.timed_on, note)
     end
     print(text.printable(lines[1]))
     output.print("table", COLUMNS, rows)
@@ -158,17 +168,22 @@ local function why(options)
     local library = options.library and selector_of_library(shipped.file(options.library), device)
     for position, typed in ipairs(typed_families) do
         local shape, target = calls.whole_shape(typed.family, options.shape or {}), targets.of_device(device)
-        local known = Prediction.records(kept, store, typed, target)
+        local known = Prediction.records_for(kept, store, typed, target)
         local recorded = lists.pluck(known, "device")
-        local same = lists.find(recorded, "name", device.name) or lists.find(recorded, "architecture", device.architecture)
+        local same = lists.find(recorded, "name", device.name)
+            or lists.find(recorded, "architecture", device.architecture)
         local builder = Builder.describing(options, target, same and same.compiler)
         local variants = space.variants(typed.family, typed.type, target)
         local prediction = Prediction.new(known, builder, variants, device.units or 0, options.deny)
-        local choice = library and library:choose(typed.family.routine, typed.type, Prediction.arguments(typed.family, shape))
+        local choice = library
+                and library:choose(typed.family.routine, typed.type, Prediction.arguments(typed.family, shape))
             or prediction:choose(shape)
         choice.id = (library or choice.provenance == "measured") and choice.id or nil
         local rows = lists.map(explain(store, prediction, device, shape, choice), function(row)
-            return lists.merge(row, { device = device.name, routine = typed.family.routine, type = typed.type, shape = shape })
+            return lists.merge(
+                row,
+                { device = device.name, routine = typed.family.routine, type = typed.type, shape = shape }
+            )
         end)
         lists.extend(all, rows)
         if format == "table" then
@@ -176,14 +191,19 @@ local function why(options)
             print_answer(rows)
         end
     end
-    return format ~= "table" and output.print(format, COLUMNS, all) or nil
+    if format ~= "table" then
+        output.print(format, COLUMNS, all)
+    end
 end
 
 ---@type Command
 return {
     summary = "Show what the library would pick for a call, and why; the runners-up; and what was rejected.",
     operands = "ROUTINE...",
-    options = cli_options.of({ "db", "format", "library", "records", "no-records", "deny", "templates" }, cli_options.FILTERS),
+    options = cli_options.of(
+        { "db", "format", "library", "records", "no-records", "deny", "templates" },
+        cli_options.FILTERS
+    ),
     helps = lists.merge(cli_options.STORED, { library = "ask this shipped library, tree or pack" }),
     example = "hone why potrf --type s -n 50 --batch 1000 --device gfx1152",
     run = why,

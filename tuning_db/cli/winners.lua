@@ -31,7 +31,8 @@ local winners = {}
 ---@param rows table[] as leaders.annotate leaves them
 function winners.print(format, rows)
     if format ~= "table" then
-        return output.print(format, COLUMNS, rows)
+        output.print(format, COLUMNS, rows)
+        return
     end
     local by_device = {}
     for _, row in ipairs(rows) do

@@ -54,30 +54,37 @@ end
 function Intake:problem(given)
     local row = { routine = given.routine, type = given.type, shape = native.encode(given.shape) }
     return self:once("problem " .. native.encode(row), function()
-        for _, work in ipairs({ "bytes", "flops" }) do
-            local is_counted, count = pcall((problems(given.routine) or {})[work], given.shape, elements[given.type])
-            row[work] = is_counted and count or 0
+        local work = {}
+        for _, unit in ipairs({ "bytes", "flops" }) do
+            local is_counted, count = pcall((problems(given.routine) or {})[unit], given.shape, elements[given.type])
+            work[unit] = is_counted and count or 0
         end
-        return self.store:run("add_problem", row)[1].id
+        return self.store:run("add_problem", lists.merge(row, work))[1].id
     end)
 end
 
 --- A record names a variant, and its family knows the rest.
 ---@private
 ---@param device table
----@param given {variant: string, name: string}
+---@param given {variant: string, name: string, parameters?: table}
 function Intake:variant(device, given)
     self:once("variant " .. given.variant, function()
         local routine, type_name = given.name:match("^(%w*)_?(%a?)")
         local family = not given.parameters and lists.find(families, "routine", routine)
-        local variant = family and elements[type_name] and lists.find(
-            self:once(("space %s %s %s"):format(routine, type_name, device.name), function()
-                return space.variants(family, type_name, targets.of_device(device))
-            end),
-            "name",
-            given.name
+        local variant = family
+            and elements[type_name]
+            and lists.find(
+                self:once(("space %s %s %s"):format(routine, type_name, device.name), function()
+                    return space.variants(family, type_name, targets.of_device(device))
+                end),
+                "name",
+                given.name
+            )
+        local row = lists.merge(
+            { routine = routine, type = type_name, parameters = {}, is_baseline = false },
+            variant or {},
+            given
         )
-        local row = lists.merge({ routine = routine, type = type_name, parameters = {}, is_baseline = false }, variant or {}, given)
         row.id, row.target, row.parameters = given.variant, device.architecture, native.encode(row.parameters)
         return self.store:run("add_variant", row)
     end)
@@ -98,7 +105,9 @@ end
 function Intake:contest(record, contest)
     local device, baseline = record.device, record.verdicts[contest.baseline]
     local times = lists.extend({}, contest.times)
-    times[#times + 1] = baseline and contest.baseline_us and { name = baseline.name, variant = baseline.variant, time_us = contest.baseline_us } or nil
+    if baseline and contest.baseline_us then
+        table.insert(times, { name = baseline.name, variant = baseline.variant, time_us = contest.baseline_us })
+    end
     for _, time in ipairs(times) do
         local problem = { routine = contest.routine, type = contest.type, shape = contest.shape, status = "passed" }
         self:result(device, lists.merge(device, problem, time))
@@ -125,7 +134,10 @@ function Intake:record(record)
         local reproduce = ("hone verify %s --variant %s"):format(verdict.name:match("^%w*"), verdict.name)
         -- Without a gate's version, it only repeats the rejection of one of the results.
         if verdict.gate_version or not record.results then
-            self.store:run("put_verdict", lists.merge({ gate_version = 0, reproduce = reproduce }, verdict, self:keys(device, device)))
+            self.store:run(
+                "put_verdict",
+                lists.merge({ gate_version = 0, reproduce = reproduce }, verdict, self:keys(device, device))
+            )
         end
     end
     for _, contest in ipairs(record.contests) do

@@ -16,7 +16,10 @@ local function add(target, path, name)
         target.connection:execute((native.embedded("tuning_db/exchange/merge.sql"):gsub("RANK(%b())", RANK)))
     end)
     target.connection:execute("DETACH source")
-    errors.check(merged, ("%s cannot be merged, so nothing was: %s"):format(name, tostring(cause):match(".*%.db: (.*)") or cause))
+    errors.check(
+        merged,
+        ("%s cannot be merged, so nothing was: %s"):format(name, tostring(cause):match(".*%.db: (.*)") or cause)
+    )
 end
 
 --- A source is never written, so one of an earlier format is migrated in a copy.

@@ -49,11 +49,11 @@ local function timing_of(entry, default_unit)
     end)
     local timing = runtimes[1] and ranking.summarise(runtimes) or {}
     if (runtimes[1] or type(measured.value) == "number") and not (scale and runtimes_scale) then
-        return nil, ("the unit of time is %s; set metadata.timeunit to milliseconds, or to another"):format(unit or "not given")
+        return nil,
+            ("the unit of time is %s; set metadata.timeunit to milliseconds, or to another"):format(unit or "not given")
     end
     timing.time_us = type(measured.value) == "number" and measured.value * scale or timing.time_us
-    timing.detail = type(measured.value) == "string" and measured.value or nil
-    return timing
+    return lists.merge(timing, { detail = type(measured.value) == "string" and measured.value or nil })
 end
 
 --- A result of another tuner. Its id cannot be that of a hone variant, and its problem has no type.
@@ -113,7 +113,8 @@ local function result_of(entry, metadata, source)
     end
     local own, own_mistake = own_result(entry.hone, metadata)
     local is_finer = own and status ~= "passed" and (INVALIDITIES[own.status] or "correctness") == INVALIDITIES[status]
-    return own and lists.merge(own, { time_us = timing.time_us, status = is_finer and own.status or status }), own_mistake
+    return own and lists.merge(own, { time_us = timing.time_us, status = is_finer and own.status or status }),
+        own_mistake
 end
 
 --- A configuration that is there twice counts once: a rejection, or else its best time.
@@ -122,7 +123,14 @@ end
 ---@param named {routine: string, device: string} for results that do not say
 ---@return table[] results each with its `device`
 function t4.read(path, file, named)
-    local device = { name = named.device, architecture = named.device, backend = "imported", units = 0, wave = 0, shared_bytes = 0 }
+    local device = {
+        name = named.device,
+        architecture = named.device,
+        backend = "imported",
+        units = 0,
+        wave = 0,
+        shared_bytes = 0,
+    }
     local stamp, results, positions = table_or_empty(file.results[1]).timestamp, {}, {}
     local source = { routine = named.routine, device = device, date = type(stamp) == "string" and stamp or nil }
     -- A null in the list leaves a gap.
@@ -132,7 +140,10 @@ function t4.read(path, file, named)
         local key = result.device.name .. result.variant .. native.encode(result.shape)
         local earlier = results[positions[key]]
         positions[key] = positions[key] or #results + 1
-        if not earlier or earlier.status == "passed" and (result.status ~= "passed" or result.time_us < earlier.time_us) then
+        if
+            not earlier
+            or earlier.status == "passed" and (result.status ~= "passed" or result.time_us < earlier.time_us)
+        then
             results[positions[key]] = result
         end
     end

@@ -55,7 +55,8 @@ end
 function Bench:attach(kernels)
     -- The numerics checks find their kernels through rules.
     local tables = lists.map(kernels, function(kernel)
-        return kernel.is_baseline and { units = 0, rules = { { kernel = kernel, provenance = "baseline", covers = {} } } }
+        return kernel.is_baseline
+                and { units = 0, rules = { { kernel = kernel, provenance = "baseline", covers = {} } } }
             or nil
     end)
     self.kernels = kernels

@@ -45,7 +45,10 @@ local function inventory(bench)
         local family, is_new = lists.find(families, "routine", rule.routine), not seen[rule.id]
         seen[rule.id] = true
         if family and is_new then
-            return lists.merge(rule, { element = elements[rule.type], arguments = family.arguments, extent = family.extent })
+            return lists.merge(
+                rule,
+                { element = elements[rule.type], arguments = family.arguments, extent = family.extent }
+            )
         end
     end)
 end

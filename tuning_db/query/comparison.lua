@@ -98,7 +98,8 @@ return function(before, after, tolerance, by_device)
         return lists.merge(row, new and change_of(old, new, tolerance) or { change = "only before" })
     end)
     for _, new in ipairs(after) do
-        local row = { change = "only after", after_us = new.time_us, after_error = new.error_share, after_name = new.name }
+        local row =
+            { change = "only after", after_us = new.time_us, after_error = new.error_share, after_name = new.name }
         rows[#rows + 1] = not partners[new] and lists.merge(new, row) or nil
     end
     return rows

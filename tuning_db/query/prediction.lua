@@ -23,7 +23,7 @@ Prediction.__index = Prediction
 ---@param architecture string
 ---@param units integer 0 for one that has not been tuned
 ---@return Device
-function Prediction.selector(architecture, units)
+function Prediction.selector_for(architecture, units)
     local device = native.open_device("host")
     device:pretend(architecture, units)
     return device
@@ -52,7 +52,7 @@ function Prediction.new(known, builder, variants, units, deny_list)
     for _, variant in ipairs(lists.extend(lists.pluck(lists.pluck(list, "chosen"), "variant"), { baseline })) do
         plan.approved[variant] = plan.approved[variant] or { kernel = builder:describe(variant, ""), compressed = "" }
     end
-    local selector = Prediction.selector(baseline.target.name, units)
+    local selector = Prediction.selector_for(baseline.target.name, units)
     selector:attach(contents.pack({ plan }))
     local prediction = { variants = variants, claims = list, records = known, refusals = refusals, selector = selector }
     return setmetatable(prediction, Prediction)
@@ -85,7 +85,7 @@ end
 ---@param typed {family: Family, type: string}
 ---@param target Target
 ---@return Record[]
-function Prediction.records(kept, store, typed, target)
+function Prediction.records_for(kept, store, typed, target)
     local kind = { routine = typed.family.routine, type = typed.type }
     local tuned = store and store:run("devices_tuned_for", kind) or {}
     local narrowed = lists.map(kept, function(record)

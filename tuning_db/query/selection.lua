@@ -109,11 +109,16 @@ function selection.of(store, filters)
     local wanted = lists.map(kinds, function(kind)
         return has_type(kind.type) and { kind.routine, kind.type } or nil
     end)
-    local rows = store:run("problems_of_kinds", { kinds = json_list(wanted), devices = filters.shape and devices or "[]" })
+    local rows =
+        store:run("problems_of_kinds", { kinds = json_list(wanted), devices = filters.shape and devices or "[]" })
     local problems = lists.filter(rows, function(problem)
         return not filters.shape or stands_for(problem, filters.shape)
     end)
-    return { devices = devices, kinds = json_list(wanted), problems = json_list(lists.unique(lists.pluck(problems, "id"))) }
+    return {
+        devices = devices,
+        kinds = json_list(wanted),
+        problems = json_list(lists.unique(lists.pluck(problems, "id"))),
+    }
 end
 
 return selection

@@ -37,13 +37,12 @@ return function(builder, variant, gate, place)
     local kernel, rejection = builder:kernel(variant)
     local object = kernel and files.read(kernel.object)
     local resources = object and variant.target.backend == "hip" and resources_of(object) or nil
-    local finding = rejection or resources and overrun(resources, variant.target)
-    local is_from_gate = not finding
-    finding = finding or gate()
+    local flaw = rejection or resources and overrun(resources, variant.target)
+    local finding = flaw or gate()
     if finding.status ~= "passed" then
         local objection = "%s for %s is rejected: %s: %s"
         objection = objection:format(variant.name, variant.target.name, finding.status, finding.detail)
-        local can_show = is_from_gate and variant.family.shapes
+        local can_show = not flaw and variant.family.shapes
         return nil, objection .. (can_show and "\n  reproduce: " .. reproduce(builder, variant) or "")
     end
     return {

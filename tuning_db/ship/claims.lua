@@ -83,7 +83,10 @@ local function sources_for(records, sample)
             return contest.routine == sample.family.routine and contest.type == sample.element.name
         end)
         if #contests > 0 and claims.nearness(device, target) then
-            table.insert(device.architecture == target.name and own or related, { record = record, contests = contests })
+            table.insert(
+                device.architecture == target.name and own or related,
+                { record = record, contests = contests }
+            )
         end
     end
     for _, sources in ipairs({ own, related }) do

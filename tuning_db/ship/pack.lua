@@ -166,7 +166,8 @@ function pack.write(kernels, tables, compressed)
     local offset = HEADER_START:packsize() + #checksummed_part(index, false) + #kernels * IMAGE:packsize()
     local images = {}
     for i, kernel in ipairs(kernels) do
-        local padding, image = -offset % IMAGE_ALIGNMENT, compressed and compressed[kernel.id] or files.read(kernel.object)
+        local padding, image =
+            -offset % IMAGE_ALIGNMENT, compressed and compressed[kernel.id] or files.read(kernel.object)
         index.variants[i] = index.variants[i] .. IMAGE:pack(offset + padding, #image, native.hash(image))
         images[i], offset = ("\0"):rep(padding) .. image, offset + padding + #image
     end

@@ -94,7 +94,8 @@ end
 function Refusals.new(records, deny_list)
     local texts, denials = { [DENY_LIST] = native.embedded(DENY_LIST) }, {}
     if deny_list then
-        texts[deny_list] = texts[deny_list] and files.read(deny_list) .. "\n" .. texts[deny_list] or files.read(deny_list)
+        texts[deny_list] = texts[deny_list] and files.read(deny_list) .. "\n" .. texts[deny_list]
+            or files.read(deny_list)
     end
     local known = lists.extend(lists.map(lists.pluck(records, "device"), targets.of_device), targets.listed)
     for _, path in ipairs(lists.keys(texts)) do

@@ -104,7 +104,7 @@ function record_file.read(path, text)
     local list = {}
     for _, numbered in ipairs(files.lines(text)) do
         local parsed, mistake = parse(numbered.text, #list == 0)
-        local line = parsed or errors.fail("%s:%d: %s", path, numbered.number, mistake)
+        local line = errors.check(parsed, mistake and ("%s:%d: %s"):format(path, numbered.number, mistake))
         local kind, record = line.kind, list[#list]
         line.kind = nil
         if kind == "device" then

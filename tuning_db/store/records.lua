@@ -58,7 +58,8 @@ records.TOLERANCE = 1.02
 ---@param kind? {routine: string, type: string, architectures: string} only this, on a JSON list of those
 ---@return Record[]
 function records.of_store(store, kind)
-    local parameters, limits_of, by_id = lists.merge(kind or {}, { tolerance = records.TOLERANCE }), limits.of_devices(store), {}
+    local parameters, limits_of, by_id =
+        lists.merge(kind or {}, { tolerance = records.TOLERANCE }), limits.of_devices(store), {}
     local list = lists.map(store:run("tuned_devices", parameters), function(row)
         local device = lists.merge(row, limits_of[row.name] or {}, store:run("last_run", { device = row.id })[1] or {})
         device.id, device.device = nil, nil
@@ -72,14 +73,16 @@ function records.of_store(store, kind)
             record_file.add_verdict(record, verdict)
         end
     end
-    local last, contest = {}, nil
+    local last, contest = {}, {}
     for row in store:each("recorded_times", parameters) do
         if row.problem ~= last.problem or row.device ~= last.device then
-            last, contest = row, { routine = row.routine, type = row.type, baseline = row.baseline, baseline_us = row.baseline_us }
+            last = row
+            contest = { routine = row.routine, type = row.type, baseline = row.baseline, baseline_us = row.baseline_us }
             contest.shape, contest.covers, contest.times = native.decode(row.shape), native.decode(row.covers), {}
             table.insert(by_id[row.device] and by_id[row.device].contests or {}, contest)
         end
-        table.insert(contest.times, { name = row.name, variant = row.variant, time_us = row.time_us, spread_us = row.spread_us })
+        local time = { name = row.name, variant = row.variant, time_us = row.time_us, spread_us = row.spread_us }
+        table.insert(contest.times, time)
     end
     return list
 end
@@ -136,7 +139,8 @@ function records.merge(list)
         end
     end
     return lists.map(lists.values(merged), function(record)
-        record.contests, record.results = lists.values(record.contests), next(record.results) and lists.values(record.results)
+        record.contests, record.results =
+            lists.values(record.contests), next(record.results) and lists.values(record.results)
         return record
     end)
 end

@@ -22,6 +22,12 @@ function errors.warn(format, ...)
     io.stderr:write("hone: ", (format:format(...):gsub("[^\n]+", text.printable)), "\n")
 end
 
+---@param raised any
+---@return string
+function errors.message(raised)
+    return type(raised) == "table" and raised.message or tostring(raised)
+end
+
 --- Passes on the result of a call that fails with nil and a message.
 ---@generic T
 ---@param result? T

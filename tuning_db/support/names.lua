@@ -19,7 +19,8 @@ local function distance(a, b)
             if i > 0 and j > 0 then
                 local kept = rows[i - 1][j - 1] + (a:byte(i) == b:byte(j) and 0 or 1)
                 local is_swap = i > 1 and j > 1 and a:sub(i - 1, i) == b:sub(j - 1, j):reverse()
-                edits = math.min(kept, rows[i - 1][j] + 1, rows[i][j - 1] + 1, is_swap and rows[i - 2][j - 2] + 1 or kept)
+                edits =
+                    math.min(kept, rows[i - 1][j] + 1, rows[i][j - 1] + 1, is_swap and rows[i - 2][j - 2] + 1 or kept)
             end
             rows[i][j] = edits
         end
@@ -42,7 +43,9 @@ function names.advice(name, known)
     end)
     local guess = table.concat(nearest, " or ", 1, math.min(#nearest, MOST_NEAREST))
     local listed = table.concat(all, ", ", 1, math.min(#all, MOST_LISTED)) .. (#all > MOST_LISTED and ", ..." or "")
-    return (nearest[1] and ("did you mean %s? There"):format(guess) or "there") .. " are: " .. (all[1] and listed or "none")
+    return (nearest[1] and ("did you mean %s? There"):format(guess) or "there")
+        .. " are: "
+        .. (all[1] and listed or "none")
 end
 
 return names

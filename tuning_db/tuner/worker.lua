@@ -59,7 +59,11 @@ local function serve(device, max_bytes)
             bench:attach(request.kernels)
             rejection = bench:pin(1)
         end
-        send({ reply = rejection or request.library and examine_library(request) or ACTIONS[request.action](bench, request) })
+        send({
+            reply = rejection
+                or request.library and examine_library(request)
+                or ACTIONS[request.action](bench, request),
+        })
     end
 end
 
@@ -68,7 +72,7 @@ end
 return function(words)
     local served, cause = pcall(serve, words[1], math.tointeger(words[2]))
     if not served then
-        send({ fatal = type(cause) == "table" and cause.message or cause })
+        send({ fatal = errors.message(cause) })
     end
     return served and 0 or 1
 end
