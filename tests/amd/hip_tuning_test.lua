@@ -12,7 +12,9 @@ end
 local function tune(gpu, directory, options, variables)
     local launches, output = amd.run_on(gpu, directory, 1, tune_words(directory, options), variables)
     t.contains(output, "a baseline was rejected")
-    return launches
+    return lists.filter(launches, function(launch)
+        return not launch.kernel:find("^peak_")
+    end)
 end
 
 local function query(directory, sql)

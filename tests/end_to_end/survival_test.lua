@@ -140,8 +140,8 @@ t.test("a file that is not a hone database, or is newer, is refused untouched", 
     assert_refused("is not a hone database")
     os.remove(path)
     t.run(0, tune_words(directory, ONE_SHAPE))
-    execute("PRAGMA user_version = 2")
-    assert_refused("has format 2, from a newer hone")
+    execute("PRAGMA user_version = 999")
+    assert_refused("has format 999, from a newer hone")
 end)
 
 t.test("a shape that does not fit is skipped, and tried again when it does", function(directory)

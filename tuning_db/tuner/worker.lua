@@ -3,6 +3,7 @@
 
 local Bench = require("tuning_db.gate.bench")
 local checks = require("tuning_db.gate.checks")
+local errors = require("tuning_db.support.errors")
 local native = require("native")
 local shipped = require("tuning_db.gate.shipped")
 local timing = require("tuning_db.tuner.timing")
