@@ -1,5 +1,6 @@
 # The test against real HIP libraries and headers. A prefix may hold either or both.
-set(HONE_HIP_PREFIXES "" CACHE STRING "HIP installations to test against beside the machine's own; see scripts/hip_runtimes.sh")
+set(HONE_HIP_PREFIXES "" CACHE STRING
+    "HIP installations to test against beside the machine's own; see scripts/hip_runtimes.sh")
 
 set(hip_headers "")
 set(hip_libraries "")

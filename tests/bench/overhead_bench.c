@@ -107,7 +107,7 @@ static double time_first_result(const struct routine *routine) {
 static CUDA_KERNEL_NODE_PARAMS launch_of(const struct routine *routine) {
     CUgraph graph;
     CUgraphNode nodes[2];
-    size_t count = COUNT(nodes);
+    size_t count = 2;
     CUDA_KERNEL_NODE_PARAMS launch;
     CUgraphNodeType type;
     REQUIRE(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));

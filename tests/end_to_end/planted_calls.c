@@ -73,16 +73,16 @@ static void call_dense2sparse(hone_handle handle, const struct planted *planted,
 
 static void call_sparse2dense(hone_handle handle, const struct planted *planted, struct outcome *outcome) {
     const hone_value_type type = planted->type == TYPE_S ? HONE_F32 : HONE_F64;
-    double values[4] = {0};
-    const hone_sparse_matrix sparse = {
-        HONE_CSR,
-        type,
-        .rows = 2,
-        .columns = 2,
-        .nnz = 2,
-        .offsets = {(int32_t[]){0, 1, 2}, 3},
-        .indices = {(int32_t[]){0, 1}, 2},
-        .values = {type == HONE_F32 ? (void *)(float[]){5, 6} : (void *)(double[]){5, 6}, 2}};
+    double values[4] = {0}, doubles[] = {5, 6};
+    float floats[] = {5, 6};
+    const hone_sparse_matrix sparse = {HONE_CSR,
+                                       type,
+                                       .rows = 2,
+                                       .columns = 2,
+                                       .nnz = 2,
+                                       .offsets = {(int32_t[]){0, 1, 2}, 3},
+                                       .indices = {(int32_t[]){0, 1}, 2},
+                                       .values = {type == HONE_F32 ? (void *)floats : doubles, 2}};
     to_dense(handle, &sparse, &(hone_dense_matrix){type, HONE_ROW_MAJOR, 2, 2, 2, values});
     keep(outcome, values, sizeof values);
 }

@@ -82,12 +82,15 @@ hone_repeat_test(numerics_scan HONE_MAX_GRID=1)
 if(NOT HONE_SANITIZE)
   get_target_property(runtime_sources hone_runtime SOURCES)
   list(TRANSFORM runtime_sources PREPEND ${PROJECT_SOURCE_DIR}/runtime/ REGEX "^[a-z]")
-  hone_c_test(threads SOURCES ${runtime_sources} ${empty_pack} LIBRARIES $<TARGET_PROPERTY:hone_runtime,LINK_LIBRARIES>
+  add_library(threads_runtime STATIC ${runtime_sources})
+  target_link_libraries(threads_runtime PUBLIC $<TARGET_PROPERTY:hone_runtime,LINK_LIBRARIES>)
+  target_include_directories(threads_runtime PUBLIC $<TARGET_PROPERTY:hone_runtime,INCLUDE_DIRECTORIES>)
+  target_compile_options(threads_runtime PUBLIC -fsanitize=thread -O1)
+  target_link_options(threads_runtime PUBLIC -fsanitize=thread)
+  set_target_properties(threads_runtime PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # or the runtime is linted twice
+  add_dependencies(threads_runtime hone_runtime)
+  hone_c_test(threads SOURCES ${empty_pack} LIBRARIES threads_runtime
               ENVIRONMENT HONE_PACK=${shipped}/packs TSAN_OPTIONS=halt_on_error=1)
-  target_include_directories(threads_test PRIVATE $<TARGET_PROPERTY:hone_runtime,INCLUDE_DIRECTORIES>)
-  target_compile_options(threads_test PRIVATE -fsanitize=thread -O1)
-  target_link_options(threads_test PRIVATE -fsanitize=thread)
-  add_dependencies(threads_test hone_runtime)
   set_tests_properties(threads PROPERTIES FIXTURES_REQUIRED shipped_library)
 endif()
 

@@ -1,29 +1,12 @@
--- Turns variants into code objects with Ninja, in the background, through a cache keyed by their identity.
+-- Turns variants into code objects, through a cache keyed by their identity.
 
-local Process = require("tuning_db.support.process")
+local Queue = require("tuning_db.compile.queue")
 local Source = require("generator.source")
 local compilation = require("generator.compilation")
 local compilers = require("tuning_db.compile.compilers")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
 local native = require("native")
-local ninja = require("generator.ninja")
-local tasks = require("tuning_db.support.tasks")
-
--- Starting nvcc costs more than compiling a small kernel, so a few of those share a unit.
-local GROUP_SIZE = 4
-local POLL_SECONDS = 0.02
-
----@class Order a variant that someone is waiting for
----@field variant Variant
----@field alone boolean
----@field done? {object?: string, message?: string}
-
----@class Batch one run of Ninja
----@field process Process
----@field scratch Scratch
----@field units table<string, Order[]> unfinished ones, by their object's name
 
 ---@class BuilderOptions
 ---@field templates? string
@@ -42,10 +25,7 @@ local POLL_SECONDS = 0.02
 ---@field private source Source
 ---@field private compilers table<string, Compiler>
 ---@field private identities table<Variant, {id: string, mistake?: string}>
----@field private orders table<string, Order>
----@field private waiting Order[]
----@field private batches Batch[]
----@field private polled number
+---@field package queue Queue
 local Builder = {}
 Builder.__index = Builder
 
@@ -72,7 +52,7 @@ end
 ---@param options BuilderOptions
 ---@return Builder
 local function without_cache(options)
-    return setmetatable({
+    local builder = setmetatable({
         options = options,
         jobs = options.jobs or native.cores,
         templates = options.templates and native.real_path(options.templates),
@@ -80,11 +60,9 @@ local function without_cache(options)
         source = Source.new(template_reader(options.templates)),
         compilers = {},
         identities = {},
-        orders = {},
-        waiting = {},
-        batches = {},
-        polled = 0,
     }, Builder)
+    builder.queue = Queue.new(builder)
+    return builder
 end
 
 ---@param options BuilderOptions
@@ -163,7 +141,6 @@ function Builder:identify(variant)
     return self.identities[variant].id, self.identities[variant].mistake
 end
 
----@private
 ---@param variant Variant
 ---@param alone boolean
 ---@return string
@@ -172,106 +149,13 @@ function Builder:cached_path(variant, alone)
     return ("%s/%s%s%s"):format(self.cache, self:identify(variant), alone and "" or ".group", extension)
 end
 
----@private
----@return Order[][]
-function Builder:take_units()
-    local units, open = {}, {}
-    for _, order in ipairs(self.waiting) do
-        local variant = order.variant
-        local key = order.alone and order
-            or ("%s %s %s"):format(variant.family.routine, variant.element.name, variant.target.name)
-        if not open[key] or #open[key] == GROUP_SIZE then
-            open[key] = {}
-            units[#units + 1] = open[key]
-        end
-        table.insert(open[key], order)
-    end
-    self.waiting = {}
-    return units
-end
-
----@private
-function Builder:start_batch()
-    local program = errors.check(files.find_program("ninja"), "ninja is not installed (the package is ninja-build)")
-    local scratch, units, steps = files.scratch(), {}, {}
-    for i, orders in ipairs(self:take_units()) do
-        local variant = orders[1].variant
-        -- A lone variant's file has its own name, which some compilers write into the object.
-        local step = self:step(variant.target, #orders == 1 and (self:identify(variant)) or "group" .. i)
-        if units[step.object] then
-            lists.extend(self.waiting, orders)
-        else
-            scratch:write(step.source, self:text(lists.pluck(orders, "variant")))
-            steps[#steps + 1], units[step.object] = step, orders
-        end
-    end
-    scratch:write("build.ninja", ninja.write(steps))
-    local process = Process.start({ program, "-C", scratch.path, "-k", "0", "-j", tostring(self.jobs) })
-    table.insert(self.batches, { process = process, scratch = scratch, units = units })
-end
-
----@private
----@param orders Order[]
----@param object string
----@return boolean finished
-function Builder:collect(orders, object)
-    if native.file_kind(object) then
-        local bytes = files.read(object)
-        for _, order in ipairs(orders) do
-            order.done = { object = self:cached_path(order.variant, #orders == 1) }
-            files.write(order.done.object, bytes)
-        end
-        self.compiled = self.compiled + #orders
-    elseif not native.file_kind(object .. ".log") then
-        return false
-    elseif #orders == 1 then
-        orders[1].done = { message = files.read(object .. ".log"):sub(1, 2000):gsub("%s+$", "") }
-    else
-        -- One mistake must not condemn its neighbours.
-        for _, order in ipairs(orders) do
-            order.alone = true
-        end
-        lists.extend(self.waiting, orders)
-    end
-    return true
-end
-
----@private
-function Builder:poll()
-    if native.now() < self.polled + POLL_SECONDS then
-        return
-    end
-    local unfinished = 0
-    self.batches = lists.filter(self.batches, function(batch)
-        local has_ended = batch.process:poll()
-        for name, orders in pairs(batch.units) do
-            if self:collect(orders, batch.scratch.path .. "/" .. name) then
-                batch.units[name] = nil
-            else
-                unfinished = unfinished + 1
-            end
-        end
-        if has_ended and next(batch.units) then
-            errors.fail("ninja stopped early (%s):\n%s", batch.process.ending, batch.process.output:sub(-1000))
-        elseif has_ended then
-            batch.process:stop("TERM")
-            batch.scratch:close()
-        end
-        return not has_ended
-    end)
-    if #self.waiting > 0 and unfinished < self.jobs then
-        self:start_batch()
-    end
-    self.polled = native.now()
-end
-
 --- Waits, as a task, for a variant's code object.
 ---@param variant Variant
 ---@param may_share? boolean the object may hold other kernels too; what is gated and shipped never does
 ---@return string? path
 ---@return string? message the compiler's, if there is no object
 function Builder:object(variant, may_share)
-    local id, mistake = self:identify(variant)
+    local _, mistake = self:identify(variant)
     if mistake then
         return nil, mistake
     end
@@ -282,25 +166,13 @@ function Builder:object(variant, may_share)
             return path
         end
     end
-    local key = id .. (alone and "" or " shared")
-    if not self.orders[key] then
-        self.orders[key] = { variant = variant, alone = alone }
-        table.insert(self.waiting, self.orders[key])
-    end
-    local done = tasks.wait(function()
-        self:poll()
-        return self.orders[key].done
-    end)
+    local done = self.queue:wait_for(variant, alone)
     return done.object, done.message
 end
 
 --- Drops what is still being compiled.
 function Builder:cancel()
-    for _, batch in ipairs(self.batches) do
-        batch.process:stop("TERM")
-        batch.scratch:close()
-    end
-    self.batches, self.waiting, self.orders = {}, {}, {}
+    self.queue:cancel()
 end
 
 Builder.__close = Builder.cancel

@@ -36,4 +36,5 @@ RETURNING id;
 
 -- name: import_result
 INSERT OR IGNORE INTO measurements
-VALUES (:device, :problem, :variant, :run, :status, :detail, :reproduce, :error, :bound, :time_us, :spread_us, :samples);
+VALUES (:device, :problem, :variant, :run, :status, :detail, :reproduce, :error, :bound,
+        :time_us, :spread_us, :samples);

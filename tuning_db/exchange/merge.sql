@@ -28,7 +28,8 @@ CREATE TEMP TABLE run_ids (old INTEGER PRIMARY KEY, new INTEGER);
 CREATE TEMP TABLE run_order (run INTEGER PRIMARY KEY, position INTEGER);
 
 INSERT INTO device_ids SELECT s.id, d.id FROM source.devices AS s JOIN main.devices AS d USING (name);
-INSERT INTO problem_ids SELECT s.id, p.id FROM source.problems AS s JOIN main.problems AS p USING (routine, type, shape);
+INSERT INTO problem_ids
+SELECT s.id, p.id FROM source.problems AS s JOIN main.problems AS p USING (routine, type, shape);
 
 INSERT INTO runs (device, started, boot, process, model, pci_address, pci_id, driver_version, compiler, hone_version,
                   copy_bytes_per_us)

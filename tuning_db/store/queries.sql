@@ -136,7 +136,8 @@ FROM runs WHERE device = :device ORDER BY started DESC, process DESC LIMIT 1;
 -- name: recorded_verdicts
 WITH wanted AS MATERIALIZED (
     SELECT id, name FROM variants
-    WHERE :routine IS NULL OR routine = :routine AND type = :type AND target IN (SELECT value FROM json_each(:architectures))
+    WHERE :routine IS NULL
+       OR routine = :routine AND type = :type AND target IN (SELECT value FROM json_each(:architectures))
 )
 SELECT g.device, v.name, g.variant, g.status, nullif(g.gate_version, 0) AS gate_version, g.error, g.bound, g.cases,
        g.detail, 0 AS later

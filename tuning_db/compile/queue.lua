@@ -1,0 +1,157 @@
+-- Compiles the variants that tasks are waiting for, with Ninja, in the background.
+
+local Process = require("tuning_db.support.process")
+local errors = require("tuning_db.support.errors")
+local files = require("tuning_db.support.files")
+local lists = require("tuning_db.support.lists")
+local native = require("native")
+local ninja = require("generator.ninja")
+local tasks = require("tuning_db.support.tasks")
+
+-- Starting nvcc costs more than compiling a small kernel, so a few of those share a unit.
+local GROUP_SIZE = 4
+local POLL_SECONDS = 0.02
+
+---@class Order a variant that someone is waiting for
+---@field variant Variant
+---@field alone boolean
+---@field done? {object?: string, message?: string}
+
+---@class Batch one run of Ninja
+---@field process Process
+---@field scratch Scratch
+---@field units table<string, Order[]> unfinished ones, by their object's name
+
+---@class Queue
+---@field private builder Builder
+---@field private orders table<string, Order>
+---@field private waiting Order[]
+---@field private batches Batch[]
+---@field private polled number
+local Queue = {}
+Queue.__index = Queue
+
+---@param builder Builder
+---@return Queue
+function Queue.new(builder)
+    return setmetatable({ builder = builder, orders = {}, waiting = {}, batches = {}, polled = 0 }, Queue)
+end
+
+---@private
+---@return Order[][]
+function Queue:take_units()
+    local units, open = {}, {}
+    for _, order in ipairs(self.waiting) do
+        local variant = order.variant
+        local key = order.alone and order
+            or ("%s %s %s"):format(variant.family.routine, variant.element.name, variant.target.name)
+        if not open[key] or #open[key] == GROUP_SIZE then
+            open[key] = {}
+            units[#units + 1] = open[key]
+        end
+        table.insert(open[key], order)
+    end
+    self.waiting = {}
+    return units
+end
+
+---@private
+function Queue:start_batch()
+    local program = errors.check(files.find_program("ninja"), "ninja is not installed (the package is ninja-build)")
+    local scratch, units, steps = files.scratch(), {}, {}
+    for i, orders in ipairs(self:take_units()) do
+        local variant = orders[1].variant
+        -- A lone variant's file has its own name, which some compilers write into the object.
+        local step =
+            self.builder:step(variant.target, #orders == 1 and (self.builder:identify(variant)) or "group" .. i)
+        if units[step.object] then
+            lists.extend(self.waiting, orders)
+        else
+            scratch:write(step.source, self.builder:text(lists.pluck(orders, "variant")))
+            steps[#steps + 1], units[step.object] = step, orders
+        end
+    end
+    scratch:write("build.ninja", ninja.write(steps))
+    local process = Process.start({ program, "-C", scratch.path, "-k", "0", "-j", tostring(self.builder.jobs) })
+    table.insert(self.batches, { process = process, scratch = scratch, units = units })
+end
+
+---@private
+---@param orders Order[]
+---@param object string
+---@return boolean finished
+function Queue:collect(orders, object)
+    if native.file_kind(object) then
+        local bytes = files.read(object)
+        for _, order in ipairs(orders) do
+            order.done = { object = self.builder:cached_path(order.variant, #orders == 1) }
+            files.write(order.done.object, bytes)
+        end
+        self.builder.compiled = self.builder.compiled + #orders
+    elseif not native.file_kind(object .. ".log") then
+        return false
+    elseif #orders == 1 then
+        orders[1].done = { message = files.read(object .. ".log"):sub(1, 2000):gsub("%s+$", "") }
+    else
+        -- One mistake must not condemn its neighbours.
+        for _, order in ipairs(orders) do
+            order.alone = true
+        end
+        lists.extend(self.waiting, orders)
+    end
+    return true
+end
+
+---@private
+function Queue:poll()
+    if native.now() < self.polled + POLL_SECONDS then
+        return
+    end
+    local unfinished = 0
+    self.batches = lists.filter(self.batches, function(batch)
+        local has_ended = batch.process:poll()
+        for name, orders in pairs(batch.units) do
+            if self:collect(orders, batch.scratch.path .. "/" .. name) then
+                batch.units[name] = nil
+            else
+                unfinished = unfinished + 1
+            end
+        end
+        if has_ended and next(batch.units) then
+            errors.fail("ninja stopped early (%s):\n%s", batch.process.ending, batch.process.output:sub(-1000))
+        elseif has_ended then
+            batch.process:stop("TERM")
+            batch.scratch:close()
+        end
+        return not has_ended
+    end)
+    if #self.waiting > 0 and unfinished < self.builder.jobs then
+        self:start_batch()
+    end
+    self.polled = native.now()
+end
+
+---@param variant Variant
+---@param alone boolean
+---@return {object?: string, message?: string}
+function Queue:wait_for(variant, alone)
+    local key = self.builder:identify(variant) .. (alone and "" or " shared")
+    if not self.orders[key] then
+        self.orders[key] = { variant = variant, alone = alone }
+        table.insert(self.waiting, self.orders[key])
+    end
+    return tasks.wait(function()
+        self:poll()
+        return self.orders[key].done
+    end)
+end
+
+function Queue:cancel()
+    for _, batch in ipairs(self.batches) do
+        batch.process:stop("TERM")
+        batch.scratch:close()
+    end
+    self.batches, self.waiting, self.orders = {}, {}, {}
+end
+
+return Queue
