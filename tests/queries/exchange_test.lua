@@ -59,6 +59,16 @@ t.test("the built-in records come back as they went", function(directory)
     t.run(0, { "diff", "-r", "--exclude=deny.txt", records, directory .. "/records" })
 end)
 
+t.test("whole numbers may be written with a point", function(directory)
+    local record = t.source .. "/tuning_db/records/sm_90-132cu.jsonl"
+    local pointed, count = files.read(record):gsub('("[%a_]+": %d+)([,}])', "%1.0%2")
+    assert(count > 100)
+    files.write(directory .. "/pointed.jsonl", pointed)
+    t.hone(0, "import", { directory .. "/pointed.jsonl", "--db", directory .. "/hone.db" })
+    t.hone(0, "export", { "--db", directory .. "/hone.db", "--out", directory .. "/again.jsonl" })
+    t.run(0, { "diff", record, directory .. "/again.jsonl" })
+end)
+
 t.test("an imported time is measured only if its id and its gate result are those of this build", function(directory)
     local source, path = directory .. "/hone.db", directory .. "/record.jsonl"
     support.tune(source, "--uplo L")

@@ -77,8 +77,9 @@ end
 local function refused(prediction, device, shape)
     local rows, ids = {}, {}
     for _, record in ipairs(prediction.records) do
-        for id, verdict in pairs(record.device.architecture == device.architecture and record.verdicts or {}) do
-            ids[verdict.name] = verdict.status ~= "passed" and id or ids[verdict.name]
+        local verdicts = record.device.architecture == device.architecture and record.verdicts or {}
+        for _, verdict in ipairs(lists.values(verdicts)) do
+            ids[verdict.name] = verdict.status ~= "passed" and verdict.variant or ids[verdict.name]
         end
     end
     for _, variant in ipairs(prediction.variants) do

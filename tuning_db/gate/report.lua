@@ -60,7 +60,10 @@ function report.read(path)
     elseif mistake then
         errors.fail("%s is not a report of `hone verify --library`: %s", path, mistake)
     end
-    read.device = type(read.device) == "table" and read.device or {}
+    read.device, read.seed = type(read.device) == "table" and read.device or {}, math.tointeger(read.seed)
+    read.checks = lists.map(read.checks, function(check)
+        return lists.merge(check, fields.known(check, SCHEMA.checks))
+    end)
     return read
 end
 

@@ -90,7 +90,8 @@ local function parse(text, is_first)
     elseif not KINDS[line.kind] or is_first and line.kind ~= "device" then
         return nil, ('expected "kind" to be %s'):format(is_first and "device" or "device, contest, verdict or result")
     elseif line.kind == "device" and line.format ~= FORMAT then
-        return nil, ("it has format %s; this hone (%s) reads format %d"):format(line.format, native.version, FORMAT)
+        local format = line.format and native.encode(line.format) or "none"
+        return nil, ("it has format %s; this hone (%s) reads format %d"):format(format, native.version, FORMAT)
     end
     local lacks_time = line.kind == "result" and line.status == "passed" and not line.time_us
     local mistake = fields.mistake(line, KINDS[line.kind]) or lacks_time and 'expected "time_us" with a pass' or nil

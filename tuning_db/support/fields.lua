@@ -18,7 +18,21 @@ end
 ---@param value any
 ---@return boolean
 local function is_integer(value)
-    return math.type(value) == "integer"
+    return type(value) == "number" and math.tointeger(value) ~= nil
+end
+
+--- A table of data may have made 8.0 of 8.
+---@param value any
+---@return any
+local function as_integers(value)
+    if type(value) ~= "table" then
+        return value and math.tointeger(value)
+    end
+    local copy = {}
+    for key, inner in pairs(value) do
+        copy[key] = as_integers(inner)
+    end
+    return copy
 end
 
 ---@type table<string, {expected: string, test: fun(value: any): any}>
@@ -75,6 +89,8 @@ local KINDS = {
     },
 }
 
+local WHOLE = { count = true, shape = true, ranges = true }
+
 local fields = {}
 
 ---@param name string
@@ -121,6 +137,8 @@ function fields.known(object, schema)
             copy[name] = lists.map(object[name], function(item)
                 return fields.known(item, wanted)
             end)
+        elseif WHOLE[wanted:match("%a+")] then
+            copy[name] = as_integers(object[name])
         end
     end
     return copy
