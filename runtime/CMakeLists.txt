@@ -11,7 +11,7 @@ endforeach()
 # Everything of libhone but its kernels.
 add_library(hone_runtime STATIC
   bans.c device.c failure.c handle.c job.c launch.c linked_packs.c log.c memory.c pack.c pack_set.c pointer_mode.c
-  scratch.c selection.c
+  scratch.c selection.c trace.c
   numerics/inspection.c numerics/modes.c numerics/numerics.c numerics/scan.c numerics/verify.c numerics/view.c
   backends/address.c backends/cuda.c backends/gpu.c backends/hip.c
   backends/host/executor.c backends/host/fiber.c backends/host/fiber_stack.S backends/host/host.c

@@ -5,6 +5,7 @@
 #include "linked_packs.h"
 #include "log.h"
 #include "numerics/modes.h"
+#include "trace.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -93,6 +94,7 @@ static hone_status configure(hone_handle handle) {
     TRY(read_check_pointers(handle));
     TRY(numerics_read_environment(handle));
     TRY(log_open(handle));
+    TRY(trace_open(handle));
     TRY(handle_attach(handle, linked_places(handle->device.facts.architecture)));
     log_device(handle);
     TRY(selector_require_code(&handle->selector, &handle->device.failure));
@@ -121,12 +123,13 @@ hone_status hone_create(hone_handle *handle) {
 hone_status hone_destroy(hone_handle handle) {
     if (!handle)
         return FAIL_NULL_HANDLE();
+    const hone_status traced = trace_close(handle);
     detach(handle);
     scratch_release(&handle->scratch, &handle->device);
     handle->device.backend->close(&handle->device);
     log_close(handle);
     free(handle);
-    return HONE_SUCCESS;
+    return traced;
 }
 
 const char *hone_last_error(hone_handle handle) {

@@ -29,6 +29,7 @@ struct hone_context {
     int numerics;           /* of hone_check_numerics */
     struct failure warning; /* the last of those checks */
     FILE *log;              /* NULL unless HONE_LOG is set */
+    struct trace *trace;    /* NULL unless HONE_TRACE is set */
 };
 
 /* Opens a device with no pack. Of the environment it reads only HONE_DEVICE. */

@@ -2,6 +2,7 @@
 
 #include "log.h"
 #include "numerics/numerics.h"
+#include "trace.h"
 
 hone_status job_launch(const struct job *job, struct choice choice) {
     struct launch launch;
@@ -15,5 +16,7 @@ hone_status job_run(const struct job *job) {
     TRY(selector_choose(&handle->selector, job->routine, job->type, job->arguments, &choice,
                         &handle->device.failure));
     log_choice(handle, job->function, job->arguments, &choice);
+    if (handle->trace)
+        trace_count(job, &choice);
     return handle->numerics ? numerics_run(job, choice) : job_launch(job, choice);
 }

@@ -21,7 +21,7 @@ struct job {
     job_runner *run; /* NULL for one launch */
     const void *context;
 
-    /* The rest is for the numerics checks. */
+    /* The next three are for the numerics checks. */
     job_amender *amend_views;
 
     /* What the family's check kernel works in, or 0 if it has none. As a double it cannot overflow. */
@@ -29,6 +29,9 @@ struct job {
 
     /* Rounding errors may grow without limit, as in a solve. */
     bool amplifies_errors;
+
+    /* For the trace: a bit for each argument that is part of the shape, yet no extent of an operand. */
+    uint32_t undeclared_sizes;
 };
 
 hone_status job_run(const struct job *job);

@@ -25,6 +25,8 @@ enum {
     SHARED_ARGUMENTS
 };
 
+enum { SHAPE_ARGUMENTS = 1 << M | 1 << N | 1 << ROW_MAJOR };
+
 #define REFUSE(call, status, format, ...)                                                                    \
     FAIL(&(call)->handle->device.failure, status, "%s: " format, (call)->function, __VA_ARGS__)
 

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { THREADS = 8, ROUNDS = 3, N = 8 };
 
@@ -68,10 +69,27 @@ static void *work(void *argument) {
     return NULL;
 }
 
+/* Of both routines together. */
+static long calls_in(const char *path) {
+    FILE *trace = fopen(path, "r");
+    char line[256];
+    long calls = 0;
+    assert_non_null(trace);
+    while (fgets(line, sizeof line, trace)) {
+        const char *count = strstr(line, " calls=");
+        calls += count ? strtol(count + strlen(" calls="), NULL, 10) : 0;
+    }
+    fclose(trace);
+    return calls;
+}
+
 static void threads_with_their_own_handles_share_nothing_unsafely(void **state) {
     (void)state;
     static struct worker workers[THREADS];
     setenv("HONE_LOG", "/dev/null", 1);
+    char trace[] = "trace-XXXXXX";
+    assert_int_equal(close(mkstemp(trace)), 0);
+    setenv("HONE_TRACE", trace, 1);
     pthread_barrier_init(&start, NULL, THREADS);
     for (int i = 0; i < THREADS; i++) {
         workers[i].number = i;
@@ -79,10 +97,13 @@ static void threads_with_their_own_handles_share_nothing_unsafely(void **state) 
     }
     for (int i = 0; i < THREADS; i++)
         pthread_join(workers[i].thread, NULL);
+    const long traced = calls_in(trace);
+    unlink(trace);
     for (int i = 0; i < THREADS; i++) {
         assert_string_equal(workers[i].failure.text, "");
         assert_int_equal(workers[i].right, ROUNDS);
     }
+    assert_int_equal(traced, 2 * THREADS * ROUNDS);
 }
 
 int main(void) {
