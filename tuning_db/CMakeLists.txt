@@ -9,6 +9,8 @@ find_package(ZLIB REQUIRED)
 list(GET LUA_LIBRARIES 0 lua_name)
 find_library(LUA_LIBRARY NAMES lib${lua_name}.a ${lua_name} HINTS ${LUA_LIBRARY_DIRS} REQUIRED)
 find_library(JANSSON_LIBRARY NAMES libjansson.a jansson HINTS ${JANSSON_LIBRARY_DIRS} REQUIRED)
+find_library(CSV_LIBRARY NAMES libcsv.a csv REQUIRED)
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 
 add_library(hone_search STATIC tuner/search.c tuner/search_model.c tuner/search_space.c)
 target_include_directories(hone_search PUBLIC .)
@@ -21,17 +23,17 @@ target_link_libraries(hone_sparse_reference PUBLIC m)
 # The program without its main(), which the tests' Lua runner shares.
 add_library(hone_tuning STATIC
   bindings/bindings.c bindings/database.c bindings/devices.c bindings/encoding.c bindings/files.c
-  bindings/packs.c bindings/processes.c bindings/search.c
+  bindings/packs.c bindings/processes.c bindings/search.c bindings/text.c
   gate/arena.c gate/operand.c gate/scratch_watch.c gate/speeds.c gate/trial.c
   problems/element.c problems/problem.c
   problems/hermitian_inputs.c problems/potrf.c problems/solves.c problems/square.c problems/symmetric_inputs.c problems/sytrf.c
   problems/conversions.c problems/sparse_samples.c problems/givens.c problems/reductions.c problems/rotations.c problems/vector_inputs.c)
 target_sources(hone_tuning INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/ship/linked_pack.S)
-target_include_directories(hone_tuning SYSTEM PUBLIC ${LUA_INCLUDE_DIRS} ${JANSSON_INCLUDE_DIRS})
+target_include_directories(hone_tuning SYSTEM PUBLIC ${LUA_INCLUDE_DIRS} ${JANSSON_INCLUDE_DIRS} ${CSV_INCLUDE_DIR})
 target_compile_definitions(hone_tuning PRIVATE HONE_RUNTIME_LINK_FLAGS="${sanitizer_flags_text}")
 target_link_libraries(hone_tuning PUBLIC
-  hone_runtime hone_search hone_sparse_reference ${LUA_LIBRARY} ${JANSSON_LIBRARY} PkgConfig::SQLITE
-  PkgConfig::OPENBLAS ZLIB::ZLIB)
+  hone_runtime hone_search hone_sparse_reference ${LUA_LIBRARY} ${JANSSON_LIBRARY} ${CSV_LIBRARY}
+  PkgConfig::SQLITE PkgConfig::OPENBLAS ZLIB::ZLIB)
 
 set(patterns generator/*.lua templates/* tuning_db/*.lua tuning_db/*.sql tuning_db/records/* tuning_db/report/*)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)

@@ -13,6 +13,9 @@ void bind_files(lua_State *lua);
 void bind_processes(lua_State *lua);
 void bind_search(lua_State *lua);
 
+/* Pushes the module that native_text.lua documents. */
+int open_native_text(lua_State *lua);
+
 /* Registers a userdata type whose "close" method also runs on collection and at the end of a <close> scope.
  */
 void bind_class(lua_State *lua, const char *name, const luaL_Reg *methods);
