@@ -63,6 +63,13 @@ local function shapes(device)
     return list
 end
 
+--- The host builds the whole matrix before it knows how much device memory that takes.
+---@param shape Shape
+---@return boolean
+local function is_checkable(shape)
+    return shape.m <= (1 << 28) // shape.n
+end
+
 --- Both kernels start with the same arguments, and end with their `own`.
 ---@param dense "in"|"inout"
 ---@param sparse "in"|"inout"
@@ -120,6 +127,7 @@ return {
         algorithms = { marks },
         baseline = { algorithm = "marks", marking_bytes = 64, in_flight = 4, threads = 128 },
         shapes = shapes,
+        is_checkable = is_checkable,
     },
     {
         routine = "sparse2dense",
@@ -141,5 +149,6 @@ return {
             headers = { "sparse/protocol.h", "sparse/values.kc", "sparse/entries.h" },
         },
         shapes = shapes,
+        is_checkable = is_checkable,
     },
 }

@@ -40,6 +40,8 @@
 ---@field fixed Parameters candidates that have these parameters must have these values
 ---@field quick boolean part of a quick run
 ---@field without_baseline? boolean it would hold the device for seconds here, so it is not timed
+---@field incumbent? Variant in a workload, what the library has picked here so far; it defends the title
+---@field is_unproven? boolean a user's shape, on which a right kernel may well miss the deadline
 
 ---@class Family
 ---@field routine string
@@ -53,6 +55,7 @@
 ---@field check? {template: string, headers: string[]}
 ---@field checked? string in such a kernel's own family, the routine that it checks
 ---@field shapes fun(device: {backend: string, units: integer}): TuningShape[]
+---@field is_checkable? fun(shape: Shape): boolean false where the host could not hold the inputs and the reference
 
 ---@type Family[]
 local families = { (require("generator.families.potrf")), (require("generator.families.sytrf")) }

@@ -37,6 +37,13 @@ function matrices.pivots(direction)
     return { name = "ipiv", direction = direction, type = "index", rows = "n", stride = "stride_ipiv", count = "batch" }
 end
 
+--- The host keeps several whole matrices, however the device's memory is limited.
+---@param shape Shape
+---@return boolean
+function matrices.is_checkable(shape)
+    return math.max(shape.n, shape.nrhs or 0) <= (1 << 28) // shape.n
+end
+
 --- The registers that each of a block's threads may have; a compute unit has at least 2^16.
 ---@param threads integer
 ---@param target Target

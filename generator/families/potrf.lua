@@ -209,4 +209,5 @@ return {
     baseline = { algorithm = "global", threads = 128 },
     check = matrices.CHECK,
     shapes = shapes,
+    is_checkable = matrices.is_checkable,
 }

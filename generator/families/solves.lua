@@ -137,6 +137,7 @@ local function family(routine, algorithms, small, more)
         baseline = { algorithm = "block", panel = 8, sides = 1, threads = 64 },
         check = matrices.CHECK,
         shapes = shapes(small),
+        is_checkable = matrices.is_checkable,
     }
 end
 

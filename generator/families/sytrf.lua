@@ -88,4 +88,5 @@ return {
     baseline = { algorithm = "blocked", panel = 16, threads = 64 },
     check = matrices.CHECK,
     shapes = shapes,
+    is_checkable = matrices.is_checkable,
 }

@@ -6,6 +6,10 @@ local cli_options = require("tuning_db.cli.options")
 local errors = require("tuning_db.support.errors")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
+local plan_errands = require("tuning_db.workload.plan")
+local read_workload = require("tuning_db.workload.reader")
+local report = require("tuning_db.workload.report")
+local schedule = require("tuning_db.workload.schedule")
 local space = require("generator.space")
 local tables = require("tuning_db.cli.tables")
 
@@ -52,6 +56,31 @@ local function workloads_for(facts, options)
         return #workload.shapes == 0 and objection:format(workload.family.routine, lists.assignments(options.shape))
             or nil
     end)
+end
+
+--- The calls of the --workload that the filters leave.
+---@param options table
+---@return Call[] calls
+---@return Workload[] workloads their families and types, with no shapes yet
+local function wanted_calls(options)
+    local typed_families, calls, workloads = choices.typed_families(options), {}, {}
+    local reading = read_workload(options.workload)
+    report.print_reading(reading)
+    for _, typed in ipairs(typed_families) do
+        local own = lists.filter(reading.served, function(call)
+            return call.family == typed.family
+                and call.type == typed.type
+                and native.encode(lists.merge(call.shape, options.shape or {})) == native.encode(call.shape)
+        end)
+        lists.extend(calls, own)
+        workloads[#workloads + 1] = own[1] and lists.merge(typed, { shapes = {} }) or nil
+    end
+    errors.check(reading.served[1], report.why_empty(reading))
+    errors.check(calls[1], "the routines, types and sizes that were asked for leave no call of " .. reading.path)
+    if #calls < #reading.served then
+        print(("The filters leave %s."):format(report.amount(calls)))
+    end
+    return calls, workloads
 end
 
 --- Counts what did not pass among this run's candidates, and shows a few that were wrong.
@@ -107,16 +136,27 @@ end
 local function tune(options)
     local deadline = options.budget and native.now() + options.budget
     local devices = devices_called(options.device)
+    local calls, called
+    if options.workload then
+        calls, called = wanted_calls(options)
+    end
     local workloads = lists.map(devices, function(facts)
-        return workloads_for(facts, options)
+        return called or workloads_for(facts, options)
     end)
     local builder <close> = Builder.new(options)
     local store <close> = Store.open(options.db or "hone.db", "write")
     local code = 0
     for i, facts in ipairs(devices) do
         local share = deadline and native.now() + (deadline - native.now()) / (#devices - i + 1)
-        local run, finished = Run.tune(store, builder, facts, workloads[i], options, share)
+        local errands
+        local run, finished = Run.tune(store, builder, facts, workloads[i], options, share, calls and function(run)
+            errands = plan_errands(run, called, calls)
+            return schedule(run, errands, share)
+        end)
         print_winners(run)
+        if errands then
+            report.print_gains(run, errands)
+        end
         if not print_setbacks(run) then
             errors.warn("a baseline was rejected, so nothing can ship for this device")
             code = 1
@@ -134,7 +174,7 @@ return {
     summary = "Check and time variants on a device (host, hip:N, cuda:N or all), into the database.",
     takes_routines = true,
     options = cli_options.of(
-        { "quick", "budget", "db", "max-memory", "timeout", "gentle", "retry", "retime" },
+        { "quick", "budget", "workload", "db", "max-memory", "timeout", "gentle", "retry", "retime" },
         cli_options.FILTERS,
         cli_options.COMPILING
     ),

@@ -60,6 +60,10 @@ end
 function Contest.new(problem, variants, tuning, options)
     local candidates = space.candidates(variants, tuning)
     local starters = space.starters(candidates, tuning.shape)
+    if tuning.incumbent then
+        candidates = lists.unique(lists.extend(candidates, { tuning.incumbent }))
+        starters = lists.unique(lists.extend(starters, { tuning.incumbent }))
+    end
     local points, dimensions = coordinates(candidates)
     local contest = setmetatable({
         problem = problem,
@@ -116,6 +120,16 @@ function Contest:distance(type_name, shape)
         distance = distance + math.abs(math.log((value + 1) / ((shape[name] or 0) + 1), 2))
     end
     return distance
+end
+
+--- A rejection holds for every shape, and of a baseline stops all shipping. Mere size must not cause one.
+---@param finding Finding
+---@return Finding
+function Contest:excuse(finding)
+    if finding.status ~= "timeout" or not self.tuning.is_unproven then
+        return finding
+    end
+    return lists.merge(finding, { status = "skipped", detail = finding.detail .. "; see --timeout" })
 end
 
 ---@return integer candidates still to try

@@ -10,6 +10,8 @@ local NEIGHBOURS = 3
 -- Candidates in flight per compiler job; grouped ones take several to keep a job busy.
 local LOOKAHEAD = 4
 
+local exploration = {}
+
 --- Starts a contest's own search from the winners of the nearest shapes, here and on other devices.
 ---@param run TuningRun
 ---@param contest Contest
@@ -66,7 +68,7 @@ end
 ---@param contest Contest
 ---@param variant Variant
 ---@return number? time_us
-local function evaluate(run, contest, variant)
+function exploration.evaluate(run, contest, variant)
     if run.ledger:rejection(variant) or variant.is_baseline and contest.tuning.without_baseline then
         return nil
     end
@@ -79,13 +81,13 @@ local function evaluate(run, contest, variant)
     end
     local finding = run.ledger:measure(variant, contest, function()
         return rejection
-            or worker:ask({
+            or contest:excuse(worker:ask({
                 action = "screen",
                 kernels = { kernel },
                 shape = contest.tuning.shape,
                 best_us = contest.best and contest.best.time_us,
                 gentle = run.is_gentle,
-            })
+            }))
     end)
     return finding and finding.status == "passed" and finding.time_us or nil
 end
@@ -93,7 +95,7 @@ end
 ---@param run TuningRun
 ---@param deadline? number
 ---@return boolean finished false if candidates are left
-return function(run, deadline)
+function exploration.explore(run, deadline)
     local done, total = 0, 0
     for _, contest in ipairs(run.contests) do
         done, total = done + contest.tried, total + contest.tried + contest:remaining()
@@ -106,9 +108,11 @@ return function(run, deadline)
             end
             local variant = contest:propose()
             if variant then
-                contest:report(variant, evaluate(run, contest, variant))
+                contest:report(variant, exploration.evaluate(run, contest, variant))
                 progress.done = progress.done + 1
             end
         end
     end, progress)
 end
+
+return exploration

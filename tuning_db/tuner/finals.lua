@@ -6,6 +6,8 @@ local native = require("native")
 local ranking = require("tuning_db.tuner.ranking")
 local tasks = require("tuning_db.support.tasks")
 
+local INCUMBENT_RANGE = 2
+
 --- On the host executor first: it names the cause better, and a hang there costs less.
 ---@param run TuningRun
 ---@param variant Variant
@@ -72,7 +74,8 @@ local function time_again(run, contest, finalists)
     local worker <close> = run.pool:acquire()
     local finding = worker:ask({ action = "compare", kernels = kernels, shape = contest.tuning.shape })
     if finding.status ~= "passed" then
-        run.ledger:reject(assert(lists.find(finalists, "id", finding.culprit)).variant, contest, finding)
+        local culprit = assert(lists.find(finalists, "id", finding.culprit))
+        run.ledger:reject(culprit.variant, contest, contest:excuse(finding))
         return false
     end
     run.ledger.store:transaction(function()
@@ -82,6 +85,15 @@ local function time_again(run, contest, finalists)
         end
     end)
     return true
+end
+
+--- One that is far behind is not timed again: on a user's shape that could take minutes.
+---@param contest Contest
+---@param entries Entry[]
+---@return Variant?
+local function defending_incumbent(contest, entries)
+    local entry = lists.find(entries, "variant", contest.tuning.incumbent)
+    return entry and contest.best and entry.time_us <= INCUMBENT_RANGE * contest.best.time_us and entry.variant or nil
 end
 
 ---@param run TuningRun
@@ -97,6 +109,7 @@ local function settle(run, contest)
     end
     local winner = holder and title.field == field and not run.options.retime and passes_gate(run, holder) and holder
     if not winner then
+        holder = holder or defending_incumbent(contest, entries)
         local finalists = ranking.finalists(entries, holder)
         winner = time_again(run, contest, finalists) and ranking.winner(finalists, holder or contest.baseline).variant
         if not (winner and passes_gate(run, winner)) then

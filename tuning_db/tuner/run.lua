@@ -4,7 +4,7 @@ local Contest = require("tuning_db.tuner.contest")
 local HostGate = require("tuning_db.gate.host_gate")
 local Ledger = require("tuning_db.store.ledger")
 local Pool = require("tuning_db.tuner.pool")
-local explore = require("tuning_db.tuner.exploration")
+local exploration = require("tuning_db.tuner.exploration")
 local hold_finals = require("tuning_db.tuner.finals")
 local lists = require("tuning_db.support.lists")
 local measure_peaks = require("tuning_db.tuner.peaks")
@@ -63,9 +63,9 @@ function Run:measurements(contest)
 end
 
 --- Starts from what the database knows, so that nothing is measured twice.
----@private
 ---@param workloads Workload[]
-function Run:set_up_contests(workloads)
+---@param options? TuningOptions in place of the run's
+function Run:set_up_contests(workloads, options)
     local is_first_round = not self.contests
     self.contests, self.earlier_winners = {}, self.ledger:run("winners")
     self.ledger.store:transaction(function()
@@ -73,7 +73,7 @@ function Run:set_up_contests(workloads)
             local variants = assert(workload.variants)
             for _, tuning in ipairs(workload.shapes) do
                 local problem = self.ledger:add_problem(workload.family.routine, variants[1].element, tuning.shape)
-                local contest = Contest.new(problem, variants, tuning, self.options)
+                local contest = Contest.new(problem, variants, tuning, options or self.options)
                 table.insert(self.contests, contest)
                 for _, row in ipairs(is_first_round and self:measurements(contest) or {}) do
                     self.ledger:forget_setbacks(row.id, self.options.retry)
@@ -88,16 +88,16 @@ function Run:set_up_contests(workloads)
     end
 end
 
----@private
 ---@param workloads Workload[]
 ---@param deadline? number
+---@param options? TuningOptions in place of the run's
 ---@return boolean finished
-function Run:hold_rounds(workloads, deadline)
+function Run:hold_rounds(workloads, deadline, options)
     local reserve = math.huge
     repeat
-        self:set_up_contests(workloads)
+        self:set_up_contests(workloads, options)
         local search_deadline = deadline and deadline - math.min(reserve, FINALS_SHARE * (deadline - native.now()))
-        local searched = explore(self, search_deadline)
+        local searched = exploration.explore(self, search_deadline)
         self.builder:cancel()
         local started = native.now()
         local settled = hold_finals(self, deadline)
@@ -116,9 +116,10 @@ end
 ---@param workloads Workload[]
 ---@param options TuningOptions
 ---@param deadline? number
+---@param conduct? fun(run: TuningRun, workloads: Workload[], deadline?: number): boolean in place of hold_rounds
 ---@return TuningRun run
 ---@return boolean finished false if the budget ran out first
-function Run.tune(store, builder, facts, workloads, options, deadline)
+function Run.tune(store, builder, facts, workloads, options, deadline, conduct)
     local target = targets.of_device(facts)
     local compiler = builder:compiler(target)
     local host_gate <close> = HostGate.new(builder, options)
@@ -143,7 +144,7 @@ function Run.tune(store, builder, facts, workloads, options, deadline)
     for _, workload in ipairs(workloads) do
         workload.variants = space.variants(workload.family, workload.type, target)
     end
-    return run, run:hold_rounds(workloads, deadline)
+    return run, (conduct or Run.hold_rounds)(run, workloads, deadline)
 end
 
 return Run
