@@ -51,6 +51,7 @@ t.test("a CSV gives the same calls however it was saved", function(directory)
     for form, text in pairs({
         clean = csv,
         semicolons = "sep=;\n" .. csv:gsub(",", ";"):gsub("12500", "12.500"):gsub(";50;", ";50,00;"),
+        exponents = csv:gsub(",", ";"):gsub("12500", "1.250E+04"):gsub(";50;", ";5,000E+01;"),
         tabs = csv:gsub(",", "\t"):gsub("12500", "12\u{A0}500"),
         markdown = csv:gsub(",", " | "):gsub("[^\n]+", "| %0 |"):gsub("\n", "\n|---|---|\n", 1),
         aligned = csv:gsub(",%f[^,]", ", "):gsub(",,", ",-,"):gsub(",,", ",-,"):gsub(",", "  "),

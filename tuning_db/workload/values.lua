@@ -70,7 +70,7 @@ end
 ---@param decimal_mark? string if it is known
 ---@return string
 local function ungrouped(name, text, decimal_mark)
-    local head, mark, groups = text:match("^([-+]?[1-9]%d?%d?)([., '_])(%d%d%d.*)")
+    local head, mark, groups = text:match("^([-+]?[1-9]%d?%d?)([., '_])(%d%d%d[%d., '_]*)$")
     if not head or mark == decimal_mark and groups ~= "000" then
         return text
     end
