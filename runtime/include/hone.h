@@ -48,7 +48,8 @@ hone_status hone_create(hone_handle *handle);
 /* Opens "host", "hip:N" or "cuda:N". NULL chooses as hone_create does. */
 hone_status hone_create_on(hone_handle *handle, const char *device);
 
-/* Waits for the device and unloads the handle's kernels, so graphs that captured them end here too. */
+/* Waits for the device and unloads the handle's kernels, so graphs that captured them end here too.
+   The handle is destroyed even if the status says that its trace could not be written. */
 hone_status hone_destroy(hone_handle handle);
 
 /* Why the last failed call on the handle failed; for NULL, the last one on this thread that had no

@@ -116,7 +116,9 @@ sasum,9,1,,1]]
     t.query(directory .. "/db", trigger)
     t.contains(tune(directory, text, "potrf --type s --uplo U --quick --budget 10m"), "leave 5021 calls of 3 shapes")
     local sql = "SELECT json_extract(shape, '$.n') n FROM crowned AS c JOIN problems ON id = problem ORDER BY c.rowid"
-    t.equal(lists.unique(lists.pluck(t.query(directory .. "/db", sql), "n")), { 3, 4, 1 })
+    local order = lists.unique(lists.pluck(t.query(directory .. "/db", sql), "n"))
+    t.equal({ table.unpack(order, 1, 3) }, { 3, 4, 1 })
+    assert(order[4], "no standard shape followed")
 end)
 
 t.test("a shape that is too large or too slow is left out by name, and rejects nothing", function(directory)

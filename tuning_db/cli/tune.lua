@@ -4,6 +4,7 @@ local Store = require("tuning_db.store.database")
 local choices = require("tuning_db.cli.choices")
 local cli_options = require("tuning_db.cli.options")
 local errors = require("tuning_db.support.errors")
+local leaders = require("tuning_db.query.leaders")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
 local plan_errands = require("tuning_db.workload.plan")
@@ -11,7 +12,7 @@ local read_workload = require("tuning_db.workload.reader")
 local report = require("tuning_db.workload.report")
 local schedule = require("tuning_db.workload.schedule")
 local space = require("generator.space")
-local tables = require("tuning_db.cli.tables")
+local winner_table = require("tuning_db.cli.winners")
 
 local EXAMPLES_SHOWN = 3
 
@@ -42,15 +43,23 @@ local function is_wanted(tuning, options)
 end
 
 ---@param facts DeviceFacts
+---@param typed_families {family: Family, type: string}[]
 ---@param options table
 ---@return Workload[]
-local function workloads_for(facts, options)
-    local workloads = lists.map(choices.typed_families(options), function(typed)
+local function standard_shapes(facts, typed_families, options)
+    return lists.map(typed_families, function(typed)
         local shapes = lists.filter(typed.family.shapes(facts), function(tuning)
             return is_wanted(tuning, options)
         end)
         return lists.merge(typed, { shapes = shapes })
     end)
+end
+
+---@param facts DeviceFacts
+---@param options table
+---@return Workload[]
+local function workloads_for(facts, options)
+    local workloads = standard_shapes(facts, choices.typed_families(options), options)
     return choices.fitting(options, workloads, function(workload)
         local objection = "%s is not tuned at %s: its baseline serves that"
         return #workload.shapes == 0 and objection:format(workload.family.routine, lists.assignments(options.shape))
@@ -120,7 +129,7 @@ local function print_winners(run)
     local winners = lists.filter(run.ledger:run("winners"), function(winner)
         return winner.device == run.ledger.device_name and tuned[winner.routine .. winner.type .. winner.shape]
     end)
-    tables.print_winners(winners)
+    winner_table.print("table", leaders.annotate(run.ledger.store, winners))
     local scaled_down = #lists.pluck(winners, "gate_detail")
     if scaled_down > 0 then
         local note = "For %d winners the gate skipped cases that do not fit into --max-memory; `detail` names them."
@@ -128,6 +137,26 @@ local function print_winners(run)
     end
     if #winners < #run.contests then
         print(("%d of %d shapes have no winner."):format(#run.contests - #winners, #run.contests))
+    end
+end
+
+---@param calls Call[]
+---@param options table
+---@return fun(run: TuningRun, called: Workload[], deadline?: number): boolean
+local function workload_first(calls, options)
+    return function(run, called, deadline)
+        local errands = plan_errands(run, called, calls)
+        local finished = schedule(run, errands, deadline)
+        print_winners(run)
+        report.print_gains(run, errands)
+        if finished and deadline then
+            print("The rest of the budget goes to the standard shapes of these routines.")
+            local own_contests = run.contests
+            finished = run:hold_rounds(standard_shapes(run.facts, called, options), deadline)
+            print_winners(run)
+            lists.extend(run.contests, own_contests)
+        end
+        return finished
     end
 end
 
@@ -148,14 +177,10 @@ local function tune(options)
     local code = 0
     for i, facts in ipairs(devices) do
         local share = deadline and native.now() + (deadline - native.now()) / (#devices - i + 1)
-        local errands
-        local run, finished = Run.tune(store, builder, facts, workloads[i], options, share, calls and function(run)
-            errands = plan_errands(run, called, calls)
-            return schedule(run, errands, share)
-        end)
-        print_winners(run)
-        if errands then
-            report.print_gains(run, errands)
+        local conduct = calls and workload_first(calls, options)
+        local run, finished = Run.tune(store, builder, facts, workloads[i], options, share, conduct)
+        if not calls then
+            print_winners(run)
         end
         if not print_setbacks(run) then
             errors.warn("a baseline was rejected, so nothing can ship for this device")

@@ -107,12 +107,12 @@ local function travels(claim, target)
 end
 
 --- A narrower rule comes first, or a wider one would hide it.
----@param contest RecordedContest
----@return number
-local function volume(contest)
+---@param rule {covers: Ranges}
+---@return number logarithm of the share of all shapes that it covers
+function claims.volume(rule)
     local sum = 0
-    for _, name in ipairs(lists.keys(contest.covers)) do
-        sum = sum + math.log(contest.covers[name][2] + 1.0 - contest.covers[name][1])
+    for _, range in ipairs(lists.values(rule.covers)) do
+        sum = sum + math.log((range[2] + 1.0 - range[1]) / 2 ^ 63)
     end
     return sum
 end
@@ -167,7 +167,7 @@ function claims.of(planner, variants)
     end
     for _, source in ipairs(sources_for(planner.records, variants[1])) do
         local device, earlier = source.record.device, lists.extend({}, list)
-        for _, contest in ipairs(lists.sort_by(source.contests, volume)) do
+        for _, contest in ipairs(lists.sort_by(source.contests, claims.volume)) do
             local is_related = device.architecture ~= variants[1].target.name
             local claim = { device = device, contest = contest, is_related = is_related, offers = {} }
             local is_wanted = not is_related or travels(claim, variants[1].target) and not claims.hide(earlier, claim)

@@ -25,17 +25,6 @@ local MOST_BYTES = 2 ^ 42
 ---@field variant? Variant
 ---@field is_own? boolean timed on this device
 
---- Shipping puts the rule with the least first.
----@param rule {covers: Ranges}
----@return number
-local function volume(rule)
-    local sum = 0
-    for _, range in ipairs(lists.values(rule.covers)) do
-        sum = sum + math.log(range[2] + 1.0 - range[1])
-    end
-    return sum
-end
-
 ---@generic T
 ---@param rules T[]
 ---@param shape Shape
@@ -102,7 +91,7 @@ local function tuning_for(errand, standard, rules, baseline)
     local earlier = lists.filter(own, is_timed_here)[1]
     local covers = around(lists.pluck(errand.calls, "shape"), earlier and earlier.covers)
     local rivals = lists.filter(lists.extend(own, homes), function(rule)
-        return rule ~= earlier and volume(rule) <= volume({ covers = covers })
+        return rule ~= earlier and claims.volume(rule) <= claims.volume({ covers = covers })
     end)
     if rivals[1] or not space.serves_all(incumbent, covers) then
         covers = around({ shape })
@@ -111,7 +100,7 @@ local function tuning_for(errand, standard, rules, baseline)
     local item = lists.merge(shape)
     item[call.family.extent] = nil
     local class = lists.sort_by(covering(standard, item), function(tuning)
-        return volume({ covers = lists.merge(tuning.covers, { [call.family.extent] = { 1, 1 } }) })
+        return claims.volume({ covers = lists.merge(tuning.covers, { [call.family.extent] = { 1, 1 } }) })
     end)[1]
     return {
         shape = shape,
@@ -144,7 +133,8 @@ return function(run, workloads, calls)
     end
     local grouped = groups.of(possible, run.facts) --[[@as Errand[] ]]
     for _, workload in ipairs(workloads) do
-        local variants, standard = assert(workload.variants), lists.sort_by(workload.family.shapes(run.facts), volume)
+        local variants = assert(workload.variants)
+        local standard = lists.sort_by(workload.family.shapes(run.facts), claims.volume)
         local rules, baseline = rules_in_force(run, planner, variants), space.baseline(variants)
         for _, errand in ipairs(grouped) do
             if errand.is_too_light then

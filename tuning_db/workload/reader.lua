@@ -21,20 +21,20 @@ local REMEMBERED_BYTES = 1 << 20
 ---@field mistake_count integer
 ---@field notes string[]
 
----@class Tally
+---@class CallCount
 ---@field call Call
 ---@field bench number
 ---@field profile number
 ---@field other number
 
 ---@class Meaning of a line
----@field shares? {tally: Tally, calls: number}[]
+---@field shares? {tally: CallCount, calls: number}[]
 ---@field mistake? string
 
 ---@class Reader
 ---@field reading Reading
 ---@field number integer of the line
----@field private tallies table<string, Tally>
+---@field private tallies table<string, CallCount>
 ---@field private distinct integer
 ---@field private remembered table<string, Meaning>
 ---@field private remembered_bytes integer
@@ -58,7 +58,7 @@ end
 
 ---@private
 ---@param call Call
----@return Tally
+---@return CallCount
 function Reader:tally_for(call)
     if not self.tallies[call.key] then
         self.distinct = self.distinct + 1
