@@ -27,6 +27,18 @@ local function to_lua(text)
     return "local _ENV, emit_line = ...; " .. table.concat(code, "\n")
 end
 
+---@param ... any a line's text and its substitutions, in turn
+---@return string
+local function join(...)
+    local pieces = table.pack(...)
+    for i = 1, pieces.n do
+        if type(pieces[i]) ~= "string" and type(pieces[i]) ~= "number" then
+            error(("substitution %d gives %s, not text or a number"):format(i // 2, type(pieces[i])), 3)
+        end
+    end
+    return table.concat(pieces)
+end
+
 ---@alias Template fun(values: table): string
 
 --- Raises "name:line: cause" on a mistake in the template's Lua, here or on expansion.
@@ -40,17 +52,12 @@ function template.compile(name, text)
     end
     return function(values)
         local lines, expected = {}, nil
-        local function emit_line(number, ...)
-            local pieces = table.pack(...)
-            for i = 1, pieces.n do
-                if type(pieces[i]) ~= "string" and type(pieces[i]) ~= "number" then
-                    error(("substitution %d gives %s, not text or a number"):format(i // 2, type(pieces[i])), 2)
-                end
-            end
+        local function emit_line(number, first, ...)
+            local line = select("#", ...) == 0 and first or join(first, ...)
             if number ~= expected then
                 lines[#lines + 1] = ('#line %d "%s"'):format(number, name)
             end
-            lines[#lines + 1], expected = table.concat(pieces), number + 1
+            lines[#lines + 1], expected = line, number + 1
         end
         local library = { math = math, string = string, table = table, ipairs = ipairs }
         local function look_up(_, key)

@@ -16,7 +16,7 @@ local problems = require("tuning_db.problems")
 local space = require("generator.space")
 local targets = require("generator.targets")
 
-local RESULTS, CANDIDATES, REPEATS = 1000000, 200, 5
+local RESULTS, CANDIDATES, REPEATS = 1000000, 200, 11
 
 local function add_contest(store, keys, variants, tuning)
     local routine, element = variants[1].family.routine, elements[variants[1].element.name]

@@ -25,7 +25,7 @@ static int fail(lua_State *lua, sqlite3 *database) {
 static int open_database(lua_State *lua) {
     const char *path = luaL_checkstring(lua, 1);
     const int flags = (lua_toboolean(lua, 3) ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE) |
-                      (lua_toboolean(lua, 2) ? SQLITE_OPEN_CREATE : 0);
+                      (lua_toboolean(lua, 2) ? SQLITE_OPEN_CREATE : 0) | SQLITE_OPEN_NOMUTEX;
     sqlite3 **database = (sqlite3 **)push_object(lua, DATABASE);
     lua_pushvalue(lua, 1);
     lua_setiuservalue(lua, -2, 1);

@@ -12,8 +12,6 @@ return {
     helps = cli_options.STORED,
     example = "hone best potrf --type s -n 50",
     run = function(options)
-        -- This ends before its garbage matters, and collecting takes a quarter of the time.
-        collectgarbage("incremental", 1000)
         local format = output.format(options)
         local store <close> = Store.open(options.db or "hone.db", "read")
         local rows = leaders.of(store, options)

@@ -17,6 +17,15 @@ local MOST_TABLE_ROWS = 100000
 ---@field format? string for a table's numbers
 ---@field scale? number likewise
 
+-- Many rows share one shape.
+local SHAPE_TEXTS = setmetatable({}, {
+    __mode = "k",
+    __index = function(known, shape)
+        known[shape] = lists.assignments(shape)
+        return known[shape]
+    end,
+})
+
 local output = {}
 
 ---@param options {format?: string}
@@ -38,10 +47,15 @@ end
 ---@param column Column
 ---@return string
 local function shown(value, column)
-    if type(value) == "number" then
-        return column.format and column.format:format(value * (column.scale or 1)) or ("%.15g"):format(value)
+    local kind = type(value)
+    if kind == "string" then
+        return value
+    elseif kind == "number" and column.format then
+        return column.format:format(value * (column.scale or 1))
+    elseif math.type(value) == "float" then
+        return ("%.15g"):format(value)
     end
-    return type(value) == "table" and lists.assignments(value) or value == nil and "-" or tostring(value)
+    return kind == "table" and SHAPE_TEXTS[value] or value == nil and "-" or tostring(value)
 end
 
 ---@param columns Column[]
@@ -55,9 +69,8 @@ local function print_table(columns, next_row)
             errors.fail("a table has at most %d rows: ask for fewer, or for --format csv", MOST_TABLE_ROWS)
         end
         local cells = {}
-        for i, column in ipairs(headed) do
-            local value = row[column.key]
-            cells[i] = math.type(value) == "integer" and not column.format and tostring(value) or shown(value, column)
+        for i = 1, #headed do
+            cells[i] = shown(row[headed[i].key], headed[i])
         end
         rows[#rows + 1] = cells
     end
@@ -70,7 +83,7 @@ local function csv_cell(value)
     if type(value) == "number" then
         return tostring(value)
     end
-    return value == nil and "" or text.csv_cell(type(value) == "table" and lists.assignments(value) or tostring(value))
+    return value == nil and "" or text.csv_cell(type(value) == "table" and SHAPE_TEXTS[value] or tostring(value))
 end
 
 ---@param value any

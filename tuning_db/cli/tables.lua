@@ -21,15 +21,16 @@ function tables.print(headings, rows)
     end
     local lines, len, printable = lists.extend({ titles }, rows), utf8.len, text.printable
     for _, cells in ipairs(lines) do
-        local is_plain = not table.concat(cells):find("[^ -~]")
-        for i, cell in ipairs(cells) do
-            cells[i] = is_plain and cell or printable(cell)
-            local width = is_plain and #cell or len(cells[i])
+        local is_plain = table.concat(cells):find("^[ -~]*$")
+        for i = 1, #cells do
+            cells[i] = is_plain and cells[i] or printable(cells[i])
+            local width = is_plain and #cells[i] or len(cells[i])
             widths[i] = width > widths[i] and width or widths[i]
         end
     end
     for position, cells in ipairs(lines) do
-        for i, cell in ipairs(cells) do
+        for i = 1, #cells do
+            local cell = cells[i]
             local padding = (is_right[i] or i < #cells) and SPACES[widths[i] - len(cell)] or ""
             cells[i] = is_right[i] and padding .. cell or cell .. padding
         end

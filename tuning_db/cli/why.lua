@@ -154,8 +154,6 @@ end
 ---@param options table
 local function why(options)
     local format, typed_families, all = output.format(options), choices.typed_families(options), {}
-    -- This ends before its garbage matters, and collecting takes a quarter of the time.
-    collectgarbage("incremental", 1000)
     if #options.routines == 0 then
         errors.usage("name a routine")
     end
