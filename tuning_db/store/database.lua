@@ -147,7 +147,7 @@ function Store.open(path, mode)
     if mode == "read" then
         errors.check(format > 0, path .. " is empty; `hone tune` fills it")
         store:migrate(format, true)
-        connection:execute("PRAGMA query_only = ON; PRAGMA cache_size = -65536")
+        connection:execute("PRAGMA query_only = ON; PRAGMA mmap_size = 2000000000")
     elseif format < FORMAT then
         store:transaction(function()
             -- Another tuner may have got here first.
