@@ -106,7 +106,12 @@ return function(program, directory)
     }) do
         time(program, directory, command, REPEATS)
     end
-    for _, command in ipairs({ "failures", "merge hone.db --db new.db", "merge hone.db hone.db --db new.db" }) do
+    for _, command in ipairs({
+        "failures",
+        "report --device gfx1152",
+        "merge hone.db --db new.db",
+        "merge hone.db hone.db --db new.db",
+    }) do
         time(program, directory, command, 1)
     end
 end

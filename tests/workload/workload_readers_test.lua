@@ -57,7 +57,6 @@ t.test("a CSV gives the same calls however it was saved", function(directory)
         aligned = csv:gsub(",%f[^,]", ", "):gsub(",,", ",-,"):gsub(",,", ",-,"):gsub(",", "  "),
         windows = "\u{FEFF}" .. csv:upper():gsub("\n", "\r\n"),
         returns = csv:gsub("\n", "\r"):sub(1, -2),
-        utf16 = "\xFF\xFE" .. csv:gsub(".", "%0\0"),
         gzipped = samples.gzipped(t, directory, csv),
         decorated = "Shapes, by routine\n\n" .. csv:gsub("\n", ",\n,,,\n\n") .. "# so, too\nTotal,,,,,,31\nEnd",
         quoted = csv:gsub("[%w_]+", '"%0"'):gsub("12500", "12,500"):gsub("1000000000", "1.00E+09"),
@@ -116,7 +115,7 @@ end)
 t.test("a file past the limits, or a damaged one, is refused with the line and the cause", function(directory)
     t.contains(refusal(directory, "a\n" .. ("x"):rep((1 << 20) + 1)), ":2: a line may have at most 1048576 bytes")
     t.contains(refusal(directory, samples.gzipped(t, directory, samples.LOG):sub(1, -30)), "cut short")
-    t.contains(refusal(directory, "\xFF\xFEa\0\0\xDCb\0"), "UTF-16")
+    t.contains(refusal(directory, "\xFF\xFE" .. samples.CSV:gsub(".", "%0\0")), "save it as UTF-8")
     t.contains(refusal(directory, "routine,n,size\n"), ":1: two columns give n")
     local lines = {}
     for n = 1, 100002 do

@@ -7,7 +7,7 @@
 ---@field close fun(self: Lines)
 
 ---@class native_text
---- The file may be gzipped, be UTF-16 if a byte order mark says so, and end its lines in any way.
+--- The file may be gzipped, start with a byte order mark, and end its lines in any way.
 ---@field open_lines fun(path: string, longest_line: integer): Lines?, string?
 --- The cells of a CSV row; nothing if the text ends inside quotes.
 ---@field split_row fun(text: string, separator: string): string[]?

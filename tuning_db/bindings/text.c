@@ -3,7 +3,6 @@
 
 #include <csv.h>
 #include <errno.h>
-#include <iconv.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,50 +14,23 @@ enum { CHUNK = 1 << 16 };
 
 struct lines {
     gzFile file;
-    iconv_t decoder;
-    bool is_utf16, follows_return, has_line_feeds;
+    bool follows_return, has_line_feeds;
     const char *failure;
     lua_Integer number;
-    size_t undecoded, at, end, longest;
-    char raw[CHUNK], text[2 * CHUNK], line[];
+    size_t at, end, longest;
+    char text[CHUNK], line[];
 };
-
-static size_t read_bytes(struct lines *lines, char *into, size_t most) {
-    int code;
-    const int count = gzread(lines->file, into, (unsigned)most);
-    gzerror(lines->file, &code);
-    if (count <= 0 && code != Z_OK)
-        lines->failure = code == Z_ERRNO ? strerror(errno) : "the gzip data is damaged or cut short";
-    return count > 0 ? (size_t)count : 0;
-}
 
 /* False at the end, or on a failure. */
 static bool refill(struct lines *lines) {
+    int code;
+    const int count = gzread(lines->file, lines->text, CHUNK);
+    gzerror(lines->file, &code);
+    if (count <= 0 && code != Z_OK)
+        lines->failure = code == Z_ERRNO ? strerror(errno) : "the gzip data is damaged or cut short";
     lines->at = 0;
-    if (!lines->is_utf16)
-        return (lines->end = read_bytes(lines, lines->text, CHUNK)) > 0;
-    char *from = lines->raw, *to = lines->text;
-    size_t room = sizeof lines->text;
-    lines->undecoded += read_bytes(lines, from + lines->undecoded, CHUNK - lines->undecoded);
-    iconv(lines->decoder, &from, &lines->undecoded, &to, &room);
-    memmove(lines->raw, from, lines->undecoded);
-    lines->end = (size_t)(to - lines->text);
-    if (lines->end == 0 && lines->undecoded > 0 && !lines->failure)
-        lines->failure = "it starts as UTF-16, but does not go on so";
-    return lines->end > 0;
-}
-
-static void take_byte_order_mark(struct lines *lines) {
-    lines->end = read_bytes(lines, lines->text, 3);
-    lines->at = memcmp(lines->text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    if (memcmp(lines->text, "\xFF\xFE", 2) != 0 && memcmp(lines->text, "\xFE\xFF", 2) != 0)
-        return;
-    memcpy(lines->raw, lines->text, lines->end);
-    lines->at = lines->undecoded = lines->end;
-    lines->decoder = iconv_open("UTF-8", "UTF-16");
-    lines->is_utf16 = (intptr_t)lines->decoder != -1;
-    if (!lines->is_utf16)
-        lines->failure = "this system cannot decode UTF-16; save it as UTF-8";
+    lines->end = count > 0 ? (size_t)count : 0;
+    return count > 0;
 }
 
 static int open_lines(lua_State *lua) {
@@ -70,14 +42,13 @@ static int open_lines(lua_State *lua) {
         return luaL_fileresult(lua, 0, path);
     lines->longest = longest;
     lines->number = 1;
-    take_byte_order_mark(lines);
+    if (refill(lines) && memcmp(lines->text, "\xEF\xBB\xBF", 3) == 0)
+        lines->at = 3;
     return 1;
 }
 
 static int close_lines(lua_State *lua) {
     struct lines *lines = take_object(lua, LINES);
-    if (lines && lines->is_utf16)
-        iconv_close(lines->decoder);
     if (lines && lines->file)
         gzclose(lines->file);
     free(lines);

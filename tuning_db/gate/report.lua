@@ -56,7 +56,8 @@ function report.read(path)
     local decoded, read = pcall(native.decode, text)
     local mistake = not decoded and read or fields.mistake(read, SCHEMA)
     if decoded and type(read) == "table" and read.format and read.format ~= FORMAT then
-        errors.fail("%s has format %s; this hone (%s) reads format %d", path, read.format, native.version, FORMAT)
+        local format = native.encode(read.format)
+        errors.fail("%s has format %s; this hone (%s) reads format %d", path, format, native.version, FORMAT)
     elseif mistake then
         errors.fail("%s is not a report of `hone verify --library`: %s", path, mistake)
     end

@@ -213,6 +213,8 @@ return function(path)
             reader:refuse("%s", failure)
         elseif not line then
             return reader:finish()
+        elseif number == 1 and line:find("^[\xFE\xFF][\xFE\xFF]") then
+            reader:refuse("it is UTF-16 text; save it as UTF-8")
         else
             reader:take(line)
         end

@@ -8,8 +8,7 @@ local values = require("tuning_db.workload.values")
 
 local SEPARATORS = { ",", ";", "\t", "|", " " }
 
--- No-break spaces, in UTF-8 and in Windows' code page.
-local SPACES = { "\u{A0}", "\u{202F}", "\xA0" }
+local NO_BREAK_SPACES = { "\u{A0}", "\u{202F}" }
 
 local TOTALS = { total = true, totals = true, sum = true, grandtotal = true }
 
@@ -25,7 +24,7 @@ Sheet.__index = Sheet
 ---@param separator string
 ---@return string[]? cells nil if the text ends inside quotes
 local function split(text, separator)
-    for _, space in ipairs(SPACES) do
+    for _, space in ipairs(NO_BREAK_SPACES) do
         text = text:gsub(space, " ")
     end
     text = separator == " " and table.concat(lists.words(text), " ") or text
