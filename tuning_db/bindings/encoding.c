@@ -80,7 +80,9 @@ static int encode(lua_State *lua) {
 }
 
 static int present(lua_State *lua) {
-    return dump(lua, JSON_REAL_PRECISION(SHOWN_DIGITS) | JSON_INDENT((size_t)luaL_checkinteger(lua, 2)));
+    const size_t indent = (size_t)luaL_checkinteger(lua, 2);
+    const size_t digits = (size_t)luaL_optinteger(lua, 3, SHOWN_DIGITS);
+    return dump(lua, JSON_REAL_PRECISION(digits) | JSON_INDENT(indent));
 }
 
 static int decode(lua_State *lua) {

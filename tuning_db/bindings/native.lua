@@ -94,7 +94,7 @@
 ---@field embedded fun(path: string): string
 ---@field list_embedded fun(): string[]
 ---@field encode fun(value: any): string JSON, with sorted keys
----@field present fun(value: any, indent: integer): string JSON for people, with numbers of six digits
+---@field present fun(value: any, indent: integer, digits?: integer): string JSON for people; six digits by default
 ---@field compress fun(bytes: string): string
 ---@field decode fun(json: string): any
 ---@field hash fun(bytes: string): integer

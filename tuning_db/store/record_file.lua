@@ -8,6 +8,9 @@ local native = require("native")
 
 local FORMAT = 1
 
+-- With fewer, a time that comes back can show differently from the one that was measured.
+local DIGITS = 15
+
 local KINDS = {
     device = {
         name = "word",
@@ -143,7 +146,7 @@ function record_file.write(record)
         end
     end
     lines = lists.map(lists.extend(lines, lists.values(verdicts)), function(line)
-        return native.present(line, 0) .. "\n"
+        return native.present(line, 0, DIGITS) .. "\n"
     end)
     for _, result in ipairs(record.results or {}) do
         table.insert(lines, native.encode(lists.merge(result, { kind = "result" })) .. "\n")
