@@ -7,6 +7,7 @@ local lists = require("tuning_db.support.lists")
 local native = require("native")
 local output = require("tuning_db.cli.output")
 local selection = require("tuning_db.query.selection")
+local values = require("tuning_db.cli.option_values")
 
 local TOLERANCE = 0.03
 
@@ -36,7 +37,7 @@ local COLUMNS = {
 ---@param filters table
 ---@return Side
 local function side_called(word, filters)
-    local run = math.tointeger(word:match("^%d+$") or "")
+    local run = values.whole_number(word)
     local is_database = not run and (native.file_kind(word) or word:find("/") or word:find("%.db$")) and true or false
     local store <close> = Store.open(is_database and word or filters.db or "hone.db", "read")
     filters = lists.merge(filters, { device = not (run or is_database) and word or filters.device })

@@ -66,15 +66,15 @@ end
 ---@param source string
 local function add_to_file(path, list, source)
     local earlier, texts = native.file_kind(path) and record_file.read(path, files.read(path)) or {}, {}
-    local winners = { 0, 0 }
+    local total, added = 0, 0
     for _, record in ipairs(list) do
-        winners[2] = winners[2] + #record.contests
+        added = added + #record.contests
     end
     for i, record in ipairs(records.merge(lists.extend(earlier, list))) do
-        texts[i], winners[1] = record_file.write(record), winners[1] + #record.contests
+        texts[i], total = record_file.write(record), total + #record.contests
     end
     files.write(path, table.concat(texts))
-    print(("%s has %d winners, %d of them from %s."):format(path, winners[1], winners[2], source))
+    print(("%s has %d winners, %d of them from %s."):format(path, total, added, source))
 end
 
 ---@param options table

@@ -31,7 +31,7 @@ end
 ---@return fun(text: string): integer?
 function values.counting_to(most)
     return function(text)
-        local number = math.tointeger(text:match("^%d+$") or "")
+        local number = values.whole_number(text)
         return number and number >= 1 and number <= most and number or nil
     end
 end

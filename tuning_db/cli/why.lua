@@ -140,14 +140,13 @@ end
 ---@param rows table[]
 local function print_answer(rows)
     local first = rows[1]
-    local lines =
-        { ("%s%s at %s on %s"):format(first.type, first.routine, lists.assignments(first.shape), first.device) }
+    local title = ("%s%s at %s on %s"):format(first.type, first.routine, lists.assignments(first.shape), first.device)
     if first.timed_on then
         local note = first.timed_on == "host" and ", by the CPU" or ""
-        lines[1] = lines[1]
-            .. ("; the times are at %s on %s%s"):format(lists.assignments(first.timed_shape), first.timed_on, note)
+        local timed_shape = lists.assignments(first.timed_shape)
+        title = ("%s; the times are at %s on %s%s"):format(title, timed_shape, first.timed_on, note)
     end
-    print(text.printable(lines[1]))
+    print(text.printable(title))
     output.print("table", COLUMNS, rows)
 end
 

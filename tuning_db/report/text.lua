@@ -1,5 +1,6 @@
 -- A database's text and numbers, made fit to read.
 
+local make_valid = require("tuning_db.support.text").valid
 local native = require("native")
 
 local REPLACEMENT, CONTROL_PICTURES = "\u{FFFD}", 0x2400
@@ -10,15 +11,9 @@ local text = {}
 ---@param bytes string
 ---@return string
 function text.visible(bytes)
-    local parts, start = {}, 1
-    local _, invalid = utf8.len(bytes)
-    while invalid do
-        parts[#parts + 1], start = bytes:sub(start, invalid - 1) .. REPLACEMENT, invalid + 1
-        _, invalid = utf8.len(bytes, start)
-    end
-    local valid = (table.concat(parts) .. bytes:sub(start)):gsub("[\0-\8\11-\31]", function(control)
+    local valid = make_valid((bytes:gsub("[\0-\8\11-\31]", function(control)
         return utf8.char(CONTROL_PICTURES + control:byte())
-    end)
+    end)))
     for _, pattern in ipairs({ "\127", "\xC2[\x80-\x9F]", "\xE2\x80[\xAA-\xAE]", "\xE2\x81[\xA6-\xA9]" }) do
         valid = valid:gsub(pattern, REPLACEMENT)
     end
