@@ -11,7 +11,7 @@
 
 /* Each format gives a meaning to fields that the one before leaves unset, so one reader serves them all. A
  * routine may only gain arguments at its end, and only with a new format. */
-enum { PACK_OLDEST_VERSION = 1, PACK_VERSION = 4, PACK_MAX_ARGUMENTS = 32, PACK_NONE = -1 };
+enum { PACK_OLDEST_VERSION = 1, PACK_VERSION = 5, PACK_MAX_ARGUMENTS = 32, PACK_NONE = -1 };
 
 struct pack_header {
     char magic[8];
@@ -89,7 +89,9 @@ enum pack_origin { PACK_SAME_ARCHITECTURE, PACK_OTHER_BUILD, PACK_RELATED_ARCHIT
 
 struct pack_rule {
     uint32_t variant;
-    uint16_t provenance, origin;
+    uint16_t provenance;
+    uint8_t origin;
+    uint8_t yields; /* the vendor's library was faster for these calls */
     struct pack_span conditions;
 };
 

@@ -34,8 +34,10 @@ target_compile_definitions(hone_tuning PRIVATE HONE_RUNTIME_LINK_FLAGS="${saniti
 target_link_libraries(hone_tuning PUBLIC
   hone_runtime hone_search hone_sparse_reference ${LUA_LIBRARY} ${JANSSON_LIBRARY} ${CSV_LIBRARY}
   PkgConfig::SQLITE PkgConfig::OPENBLAS ZLIB::ZLIB)
+add_subdirectory(own)
 
-set(patterns generator/*.lua templates/* tuning_db/*.lua tuning_db/*.sql tuning_db/records/* tuning_db/report/*)
+set(patterns generator/*.lua templates/* tuning_db/*.lua tuning_db/*.sql tuning_db/records/* tuning_db/report/*
+             tuning_db/own/text/*)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB_RECURSE names RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${patterns})
 list(REMOVE_DUPLICATES names)

@@ -41,7 +41,9 @@ local function dispatch(name, words)
     end
     local command = command_called(assert(name))
     for _, word in ipairs(words) do
-        if word == "--help" or word == "-h" then
+        if word == "--" then
+            break
+        elseif word == "--help" or word == "-h" then
             return print(options.help(assert(name), command))
         end
     end

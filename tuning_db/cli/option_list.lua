@@ -7,6 +7,7 @@ local values = require("tuning_db.cli.option_values")
 ---@field value? string its name in the help; a flag has none
 ---@field parse? fun(text: string): any nil for a value that is not valid
 ---@field expected? string what a valid value is like
+---@field repeats? boolean its values are collected in a list
 ---@field size? string the value is a list for this part of the shape
 
 ---@param name string
@@ -32,6 +33,11 @@ return {
     db = { value = "FILE", help = "the database (default: hone.db)" },
     deny = { value = "FILE", help = "a deny list, beside the built-in one" },
     device = { value = "NAME", help = "a device, as `hone devices` names it" },
+    family = {
+        value = "FILE",
+        repeats = true,
+        help = "a family of your own, as `hone new` writes one; may be repeated",
+    },
     format = { value = "NAME", help = "table (the default), csv or json" },
     gentle = { help = "screen on the host first and keep launches short (default on an integrated GPU)" },
     ["hip-compiler"] = { value = "PATH", help = "the clang for AMD targets (default: ROCm's, or the newest)" },
@@ -89,6 +95,7 @@ return {
         expected = "whole numbers by name, such as n=50,upper=0",
         help = "only shapes with these values, such as n=50,upper=0",
     },
+    sources = { help = "write a --family's C functions and packs, to be compiled into your own target" },
     target = { value = "NAME", help = "check on the host alone, with this target's wave size and limits" },
     targets = {
         value = "LIST",
@@ -109,6 +116,7 @@ return {
         expected = "a percentage such as 5",
         help = "a change smaller than this is noise, whatever the spreads (default: 3)",
     },
+    trace = { value = "FILE", help = "record the calls there, for `hone tune --workload`" },
     type = {
         value = "LIST",
         parse = values.words,
@@ -122,5 +130,6 @@ return {
         expected = "names or ids",
         help = "names or ids, or baseline, starters or all",
     },
+    vendor = { help = "also time the vendor's library, so that `hone run` leaves it the shapes where it is faster" },
     workload = { value = "FILE", help = "tune the shapes of a trace, a rocBLAS or rocSOLVER log, or a CSV file" },
 }

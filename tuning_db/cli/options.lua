@@ -9,6 +9,7 @@ local names = require("tuning_db.support.names")
 ---@field summary string
 ---@field takes_routines? boolean
 ---@field operands? string what it takes in place of routines, for the help
+---@field passes_on? boolean the words after -- are another program's, and go into `passed_on`
 ---@field sweeps? boolean its sizes may be lists, which go into `sweep` and not into `shape`
 ---@field options string[]
 ---@field aliases? table<string, string> other spellings of its options
@@ -18,7 +19,7 @@ local names = require("tuning_db.support.names")
 
 local options = {}
 
-options.COMPILING = { "templates", "cache", "jobs", "hip-compiler", "cuda-compiler", "host-compiler" }
+options.COMPILING = { "family", "templates", "cache", "jobs", "hip-compiler", "cuda-compiler", "host-compiler" }
 options.SIZES = { "n", "m", "nrhs", "batch", "uplo", "shape" }
 options.STORED = { device = "a stored name such as gfx90a-104cu, or an architecture" }
 options.FILTERS = lists.extend({ "device", "type" }, options.SIZES)
@@ -82,6 +83,8 @@ local function store(command, parsed, name, value)
         errors.usage("%s takes one value here; only `hone bench` sweeps", spelling(name))
     elseif size or name == "shape" then
         parsed.shape = lists.merge(parsed.shape or {}, size and { [size] = value[1] } or value)
+    elseif OPTIONS[name].repeats then
+        parsed[name] = lists.extend(parsed[name] or {}, { value })
     else
         parsed[name:gsub("-", "_")] = value
     end
@@ -98,7 +101,9 @@ function options.parse(command, given)
     while rest[1] do
         local word = table.remove(rest, 1)
         local name, text = allowed[word:match("^[^=]*")], word:match("=(.*)")
-        if name then
+        if word == "--" and command.passes_on then
+            parsed.passed_on, rest = rest, {}
+        elseif name then
             local takes_next = OPTIONS[name].value and not text and rest[1] and not rest[1]:find("^%-%-")
             store(command, parsed, name, value_of(name, takes_next and table.remove(rest, 1) or text))
         elseif word:find("^%-%S+$") then

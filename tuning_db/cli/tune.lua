@@ -199,7 +199,7 @@ return {
     summary = "Check and time variants on a device (host, hip:N, cuda:N or all), into the database.",
     takes_routines = true,
     options = cli_options.of(
-        { "quick", "budget", "workload", "db", "max-memory", "timeout", "gentle", "retry", "retime" },
+        { "quick", "budget", "workload", "db", "max-memory", "timeout", "gentle", "retry", "retime", "vendor" },
         cli_options.FILTERS,
         cli_options.COMPILING
     ),

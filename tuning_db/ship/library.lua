@@ -39,23 +39,30 @@ end
 
 ---@param compiler string
 ---@param packs {architecture: string, bytes: string}[]
+---@param objects? table<string, string> more to link in, by file name
 ---@return Library
-function library.link(compiler, packs)
+function library.link(compiler, packs, objects)
     local scratch <close> = files.scratch()
     local runtime = native.embedded("runtime.o")
-    local id = native.hash(runtime .. table.concat(lists.pluck(packs, "bytes")))
+    local id =
+        native.hash(runtime .. table.concat(lists.pluck(packs, "bytes")) .. table.concat(lists.values(objects or {})))
     local version = ("%s+%016x"):format(native.version, id)
     scratch:write("runtime.o", runtime)
     scratch:write("exports.map", native.embedded("runtime/exports.map"))
     scratch:write("packs.S", native.embedded("tuning_db/ship/linked_pack.S"))
     scratch:write("packs", linked_packs.write(version, packs))
     run_in(scratch, { compiler, "-c", '-DPACKS_FILE="packs"', "packs.S" })
-    run_in(scratch, { "ar", "rcsD", "libhone.a", "runtime.o", "packs.o" })
+    for name, bytes in pairs(objects or {}) do
+        scratch:write(name, bytes)
+    end
+    local linked = lists.extend({ "runtime.o", "packs.o" }, lists.keys(objects or {}))
+    run_in(scratch, { "ar", "rcsD", "libhone.a" }, linked)
     run_in(
         scratch,
         { compiler, "-shared", "-o", SONAME, "-Wl,-soname," .. SONAME, "-Wl,--version-script=exports.map" },
         lists.words(native.runtime_link_flags .. " " .. (os.getenv("LDFLAGS") or "")),
-        { "runtime.o", "packs.o", "-Wl,--as-needed", "-ldl", "-lpthread" }
+        linked,
+        { "-Wl,--as-needed", "-ldl", "-lpthread" }
     )
     return {
         version = version,

@@ -4,14 +4,14 @@ local files = require("tuning_db.support.files")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
 
-local VERSION, NONE, IMAGE_ALIGNMENT = 4, -1, 8
+local VERSION, NONE, IMAGE_ALIGNMENT = 5, -1, 8
 local HEADER_START, HEADER_COUNTS = "<c8 i8", "<I4 I4I4I4I4I4I4 I4"
 local FAMILY = "<c32 c8 I4I4"
 local ARGUMENT = "<c24 BBI2 I4I4 i4i4i4i4i4i4 I4"
 local VARIANT = "<c24 c96 c24 I4I4 I4I4I4 I4I4 I2I2 I4I4"
 local IMAGE = "<i8 i8 i8"
 local CONDITION = "<i8 i8 i8"
-local RULE = "<I4 I2I2 I4I4"
+local RULE = "<I4 I2BB I4I4"
 local TABLE = "<c24 I4I4 I4I4"
 local DIRECTIONS = { ["in"] = 1, out = 2, inout = 3, parts = 4, workspace = 5, counters = 6 }
 local PROVENANCES = { measured = 0, carried = 1, baseline = 2 }
@@ -22,6 +22,7 @@ local CONTENTS = { opaque = 0, element = 1, real = 1, status = 2 }
 ---@field kernel Kernel
 ---@field provenance "measured"|"carried"|"baseline"
 ---@field origin? "same_architecture"|"other_build"|"related_architecture" of a carried one
+---@field yields? boolean the vendor's library was faster for these calls
 ---@field covers Ranges
 
 ---@class DecisionTable
@@ -133,7 +134,8 @@ local function add_table(index, decisions)
     for _, rule in ipairs(decisions.rules) do
         local variant, provenance = index.positions[rule.kernel.id], PROVENANCES[rule.provenance]
         local first, count = add_conditions(index, rule.kernel, rule.covers)
-        table.insert(index.rules, RULE:pack(variant, provenance, ORIGINS[rule.origin] or 0, first, count))
+        local origin, yields = ORIGINS[rule.origin] or 0, rule.yields and 1 or 0
+        table.insert(index.rules, RULE:pack(variant, provenance, origin, yields, first, count))
     end
 end
 

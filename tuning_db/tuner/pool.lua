@@ -119,7 +119,7 @@ function Worker:await_reply()
                 errors.fail("%s", message.fatal)
             end
             step, finding = message.doing and message or step, message.reply
-            deadline = native.now() + self.pool.timeout
+            deadline = native.now() + math.max(message.seconds or 0, self.pool.timeout)
             return ""
         end)
         if finding or not (has_ended or native.now() > deadline) then
@@ -127,7 +127,10 @@ function Worker:await_reply()
         elseif not step.doing then
             errors.fail("the worker for %s did not start: %s", self.pool.command[3], process.ending or "no answer")
         end
-        local cause = process.ending or ("no answer in %g s"):format(self.pool.timeout)
+        local cause = process.ending or ("no answer in %g s"):format(math.max(step.seconds or 0, self.pool.timeout))
+        if not step.culprit then
+            errors.fail("%s: %s", step.doing, cause)
+        end
         return { status = has_ended and "crash" or "timeout", detail = step.doing .. ": " .. cause }
     end, process.socket)
     reply.culprit = step.culprit
