@@ -2,7 +2,7 @@
 # for the directories of `cmake --install`.
 include(CMakePackageConfigHelpers)
 
-function(hone_describe_package layout lib_to_include)
+function(hone_describe_package layout lib_to_include lib_to_program)
   set(directory ${PROJECT_BINARY_DIR}/package/${layout})
   foreach(name hone-config.cmake hone.pc)
     configure_file(${PROJECT_SOURCE_DIR}/cmake/package/${name}.in ${directory}/${name} @ONLY)
@@ -11,5 +11,9 @@ function(hone_describe_package layout lib_to_include)
 endfunction()
 
 file(RELATIVE_PATH installed_headers ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-hone_describe_package(shipped ../include)
-hone_describe_package(installed ${installed_headers})
+hone_describe_package(shipped ../include "")
+file(RELATIVE_PATH installed_program ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_BINDIR}/hone)
+hone_describe_package(installed ${installed_headers} ${installed_program})
+
+include(${CMAKE_CURRENT_LIST_DIR}/package/hone-kernels.cmake)
+install(FILES ${CMAKE_CURRENT_LIST_DIR}/package/hone-kernels.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/hone)

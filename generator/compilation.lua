@@ -18,11 +18,18 @@ local FLAGS = {
     host = "-std=c11 -O1 -fPIC -shared -s -ffp-contract=off -fno-math-errno -Werror=implicit-function-declaration",
 }
 
+-- For kernels that use the vendor's headers. hipcc knows which code object its own ROCm loads.
+local VENDOR_FLAGS = {
+    hip = "-x hip --offload-arch=TARGET --cuda-device-only --no-gpu-bundle-output -c -std=c++17 -O3",
+    cuda = FLAGS.cuda,
+}
+
 ---@param target Target
+---@param for_vendor? boolean
 ---@return string[]
-function compilation.flags(target)
+function compilation.flags(target, for_vendor)
     local flags = {}
-    for flag in FLAGS[target.backend]:gmatch("%S+") do
+    for flag in (for_vendor and VENDOR_FLAGS or FLAGS)[target.backend]:gmatch("%S+") do
         flags[#flags + 1] = flag:gsub("TARGET", { TARGET = target.name })
     end
     return flags

@@ -1,17 +1,11 @@
 -- The text of a compilation unit: a prelude for the target and type, the family's headers, then one or more kernels.
 
 local template = require("generator.template")
+local value_types = require("generator.value_types")
+local vendor_source = require("generator.vendor_source")
 
 local PRELUDES = { hip = "prelude/amd.h", cuda = "prelude/nvidia.h", host = "prelude/host.h" }
-local POINTEES = {
-    element = "scalar",
-    real = "real",
-    int = "int",
-    index = "i64",
-    bytes = "void",
-    workspace = "void",
-    counters = "unsigned",
-}
+local UNTYPED = { bytes = "void", workspace = "void", counters = "unsigned" }
 
 ---@class Source
 ---@field private read fun(name: string): string
@@ -29,8 +23,12 @@ end
 ---@private
 ---@param name string
 ---@param values table
+---@param family? Family whose template it is
 ---@return string
-function Source:expand(name, values)
+function Source:expand(name, values, family)
+    if family and family.own then
+        return family.own.expand(name, values)
+    end
     self.templates[name] = self.templates[name] or template.compile(name, self.read(name))
     return self.templates[name](values)
 end
@@ -40,6 +38,9 @@ end
 ---@return string
 function Source:preamble(variant)
     local target, element, family = variant.target, variant.element, variant.family
+    if variant.algorithm.vendor then
+        return ""
+    end
     self.preambles[target] = self.preambles[target] or {}
     local known, key = self.preambles[target], family.routine .. " " .. element.name
     if known[key] then
@@ -56,23 +57,33 @@ function Source:preamble(variant)
         self:expand("prelude/scalar.h", {}),
     }
     for _, name in ipairs(family.headers or {}) do
-        parts[#parts + 1] = self:expand(name, { routine = family.routine, element = element, target = target })
+        parts[#parts + 1] = self:expand(name, { routine = family.routine, element = element, target = target }, family)
     end
     known[key] = table.concat(parts)
     return known[key]
 end
 
---- What an argument points to, or nil if it is a scalar.
----@param argument Argument
----@return string?
-local function pointee(argument)
-    return argument.indirect and "void" or POINTEES[argument.type or argument.supplied]
+---@param variant Variant
+---@return Argument[]
+local function taken_arguments(variant)
+    local taken = {}
+    for i, argument in ipairs(variant.family.arguments) do
+        taken[i] = not argument.formula and argument or nil
+    end
+    return taken
 end
 
 ---@param argument Argument
+---@param variant Variant
 ---@return string
-local function declaration(argument)
-    return (pointee(argument) and pointee(argument) .. " *const " or "const i64 ") .. argument.name
+local function declaration(argument, variant)
+    local held = value_types(argument.type, variant.element)
+    local pointee = argument.indirect and "void" or held and held.c or UNTYPED[argument.type or argument.supplied]
+    if argument.by_value or not pointee then
+        return ("const %s %s"):format(pointee or "i64", argument.name)
+    end
+    local is_constant = variant.family.own and argument.direction == "in"
+    return ("%s%s *const %s"):format(is_constant and "const " or "", pointee, argument.name)
 end
 
 --- The executor calls every kernel alike, through a function that unpacks the arguments.
@@ -80,8 +91,14 @@ end
 ---@return string
 local function host_entry(variant)
     local values = {}
-    for i, argument in ipairs(variant.family.arguments) do
-        values[i] = ("arguments[%d].%s"):format(i - 1, pointee(argument) and "pointer" or "scalar")
+    for i, argument in ipairs(taken_arguments(variant)) do
+        local slot, held = ("arguments[%d]"):format(i - 1), value_types(argument.type, variant.element)
+        if argument.by_value then
+            values[i] = ("(union { i64 bits; %s value; }){%s.scalar}.value"):format(assert(held).c, slot)
+        else
+            values[i] = slot
+                .. ((argument.type or argument.supplied and UNTYPED[argument.supplied]) and ".pointer" or ".scalar")
+        end
     end
     return ([[
 void %s(struct hone_host_block *block, const union hone_host_argument *arguments) {
@@ -94,10 +111,13 @@ end
 ---@param variant Variant
 ---@return string
 function Source:kernel(variant)
+    if variant.algorithm.vendor then
+        return vendor_source(variant, self:expand("prelude/vendor.h", {}))
+    end
     local on_host = variant.target.backend == "host"
     local declarations, has = {}, {}
-    for i, argument in ipairs(variant.family.arguments) do
-        declarations[i], has[argument.name] = declaration(argument), true
+    for i, argument in ipairs(taken_arguments(variant)) do
+        declarations[i], has[argument.name] = declaration(argument, variant), true
     end
     local symbol = variant.name .. (on_host and "_body" or "")
     local values = setmetatable({
@@ -108,7 +128,7 @@ function Source:kernel(variant)
         element = variant.element,
         target = variant.target,
     }, { __index = variant.parameters })
-    local text = self:expand(variant.algorithm.template, values)
+    local text = self:expand(variant.algorithm.template --[[@as string]], values, variant.family)
     if not text:find(values.kernel, 1, true) then
         error(variant.algorithm.template .. ": defines no kernel; expected UTF-8 text that uses ${kernel}", 0)
     end

@@ -1,5 +1,6 @@
 -- The variants that a family allows on a target, and which of them compete for a shape.
 
+local combinations = require("generator.combinations")
 local elements = require("generator.elements")
 
 ---@class Variant
@@ -15,6 +16,10 @@ local elements = require("generator.elements")
 ---@field blocks_per_unit integer
 ---@field serves Ranges
 ---@field is_baseline boolean
+---@field launch? Launch of a user's family
+
+-- What a pack has room for.
+local LONGEST_NAME = 95
 
 local space = {}
 
@@ -30,6 +35,28 @@ local function agrees(parameters, wanted)
     return true
 end
 
+---@param algorithm Algorithm
+---@param values Parameters
+---@return integer
+local function threads_of(algorithm, values)
+    local block = algorithm.block and algorithm.block(values)
+    return block and block[1] * block[2] * block[3] or values.threads --[[@as integer]]
+end
+
+--- Where the parameters' names would make it too long, it has only their values.
+---@param stem string
+---@param algorithm Algorithm
+---@param values Parameters
+---@return string
+local function name_of(stem, algorithm, values)
+    local long, short = stem, stem
+    for _, parameter in ipairs(algorithm.parameters) do
+        long = long .. "_" .. parameter.name:lower() .. values[parameter.name]
+        short = short .. "_" .. values[parameter.name]
+    end
+    return #long <= LONGEST_NAME and long or short
+end
+
 ---@param family Family
 ---@param algorithm Algorithm
 ---@param element Element
@@ -39,32 +66,31 @@ end
 local function fix(family, algorithm, element, target, values)
     ---@type Parameters
     local parameters = { algorithm = algorithm.name }
-    local words = { family.routine, element.name, algorithm.name }
     for _, parameter in ipairs(algorithm.parameters) do
         parameters[parameter.name] = values[parameter.name]
-        words[#words + 1] = parameter.name .. values[parameter.name]
     end
     local span, blocks_per_unit = 0, 0
     if algorithm.split then
         span, blocks_per_unit = algorithm.split(parameters, element)
     end
     return {
-        name = table.concat(words, "_"),
+        name = name_of(("%s_%s_%s"):format(family.routine, element.name, algorithm.name), algorithm, values),
         family = family,
         algorithm = algorithm,
         element = element,
         target = target,
         parameters = parameters,
-        threads = parameters.threads --[[@as integer]],
+        threads = threads_of(algorithm, values),
         items_per_block = algorithm.items_per_block and algorithm.items_per_block(parameters, target) or 1,
         span = span,
         blocks_per_unit = blocks_per_unit,
         serves = algorithm.serves and algorithm.serves(parameters) or {},
         is_baseline = agrees(parameters, family.baseline),
+        launch = algorithm.launch and algorithm.launch(parameters, element, target),
     }
 end
 
---- Every allowed variant, in a fixed order.
+--- Every allowed variant, or a sample of too many, in a fixed order.
 ---@param family Family
 ---@param type_name string
 ---@param target Target
@@ -72,22 +98,16 @@ end
 function space.variants(family, type_name, target)
     local element, variants = elements[type_name], {}
     for _, algorithm in ipairs(family.algorithms) do
-        local values = {}
-        local function assign(depth)
-            local parameter = algorithm.parameters[depth]
-            if parameter then
-                for _, value in ipairs(parameter.values) do
-                    values[parameter.name] = value
-                    assign(depth + 1)
-                end
-            elseif
-                values.threads <= target.max_threads
+        local allowed = combinations.allowed(algorithm.parameters, function(values)
+            return threads_of(algorithm, values) <= target.max_threads
                 and (not algorithm.allows or algorithm.allows(values, element, target))
-            then
-                variants[#variants + 1] = fix(family, algorithm, element, target, values)
-            end
+        end, algorithm.name == family.baseline.algorithm and family.baseline or nil)
+        for _, values in ipairs(allowed) do
+            variants[#variants + 1] = fix(family, algorithm, element, target, values)
         end
-        assign(1)
+    end
+    if family.own then
+        family.own.check_space(variants, element, target)
     end
     return variants
 end

@@ -44,9 +44,12 @@ end
 --- Raises "name:line: cause" on a mistake in the template's Lua, here or on expansion.
 ---@param name string
 ---@param text string
+---@param library? table what it sees beside its values
+---@param chunk_name? string what Lua's errors call it, if not by its name
 ---@return Template
-function template.compile(name, text)
-    local chunk, mistake = load(to_lua(text), "@" .. name, "t")
+function template.compile(name, text, library, chunk_name)
+    library = library or { math = math, string = string, table = table, ipairs = ipairs }
+    local chunk, mistake = load(to_lua(text), "@" .. (chunk_name or name), "t")
     if not chunk then
         error(mistake, 0)
     end
@@ -59,7 +62,6 @@ function template.compile(name, text)
             end
             lines[#lines + 1], expected = line, number + 1
         end
-        local library = { math = math, string = string, table = table, ipairs = ipairs }
         local function look_up(_, key)
             return values[key] == nil and library[key] or values[key]
         end

@@ -1,6 +1,7 @@
 /* A handle's life and settings. */
 #include "handle.h"
 
+#include "added_packs.h"
 #include "device.h"
 #include "linked_packs.h"
 #include "log.h"
@@ -96,6 +97,7 @@ static hone_status configure(hone_handle handle) {
     TRY(log_open(handle));
     TRY(trace_open(handle));
     TRY(handle_attach(handle, linked_places(handle->device.facts.architecture)));
+    TRY(added_packs_attach(handle));
     log_device(handle);
     TRY(selector_require_code(&handle->selector, &handle->device.failure));
     return variant && *variant ? selector_force(&handle->selector, variant, &handle->device.failure)

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+enum { MOST_BLOCKS_IN_Y_OR_Z = 65535 };
+
 static uint64_t least(uint64_t a, uint64_t b) {
     return a < b ? a : b;
 }
@@ -40,6 +42,8 @@ hone_status launch_load(hone_handle handle, const struct pack *pack, const struc
     struct pack_variant unpacked = *variant;
     TRY(pack_set_image(&handle->packs, pack, variant, &image, &unpacked.image_bytes,
                        &handle->device.failure));
+    const char *symbol = pack->steps ? pack->variant_recipes[variant - pack->variants].symbol : "";
+    slot->symbol = *symbol ? symbol : NULL;
     const hone_status status = handle->device.backend->load(&handle->device, &unpacked, image, slot);
     if (status != HONE_SUCCESS) {
         free(image);
@@ -119,14 +123,35 @@ hone_status launch_prepare(hone_handle handle, struct launch *launch, union argu
     return HONE_SUCCESS;
 }
 
+/* HIP reports larger limits than it keeps. */
+static uint64_t most_blocks(const struct device_facts *facts, int axis, uint32_t threads) {
+    return least(axis == 0 ? (uint64_t)facts->max_grid : MOST_BLOCKS_IN_Y_OR_Z, UINT32_MAX / threads);
+}
+
+hone_status launch_grid(hone_handle handle, const struct launch *launch, union argument *arguments,
+                        struct geometry geometry, const int64_t *blocks, bool loops) {
+    struct device *device = &handle->device;
+    for (int axis = 0; axis < 3; axis++) {
+        const uint64_t most = most_blocks(&device->facts, axis, geometry.block[axis]);
+        if (!loops && (uint64_t)blocks[axis] > most)
+            return FAIL(&device->failure, HONE_INVALID_SIZE,
+                        "%s would need %" PRId64 " blocks in %c, where a launch has at most %" PRIu64
+                        ", and its family does not say that it loops over the grid",
+                        launch->choice.variant->name, blocks[axis], "xyz"[axis], most);
+        geometry.grid[axis] =
+            (uint32_t)least((uint64_t)blocks[axis], loops ? least(most, handle->max_grid) : most);
+    }
+    handle->last = launch->choice;
+    return device->backend->launch(device, launch->kernel, &geometry, arguments);
+}
+
 hone_status launch_run(hone_handle handle, const struct launch *launch, union argument *arguments,
                        int64_t tasks) {
-    struct device *device = &handle->device;
     const struct pack_variant *variant = launch->choice.variant;
-    const uint64_t limit = least(handle->max_grid, (uint64_t)device->facts.max_grid);
-    handle->last = launch->choice;
-    return device->backend->launch(device, launch->kernel, launch_blocks(variant, tasks, (uint32_t)limit),
-                                   arguments, launch->choice.family->arguments.count);
+    const struct geometry geometry = {.block = {variant->threads, 1, 1},
+                                      .arguments = launch->choice.family->arguments.count};
+    const int64_t blocks[] = {launch_blocks(variant, tasks, UINT32_MAX), 1, 1};
+    return launch_grid(handle, launch, arguments, geometry, blocks, true);
 }
 
 hone_status launch_once(hone_handle handle, struct launch *launch, union argument *arguments) {

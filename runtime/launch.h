@@ -29,6 +29,11 @@ hone_status launch_prepare(hone_handle handle, struct launch *launch, union argu
 hone_status launch_run(hone_handle handle, const struct launch *launch, union argument *arguments,
                        int64_t tasks);
 
+/* What every launch comes to: `geometry` on so many blocks in x, y and z, each at least 1. For a kernel that
+ * `loops` they are clamped; for any other, too many are an error. */
+hone_status launch_grid(hone_handle handle, const struct launch *launch, union argument *arguments,
+                        struct geometry geometry, const int64_t *blocks, bool loops);
+
 /* Prepares a launch and runs it on its own tasks, if it has any. */
 hone_status launch_once(hone_handle handle, struct launch *launch, union argument *arguments);
 

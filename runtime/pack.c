@@ -1,5 +1,7 @@
 #include "pack.h"
 
+#include "formula.h"
+
 #include <stdlib.h>
 #include <string.h>
 #define XXH_INLINE_ALL
@@ -34,7 +36,7 @@ static bool family_is_sound(const struct pack *pack, const struct pack_family *f
         for (size_t e = 0; e < sizeof extents / sizeof *extents; e++)
             if (extents[e] < PACK_NONE || extents[e] >= (int32_t)family->arguments.count)
                 return false;
-        if (!IS_TEXT(argument->name) || argument->direction > PACK_COUNTERS ||
+        if (!IS_TEXT(argument->name) || argument->direction > (pack->steps ? PACK_DERIVED : PACK_COUNTERS) ||
             argument->content > PACK_STATUS || argument->triangle > family->arguments.count ||
             (argument->direction == PACK_PARTS && argument->columns == PACK_NONE))
             return false;
@@ -64,6 +66,20 @@ static bool table_is_sound(const struct pack *pack, const struct pack_table *tab
     return true;
 }
 
+static bool recipes_are_sound(const struct pack *pack) {
+    bool sound = true;
+    for (uint32_t i = 0; sound && i < pack->count->arguments; i++)
+        sound = formula_is_sound(pack, pack->argument_recipes[i].formula) &&
+                pack->argument_recipes[i].multiple >= 0;
+    for (uint32_t i = 0; sound && i < pack->count->variants; i++) {
+        const struct variant_recipe *recipe = &pack->variant_recipes[i];
+        sound = IS_TEXT(recipe->symbol) && formula_is_sound(pack, recipe->shared_bytes);
+        for (int axis = 0; axis < 3; axis++)
+            sound = sound && formula_is_sound(pack, recipe->grid[axis]) && recipe->block[axis] > 0;
+    }
+    return sound;
+}
+
 static bool index_is_sound(const struct pack *pack) {
     bool sound = true;
     for (uint32_t i = 0; sound && i < pack->count->families; i++)
@@ -72,7 +88,23 @@ static bool index_is_sound(const struct pack *pack) {
         sound = variant_is_sound(pack, &pack->variants[i]);
     for (uint32_t i = 0; sound && i < pack->count->tables; i++)
         sound = table_is_sound(pack, &pack->tables[i]);
-    return sound;
+    return sound && (!pack->steps || recipes_are_sound(pack));
+}
+
+/* Returns where the recipes end, which is beyond `size` if they do not fit. */
+static uint64_t find_recipes(struct pack *pack, uint64_t start, size_t size) {
+    const struct pack_header *count = pack->count;
+    const uint64_t steps_start =
+        start + sizeof pack->step_count + count->families * sizeof *pack->family_recipes +
+        count->arguments * sizeof *pack->argument_recipes + count->variants * sizeof *pack->variant_recipes;
+    if (steps_start > size)
+        return steps_start;
+    memcpy(&pack->step_count, pack->bytes + start, sizeof pack->step_count);
+    pack->family_recipes = (const void *)(pack->bytes + start + sizeof pack->step_count);
+    pack->argument_recipes = (const void *)(pack->family_recipes + count->families);
+    pack->variant_recipes = (const void *)(pack->argument_recipes + count->arguments);
+    pack->steps = (const void *)(pack->bytes + steps_start);
+    return pack->step_count > size ? UINT64_MAX : steps_start + pack->step_count * sizeof *pack->steps;
 }
 
 hone_status pack_open(struct pack *pack, const void *bytes, size_t size, struct failure *failure) {
@@ -82,15 +114,16 @@ hone_status pack_open(struct pack *pack, const void *bytes, size_t size, struct 
     if (header->version < PACK_OLDEST_VERSION || header->version > PACK_VERSION)
         return FAIL(failure, HONE_INVALID_PACK, "the pack has format %u; this library reads formats %d to %d",
                     header->version, PACK_OLDEST_VERSION, PACK_VERSION);
-    const uint64_t index_end = sizeof *header + header->families * sizeof *pack->families +
-                               header->arguments * sizeof *pack->arguments +
-                               header->variants * sizeof *pack->variants +
-                               header->conditions * sizeof *pack->conditions +
-                               header->rules * sizeof *pack->rules + header->tables * sizeof *pack->tables;
+    const uint64_t arrays_end = sizeof *header + header->families * sizeof *pack->families +
+                                header->arguments * sizeof *pack->arguments +
+                                header->variants * sizeof *pack->variants +
+                                header->conditions * sizeof *pack->conditions +
+                                header->rules * sizeof *pack->rules + header->tables * sizeof *pack->tables;
+    struct pack opened = {.bytes = bytes, .count = header};
+    const uint64_t index_end = header->has_recipes ? find_recipes(&opened, arrays_end, size) : arrays_end;
     if (index_end > size)
         return FAIL(failure, HONE_INVALID_PACK, "the pack is cut short at %zu bytes", size);
 
-    struct pack opened = {.bytes = bytes, .count = header};
     const size_t summed_from = offsetof(struct pack_header, version);
     if (XXH3_64bits(opened.bytes + summed_from, index_end - summed_from) != header->checksum)
         return FAIL(failure, HONE_INVALID_PACK, "the pack is damaged: its index fails the checksum");

@@ -1,7 +1,7 @@
 /* A pack holds code objects, the declarations of their families, and the rules that choose among them.
  *
- * Layout, little-endian: the header; the six arrays in the order of its counts, which are the index; then
- * the code objects. Text fields end in NUL. */
+ * Layout, little-endian: the header; the six arrays in the order of its counts; the recipes, if it has users'
+ * families; then the code objects. All before those is the index. Text fields end in NUL. */
 #ifndef HONE_PACK_H
 #define HONE_PACK_H
 
@@ -18,7 +18,8 @@ struct pack_header {
     uint64_t checksum; /* XXH3 of everything from `version` to the end of the index */
     uint32_t version;
     uint32_t families, arguments, variants, conditions, rules, tables;
-    uint32_t is_compressed; /* each code object is a Zstandard frame */
+    uint16_t is_compressed; /* each code object is a Zstandard frame */
+    uint16_t has_recipes;
 };
 
 struct pack_span {
@@ -31,7 +32,7 @@ struct pack_family {
     struct pack_span arguments;
 };
 
-/* The launch supplies the last three. */
+/* The launch supplies the last four. */
 enum pack_direction {
     PACK_SCALAR,
     PACK_IN,
@@ -43,7 +44,10 @@ enum pack_direction {
      * panel for each item instead, of min(span, rows) + `fixed_rows` columns. */
     PACK_WORKSPACE,
     /* Likewise an unsigned for each item, or always `fixed_rows` of them; each call leaves them 0. */
-    PACK_COUNTERS
+    PACK_COUNTERS,
+    /* A scalar that a formula gives, to be the extent of an operand. These come last; no kernel takes them.
+     */
+    PACK_DERIVED
 };
 
 /* What the numerics checks make of an operand. */
@@ -103,6 +107,47 @@ struct pack_table {
     struct pack_span rules;
 };
 
+/* A user's family has no C of its own, so its recipes say how to check and launch a call. They are the number
+ * of steps, as a uint64_t; one recipe for each family, argument and variant; and the steps. A formula is a
+ * span of steps for a stack machine. */
+enum pack_operation {
+    PACK_CONSTANT,
+    PACK_ARGUMENT,
+    PACK_ADD,
+    PACK_SUBTRACT,
+    PACK_MULTIPLY,
+    PACK_FLOOR_DIVIDE,
+    PACK_CEILING_DIVIDE,
+    PACK_MODULO,
+    PACK_LEAST,
+    PACK_GREATEST
+};
+
+enum { PACK_MAX_DEPTH = 16 };
+
+struct pack_step {
+    int64_t operation, value; /* only the first two operations have a value */
+};
+
+struct family_recipe {
+    uint64_t signature; /* of its public functions' arguments; 0 for a built-in family */
+    double tolerance;
+};
+
+struct argument_recipe {
+    int64_t least, most, multiple; /* of a size; the last is 0 for any other argument */
+    struct pack_span formula;
+};
+
+struct variant_recipe {
+    /* Empty for a template. Otherwise it is the name
+     * of a kernel that was written for the vendor's compiler. */
+    char symbol[256];
+    struct pack_span grid[3], shared_bytes;
+    uint32_t block[3];
+    uint32_t loops; /* the kernel covers whatever a clamped grid leaves out */
+};
+
 struct pack {
     const unsigned char *bytes;
     const struct pack_header *count;
@@ -112,6 +157,13 @@ struct pack {
     const struct pack_condition *conditions;
     const struct pack_rule *rules;
     const struct pack_table *tables;
+
+    /* NULL without recipes. */
+    const struct family_recipe *family_recipes;
+    const struct argument_recipe *argument_recipes;
+    const struct variant_recipe *variant_recipes;
+    const struct pack_step *steps;
+    uint64_t step_count;
 };
 
 /* Checks the whole index, so that its users need not. `bytes` is 8-aligned and outlives the pack. */
@@ -125,6 +177,13 @@ hone_status pack_image(const struct pack *pack, const struct pack_variant *varia
 static inline const struct pack_argument *pack_arguments(const struct pack *pack,
                                                          const struct pack_family *family) {
     return &pack->arguments[family->arguments.first];
+}
+
+/* NULL for a built-in family. */
+static inline const struct family_recipe *pack_recipe(const struct pack *pack,
+                                                      const struct pack_family *family) {
+    const struct family_recipe *recipe = pack->steps ? &pack->family_recipes[family - pack->families] : NULL;
+    return recipe && recipe->signature ? recipe : NULL;
 }
 
 #endif

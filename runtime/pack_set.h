@@ -4,7 +4,7 @@
 
 #include "pack.h"
 
-enum { MOST_PACKS = 3 };
+enum { MOST_ADDED_PACKS = 61, MOST_PACKS = 3 + MOST_ADDED_PACKS };
 
 /* Any may be NULL. In a directory, the pack of an architecture is called hone-ARCHITECTURE.pack. */
 struct pack_places {
@@ -15,9 +15,9 @@ struct pack_places {
 };
 
 struct pack_set {
-    size_t count;
+    size_t count, added; /* the last are those of hone_add_pack */
     struct pack packs[MOST_PACKS];
-    char *paths[MOST_PACKS]; /* NULL for the linked one */
+    char *paths[MOST_PACKS]; /* NULL for one that is linked in */
     size_t sizes[MOST_PACKS];
 };
 

@@ -53,16 +53,24 @@ static void add_family(struct selector *selector, const struct pack *pack, uint3
         *place = added;
 }
 
+bool selector_add(struct selector *selector, const struct pack *pack) {
+    const size_t room = selector->count + pack->count->families + 1;
+    struct family_selector *families = realloc(selector->families, room * sizeof *families);
+    if (!families)
+        return false;
+    selector->families = families;
+    for (uint32_t family = 0; family < pack->count->families; family++)
+        add_family(selector, pack, family);
+    return true;
+}
+
 bool selector_open(struct selector *selector, const struct pack *packs, size_t count,
                    const struct device_facts *facts) {
-    size_t room = 1;
+    *selector = (struct selector){.facts = facts};
     for (size_t i = 0; i < count; i++)
-        room += packs[i].count->families;
-    *selector = (struct selector){facts, calloc(room, sizeof *selector->families), 0};
-    for (size_t i = 0; selector->families && i < count; i++)
-        for (uint32_t family = 0; family < packs[i].count->families; family++)
-            add_family(selector, &packs[i], family);
-    return selector->families != NULL;
+        if (!selector_add(selector, &packs[i]))
+            return false;
+    return true;
 }
 
 void selector_close(struct selector *selector) {

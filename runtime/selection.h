@@ -30,6 +30,9 @@ struct selector {
  * outlive the selector. Returns false when memory runs out. */
 bool selector_open(struct selector *selector, const struct pack *packs, size_t count,
                    const struct device_facts *facts);
+
+/* Adds a pack behind the others. */
+bool selector_add(struct selector *selector, const struct pack *pack);
 void selector_close(struct selector *selector);
 
 /* NULL if no pack has the family. */

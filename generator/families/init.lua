@@ -1,4 +1,4 @@
--- The built-in families, and what a family declares.
+-- The built-in families, and what a family declares. A user's family joins the list when it is loaded.
 
 --- An int64_t, or with a `direction` an operand of `count` column-major items. Extents name scalar arguments.
 ---@class Argument
@@ -7,7 +7,7 @@
 ---@field supplied? "parts"|"workspace"|"counters" by the launch; runtime/pack.h says what each is
 ---@field bytes? integer of workspace for each part
 ---@field panels? {count: integer, extra_columns: integer} a workspace of these for each item, of `rows` rows each
----@field type? "element"|"real"|"int"|"index"|"bytes" of the last, only the family's problem knows the size
+---@field type? string one of generator/value_types.lua, or "bytes", whose size only the family's problem knows
 ---@field rows? string|integer
 ---@field columns? string
 ---@field leading? string
@@ -16,15 +16,30 @@
 ---@field indirect? string where this is not 0, the operand is an array of pointers to the items
 ---@field triangle? string only a triangle is used: the lower where this is 0
 ---@field content? "opaque"|"status" not numbers to scan; outputs may hold anything where a status is not 0
+---@field by_value? boolean this and the rest are of a user's family: it is a number of its `type`
+---@field value? number what it is while tuning, unless it is a size, a leading dimension or a stride
+---@field limits? {least: integer, most: integer, multiple: integer} of a size
+---@field range? number[] of an input's random numbers
+---@field formula? Formula gives an operand's extent, which no kernel takes
 
+---@class Launch
+---@field grid Formula[] the blocks in x, y and z
+---@field block integer[]
+---@field shared_bytes Formula
+---@field loops boolean the kernel covers whatever a clamped grid leaves out
+
+---@alias Parameter {name: string, values: integer[]}
 ---@alias Parameters table<string, integer|string>
 ---@alias Shape table<string, integer> values of scalar arguments
 ---@alias Ranges table<string, integer[]> the lowest and highest values of scalar arguments
 
 ---@class Algorithm
 ---@field name string
----@field template string
----@field parameters {name: string, values: integer[]}[] `threads`, the size of a block, is always one of them
+---@field template? string
+---@field vendor? VendorKernel in place of a template
+---@field parameters Parameter[] `threads`, the size of a block, is one of them unless `block` gives that
+---@field block? fun(p: table): integer[]
+---@field launch? fun(p: table, element: Element, target: Target): Launch in a user's family
 ---@field allows? fun(p: table, element: Element, target: Target): boolean
 ---@field items_per_block? fun(p: table, target: Target): integer 1 if absent
 ---@field serves? fun(p: table): Ranges every shape if absent
@@ -47,7 +62,8 @@
 ---@field routine string
 ---@field types string[]
 ---@field arguments Argument[] in the kernel's order
----@field extent string the argument that counts the items which a launch shares out
+---@field extent? string the argument that counts the items which a launch shares out, unless that has a `launch`
+---@field own? OwnFamily
 ---@field headers? string[] templates that come before its kernels, once in a unit
 ---@field algorithms Algorithm[]
 ---@field baseline Parameters serves every shape on every target

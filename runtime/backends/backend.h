@@ -4,7 +4,7 @@
 
 #include "pack.h"
 
-/* Every kernel argument takes eight bytes, so an array of these is the kernel's argument block. */
+/* Unless some are narrow, an array of these is the kernel's argument block. */
 union argument {
     int64_t scalar;
     void *pointer;
@@ -18,8 +18,15 @@ struct device_facts {
     int units, wave, shared_bytes, max_grid, integrated;
 };
 
+struct geometry {
+    uint32_t grid[3], block[3], shared_bytes;
+    uint32_t arguments;
+    uint32_t narrow; /* a bit for each argument of which the kernel takes only the first four bytes */
+};
+
 struct kernel {
     const struct pack_variant *variant; /* NULL until it is loaded */
+    const char *symbol;                 /* set before loading, unless it is the variant's name */
     void *module, *function;
     void *image;       /* a driver may go on reading it after the load */
     int descriptor;    /* the host's in-memory file */
@@ -74,8 +81,8 @@ struct backend {
     /* These are ordered on the stream and may return early. */
     hone_status (*copy)(struct device *device, enum copy_kind kind, void *to, const void *from, size_t bytes);
     hone_status (*fill)(struct device *device, void *to, unsigned char value, size_t bytes);
-    hone_status (*launch)(struct device *device, const struct kernel *kernel, uint32_t blocks,
-                          union argument *arguments, size_t count);
+    hone_status (*launch)(struct device *device, const struct kernel *kernel, const struct geometry *geometry,
+                          union argument *arguments);
     hone_status (*start_timer)(struct device *device);
 
     /* These wait for the stream. */

@@ -137,12 +137,12 @@ static void close_device(struct device *device) {
         cuda.release_primary(device->ordinal);
 }
 
-static hone_status launch(struct device *device, const struct kernel *kernel, uint32_t blocks,
-                          union argument *arguments, size_t count) {
+static hone_status launch(struct device *device, const struct kernel *kernel, const struct geometry *geometry,
+                          union argument *arguments) {
     void *parameters[PACK_MAX_ARGUMENTS];
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < geometry->arguments; i++)
         parameters[i] = &arguments[i];
-    return gpu_launch(device, kernel, blocks, parameters, NULL);
+    return gpu_launch(device, kernel, geometry, parameters, NULL);
 }
 
 const struct backend cuda_backend = {

@@ -196,7 +196,8 @@ hone_status gpu_load(struct device *device, const struct pack_variant *variant, 
                     variant->name, variant->wave, device->facts.name, device->facts.wave);
     struct visit visit = enter_beside_capture(device);
     const bool loaded = STEP(visit, load_module, &kernel->module, image) == 0;
-    STEP(visit, find_function, &kernel->function, kernel->module, variant->name);
+    STEP(visit, find_function, &kernel->function, kernel->module,
+         kernel->symbol ? kernel->symbol : variant->name);
     STEP(visit, function_attribute, &kernel->scratch_bytes, GPU_ATTRIBUTE_SCRATCH_BYTES, kernel->function);
     return leave_with(&visit, loaded ? kernel->module : NULL, visit.call->unload_module,
                       "loading a code object");
@@ -260,11 +261,12 @@ hone_status gpu_fill(struct device *device, void *to, unsigned char value, size_
     return leave(&visit, "filling device memory");
 }
 
-hone_status gpu_launch(struct device *device, const struct kernel *kernel, uint32_t blocks, void **parameters,
-                       void **extra) {
+hone_status gpu_launch(struct device *device, const struct kernel *kernel, const struct geometry *geometry,
+                       void **parameters, void **extra) {
     struct visit visit = enter(device);
-    STEP(visit, launch, kernel->function, blocks, 1, 1, kernel->variant->threads, 1, 1, 0, device->stream,
-         parameters, extra);
+    const uint32_t *grid = geometry->grid, *block = geometry->block;
+    STEP(visit, launch, kernel->function, grid[0], grid[1], grid[2], block[0], block[1], block[2],
+         geometry->shared_bytes, device->stream, parameters, extra);
     return leave(&visit, kernel->variant->name);
 }
 

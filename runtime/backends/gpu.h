@@ -70,8 +70,8 @@ hone_status gpu_synchronize(struct device *device);
 hone_status gpu_drain(struct device *device);
 
 /* The vendors pass arguments differently: exactly one of `parameters` and `extra` is set. */
-hone_status gpu_launch(struct device *device, const struct kernel *kernel, uint32_t blocks, void **parameters,
-                       void **extra);
+hone_status gpu_launch(struct device *device, const struct kernel *kernel, const struct geometry *geometry,
+                       void **parameters, void **extra);
 
 #define GPU_OPERATIONS                                                                                       \
     .free_memory = gpu_free_memory, .allocate = gpu_allocate, .release = gpu_release, .load = gpu_load,      \

@@ -123,13 +123,30 @@ static hone_status open_device(struct device *device) {
     return gpu_open(device, &driver);
 }
 
+/* Puts each argument at the next multiple of its size, and returns where the last ends. */
+static size_t close_up(const struct geometry *geometry, const union argument *arguments, char *block) {
+    size_t end = 0;
+    for (uint32_t i = 0; i < geometry->arguments; i++) {
+        const size_t bytes = geometry->narrow >> i & 1 ? 4 : 8;
+        end += end % bytes;
+        memcpy(block + end, &arguments[i], bytes);
+        end += bytes;
+    }
+    return end;
+}
+
 /* HIP 5 takes arguments only as one block, announced by these markers. */
-static hone_status launch(struct device *device, const struct kernel *kernel, uint32_t blocks,
-                          union argument *arguments, size_t count) {
-    size_t bytes = count * sizeof *arguments;
+static hone_status launch(struct device *device, const struct kernel *kernel, const struct geometry *geometry,
+                          union argument *arguments) {
+    union argument closed_up[PACK_MAX_ARGUMENTS];
+    size_t bytes = geometry->arguments * sizeof *arguments;
+    if (geometry->narrow) {
+        bytes = close_up(geometry, arguments, memset(closed_up, 0, sizeof closed_up));
+        arguments = closed_up;
+    }
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the markers are numbers
     void *extra[] = {(void *)HIP_MARK_BUFFER, arguments, (void *)HIP_MARK_SIZE, &bytes, (void *)HIP_MARK_END};
-    return gpu_launch(device, kernel, blocks, NULL, extra);
+    return gpu_launch(device, kernel, geometry, NULL, extra);
 }
 
 const struct backend hip_backend = {

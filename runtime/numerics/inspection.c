@@ -18,7 +18,7 @@ hone_status inspection_allocate(const struct inspection *inspection, void **memo
 hone_status inspection_end(struct inspection *inspection, hone_status status) {
     hone_handle handle = inspection->handle;
     void *const memories[] = {inspection->verdict, inspection->workspace, inspection->before,
-                              inspection->result};
+                              inspection->result, inspection->expected};
     struct failure first = handle->device.failure;
     for (size_t step = 0; step <= sizeof memories / sizeof *memories; step++) {
         const hone_status outcome =
@@ -68,8 +68,7 @@ hone_status inspection_visit(const struct inspection *inspection, enum operation
     return inspection_launch(inspection, "scan", "s", arguments);
 }
 
-/* Where a view's part of a copy starts; for the view after the last, the copy's size. */
-static size_t offset_of(const struct inspection *inspection, const struct view *wanted) {
+size_t inspection_offset(const struct inspection *inspection, const struct view *wanted) {
     size_t offset = 0;
     for (const struct view *view = inspection->views; view < wanted; view++)
         if (view->direction != PACK_IN) {
@@ -81,11 +80,11 @@ static size_t offset_of(const struct inspection *inspection, const struct view *
 
 hone_status inspection_visit_outputs(struct inspection *inspection, enum operation operation, void **copy) {
     const struct view *end = inspection->views + inspection->view_count;
-    TRY(inspection_allocate(inspection, copy, (double)offset_of(inspection, end)));
+    TRY(inspection_allocate(inspection, copy, (double)inspection_offset(inspection, end)));
     for (const struct view *view = inspection->views; view < end; view++)
         if (view->direction != PACK_IN)
-            TRY(inspection_visit(inspection, operation, view, (char *)*copy + offset_of(inspection, view),
-                                 NULL));
+            TRY(inspection_visit(inspection, operation, view,
+                                 (char *)*copy + inspection_offset(inspection, view), NULL));
     return HONE_SUCCESS;
 }
 
@@ -93,6 +92,6 @@ void *inspection_saved_input(const struct inspection *inspection) {
     for (const struct view *view = inspection->views; view < inspection->views + inspection->view_count;
          view++)
         if (view->direction == PACK_INOUT)
-            return (char *)inspection->before + offset_of(inspection, view);
+            return (char *)inspection->before + inspection_offset(inspection, view);
     return NULL;
 }

@@ -11,7 +11,7 @@ struct inspection {
     struct view views[MOST_VIEWS];
     size_t view_count;
     void *verdict, *workspace;
-    void *before, *result; /* the outputs, packed */
+    void *before, *result, *expected; /* the outputs, packed */
 };
 
 hone_status inspection_allocate(const struct inspection *inspection, void **memory, double bytes);
@@ -33,6 +33,9 @@ hone_status inspection_visit(const struct inspection *inspection, enum operation
 
 /* Does an operation to every output, and to its part of `*copy`. */
 hone_status inspection_visit_outputs(struct inspection *inspection, enum operation operation, void **copy);
+
+/* Where a view's part of a copy starts; for the view after the last, the copy's size. */
+size_t inspection_offset(const struct inspection *inspection, const struct view *view);
 
 /* The part of `before` that holds the first operand that is both read and written, or NULL. */
 void *inspection_saved_input(const struct inspection *inspection);

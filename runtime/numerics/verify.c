@@ -1,8 +1,10 @@
-/* A family either has a kernel that checks its results, or gives the same bits in every variant. */
+/* A built-in family either has a kernel that checks its results, or gives the same bits in every variant. A
+ * user's variants agree within its tolerance. */
 #include "verify.h"
 
 #include "bans.h"
 #include "modes.h"
+#include "tolerance.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -118,11 +120,28 @@ static hone_status verify_by_comparison(struct review *review) {
                                                 : keep_baselines_result(review, true);
 }
 
+/* Nothing is known of how the input amplifies rounding, so a difference bans nothing. */
+static hone_status verify_within(struct review *review, double tolerance) {
+    struct inspection *inspection = review->inspection;
+    TRY(inspection_visit_outputs(inspection, OPERATION_SAVE, &inspection->result));
+    TRY(run_baseline(review, false));
+    TRY(inspection_visit_outputs(inspection, OPERATION_SAVE, &inspection->expected));
+    TRY(tolerance_compare(inspection, tolerance, &review->item));
+    if (review->item >= 0)
+        return review->suspect.variant->is_baseline ? leave_unverified(review)
+                                                    : keep_baselines_result(review, false);
+    inspection->handle->last = review->suspect;
+    return inspection_visit_outputs(inspection, OPERATION_RESTORE, &inspection->result);
+}
+
 hone_status verify_result(struct inspection *inspection, struct choice choice) {
     hone_handle handle = inspection->handle;
     const struct job *job = inspection->job;
     struct review review = {inspection, .suspect = choice, .baseline = choice};
     TRY(selector_fall_back(&review.baseline, &handle->device.failure));
+    const struct family_recipe *recipe = pack_recipe(choice.pack, choice.family);
+    if (recipe)
+        return verify_within(&review, recipe->tolerance);
     if (job->check_bytes == 0)
         return verify_by_comparison(&review);
 

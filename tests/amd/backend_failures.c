@@ -73,7 +73,8 @@ static hone_status start_timer(void) {
 
 static hone_status launch(void) {
     union argument arguments[] = {{.scalar = 7}, {.pointer = memory}};
-    return hip_backend.launch(&device, &kernel, 1, arguments, 2);
+    const struct geometry geometry = {{1, 1, 1}, {kernel.variant->threads, 1, 1}, .arguments = 2};
+    return hip_backend.launch(&device, &kernel, &geometry, arguments);
 }
 
 static hone_status stop_timer(void) {

@@ -120,6 +120,7 @@ static int start(lua_State *lua) {
     luaL_openlibs(lua);
     luaL_requiref(lua, "native", open_native, 0);
     luaL_requiref(lua, "native_text", open_native_text, 0);
+    luaL_requiref(lua, "native_family", open_native_family, 0);
 
     /* Modules come from the program alone, never from the directory that it runs in. */
     lua_getglobal(lua, "package");

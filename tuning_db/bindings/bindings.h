@@ -13,8 +13,9 @@ void bind_files(lua_State *lua);
 void bind_processes(lua_State *lua);
 void bind_search(lua_State *lua);
 
-/* Pushes the module that native_text.lua documents. */
+/* Push the modules that native_text.lua and own/native_family.lua document. */
 int open_native_text(lua_State *lua);
+int open_native_family(lua_State *lua);
 
 /* Registers a userdata type whose "close" method also runs on collection and at the end of a <close> scope.
  */

@@ -12,7 +12,7 @@ local tasks = require("tuning_db.support.tasks")
 ---@param variant Variant
 ---@return BuildStep
 local function step_for(builder, variant)
-    return builder:step(variant.target, variant.target.name .. "/" .. variant.name)
+    return builder:step(variant, variant.target.name .. "/" .. variant.name)
 end
 
 ---@param builder Builder

@@ -4,6 +4,7 @@ local Store = require("tuning_db.store.database")
 local errors = require("tuning_db.support.errors")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
+local sizes = require("tuning_db.own.sizes")
 
 local DEFAULTS = { batch = 1, nrhs = 1, upper = 0, row_major = 0 }
 
@@ -23,6 +24,10 @@ end
 ---@return Shape
 function calls.whole_shape(family, given)
     local shape = lists.merge(given)
+    if family.own then
+        local objection = sizes.objection(family, shape)
+        return not objection and shape or errors.usage("--shape for %s: %s", family.routine, objection)
+    end
     for _, name in ipairs(lists.keys(family.shapes({ backend = "host", units = 1 })[1].shape)) do
         shape[name] = shape[name] or DEFAULTS[name] or errors.usage("%s needs a size: give -%s", family.routine, name)
         if DEFAULTS[name] == 0 and shape[name] > 1 then

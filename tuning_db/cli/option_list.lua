@@ -95,7 +95,7 @@ return {
         expected = "whole numbers by name, such as n=50,upper=0",
         help = "only shapes with these values, such as n=50,upper=0",
     },
-    sources = { help = "write a --family's C functions and packs, to be compiled into your own target" },
+    sources = { help = "write only a --family's header, and a C file with its functions and kernels" },
     target = { value = "NAME", help = "check on the host alone, with this target's wave size and limits" },
     targets = {
         value = "LIST",

@@ -7,10 +7,12 @@ local cli_options = require("tuning_db.cli.options")
 local contents = require("tuning_db.ship.contents")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
+local interface = require("tuning_db.own.interface")
 local library = require("tuning_db.ship.library")
 local lists = require("tuning_db.support.lists")
 local manifest = require("tuning_db.ship.manifest")
 local native = require("native")
+local own_sources = require("tuning_db.own.shipping")
 local plan_targets = require("tuning_db.ship.plan")
 local records = require("tuning_db.store.records")
 local tables = require("tuning_db.cli.tables")
@@ -68,12 +70,20 @@ end
 ---@param out string
 ---@param plans Plan[]
 ---@param builder Builder
-local function write_tree(out, plans, builder)
+---@param own Family[]
+local function write_tree(out, plans, builder, own)
     local packs = lists.map(plans, function(plan)
         return { architecture = plan.target.name, bytes = contents.pack({ plan }) }
     end)
-    local linked = library.link(builder:compiler(targets.host).command[1], packs)
+    local compiler, objects = builder:compiler(targets.host).command[1], {}
+    for _, family in ipairs(own) do
+        objects[("family_%s.o"):format(family.routine)] = interface.object(compiler, family)
+    end
+    local linked = library.link(compiler, packs, objects)
     local path = library.install(out, linked, manifest(plans, builder, linked.version))
+    for _, family in ipairs(own) do
+        files.write(("%s/include/%s.h"):format(out, family.routine), interface.header(family))
+    end
     local summary = "Shipped %d kernels in %s (%.1f MB), as version %s."
     print(summary:format(print_contents(plans), path, #linked.shared / 1e6, linked.version))
     for _, plan in ipairs(plans) do
@@ -83,24 +93,50 @@ local function write_tree(out, plans, builder)
     end
 end
 
+--- The host is where the library runs on a machine without a GPU, unless no kernel could run there.
+---@param options table
+---@param families Family[]
+---@param devices table[]
+---@return string[]
+local function target_names(options, families, devices)
+    local names = options.targets or lists.pluck(devices, "architecture")
+    local for_vendor = lists.pluck(lists.pluck(families, "own"), "is_for_vendor")
+    if #for_vendor < #families then
+        return lists.extend(names, { (not options.pack_only or #names == 0) and "host" or nil })
+    end
+    names = lists.filter(names, function(name)
+        return name ~= "host"
+    end)
+    return errors.check(
+        names[1] and names,
+        "a kernel with a `source` needs a GPU: tune it on one, and name its --targets"
+    )
+end
+
 ---@param options table
 local function ship(options)
     local families = choices.families(options.routines)
+    local own = lists.filter(families, function(family)
+        return family.own
+    end)
+    if options.sources and (#families > 1 or #own ~= 1 or options.pack_only) then
+        errors.usage("--sources takes one --family, and neither other routines nor --pack-only")
+    end
     local kept = records.chosen(options)
     local store <close> = calls.store(options)
     local known = records.merge(lists.extend(kept, store and records.of_store(store) or {}))
     local devices = lists.filter(store and store:run("devices") or {}, function(device)
         return device.backend ~= "imported"
     end)
-    local names = options.targets or lists.pluck(devices, "architecture")
-    -- The host is where the library runs on a machine without a GPU.
-    lists.extend(names, { (not options.pack_only or #names == 0) and "host" or nil })
+    local names = target_names(options, families, devices)
     local builder <close> = Builder.new(options)
     local shipped = choices.buildable_targets(builder, names, lists.extend(devices, lists.pluck(known, "device")))
     local host_gate <close> = HostGate.new(builder, options)
     local refusals = Refusals.new(known, options.deny)
     local planner = { records = known, refusals = refusals, builder = builder, host_gate = host_gate }
-    local plans = plan_targets(planner, families, shipped)
+    local plans = lists.filter(plan_targets(planner, families, shipped), function(plan)
+        return plan.shelves[1]
+    end)
     for _, plan in ipairs(plans) do
         contents.fit(plan)
         for _, objection in ipairs(lists.unique(plan.left_out)) do
@@ -109,8 +145,12 @@ local function ship(options)
     end
     if options.pack_only then
         write_packs(options.out or "dist/lib", plans, builder)
+    elseif options.sources then
+        local path =
+            own_sources(options.out or "dist", own[1], contents.pack(plans), manifest(plans, builder, native.version))
+        print(("Shipped %d kernels in %s."):format(print_contents(plans), path))
     else
-        write_tree(options.out or "dist", plans, builder)
+        write_tree(options.out or "dist", plans, builder, own)
     end
 end
 
@@ -119,7 +159,7 @@ return {
     summary = "Write the library, with the winners and the baselines, as a relocatable tree (default: dist).",
     takes_routines = true,
     options = lists.extend(
-        { "targets", "out", "pack-only", "db", "records", "no-records", "deny", "timeout" },
+        { "targets", "out", "pack-only", "sources", "db", "records", "no-records", "deny", "timeout" },
         cli_options.COMPILING
     ),
     example = "hone ship --targets gfx90a,gfx1152 --out dist",

@@ -1,6 +1,7 @@
 local Builder = require("tuning_db.compile.builder")
 local HostGate = require("tuning_db.gate.host_gate")
 local Pool = require("tuning_db.tuner.pool")
+local calls = require("tuning_db.cli.calls")
 local choices = require("tuning_db.cli.choices")
 local cli_options = require("tuning_db.cli.options")
 local errors = require("tuning_db.support.errors")
@@ -11,13 +12,16 @@ local targets = require("generator.targets")
 local tasks = require("tuning_db.support.tasks")
 local verify_library = require("tuning_db.cli.verify_library")
 
---- What the variant serves of a --shape; nil if that is nothing.
+--- What the variant serves of a --shape; nil if that is nothing. A user's shape may be too large for the host, so
+--- that gets the whole gate.
 ---@param variant Variant
 ---@param shape Shape
 ---@return Ranges?
 local function narrowed(variant, shape)
     if not space.covers(variant.serves, shape) then
         return nil
+    elseif variant.family.own then
+        return variant.serves
     end
     local serves = lists.merge(variant.serves)
     for name, value in pairs(shape) do
@@ -32,7 +36,7 @@ end
 ---@field host_gate HostGate
 ---@field pool? Pool
 
---- In the tuner's order: the timed call if the shape has a batch, then the host, then the device.
+--- In the tuner's order: the timed call if the shape is whole, then the host, then the device.
 ---@param verifier Verifier
 ---@param variant Variant
 ---@param serves Ranges
@@ -40,8 +44,10 @@ end
 local function examine(verifier, variant, serves)
     local options, finding = verifier.options, { status = "passed" }
     local gate = { action = "gate", serves = serves, schedule = options.schedule }
-    if verifier.pool and options.shape and options.shape[variant.family.extent] then
-        local shape = lists.merge(problems(variant.family.routine).corners(serves)[1], options.shape)
+    local family = variant.family
+    if verifier.pool and options.shape and (family.own or options.shape[family.extent]) then
+        local shape = family.own and calls.whole_shape(family, options.shape)
+            or lists.merge(problems(family.routine).corners(serves)[1], options.shape)
         finding = verifier.pool:ask(verifier.builder, variant, { action = "screen", shape = shape })
     end
     if finding.status == "passed" then
@@ -95,6 +101,11 @@ local function verify(options)
     end)
     if #variants == 0 then
         errors.usage("none of these variants serves %s", lists.assignments(options.shape))
+    end
+    if (options.target or options.schedule) and lists.pluck(lists.pluck(variants, "algorithm"), "vendor")[1] then
+        errors.usage(
+            "a kernel with a `source` does not run on the host: give a --device, and no --target or --schedule"
+        )
     end
     local host_gate <close> = HostGate.new(builder, options)
     local pool <close> = facts and not options.schedule and Pool.new(facts.name, 1, options) or nil

@@ -6,7 +6,10 @@ local compilation = require("generator.compilation")
 local compilers = require("tuning_db.compile.compilers")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
+local lists = require("tuning_db.support.lists")
 local native = require("native")
+local references = require("tuning_db.own.references")
+local symbol_in = require("tuning_db.own.symbols")
 
 ---@class BuilderOptions
 ---@field templates? string
@@ -44,7 +47,10 @@ local function template_reader(directory)
     end
     return function(name)
         -- A copy need not have the kernels of the numerics checks, nor the one that finds the device's limit.
-        local is_copied = directory and (not name:find("^checks/") or native.file_kind(directory .. "/" .. name))
+        local is_copied = directory
+            and (
+                not (name:find("^checks/") or name == "prelude/vendor.h") or native.file_kind(directory .. "/" .. name)
+            )
         return is_copied and files.read(directory .. "/" .. name) or native.embedded("templates/" .. name)
     end
 end
@@ -82,12 +88,19 @@ end
 function Builder.describing(options, target, version)
     local builder = without_cache(options)
     builder.compilers[target.name] = { command = compilers.command("", target), version = version or "" }
+    builder.compilers["hipcc " .. target.name] = { command = { "" }, version = version or "" }
     return builder
 end
 
 ---@param target Target
+---@param vendor? VendorKernel
 ---@return Compiler
-function Builder:compiler(target)
+function Builder:compiler(target, vendor)
+    if vendor and target.backend == "hip" then
+        local key = "hipcc " .. target.name
+        self.compilers[key] = self.compilers[key] or compilers.find_hipcc(target)
+        return self.compilers[key]
+    end
     self.compilers[target.name] = self.compilers[target.name]
         or compilers.find(target, self.options[target.backend .. "_compiler"])
     return self.compilers[target.name]
@@ -104,13 +117,17 @@ function Builder:text(variants)
     return table.concat(parts)
 end
 
----@param target Target
+---@param variant Variant
 ---@param stem string the path of its source and object, without their extensions
 ---@return BuildStep
-function Builder:step(target, stem)
-    local extensions = compilation.extensions[target.backend]
+function Builder:step(variant, stem)
+    local extensions, vendor = compilation.extensions[variant.target.backend], variant.algorithm.vendor
+    local command = lists.extend({}, self:compiler(variant.target, vendor).command)
+    for _, directory in ipairs(vendor and vendor.includes or {}) do
+        table.insert(command, "-I" .. directory)
+    end
     return {
-        command = self:compiler(target).command,
+        command = lists.extend(command, vendor and vendor.flags or {}),
         source = stem .. extensions.source,
         object = stem .. extensions.object,
     }
@@ -122,7 +139,7 @@ end
 ---@return string? mistake in the template's Lua
 function Builder:identify(variant)
     if not self.identities[variant] then
-        local compiler = self:compiler(variant.target)
+        local compiler, own = self:compiler(variant.target, variant.algorithm.vendor), variant.family.own
         local expanded, text = pcall(self.text, self, { variant })
         if type(text) ~= "string" then
             error(text)
@@ -132,6 +149,7 @@ function Builder:identify(variant)
             geometry = { variant.threads, variant.items_per_block, variant.target.shared_bytes },
             split = variant.span > 0 and { variant.span, variant.blocks_per_unit } or nil,
             serves = variant.serves,
+            own = own and { own.digest, variant.launch, variant.algorithm.vendor and variant.algorithm.vendor.flags },
             compiler = compiler.version,
             flags = table.concat(compiler.command, " ", 2),
         })
@@ -185,7 +203,7 @@ Builder.__close = Builder.cancel
 ---@field element Element
 ---@field architecture string
 ---@field arguments Argument[]
----@field extent string
+---@field extent? string
 ---@field threads integer
 ---@field items_per_block integer
 ---@field span integer
@@ -195,6 +213,9 @@ Builder.__close = Builder.cancel
 ---@field serves Ranges
 ---@field is_baseline boolean
 ---@field object string the path of its code object
+---@field launch? Launch this and the rest are of a user's family
+---@field own? OwnKernel
+---@field symbol? string if it was written for the vendor's compiler
 
 ---@param variant Variant
 ---@param object string
@@ -209,7 +230,7 @@ function Builder:describe(variant, object)
         arguments = variant.family.arguments,
         extent = variant.family.extent,
         threads = variant.threads,
-        items_per_block = variant.items_per_block,
+        items_per_block = variant.launch and 1 or variant.items_per_block,
         span = variant.span,
         blocks_per_unit = variant.blocks_per_unit,
         wave = variant.target.wave,
@@ -217,6 +238,8 @@ function Builder:describe(variant, object)
         serves = variant.serves,
         is_baseline = variant.is_baseline,
         object = object,
+        launch = variant.launch,
+        own = variant.family.own and variant.family.own.describe(variant.element),
     }
 end
 
@@ -229,7 +252,12 @@ function Builder:kernel(variant, may_share)
     if not object then
         return nil, { status = "compile_error", detail = message }
     end
-    return self:describe(variant, object)
+    local kernel, vendor = self:describe(variant, object), variant.algorithm.vendor
+    if kernel.own then
+        kernel.own.reference = references.object(self, variant.family, variant.element)
+        kernel.symbol = vendor and symbol_in(object, vendor)
+    end
+    return kernel
 end
 
 return Builder

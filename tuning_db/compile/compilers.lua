@@ -73,15 +73,32 @@ function compilers.command(program, target)
 end
 
 ---@param target Target
----@param named? string
+---@param command string[]
 ---@return Compiler
-function compilers.find(target, named)
-    local command = compilers.command(compilers.program(target, named), target)
+local function tried(target, command)
     try_empty_source(target, command)
     -- Without the program's name, which differs between links to one compiler.
     local _, banner = Process.run({ command[1], "--version" })
     local version = banner:match("[^\n]*release %d[^\n]*") or banner:match("[^\n]*"):gsub("^%S+ %(", "(")
     return { command = command, version = version }
+end
+
+---@param target Target
+---@param named? string
+---@return Compiler
+function compilers.find(target, named)
+    return tried(target, compilers.command(compilers.program(target, named), target))
+end
+
+--- The one that comes with HIP's headers and device libraries.
+---@param target Target
+---@return Compiler
+function compilers.find_hipcc(target)
+    local named = files.environment("HONE_HIPCC")
+    local names = named and { named } or { (files.environment("ROCM_PATH") or "/opt/rocm") .. "/bin/hipcc", "hipcc" }
+    local program = lists.map(names, files.find_program)[1]
+    errors.check(program, "a kernel with a `source` needs hipcc: install ROCm, or name the program in HONE_HIPCC")
+    return tried(target, lists.extend({ program }, compilation.flags(target, true)))
 end
 
 return compilers

@@ -62,8 +62,7 @@ function Queue:start_batch()
     for i, orders in ipairs(self:take_units()) do
         local variant = orders[1].variant
         -- A lone variant's file has its own name, which some compilers write into the object.
-        local step =
-            self.builder:step(variant.target, #orders == 1 and (self.builder:identify(variant)) or "group" .. i)
+        local step = self.builder:step(variant, #orders == 1 and (self.builder:identify(variant)) or "group" .. i)
         if units[step.object] then
             lists.extend(self.waiting, orders)
         else

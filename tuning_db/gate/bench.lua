@@ -2,8 +2,10 @@
 
 local lists = require("tuning_db.support.lists")
 local native = require("native")
+local own = require("tuning_db.own.problem")
 local pack = require("tuning_db.ship.pack")
 local problems = require("tuning_db.problems")
+local sizes = require("tuning_db.own.sizes")
 
 -- As a float this is NaN, so whatever is computed from it shows.
 local NAN_POISON = 0xff
@@ -27,7 +29,7 @@ local SEED = 1
 ---@field kernel Kernel the one that is pinned
 ---@field seed integer of the inputs
 ---@field private kernels Kernel[]
----@field private announce fun(note: {culprit: string, doing: string})
+---@field announce fun(note: {culprit?: string, doing: string, seconds?: number})
 local Bench = {}
 Bench.__index = Bench
 
@@ -69,6 +71,9 @@ end
 ---@return integer? scratch_bytes
 function Bench:load(kernel)
     self.kernel = kernel
+    if kernel.own then
+        own.learn(kernel.routine, kernel)
+    end
     self.announce({ culprit = kernel.id, doing = "loading" })
     local scratch_bytes, cause, lacks_memory = self.device:pin(kernel.id)
     return not scratch_bytes and { status = lacks_memory and "skipped" or "crash", detail = cause } or nil,
@@ -90,6 +95,9 @@ end
 ---@param case Case
 ---@return Shape
 function Bench:scalars(case)
+    if self.kernel.own then
+        return own.scalars(self.kernel, case)
+    end
     local values, padding = lists.merge(case.shape, { [self.kernel.extent] = case.items }), case.padding or 0
     for _, operand in ipairs(self.kernel.arguments) do
         local rows = math.tointeger(operand.rows) or values[operand.rows] or 1
@@ -115,6 +123,9 @@ end
 ---@return integer[]
 function Bench:arguments(case)
     local values = self:scalars(case)
+    if self.kernel.own then
+        return sizes.slots(self.kernel.arguments, self.kernel.element, values)
+    end
     return lists.map(self.kernel.arguments, function(argument)
         return values[argument.name] or 0
     end)
@@ -152,19 +163,27 @@ end
 ---@return Trial?
 ---@return Finding? skip if it does not fit
 function Bench:trial(case, flush_bytes)
-    self.announce({ culprit = self.kernel.id, doing = self:describe(case) })
-    local trial, cause = self.device:new_trial({
-        routine = self.kernel.routine,
-        type = self.kernel.element.name,
-        input = case.input,
-        scalars = self:arguments(case),
-        seed = case.seed or self.seed,
-        poison = case.poison or NAN_POISON,
-        misaligned = case.misaligned,
-        tight = case.tight,
-        flush_bytes = flush_bytes,
-        max_bytes = self.max_bytes,
-    })
+    local note, plan =
+        { culprit = self.kernel.id, doing = self:describe(case) }, {
+            routine = self.kernel.routine,
+            type = self.kernel.element.name,
+            input = case.input,
+            scalars = self:arguments(case),
+            seed = case.seed or self.seed,
+            poison = case.poison or NAN_POISON,
+            misaligned = case.misaligned,
+            tight = case.tight,
+            flush_bytes = flush_bytes,
+            max_bytes = self.max_bytes,
+        }
+    local trial, cause
+    if self.kernel.own then
+        trial, cause = own.trial(self, plan, self:scalars(case))
+        self.announce(note)
+    else
+        self.announce(note)
+        trial, cause = self.device:new_trial(plan)
+    end
     return trial, cause and { status = "skipped", detail = self:describe(case) .. ": " .. cause } or nil
 end
 

@@ -33,6 +33,13 @@ local SCHEDULES = {
     { lanes = "seeded", waves = "seeded", blocks = "seeded", seed = 2 },
 }
 
+local checks = {}
+
+--- Raised whenever the checks or a problem's cases become stricter: older verdicts then no longer count.
+checks.VERSION = 1
+
+checks.WITHOUT_SCHEDULES = "the host-schedule check was not run: the kernel is for the vendor's compiler"
+
 --- Each check raises a Finding to end the inspection.
 ---@class Inspection
 ---@field bench Bench
@@ -44,10 +51,11 @@ local SCHEDULES = {
 local Inspection = {}
 Inspection.__index = Inspection
 
---- Two blocks, the second with one item: the smallest batch with a full block and a ragged one.
+--- Two blocks, the second with one item: the smallest batch with a full block and a ragged one. The shapes of a
+--- user's family are ragged themselves.
 ---@return integer
 function Inspection:few_items()
-    return self.kernel.items_per_block + 1
+    return self.kernel.own and 1 or self.kernel.items_per_block + 1
 end
 
 --- Twice what the device can hold at once, by threads or by registers.
@@ -147,7 +155,7 @@ function Inspection:check(case, options)
 end
 
 function Inspection:accuracy()
-    for _, shape in ipairs(self.problem.sweep(self.serves)) do
+    for _, shape in ipairs(self.problem.sweep(self.serves, self.kernel)) do
         self:check({ shape = shape, input = self.problem.plain_input })
         self:check({ shape = shape, input = self.problem.hard_input, items = 1 }, { schedules = {} })
     end
@@ -167,7 +175,7 @@ function Inspection:grids(shape)
 end
 
 function Inspection:corners()
-    for _, shape in ipairs(self.problem.corners(self.serves)) do
+    for _, shape in ipairs(self.problem.corners(self.serves, self.kernel)) do
         local case = { shape = shape, input = self.problem.varied_input, parts = FORCED_PARTS }
         self:check(lists.merge(case, { under_load = true }), { schedules = SCHEDULES })
         for _, layout in ipairs(LAYOUTS) do
@@ -210,13 +218,11 @@ local function inspect(bench, serves, steps)
         local shapes = table.concat(lists.unique(inspection.too_large), " and ")
         inspection.summary.detail = ("skipped for lack of memory, and only run scaled down: %s"):format(shapes)
     end
+    if bench.kernel.symbol then
+        inspection.summary.detail = checks.WITHOUT_SCHEDULES
+    end
     return passed and inspection.summary or rejection
 end
-
-local checks = {}
-
---- Raised whenever the checks or a problem's cases become stricter: older verdicts then no longer count.
-checks.VERSION = 1
 
 --- What a candidate must pass before it is timed.
 ---@param bench Bench
@@ -225,7 +231,7 @@ checks.VERSION = 1
 function checks.quick(bench, shape)
     return inspect(bench, {}, function(inspection)
         local problem = inspection.problem
-        local small = problem.shrink and problem.shrink(shape) or shape
+        local small = problem.shrink and problem.shrink(shape, bench.kernel) or shape
         inspection:check({ shape = small, input = problem.varied_input, padding = 1, parts = FORCED_PARTS })
     end)
 end
@@ -249,7 +255,7 @@ end
 function checks.brief(bench, serves)
     return inspect(bench, serves, function(inspection)
         local problem = inspection.problem
-        local shape = problem.corners(serves)[1]
+        local shape = problem.corners(serves, bench.kernel)[1]
         inspection:check({ shape = shape, input = problem.varied_input, parts = FORCED_PARTS, under_load = true })
     end)
 end
@@ -290,7 +296,7 @@ end
 ---@return Finding
 function checks.under_schedule(bench, serves, schedule)
     return inspect(bench, serves, function(inspection)
-        for _, shape in ipairs(inspection.problem.sweep(serves)) do
+        for _, shape in ipairs(inspection.problem.sweep(serves, bench.kernel)) do
             inspection:check({ shape = shape, input = inspection.problem.plain_input }, { schedule = schedule })
         end
     end)

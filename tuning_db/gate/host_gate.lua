@@ -12,6 +12,9 @@ local targets = require("generator.targets")
 -- A worker holds about 50 MiB, and the tuner as a whole must stay small.
 local MOST_WORKERS = 16
 
+-- This only lets a kernel for the vendor's compiler go on to its device, whose verdict is the one that counts.
+local NOT_RUN = { status = "passed", cases = 0, detail = checks.WITHOUT_SCHEDULES }
+
 ---@param variant Variant
 ---@return Variant
 local function twin_of(variant)
@@ -61,7 +64,7 @@ end
 ---@param request table
 ---@return Finding
 function HostGate:run(variant, request)
-    return self:judge(twin_of(variant), request)
+    return variant.algorithm.vendor and NOT_RUN or self:judge(twin_of(variant), request)
 end
 
 --- A pass is remembered in the cache, under the identities of the twins that took part.
@@ -91,6 +94,9 @@ end
 ---@param variant Variant
 ---@return Finding
 function HostGate:verdict(variant)
+    if variant.algorithm.vendor then
+        return NOT_RUN
+    end
     local twin = twin_of(variant)
     return self:remembered({ twin }, function()
         return self:judge(twin, { action = "gate", serves = variant.serves })

@@ -14,6 +14,7 @@ local CARRIED_OPTIONS = { "timeout", "hip_compiler", "cuda_compiler", "host_comp
 return function(builder, variant, device, shape)
     local program = native.real_path("/proc/self/exe") or "hone"
     local words = { program, "verify", variant.family.routine, "--variant", variant.name }
+    lists.extend(words, variant.family.own and { "--family", native.real_path(variant.family.own.file) } or {})
     lists.extend(words, device and { "--device", device } or { "--target", variant.target.name })
     lists.extend(words, shape and { "--shape", lists.assignments(shape) } or {})
     lists.extend(words, builder.templates and { "--templates", builder.templates } or {})

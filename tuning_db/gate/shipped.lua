@@ -36,15 +36,16 @@ function shipped.attach(device, architecture, path)
     return assert(version)
 end
 
---- The kernels that this device would run, of the families that this program can judge.
+--- The kernels that this device would run, of the families that can be judged.
 ---@param bench Bench
+---@param routines string[] those families, users' among them
 ---@return table[] kernels each a Kernel without its code object, and with its provenance and source
-local function inventory(bench)
-    local seen = {}
+local function inventory(bench, routines)
+    local seen, known = {}, " " .. table.concat(routines, " ") .. " "
     return lists.map(bench.device:inventory(), function(rule)
-        local family, is_new = lists.find(families, "routine", rule.routine), not seen[rule.id]
+        local family, is_new = lists.find(families, "routine", rule.routine) or {}, not seen[rule.id]
         seen[rule.id] = true
-        if family and is_new then
+        if is_new and known:find(" " .. rule.routine .. " ", 1, true) then
             return lists.merge(
                 rule,
                 { element = elements[rule.type], arguments = family.arguments, extent = family.extent }
@@ -59,6 +60,8 @@ end
 ---@field variant? string an id; to choose, that of any kernel of the family
 ---@field shape? Shape
 ---@field seed? integer
+---@field routines string[]
+---@field own? table the rest of a user's kernel
 
 ---@param bench Bench
 ---@return fun(request: LibraryRequest): table
@@ -67,7 +70,7 @@ function shipped.examiner(bench)
     return function(request)
         if not version then
             version = shipped.attach(bench.device, bench.facts.architecture, request.library)
-            kernels = inventory(bench)
+            kernels = inventory(bench, request.routines)
         end
         if request.action == "inventory" then
             local listed = lists.map(kernels, function(kernel)
@@ -75,7 +78,7 @@ function shipped.examiner(bench)
             end)
             return { status = "passed", version = version, kernels = listed }
         end
-        local kernel = assert(lists.find(kernels, "id", request.variant))
+        local kernel = lists.merge(assert(lists.find(kernels, "id", request.variant)), request.own or {})
         bench.kernel, bench.seed = kernel, request.seed
         if request.action == "choose" then
             local case = { shape = request.shape, items = request.shape[kernel.extent] or 1 }

@@ -3,8 +3,10 @@
 local Pool = require("tuning_db.tuner.pool")
 local Progress = require("tuning_db.tuner.progress")
 local errors = require("tuning_db.support.errors")
+local families = require("generator.families")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
+local own_kernels = require("tuning_db.own.shipped_kernels")
 local space = require("generator.space")
 local tasks = require("tuning_db.support.tasks")
 
@@ -30,6 +32,8 @@ local MOST_WORKERS = { host = 16, gpu = 6 }
 ---@field kernels PackedRule[]
 ---@field done Check[]
 ---@field private pool Pool
+---@field private options table
+---@field private own table<string, table> by id, what only its family's file knows of a user's kernel
 local Survey = {}
 Survey.__index = Survey
 
@@ -43,7 +47,8 @@ function Survey.open(library, facts, options)
     -- Cases that need more run scaled down.
     local memory = options.max_memory or workers > 1 and 512 << 20 or nil
     local pool = Pool.new(facts.name, workers, { timeout = options.timeout, max_memory = memory })
-    local survey = { library = library, facts = facts, seed = options.seed, pool = pool, done = {} }
+    local survey =
+        { library = library, facts = facts, seed = options.seed, pool = pool, done = {}, options = options, own = {} }
     return setmetatable(survey, Survey)
 end
 
@@ -56,7 +61,12 @@ end
 ---@return table
 function Survey:ask(request)
     local worker <close> = self.pool:acquire()
-    return worker:ask(lists.merge(request, { library = self.library, seed = self.seed }))
+    return worker:ask(lists.merge(request, {
+        library = self.library,
+        seed = self.seed,
+        own = self.own[request.variant],
+        routines = lists.pluck(families, "routine"),
+    }))
 end
 
 function Survey:take_inventory()
@@ -64,6 +74,7 @@ function Survey:take_inventory()
         local reply = self:ask({ action = "inventory" })
         self.version, self.kernels = reply.version, reply.kernels
     end)
+    self.own = own_kernels(self.kernels, self.facts, self.options)
 end
 
 --- Whether one of the names is a kernel's name, id or provenance, or `all`.

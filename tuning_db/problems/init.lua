@@ -1,6 +1,7 @@
 -- Finds the Lua half of a family's problem: where it is checked, and how much work a call is.
 
 local lists = require("tuning_db.support.lists")
+local own = require("tuning_db.own.problem")
 
 --- A call to check. The gate supplies whatever is left out.
 ---@class Case
@@ -21,10 +22,10 @@ local lists = require("tuning_db.support.lists")
 ---@field plain_input string is timed
 ---@field hard_input string
 ---@field varied_input string its items take different paths through a kernel
----@field sweep fun(serves: Ranges): Shape[] spans the range
----@field corners fun(serves: Ranges): Shape[] a few, the most demanding first
+---@field sweep fun(serves: Ranges, kernel?: Kernel): Shape[] spans the range
+---@field corners fun(serves: Ranges, kernel?: Kernel): Shape[] a few, the most demanding first
 ---@field complete? fun(values: Shape, padding: integer) sets scalars of the layout that no operand declares
----@field shrink? fun(shape: Shape): Shape stands for a timed shape in the quick check
+---@field shrink? fun(shape: Shape, kernel: Kernel): Shape stands for a timed shape in the quick check
 ---@field edges fun(serves: Ranges, kernel: Kernel): Case[] inputs that have broken other libraries
 ---@field bytes fun(shape: Shape, element: Element): integer the least that a call must move
 ---@field flops fun(shape: Shape, element: Element): number
@@ -42,5 +43,5 @@ local PROBLEMS = lists.merge(
 ---@param routine string
 ---@return Problem
 return function(routine)
-    return PROBLEMS[routine]
+    return PROBLEMS[routine] or own.problems[routine]
 end

@@ -1,5 +1,7 @@
 #include "problem.h"
 
+#include "own/problem.h"
+
 #include <string.h>
 
 extern const struct problem potrf_problem, sytrf_problem, solve_problem, reduction_problem, rotation_problem,
@@ -29,7 +31,7 @@ const struct problem *problem_find(const char *routine) {
     for (size_t i = 0; i < sizeof known / sizeof *known; i++)
         if (strcmp(known[i].routine, routine) == 0)
             return known[i].problem;
-    return NULL;
+    return own_problem_for(routine);
 }
 
 void finding_bound(struct finding *finding, const char *measure, double error, double bound) {

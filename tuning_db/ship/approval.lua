@@ -36,7 +36,9 @@ end
 return function(builder, variant, gate, place)
     local kernel, rejection = builder:kernel(variant)
     local object = kernel and files.read(kernel.object)
-    local resources = object and variant.target.backend == "hip" and resources_of(object) or nil
+    -- A user's source may hold several kernels. Its GPU has already refused one that spills.
+    local is_readable = variant.target.backend == "hip" and not variant.algorithm.vendor
+    local resources = object and is_readable and resources_of(object) or nil
     local flaw = rejection or resources and overrun(resources, variant.target)
     local finding = flaw or gate()
     if finding.status ~= "passed" then

@@ -3,9 +3,11 @@
 local files = require("tuning_db.support.files")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
+local recipes = require("tuning_db.ship.recipes")
+local value_types = require("generator.value_types")
 
 local VERSION, NONE, IMAGE_ALIGNMENT = 5, -1, 8
-local HEADER_START, HEADER_COUNTS = "<c8 i8", "<I4 I4I4I4I4I4I4 I4"
+local HEADER_START, HEADER_COUNTS = "<c8 i8", "<I4 I4I4I4I4I4I4 I2I2"
 local FAMILY = "<c32 c8 I4I4"
 local ARGUMENT = "<c24 BBI2 I4I4 i4i4i4i4i4i4 I4"
 local VARIANT = "<c24 c96 c24 I4I4 I4I4I4 I4I4 I2I2 I4I4"
@@ -13,10 +15,10 @@ local IMAGE = "<i8 i8 i8"
 local CONDITION = "<i8 i8 i8"
 local RULE = "<I4 I2BB I4I4"
 local TABLE = "<c24 I4I4 I4I4"
-local DIRECTIONS = { ["in"] = 1, out = 2, inout = 3, parts = 4, workspace = 5, counters = 6 }
+local DIRECTIONS = { ["in"] = 1, out = 2, inout = 3, parts = 4, workspace = 5, counters = 6, derived = 7 }
 local PROVENANCES = { measured = 0, carried = 1, baseline = 2 }
 local ORIGINS = { same_architecture = 0, other_build = 1, related_architecture = 2 }
-local CONTENTS = { opaque = 0, element = 1, real = 1, status = 2 }
+local CONTENTS = { opaque = 0, numbers = 1, status = 2 }
 
 ---@class Rule
 ---@field kernel Kernel
@@ -47,8 +49,9 @@ end
 ---@return string
 local function argument_record(kernel, argument)
     local element, fixed_rows = kernel.element, math.tointeger(argument.rows)
-    local bytes = argument.bytes or ({ element = element.bytes, real = element.alignment, int = 4 })[argument.type] or 8
-    local alignment = argument.type == "element" and element.alignment or math.min(bytes, 8)
+    local held = value_types(argument.type, element)
+    local bytes = argument.bytes or held and held.bytes or 8
+    local alignment = held and held.alignment or math.min(bytes, 8)
     local fields = lists.map({ "rows", "columns", "leading", "stride", "count", "indirect" }, function(extent)
         return extent == "rows" and fixed_rows and NONE or position_of(kernel, argument[extent])
     end)
@@ -56,8 +59,12 @@ local function argument_record(kernel, argument)
         bytes, fixed_rows = argument.panels.count * element.bytes, argument.panels.extra_columns
     end
     table.insert(fields, fixed_rows or 0)
-    local direction = DIRECTIONS[argument.direction or argument.supplied] or 0
-    local content = CONTENTS[argument.content or argument.type] or CONTENTS.opaque
+    local direction = DIRECTIONS[argument.direction or argument.supplied or argument.formula and "derived"] or 0
+    local content = CONTENTS[argument.content or held and held.is_floating and "numbers" or "opaque"]
+    -- A user's integers may well equal the gate's poison, so that cannot show that they were never written.
+    if kernel.own and argument.direction == "out" and content ~= CONTENTS.numbers then
+        direction = DIRECTIONS.inout
+    end
     local triangle = position_of(kernel, argument.triangle) + 1
     return ARGUMENT:pack(argument.name, direction, content, triangle, bytes, alignment, table.unpack(fields))
 end
@@ -69,6 +76,7 @@ end
 ---@field conditions string[]
 ---@field rules string[]
 ---@field tables string[]
+---@field recipes string
 ---@field positions table<string, integer> of families by name, and of variants by id
 
 ---@param index PackIndex
@@ -113,7 +121,7 @@ local function add_variant(index, kernel)
         kernel.is_baseline and 1 or 0,
         kernel.threads,
         kernel.items_per_block,
-        position_of(kernel, kernel.extent),
+        math.max(0, position_of(kernel, kernel.extent)),
         kernel.wave,
         kernel.shared_limit,
         kernel.span,
@@ -144,8 +152,10 @@ end
 ---@return string
 local function checksummed_part(index, is_compressed)
     local arrays = { index.families, index.arguments, index.variants, index.conditions, index.rules, index.tables }
-    local counts = lists.extend(lists.map(arrays, rawlen), { is_compressed and 1 or 0 })
-    return HEADER_COUNTS:pack(VERSION, table.unpack(counts)) .. table.concat(lists.map(arrays, table.concat))
+    local counts = lists.extend(lists.map(arrays, rawlen), { is_compressed and 1 or 0, index.recipes ~= "" and 1 or 0 })
+    return HEADER_COUNTS:pack(VERSION, table.unpack(counts))
+        .. table.concat(lists.map(arrays, table.concat))
+        .. index.recipes
 end
 
 local pack = {}
@@ -157,8 +167,16 @@ local pack = {}
 ---@return string
 function pack.write(kernels, tables, compressed)
     ---@type PackIndex
-    local index =
-        { families = {}, arguments = {}, variants = {}, conditions = {}, rules = {}, tables = {}, positions = {} }
+    local index = {
+        families = {},
+        arguments = {},
+        variants = {},
+        conditions = {},
+        rules = {},
+        tables = {},
+        positions = {},
+        recipes = recipes(kernels),
+    }
     for _, kernel in ipairs(kernels) do
         add_variant(index, kernel)
     end

@@ -2,7 +2,9 @@
 
 local Progress = require("tuning_db.tuner.progress")
 local approve = require("tuning_db.ship.approval")
+local built_in = require("generator.families")
 local check_families = require("generator.families.checks")
+local checks = require("tuning_db.gate.checks")
 local claims = require("tuning_db.ship.claims")
 local errors = require("tuning_db.support.errors")
 local lists = require("tuning_db.support.lists")
@@ -27,6 +29,19 @@ local tasks = require("tuning_db.support.tasks")
 ---@field builder Builder
 ---@field host_gate HostGate
 
+--- A built-in baseline, and the kernels that check it.
+---@param family Family
+---@param type_name string
+---@param target Target
+---@param scan Variant
+---@param baseline? Variant if it is at hand
+---@return Variant[]
+local function with_checks(family, type_name, target, scan, baseline)
+    local check = check_families.of(family)
+    baseline = baseline or space.baseline(space.variants(family, type_name, target))
+    return { baseline, scan, check and space.variants(check, type_name, target)[1] }
+end
+
 ---@param planner Planner
 ---@param families Family[]
 ---@param target Target
@@ -36,10 +51,12 @@ local function outline(planner, families, target)
     local scan = space.variants(check_families.scan, "s", target)[1]
     for _, family in ipairs(families) do
         local check = check_families.of(family)
-        for _, type_name in ipairs(family.types) do
+        local runs_here = target.backend ~= "host" or not (family.own and family.own.is_for_vendor)
+        for _, type_name in ipairs(runs_here and family.types or {}) do
             local variants = space.variants(family, type_name, target)
             local baseline, list, objections = space.baseline(variants), claims.of(planner, variants)
-            local checked = { baseline, scan, check and space.variants(check, type_name, target)[1] }
+            local checked = family.own and with_checks(built_in[1], "s", target, scan)
+                or with_checks(family, type_name, target, scan, baseline)
             lists.extend(plan.left_out, objections)
             table.insert(plan.shelves, { baseline = baseline, claims = list })
             if #plan.shelves == 1 then
@@ -78,6 +95,25 @@ local function open_steps(plans)
     return steps
 end
 
+--- The host cannot vouch for a kernel that is for the vendor's compiler; only a GPU of its target can.
+---@param planner Planner
+---@param variant Variant
+---@return Approved?
+---@return string? objection
+local function approve_by_record(planner, variant)
+    for _, record in ipairs(planner.records) do
+        local verdict = record.verdicts[planner.builder:identify(variant)]
+        if verdict and (verdict.gate_version or 0) >= checks.VERSION then
+            return approve(planner.builder, variant, function()
+                return verdict
+            end, record.device.name)
+        end
+    end
+    local objection = "this build of %s has not passed the gate on a %s, and does not run on the host: "
+        .. "run `hone tune --family %s` on such a GPU"
+    return nil, objection:format(variant.name, variant.target.name, variant.family.own.file)
+end
+
 ---@param planner Planner
 ---@param step Step
 ---@return Approved?
@@ -88,6 +124,8 @@ local function examine(planner, step)
     local objection = planner.refusals:objection(variant, variant.target.name, { [id] = true })
     if objection then
         return nil, objection
+    elseif variant.algorithm.vendor then
+        return approve_by_record(planner, variant)
     end
     local place = claim and claim.device.name or ("the host executor, in waves of %d"):format(variant.target.wave)
     return approve(planner.builder, variant, function()

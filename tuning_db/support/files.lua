@@ -39,7 +39,8 @@ end
 ---@param path string
 ---@param bytes string
 function files.write(path, bytes)
-    local partial = ("%s.%d.part"):format(path, native.pid)
+    -- Nodes that share a directory may have the same pid.
+    local partial = ("%s.%d-%08x.part"):format(path, native.pid, math.random(0, 0xffffffff))
     local file <close>, cause = io.open(partial, "wb")
     local done
     if file then

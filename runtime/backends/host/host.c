@@ -165,12 +165,11 @@ static hone_status fill(struct device *device, void *to, unsigned char value, si
     return HONE_SUCCESS;
 }
 
-static hone_status launch(struct device *device, const struct kernel *kernel, uint32_t blocks,
-                          union argument *arguments, size_t count) {
-    (void)count;
+static hone_status launch(struct device *device, const struct kernel *kernel, const struct geometry *geometry,
+                          union argument *arguments) {
     host_kernel *function;
     memcpy(&function, &kernel->function, sizeof function);
-    return executor_run(host_executor(device), function, kernel->variant, blocks, arguments,
+    return executor_run(host_executor(device), function, kernel->variant, geometry->grid[0], arguments,
                         &device->failure);
 }
 

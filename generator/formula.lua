@@ -1,0 +1,155 @@
+-- Whole numbers that follow from a call's sizes. A family's function is run once on unknown sizes, and what it does
+-- with them is recorded as steps for the stack machine of runtime/pack.h.
+
+local OPERATIONS = { constant = 0, argument = 1, ["+"] = 2, ["-"] = 3, ["*"] = 4 }
+OPERATIONS.floor, OPERATIONS.ceil, OPERATIONS["%"], OPERATIONS.min, OPERATIONS.max = 5, 6, 7, 8, 9
+local MOST_DEPTH, MOST_STEPS = 16, 200
+
+---@alias Formula integer[][] each step is an operation and a value
+
+local formula = {}
+
+-- Kept outside the unknowns, so that a family's code can neither read nor forge it.
+---@type table<table, {steps: Formula, depth: integer, divisor?: any, dividend?: any}>
+local meanings = setmetatable({}, { __mode = "k" })
+local Unknown = { __name = "size" }
+
+---@param meaning table
+---@return table
+local function unknown(meaning)
+    local value = setmetatable({}, Unknown)
+    meanings[value] = meaning
+    return value
+end
+
+---@param value any
+---@return {steps: Formula, depth: integer}
+local function meaning_of(value)
+    local whole = type(value) == "number" and math.tointeger(value)
+    if whole then
+        return { steps = { { OPERATIONS.constant, whole } }, depth = 1 }
+    elseif not meanings[value] then
+        error(("expected a whole number or a size, not %s"):format(type(value) == "number" and value or type(value)), 0)
+    elseif meanings[value].divisor then
+        error("a quotient of sizes must be rounded at once: use math.ceil(a / b), or a // b", 0)
+    end
+    return meanings[value]
+end
+
+---@param operation string
+---@param a any
+---@param b any
+---@return table
+local function combine(operation, a, b)
+    local left, right = meaning_of(a), meaning_of(b)
+    local steps = table.move(right.steps, 1, #right.steps, #left.steps + 1, { table.unpack(left.steps) })
+    steps[#steps + 1] = { OPERATIONS[operation], 0 }
+    local depth = math.max(left.depth, right.depth + 1)
+    if depth > MOST_DEPTH or #steps > MOST_STEPS then
+        error("this formula of the sizes is too long", 0)
+    end
+    return unknown({ steps = steps, depth = depth })
+end
+
+for event, operation in pairs({ __add = "+", __sub = "-", __mul = "*", __idiv = "floor", __mod = "%" }) do
+    Unknown[event] = function(a, b)
+        return combine(operation, a, b)
+    end
+end
+
+Unknown.__div = function(a, b)
+    return unknown({ dividend = a, divisor = b })
+end
+
+Unknown.__unm = function(a)
+    return combine("-", 0, a)
+end
+
+for _, event in ipairs({ "__lt", "__le", "__pow", "__shl", "__shr", "__band", "__bor", "__concat", "__index" }) do
+    Unknown[event] = function()
+        error(
+            "sizes are not known until a call; they allow only + - * // %, math.ceil(a / b), math.min and math.max",
+            0
+        )
+    end
+end
+
+--- Those of Lua's functions that also take unknown sizes.
+---@type table<string, function>
+formula.math = {}
+
+for _, name in ipairs({ "ceil", "floor" }) do
+    formula.math[name] = function(value)
+        local meaning = meanings[value]
+        if meaning then
+            return meaning.divisor and combine(name, meaning.dividend, meaning.divisor) or value
+        end
+        return math[name](value)
+    end
+end
+
+for _, name in ipairs({ "min", "max" }) do
+    formula.math[name] = function(result, ...)
+        for _, other in ipairs({ ... }) do
+            result = (meanings[result] or meanings[other]) and combine(name, result, other) or math[name](result, other)
+        end
+        return result
+    end
+end
+
+---@param position integer among the arguments, from 1
+---@return any
+function formula.argument(position)
+    return unknown({ steps = { { OPERATIONS.argument, position - 1 } }, depth = 1 })
+end
+
+--- Raises the cause unless the value is a whole number, or was computed from unknown sizes.
+---@param value any
+---@return Formula
+function formula.of(value)
+    return meaning_of(value).steps
+end
+
+---@param steps Formula
+---@param position integer
+---@return boolean
+function formula.uses(steps, position)
+    for _, step in ipairs(steps) do
+        if step[1] == OPERATIONS.argument and step[2] == position - 1 then
+            return true
+        end
+    end
+    return false
+end
+
+---@param operation integer
+---@param a number
+---@param b number
+---@return number
+local function apply(operation, a, b)
+    if operation == OPERATIONS.min or operation == OPERATIONS.max then
+        return (operation == OPERATIONS.min and math.min or math.max)(a, b)
+    elseif operation <= OPERATIONS["*"] then
+        return operation == OPERATIONS["+"] and a + b or operation == OPERATIONS["-"] and a - b or a * b
+    end
+    return operation == OPERATIONS.floor and a // b or operation == OPERATIONS.ceil and -(-a // b) or a % b
+end
+
+--- In floating point, so that nothing wraps around. A divisor of 0 gives no finite number.
+---@param steps Formula
+---@param values number[] of the arguments
+---@return number
+function formula.evaluate(steps, values)
+    local stack = {}
+    for _, step in ipairs(steps) do
+        if step[1] <= OPERATIONS.argument then
+            stack[#stack + 1] = 0.0 + (step[1] == OPERATIONS.constant and step[2] or values[step[2] + 1])
+        else
+            local b = table.remove(stack)
+            stack[#stack] = apply(step[1], stack[#stack], b)
+        end
+    end
+    return stack[1]
+end
+
+return formula

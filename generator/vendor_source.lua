@@ -1,0 +1,54 @@
+-- The text of a kernel that was written for the vendor's compiler: its macros, the user's file as it is, and then a
+-- check that it takes what its family declares.
+
+local value_types = require("generator.value_types")
+
+---@class VendorKernel
+---@field path string as the family names it
+---@field text string
+---@field kernel string its name, with any template arguments
+---@field defines fun(p: table, element: Element): table<string, string|number>
+---@field flags string[]
+---@field includes string[] directories
+
+--- As templates/prelude/vendor.h works it out from a parameter's type.
+---@param argument Argument
+---@param element Element
+---@return integer kind
+---@return string description
+local function kind_of(argument, element)
+    local held = assert(value_types(argument.type, element))
+    local what = ("%d-byte %s"):format(held.bytes, held.is_floating and "floating-point number" or "integer")
+    local kind = 4 * held.bytes + (held.is_floating and 2 or 0) + (argument.direction and 1 or 0)
+    return kind, (argument.direction and "a pointer to %ss" or "a %s"):format(what)
+end
+
+---@param variant Variant
+---@param checker string the text of templates/prelude/vendor.h
+---@return string
+return function(variant, checker)
+    local algorithm, lines = variant.algorithm, {}
+    local vendor = assert(algorithm.vendor)
+    for _, parameter in ipairs(algorithm.parameters) do
+        lines[#lines + 1] = ("#define %s %d"):format(parameter.name, variant.parameters[parameter.name])
+    end
+    for name, value in pairs(vendor.defines(variant.parameters, variant.element)) do
+        lines[#lines + 1] = ("#define %s %s"):format(name, value)
+    end
+    table.sort(lines)
+    table.insert(lines, 1, checker)
+    table.insert(lines, ("#line 1 %q\n%s\n#line 1 %q"):format(vendor.path, vendor.text, "the family's arguments"))
+    table.insert(lines, ("void *hone_instance = (void *)%s;"):format(vendor.kernel))
+    table.insert(lines, ("typedef hone_parameters<decltype(&%s)> hone_taken;"):format(vendor.kernel))
+    local count = 0
+    for position, argument in ipairs(variant.family.arguments) do
+        if not argument.formula then
+            local kind, description = kind_of(argument, variant.element)
+            local check = 'static_assert(hone_taken::hone_is(%d, %d), "the family declares argument %d, %s, as %s");'
+            count = position
+            table.insert(lines, check:format(position, kind, position, argument.name, description))
+        end
+    end
+    local check = 'static_assert(hone_taken::hone_count == %d, "the family declares %d arguments");\n'
+    return table.concat(lines, "\n") .. "\n" .. check:format(count, count)
+end

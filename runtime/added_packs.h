@@ -1,0 +1,12 @@
+/* The packs that a program's own families bring with them, through hone_add_pack. */
+#ifndef HONE_ADDED_PACKS_H
+#define HONE_ADDED_PACKS_H
+
+#include "handle.h"
+
+void hone_add_pack(const void *bytes, size_t size);
+
+/* Puts those that the handle lacks behind its other packs. */
+hone_status added_packs_attach(hone_handle handle);
+
+#endif

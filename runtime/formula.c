@@ -1,0 +1,60 @@
+#include "formula.h"
+
+bool formula_is_sound(const struct pack *pack, struct pack_span formula) {
+    int depth = 0;
+    if ((uint64_t)formula.first + formula.count > pack->step_count)
+        return false;
+    for (uint32_t i = 0; i < formula.count; i++) {
+        const struct pack_step step = pack->steps[formula.first + i];
+        depth += step.operation <= PACK_ARGUMENT ? 1 : -1;
+        if ((uint64_t)step.operation > PACK_GREATEST || depth < 1 || depth > PACK_MAX_DEPTH ||
+            (step.operation == PACK_ARGUMENT && (uint64_t)step.value >= PACK_MAX_ARGUMENTS))
+            return false;
+    }
+    return depth <= 1;
+}
+
+/* As Lua does, which rounds down where C rounds toward zero. */
+static bool divide(int64_t operation, int64_t *a, int64_t b) {
+    if (b <= 0)
+        return false;
+    const int64_t quotient = *a / b, remainder = *a % b;
+    if (operation == PACK_MODULO)
+        *a = remainder < 0 ? remainder + b : remainder;
+    else
+        *a = operation == PACK_FLOOR_DIVIDE ? quotient - (remainder < 0) : quotient + (remainder > 0);
+    return true;
+}
+
+static bool combine(int64_t operation, int64_t *a, int64_t b) {
+    switch (operation) {
+    case PACK_ADD:
+        return !__builtin_add_overflow(*a, b, a);
+    case PACK_SUBTRACT:
+        return !__builtin_sub_overflow(*a, b, a);
+    case PACK_MULTIPLY:
+        return !__builtin_mul_overflow(*a, b, a);
+    case PACK_LEAST:
+    case PACK_GREATEST:
+        *a = (b < *a) == (operation == PACK_LEAST) ? b : *a;
+        return true;
+    default:
+        return divide(operation, a, b);
+    }
+}
+
+bool formula_evaluate(const struct pack *pack, struct pack_span formula, const union argument *arguments,
+                      int64_t *value) {
+    int64_t stack[1 + PACK_MAX_DEPTH] = {0}, *top = stack;
+    for (uint32_t i = 0; i < formula.count; i++) {
+        const struct pack_step step = pack->steps[formula.first + i];
+        if (step.operation <= PACK_ARGUMENT)
+            *++top = step.operation == PACK_CONSTANT ? step.value : arguments[step.value].scalar;
+        else if (top > stack && combine(step.operation, top - 1, *top))
+            top--;
+        else
+            return false;
+    }
+    *value = *top;
+    return true;
+}

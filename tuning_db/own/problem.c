@@ -1,0 +1,138 @@
+#include "problem.h"
+
+#include "gate/operand.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+/* So few results may all be small by cancellation, and say nothing of the size of their terms. */
+enum { FEW_WORDS = 32 };
+
+static struct own_call call;
+static const struct answer *answers_by_kind[MAX_KINDS];
+static struct finding fault;
+
+#define FOR_EACH_WORD(operand, index)                                                                        \
+    for (int64_t column = 0; column < (operand)->columns; column++)                                          \
+        for (int64_t index = column * (operand)->leading, end = index + (operand)->rows; index < end; index++)
+
+static bool is_poison(const struct own_operand *operand, const unsigned char *words, int64_t index) {
+    return bytes_are_all(call.poison, words + index * operand->word_bytes, (size_t)operand->word_bytes);
+}
+
+static void examine_reference(const struct own_operand *operand, const unsigned char *expected) {
+    bool wrote = false;
+    FOR_EACH_WORD(operand, i) {
+        if (!isfinite(own_operand_get(operand, expected, i)) && !is_poison(operand, expected, i))
+            REJECT(&fault, "fault",
+                   "it gives %g in `%s`; if its inputs must lie in a certain range, declare their `range`",
+                   own_operand_get(operand, expected, i), operand->name);
+        wrote = wrote || !is_poison(operand, expected, i);
+    }
+    if (!wrote)
+        REJECT(&fault, "fault",
+               "it writes no number to `%s`; declare that \"inout\" if it is read too, and give a size its "
+               "`least` "
+               "if this one is too small",
+               operand->name);
+}
+
+static bool fill(const struct item *item, const union argument *arguments) {
+    const struct answer *answer = answers_by_kind[item->kind] = answers_find(&call, item, arguments);
+    if (!answer)
+        REJECT(&fault, "fault", "the host has no memory left for it");
+    for (size_t i = 0; answer && i < call.operand_count; i++) {
+        const struct own_operand *operand = &call.operands[i];
+        if (operand->is_read)
+            memcpy(arguments[operand->position].pointer, answer->operands[i].before,
+                   own_operand_bytes(operand));
+        if (operand->is_written && operand->is_floating)
+            examine_reference(operand, answer->operands[i].after);
+    }
+    return true;
+}
+
+static double largest_in(const struct own_operand *operand, const unsigned char *words) {
+    double largest = 0;
+    FOR_EACH_WORD(operand, i) {
+        const double magnitude = fabs(own_operand_get(operand, words, i));
+        largest = magnitude > largest && !is_poison(operand, words, i) ? magnitude : largest;
+    }
+    return largest;
+}
+
+static double scale_of(const struct answer *answer, size_t output) {
+    const struct own_operand *operand = &call.operands[output];
+    double scale = largest_in(operand, answer->operands[output].after);
+    for (size_t i = 0; (operand->rows * operand->columns < FEW_WORDS || scale == 0) && i < call.operand_count;
+         i++)
+        if (call.operands[i].is_read && call.operands[i].is_floating)
+            scale = fmax(scale, largest_in(&call.operands[i], answer->operands[i].before));
+    return scale;
+}
+
+static void judge_output(const struct answer *answer, size_t output, const unsigned char *actual,
+                         struct finding *finding) {
+    const struct own_operand *operand = &call.operands[output];
+    const unsigned char *expected = answer->operands[output].after;
+    const int64_t bytes = operand->word_bytes;
+    const double scale = operand->is_floating ? scale_of(answer, output) : 0;
+    double worst = 0;
+    int64_t place = 0;
+    FOR_EACH_WORD(operand, i) {
+        const double got = own_operand_get(operand, actual, i),
+                     wanted = own_operand_get(operand, expected, i);
+        const bool is_exact = !operand->is_floating || is_poison(operand, expected, i);
+        const double error = !is_exact ? (got == wanted ? 0 : fabs(got - wanted) / scale)
+                             : memcmp(actual + i * bytes, expected + i * bytes, (size_t)bytes) ? INFINITY
+                                                                                               : 0;
+        if (!(error <= worst) && isfinite(worst))
+            worst = isnan(error) ? INFINITY : error, place = i;
+    }
+    const int64_t words = operand->element_words;
+    const int64_t row = place % operand->leading / words, column = place / operand->leading;
+    if (worst > call.tolerance && !operand->is_read && is_poison(operand, actual, place))
+        REJECT(finding, "unwritten", "`%s` was not written at row %" PRId64 ", column %" PRId64,
+               operand->name, row, column);
+    if (worst > call.tolerance && operand->is_floating && is_poison(operand, expected, place))
+        REJECT(finding, "inaccurate",
+               "`%s` was written at row %" PRId64 ", column %" PRId64 ", which the reference leaves alone",
+               operand->name, row, column);
+    struct failure measure;
+    failure_describe(&measure, "error in `%s` at row %" PRId64 ", column %" PRId64 " (%.9g, not %.9g)",
+                     operand->name, row, column, own_operand_get(operand, actual, place),
+                     own_operand_get(operand, expected, place));
+    finding_bound(finding, measure.text, worst, operand->is_floating ? call.tolerance : 0);
+}
+
+static void judge(const struct item *item, const union argument *before, const union argument *after,
+                  struct finding *finding) {
+    (void)before;
+    for (size_t i = 0; i < call.operand_count; i++)
+        if (call.operands[i].is_written)
+            judge_output(answers_by_kind[item->kind], i, after[call.operands[i].position].pointer, finding);
+}
+
+hone_status hone_call_family(hone_handle handle, const char *function, const char *routine, const char *type,
+                             uint64_t signature, const int64_t *arguments);
+
+static hone_status call_routine(hone_handle handle, const char *routine, const char *type,
+                                const union argument *arguments) {
+    return hone_call_family(handle, routine, routine, type, call.signature, &arguments->scalar);
+}
+
+void own_problem_prepare(const struct own_call *next) {
+    call = *next;
+    fault = (struct finding){0};
+    answers_trim();
+}
+
+const struct problem *own_problem_for(const char *routine) {
+    static const struct problem problem = {.fill = fill, .judge = judge, .call = call_routine};
+    return strcmp(routine, call.routine) == 0 ? &problem : NULL;
+}
+
+const char *own_problem_fault(void) {
+    return fault.rejection ? fault.detail.text : NULL;
+}

@@ -1,0 +1,16 @@
+/* The problem of every user's family: random inputs, and a comparison with its reference. */
+#ifndef HONE_OWN_PROBLEM_H
+#define HONE_OWN_PROBLEM_H
+
+#include "answers.h"
+
+/* For the trial that is created next, and until the one after it. */
+void own_problem_prepare(const struct own_call *call);
+
+/* NULL unless that is the routine. */
+const struct problem *own_problem_for(const char *routine);
+
+/* What was wrong with the reference's own results for that trial, or NULL. */
+const char *own_problem_fault(void);
+
+#endif
