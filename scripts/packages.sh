@@ -4,7 +4,7 @@ set -eu
 
 needed="gcc g++ libc6-dev cmake ninja-build pkg-config liblua5.4-dev libsqlite3-dev libopenblas-dev libjansson-dev
         libxxhash-dev libzstd-dev libcsv-dev libcmocka-dev libmsgpack-dev zlib1g-dev libblas-test liblapack-test
-        git dpkg-dev file $*"
+        git dpkg-dev file procps $*"
 
 missing_among() {
     for package in $1; do
@@ -32,14 +32,22 @@ can_install() {
 install_packages() {
     echo "Installing:$1"
     # shellcheck disable=SC2086 # a list of names
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $1
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $1 || return
+    # Debian starts these at once and at every boot, but the tests run their own.
+    for package in $1; do
+        case $package in munge | slurmctld | slurmd)
+            as_root service "$package" stop >/dev/null
+            as_root update-rc.d "$package" disable
+            ;;
+        esac
+    done
 }
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
     cat <<'END'
 There is no apt here, so nothing is installed. hone needs a C compiler, CMake 3.22, Ninja and pkg-config;
 the development files of Lua 5.4, SQLite 3.35, OpenBLAS, Jansson, xxHash, libcsv, zlib, and Zstandard as a static library;
-for the tests, cmocka, msgpack-c, a C++ compiler and Netlib's BLAS and LAPACK test programs;
+for the tests, cmocka, msgpack-c, procps, a C++ compiler and Netlib's BLAS and LAPACK test programs;
 and, for AMD targets, ROCm or a recent clang with lld and llvm.
 END
     for program in cc cmake ninja pkg-config; do

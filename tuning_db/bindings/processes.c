@@ -35,6 +35,9 @@ static _Noreturn void become(char **words, int socket, int is_worker, pid_t pare
     const int inheritable = fcntl(socket, F_DUPFD, CHANNEL + 1), nothing = open("/dev/null", O_RDONLY);
     dup2(nothing, STDIN_FILENO);
     if (is_worker) {
+        /* A scheduler signals every process of a job, and a worker's end would be blamed on its candidate. */
+        signal(SIGINT, SIG_IGN);
+        signal(SIGTERM, SIG_IGN);
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
         setenv("OPENBLAS_NUM_THREADS", "1", 1); /* workers already take a core each */
         dup2(STDERR_FILENO, STDOUT_FILENO);

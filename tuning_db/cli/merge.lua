@@ -1,6 +1,47 @@
+local Store = require("tuning_db.store.database")
 local errors = require("tuning_db.support.errors")
 local lists = require("tuning_db.support.lists")
 local merge = require("tuning_db.exchange.merge")
+local shards = require("tuning_db.cluster.shards")
+local text = require("tuning_db.support.text")
+
+---@param store Store
+---@param words string of a search by shards
+---@param count integer
+---@return string[] shards that have no run in the database
+local function missing_shards(store, words, count)
+    local is_present, missing = {}, {}
+    for _, row in ipairs(store:run("shard_runs")) do
+        local shard, own_words = shards.read_label(row.process)
+        is_present[shard.index] = is_present[shard.index] or own_words == words and shard.count == count
+    end
+    for index = 1, count do
+        missing[#missing + 1] = not is_present[index] and index .. "/" .. count or nil
+    end
+    return missing
+end
+
+--- Says which searches by shards have no winners yet, and what names them.
+---@param path string
+local function print_unfinished(path)
+    local store <close> = Store.open(path, "read")
+    local searches = {}
+    for _, row in ipairs(store:run("awaiting_finals")) do
+        local shard, words = shards.read_label(row.process)
+        local key = row.device .. " " .. words
+        searches[key] = searches[key] or { device = row.device, words = words, count = shard.count, problems = {} }
+        searches[key].problems[row.problem] = true
+    end
+    for _, search in ipairs(lists.values(searches)) do
+        local missing, shapes = missing_shards(store, search.words, search.count), #lists.keys(search.problems)
+        if missing[1] then
+            print(("These shards have not been merged: %s."):format(table.concat(missing, ", ")))
+        end
+        local advice = "Winners are still to be named for %d shape%s on %s. On one such device, run:"
+        print(advice:format(shapes, shapes == 1 and "" or "s", text.printable(search.device)))
+        print("  " .. text.printable(("hone tune %s %s"):format(search.words, shards.command_line({ "--db", path }))))
+    end
+end
 
 ---@type Command
 return {
@@ -17,5 +58,6 @@ return {
         local target = options.out or options.db or "hone.db"
         local before, after = merge(target, sources)
         print(("%s has %d results, %d of them new."):format(target, after, after - before))
+        print_unfinished(target)
     end,
 }

@@ -6,6 +6,8 @@ local MOST_STEPS = 1000
 
 local values = {}
 
+values.MOST_SHARDS = 1000
+
 --- A positive number with one of the units.
 ---@param units table<string, number>
 ---@return fun(text: string): number?
@@ -34,6 +36,16 @@ function values.counting_to(most)
         local number = values.whole_number(text)
         return number and number >= 1 and number <= most and number or nil
     end
+end
+
+--- 3/8 is the third of eight.
+---@param text string
+---@return Shard?
+function values.shard(text)
+    local index, count = text:match("^(%d+)/(%d+)$")
+    count = count and values.counting_to(values.MOST_SHARDS)(count)
+    index = count and values.counting_to(count)(index)
+    return index and { index = index, count = count }
 end
 
 ---@param text string

@@ -17,6 +17,11 @@ local names = require("tuning_db.support.names")
 ---@field example string
 ---@field run fun(options: table): integer? options by name, with _ for -, and the other words as `routines`
 
+--- An option or an operand as it was typed. The parsed options list them as `given`.
+---@class Given
+---@field name? string
+---@field words string[]
+
 local options = {}
 
 options.COMPILING = { "family", "templates", "cache", "jobs", "hip-compiler", "cuda-compiler", "host-compiler" }
@@ -94,7 +99,8 @@ end
 ---@param given string[]
 ---@return table
 function options.parse(command, given)
-    local parsed, allowed, rest = { routines = {} }, lists.merge(command.aliases or {}), lists.extend({}, given)
+    local parsed, allowed, rest =
+        { routines = {}, given = {} }, lists.merge(command.aliases or {}), lists.extend({}, given)
     for _, name in ipairs(command.options) do
         allowed[spelling(name)], allowed["--" .. name] = name, name
     end
@@ -105,6 +111,7 @@ function options.parse(command, given)
             parsed.passed_on, rest = rest, {}
         elseif name then
             local takes_next = OPTIONS[name].value and not text and rest[1] and not rest[1]:find("^%-%-")
+            table.insert(parsed.given, { name = name, words = { word, takes_next and rest[1] or nil } })
             store(command, parsed, name, value_of(name, takes_next and table.remove(rest, 1) or text))
         elseif word:find("^%-%S+$") then
             errors.usage("unknown option '%s'; %s", word, names.advice(word, lists.map(command.options, spelling)))
@@ -112,9 +119,25 @@ function options.parse(command, given)
             errors.usage("unexpected argument '%s'", word)
         else
             table.insert(parsed.routines, word)
+            table.insert(parsed.given, { words = { word } })
         end
     end
     return parsed
+end
+
+--- The words that were parsed, up to any --, for another process to be given.
+---@param parsed {given: Given[]}
+---@param ... string the options to leave out
+---@return string[]
+function options.words_without(parsed, ...)
+    local words, is_left_out = {}, {}
+    for _, name in ipairs({ ... }) do
+        is_left_out[name] = true
+    end
+    for _, given in ipairs(parsed.given) do
+        lists.extend(words, is_left_out[given.name] and {} or given.words)
+    end
+    return words
 end
 
 return options

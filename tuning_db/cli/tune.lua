@@ -1,38 +1,21 @@
 local Builder = require("tuning_db.compile.builder")
 local Run = require("tuning_db.tuner.run")
-local Store = require("tuning_db.store.database")
+local Status = require("tuning_db.cluster.status")
+local campaign = require("tuning_db.cluster.campaign")
 local choices = require("tuning_db.cli.choices")
 local cli_options = require("tuning_db.cli.options")
 local errors = require("tuning_db.support.errors")
-local leaders = require("tuning_db.query.leaders")
+local kinds = require("tuning_db.cluster.kinds")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
 local plan_errands = require("tuning_db.workload.plan")
 local read_workload = require("tuning_db.workload.reader")
 local report = require("tuning_db.workload.report")
+local results = require("tuning_db.cli.tune_results")
 local schedule = require("tuning_db.workload.schedule")
 local space = require("generator.space")
-local winner_table = require("tuning_db.cli.winners")
-
-local EXAMPLES_SHOWN = 3
-
---- "all" is every GPU, or the host if there is none.
----@param name? string
----@return DeviceFacts[]
-local function devices_called(name)
-    if name ~= "all" then
-        return { choices.device(name) }
-    end
-    local devices, troubles = native.list_devices()
-    local gpus = lists.filter(devices, function(facts)
-        return facts.backend ~= "host"
-    end)
-    errors.check(#gpus > 0 or #troubles == 0, troubles[1])
-    for _, trouble in ipairs(troubles) do
-        errors.warn("%s", trouble)
-    end
-    return #gpus > 0 and gpus or devices
-end
+local targets = require("generator.targets")
+local task_databases = require("tuning_db.cluster.task_databases")
 
 --- A --shape picks the tuned shapes that stand for its values.
 ---@param tuning TuningShape
@@ -92,54 +75,6 @@ local function wanted_calls(options)
     return calls, workloads
 end
 
---- Counts what did not pass among this run's candidates, and shows a few that were wrong.
----@param run TuningRun
----@return boolean baselines_stand
-local function print_setbacks(run)
-    local candidates, counts, shown, baselines_stand = {}, {}, 0, true
-    for _, contest in ipairs(run.contests) do
-        for _, row in ipairs(run:measurements(contest)) do
-            candidates[row.id] = true
-        end
-    end
-    for _, row in ipairs(run.ledger:run("setbacks", { name = run.ledger.device_name })) do
-        if candidates[row.variant] then
-            local is_wrong = row.status ~= "skipped" and row.status ~= "spills"
-            local stops_shipping = is_wrong and row.is_baseline == 1
-            counts[row.status] = (counts[row.status] or 0) + 1
-            baselines_stand = baselines_stand and not stops_shipping
-            if stops_shipping or is_wrong and shown < EXAMPLES_SHOWN then
-                shown = shown + 1
-                print(("Rejected %s: %s: %s\n  reproduce: %s"):format(row.name, row.status, row.detail, row.reproduce))
-            end
-        end
-    end
-    if next(counts) then
-        print(("Variants that did not pass: %s"):format((lists.assignments(counts):gsub("=", " "):gsub(",", ", "))))
-    end
-    return baselines_stand
-end
-
----@param run TuningRun
-local function print_winners(run)
-    local tuned = {}
-    for _, contest in ipairs(run.contests) do
-        tuned[contest.routine .. contest.element.name .. native.encode(contest.tuning.shape)] = true
-    end
-    local winners = lists.filter(run.ledger:run("winners"), function(winner)
-        return winner.device == run.ledger.device_name and tuned[winner.routine .. winner.type .. winner.shape]
-    end)
-    winner_table.print("table", leaders.annotate(run.ledger.store, winners))
-    local scaled_down = #lists.pluck(winners, "gate_detail")
-    if scaled_down > 0 then
-        local note = "For %d winners the gate skipped cases that do not fit into --max-memory; `detail` names them."
-        print(note:format(scaled_down))
-    end
-    if #winners < #run.contests then
-        print(("%d of %d shapes have no winner."):format(#run.contests - #winners, #run.contests))
-    end
-end
-
 ---@param calls Call[]
 ---@param options table
 ---@return fun(run: TuningRun, called: Workload[], deadline?: number): boolean
@@ -147,62 +82,145 @@ local function workload_first(calls, options)
     return function(run, called, deadline)
         local errands = plan_errands(run, called, calls)
         local finished = schedule(run, errands, deadline)
-        print_winners(run)
+        results.print_winners(run)
         report.print_gains(run, errands)
-        if finished and deadline then
-            print("The rest of the budget goes to the standard shapes of these routines.")
+        if finished and (deadline or options.finals) then
+            if deadline then
+                print("The rest of the budget goes to the standard shapes of these routines.")
+            end
             local own_contests = run.contests
             finished = run:hold_rounds(standard_shapes(run.facts, called, options), deadline)
-            print_winners(run)
+            results.print_winners(run)
             lists.extend(run.contests, own_contests)
         end
         return finished
     end
 end
 
+--- A shard has no time of what runs now, so it weighs the calls by the guess.
+---@param calls Call[]
+---@param options table
+---@return fun(run: TuningRun, called: Workload[], deadline?: number): boolean
+local function workload_shard(calls, options)
+    return function(run, called, deadline)
+        local errands = lists.filter(plan_errands(run, called, calls), function(errand)
+            return errand.workload
+        end)
+        local weighed = lists.map(errands, function(errand)
+            return lists.merge(errand.workload, { weight = errand.guess_us / errands[1].guess_us })
+        end)
+        local finished, own_contests = run:search(weighed, deadline), run.contests
+        if finished and deadline then
+            finished = run:search(standard_shapes(run.facts, called, options), deadline)
+            lists.extend(run.contests, own_contests)
+        end
+        return finished
+    end
+end
+
+---@param run TuningRun
+---@param finished boolean
+---@param options table
+---@return boolean baselines_stand
+local function print_outcome(run, finished, options)
+    if not (options.workload or options.shard) then
+        results.print_winners(run)
+    end
+    local baselines_stand = results.print_setbacks(run)
+    if not baselines_stand then
+        errors.warn("a baseline was rejected, so nothing can ship for %s", run.ledger.device_name)
+    end
+    if not finished then
+        print("The budget ran out; the same command goes on from here.")
+    end
+    return baselines_stand
+end
+
 ---@param options table
 ---@return integer
-local function tune(options)
-    local deadline = options.budget and native.now() + options.budget
-    local devices = devices_called(options.device)
+local function tune_here(options)
+    local deadline, status = options.budget and native.now() + options.budget, Status.open(options.status)
+    local found = kinds.called(options.device)
+    local chosen = options.kind and { lists.find(found, "name", options.kind) } or found
+    status:update({ devices = lists.pluck(chosen, "name") })
+    if not chosen[1] then
+        errors.fail("--kind %s: there is only %s", options.kind, table.concat(lists.pluck(found, "name"), ", "))
+    end
     local calls, called
     if options.workload then
         calls, called = wanted_calls(options)
     end
-    local workloads = lists.map(devices, function(facts)
-        return called or workloads_for(facts, options)
+    local conduct = calls and (options.shard and workload_shard or workload_first)(calls, options)
+    local workloads, builders, jobs = {}, {}, math.ceil((options.jobs or native.cores) / #chosen)
+    for _, kind in ipairs(chosen) do
+        workloads[kind] = called and lists.map(called, lists.merge) or workloads_for(kind.gpus[1], options)
+        builders[kind] = Builder.new(lists.merge(options, { jobs = jobs }))
+    end
+    local compiled, baselines_stand, all_finished = 0, true, true
+    local store <close> = task_databases.open(options.db or "hone.db", options.out)
+    local all_worked = kinds.each_at_once(chosen, function(kind)
+        local builder <close> = builders[kind]
+        local run, finished = Run.tune(store, builder, kind.gpus, workloads[kind], options, deadline, conduct)
+        baselines_stand = print_outcome(run, finished, options) and baselines_stand
+        compiled, all_finished = compiled + builder.compiled, all_finished and finished
+        return not next(run.pool.causes)
     end)
-    local builder <close> = Builder.new(options)
-    local store <close> = Store.open(options.db or "hone.db", "write")
-    local code = 0
-    for i, facts in ipairs(devices) do
-        local share = deadline and native.now() + (deadline - native.now()) / (#devices - i + 1)
-        local conduct = calls and workload_first(calls, options)
-        local run, finished = Run.tune(store, builder, facts, workloads[i], options, share, conduct)
-        if not calls then
-            print_winners(run)
-        end
-        if not print_setbacks(run) then
-            errors.warn("a baseline was rejected, so nothing can ship for this device")
-            code = 1
-        end
-        if not finished then
-            print("The budget ran out; the same command goes on from here.")
+    io.stderr:write(("compiled %d variants; results are in %s\n"):format(compiled, store.path))
+    if options.shard then
+        print("A shard names no winners. Join the shards with `hone merge`, which says what is left to do.")
+    end
+    local code = all_worked and baselines_stand and 0 or 1
+    status:update({ is_complete = all_worked, is_out_of_budget = not all_finished, code = code })
+    return code
+end
+
+---@param options table
+local function refuse_conflicts(options)
+    for _, pair in ipairs({ "slurm shard", "slurm out", "slurm status", "slurm finals", "shard finals" }) do
+        local first, second = table.unpack(lists.words(pair))
+        if options[first] and options[second] then
+            errors.usage("--%s and --%s do not go together", first, second)
         end
     end
-    io.stderr:write(("compiled %d variants; results are in %s\n"):format(builder.compiled, store.path))
-    return code
+    if options.passed_on and not options.slurm then
+        errors.usage("the words after -- are for sbatch, and need --slurm N")
+    end
+end
+
+---@param options table
+---@return integer
+local function tune(options)
+    refuse_conflicts(options)
+    if not options.slurm then
+        return tune_here(options)
+    end
+    -- What can be found wrong without a device should not wait in the queue first.
+    choices.typed_families(options)
+    Builder.describing(options, targets.host)
+    if options.device and options.device ~= "all" then
+        local _, cause, is_malformed = native.find_device(options.device)
+        if is_malformed then
+            errors.usage("%s", cause)
+        end
+    end
+    if options.workload then
+        wanted_calls(options)
+    end
+    return campaign(options)
 end
 
 ---@type Command
 return {
     summary = "Check and time variants on a device (host, hip:N, cuda:N or all), into the database.",
     takes_routines = true,
+    passes_on = true,
     options = cli_options.of(
         { "quick", "budget", "workload", "db", "max-memory", "timeout", "gentle", "retry", "retime", "vendor" },
+        { "slurm", "shard", "finals", "out", "status", "kind" },
         cli_options.FILTERS,
         cli_options.COMPILING
     ),
+    helps = { out = "write to this database, which starts as a copy of --db" },
     example = "hone tune potrf --type s,d --budget 10m",
     run = tune,
 }

@@ -1,6 +1,7 @@
 -- What one tuning run writes. Each result is committed as it arrives, and whatever is about to run is marked
 -- as started first, so that a candidate which takes the machine down is known afterwards.
 
+local attempts = require("tuning_db.cluster.attempts")
 local checks = require("tuning_db.gate.checks")
 local files = require("tuning_db.support.files")
 local lists = require("tuning_db.support.lists")
@@ -12,8 +13,11 @@ local tasks = require("tuning_db.support.tasks")
 ---@class Ledger
 ---@field store Store
 ---@field device_name string as it is stored
+---@field runs table<DeviceFacts, integer> each GPU has its own, so that a result names the one that gave it
+---@field suspects table<string, boolean> the variants that were running when a task or a GPU stopped
 ---@field private builder Builder
----@field private facts DeviceFacts
+---@field private team Team
+---@field private is_task? boolean
 ---@field private keys {device: integer, run: integer, gate_version: integer}
 local Ledger = {}
 Ledger.__index = Ledger
@@ -46,7 +50,7 @@ end
 ---@param facts DeviceFacts
 ---@return string name
 ---@return string? gfx_override
-local function stored_name(facts)
+function Ledger.stored_name(facts)
     local override = facts.backend == "hip" and files.environment("HSA_OVERRIDE_GFX_VERSION") or nil
     if facts.backend == "host" then
         return "host"
@@ -60,7 +64,8 @@ end
 ---@param boot string
 local function settle_dead_runs(store, device, boot)
     for _, run in ipairs(store:run("unfinished_runs", { device = device })) do
-        if run.boot ~= boot or process_mark(run.process:match("%d+")) ~= run.process then
+        if run.boot ~= boot or process_mark(run.process:match("%d+")) ~= run.process:match("%S+") then
+            attempts.settle(store, run.id)
             if run.boot == boot then
                 store:run_on_both("unmark_baselines", { run = run.id })
             end
@@ -69,35 +74,54 @@ local function settle_dead_runs(store, device, boot)
     end
 end
 
----@param store Store
----@param builder Builder
----@param facts DeviceFacts
----@param run {compiler: string, copy_bytes_per_us: number}
----@return Ledger
-function Ledger.begin(store, builder, facts, run)
-    local name, override = stored_name(facts)
-    local values = lists.merge(facts, run, {
-        stored_name = name,
-        gfx_override = override,
-        pci_id = pci_id(facts.pci),
-        hone_version = native.version,
-        boot = first_line("/proc/sys/kernel/random/boot_id") or "unknown",
-        process = process_mark(native.pid) or tostring(native.pid),
-    })
-    local keys = store:transaction(function()
-        values.device = store:run("add_device", values)[1].id
-        settle_dead_runs(store, values.device, values.boot)
-        return { device = values.device, run = store:run("add_run", values)[1].id, gate_version = checks.VERSION }
-    end)
-    return setmetatable({ store = store, builder = builder, facts = facts, keys = keys, device_name = name }, Ledger)
+--- Tells this machine from the others, and from itself before a restart.
+---@return string
+function Ledger.boot()
+    return first_line("/proc/sys/kernel/random/boot_id") or "unknown"
 end
 
---- Runs a statement with this run's device and id among its parameters.
+---@class RunFacts
+---@field compiler string
+---@field descriptions table<DeviceFacts, {bytes_per_us: number}>
+---@field part? string of a shared search; it is stored after the process
+---@field is_task? boolean a scheduler may kill it, through no fault of a candidate
+
+---@param store Store
+---@param builder Builder
+---@param team Team
+---@param run RunFacts
+---@return Ledger
+function Ledger.begin(store, builder, team, run)
+    local name, override = Ledger.stored_name(team.gpus[1])
+    local values = {
+        stored_name = name,
+        gfx_override = override,
+        compiler = run.compiler,
+        hone_version = native.version,
+        boot = Ledger.boot(),
+        process = table.concat({ process_mark(native.pid) or tostring(native.pid), run.part }, " "),
+    }
+    local ledger =
+        { store = store, builder = builder, team = team, device_name = name, runs = {}, is_task = run.is_task }
+    store:transaction(function()
+        values.device = store:run("add_device", lists.merge(team.gpus[1], values))[1].id
+        settle_dead_runs(store, values.device, values.boot)
+        for _, facts in ipairs(team.gpus) do
+            local own = { pci_id = pci_id(facts.pci), copy_bytes_per_us = run.descriptions[facts].bytes_per_us }
+            ledger.runs[facts] = store:run("add_run", lists.merge(facts, values, own))[1].id
+        end
+    end)
+    ledger.keys = { device = values.device, run = ledger.runs[team.gpus[1]], gate_version = checks.VERSION }
+    ledger.suspects = attempts.suspects(store, values.device)
+    return setmetatable(ledger, Ledger)
+end
+
+--- Runs a statement with the device among its parameters, and the run of the GPU that this task used last.
 ---@param name string
 ---@param ... table
 ---@return table[]
 function Ledger:run(name, ...)
-    return self.store:run(name, lists.merge(self.keys, ...))
+    return self.store:run(name, lists.merge(self.keys, { run = self.runs[self.team:last_used()] }, ...))
 end
 
 --- What was skipped or did not compile may have lacked memory or disk space, and is safe to try again. What
@@ -154,8 +178,16 @@ function Ledger:row(variant, contest)
     return {
         variant = self.builder:identify(variant),
         problem = contest and contest.problem,
-        reproduce = reproduce(self.builder, variant, self.facts.name, contest and contest.tuning.shape),
+        reproduce = reproduce(self.builder, variant, self.team:last_used().name, contest and contest.tuning.shape),
     }
+end
+
+---@private
+---@param variant Variant
+---@return string? detail of its mark
+function Ledger:attempt(variant)
+    local is_second = self.suspects[self.builder:identify(variant)] and not variant.is_baseline
+    return self.is_task and (is_second and attempts.SECOND or attempts.FIRST) or nil
 end
 
 --- Runs `work` with a mark in the database, which is taken back if the tuner stops it in good order.
@@ -186,7 +218,11 @@ function Ledger:measure(variant, contest, work)
     local row = self:row(variant, contest)
     local claimed = self.store:transaction(function()
         self:add_variant(variant)
-        return self:run("start_measurement", row)[1]
+        local started = self:run("start_measurement", row)[1]
+        if started and self.is_task then
+            self:run("note_attempt", row, { detail = self:attempt(variant) })
+        end
+        return started
     end)
     return claimed and self:while_marked(row, work, "finish_measurement", "unmark_measurement")
 end
@@ -217,7 +253,7 @@ end
 ---@param work fun(): Finding
 ---@return Finding
 function Ledger:gate(variant, work)
-    self:put_verdict(variant, { status = "started" })
+    self:put_verdict(variant, { status = "started", detail = self:attempt(variant) })
     return self:while_marked(self:row(variant), work, "put_verdict", "unmark_verdict")
 end
 
@@ -232,6 +268,8 @@ function Ledger:crown(winner, contest, field)
             baseline = self:add_variant(contest.baseline),
             covers = native.encode(contest.tuning.covers),
             field = field,
+            -- Whichever GPU held the finals, so that one run of the history has all the winners.
+            run = self.keys.run,
         }
         for _, statement in ipairs({ "put_title", "note_skipped_cases", "supersede_standings", "put_standing" }) do
             self:run(statement, title)

@@ -1,24 +1,38 @@
 -- Coroutines that wait for conditions, so that compiling, checking and timing overlap in straight-line code.
 
 local errors = require("tuning_db.support.errors")
+local lists = require("tuning_db.support.lists")
 local native = require("native")
 
 local POLL_SECONDS = 0.01
 
 local tasks = {}
 
---- Suspends the calling task until `ready` gives a true value, and returns that.
+--- Suspends the calling task until `ready` gives a true value, and returns that. An error in `ready` is the task's.
 ---@param ready fun(): any
 ---@param socket? integer input here is likely to make it ready
 ---@return any
 function tasks.wait(ready, socket)
-    return ready() or coroutine.yield(ready, socket)
+    local value = ready()
+    if value then
+        return value
+    end
+    local succeeded, outcome = coroutine.yield(ready, { socket })
+    return succeeded and outcome or error(outcome, 0)
+end
+
+---@param seconds number
+function tasks.sleep(seconds)
+    local ending = native.now() + seconds
+    tasks.wait(function()
+        return native.now() >= ending
+    end)
 end
 
 ---@class Task
 ---@field thread thread
 ---@field ready fun(): any
----@field socket? integer
+---@field sockets integer[]
 
 ---@param all Task[]
 ---@return boolean moved
@@ -27,18 +41,21 @@ end
 local function take_turns(all)
     local moved, sockets, finished = false, {}, true
     for _, task in ipairs(all) do
-        local value = coroutine.status(task.thread) ~= "dead" and task.ready()
-        if value then
-            local alive
-            alive, task.ready, task.socket = coroutine.resume(task.thread, value)
+        local succeeded, outcome = true, nil
+        if coroutine.status(task.thread) ~= "dead" then
+            succeeded, outcome = pcall(task.ready)
+        end
+        if outcome then
+            local alive, was_idle
+            alive, task.ready, task.sockets, was_idle = coroutine.resume(task.thread, succeeded, outcome)
             if not alive then
                 error(task.ready, 0)
             end
-            moved = true
+            moved = moved or not was_idle
         end
         if coroutine.status(task.thread) ~= "dead" then
             finished = false
-            sockets[#sockets + 1] = task.socket
+            lists.extend(sockets, task.sockets)
         end
     end
     return moved, sockets, finished
@@ -49,7 +66,7 @@ end
 ---@field tick fun(self: Pace) called between turns
 
 --- Runs `count` copies of `body`. On an error, Ctrl-C or the deadline the others are closed where they wait,
---- which runs their <close> variables.
+--- which runs their <close> variables. A task may call this too, and its siblings go on meanwhile.
 ---@param count integer
 ---@param body fun()
 ---@param pace? Pace
@@ -57,7 +74,7 @@ end
 function tasks.run(count, body, pace)
     local all = {}
     for i = 1, count do
-        all[i] = { thread = coroutine.create(body), ready = native.now }
+        all[i] = { thread = coroutine.create(body), ready = native.now, sockets = {} }
     end
     local _ <close> = tasks.on_close(function()
         for _, task in ipairs(all) do
@@ -76,7 +93,9 @@ function tasks.run(count, body, pace)
         if pace then
             pace:tick()
         end
-        if not moved then
+        if coroutine.isyieldable() then
+            coroutine.yield(native.now, sockets, not moved)
+        elseif not moved then
             native.wait_for_input(sockets, POLL_SECONDS)
         end
     end

@@ -8,6 +8,9 @@ local space = require("generator.space")
 -- Without a budget, a space up to this size is searched exhaustively, and a larger one this far.
 local MOST_EVALUATIONS = 200
 
+-- Shards divide that number, but a search needs this many results to learn from.
+local LEAST_OF_A_SHARD = 50
+
 -- Even at the memory limit, a few percent may be left to gain.
 local LEAST_HEADROOM = 0.05
 
@@ -23,6 +26,7 @@ local LEAST_HEADROOM = 0.05
 ---@field best? {variant: Variant, time_us: number}
 ---@field is_exhausted? boolean
 ---@field knows_neighbours? boolean
+---@field weight number of its promise against the others'
 ---@field private limit integer no candidate but a starter is tried beyond this many
 ---@field private pending integer
 ---@field private is_starter table<Variant, boolean>
@@ -52,18 +56,36 @@ local function coordinates(candidates)
     return points, #names
 end
 
+---@param options TuningOptions
+---@return number
+local function most_evaluations(options)
+    if options.quick or options.finals then
+        return 0
+    end
+    local shards = options.shard and options.shard.count or 1
+    return options.budget and math.huge or math.max(LEAST_OF_A_SHARD, math.ceil(MOST_EVALUATIONS / shards))
+end
+
 ---@param problem integer
 ---@param variants Variant[] of one family, type and target
 ---@param tuning TuningShape
----@param options {quick?: boolean, budget?: number}
+---@param options TuningOptions
+---@param hand? table<Variant, boolean> a shard's part of the candidates
 ---@return Contest
-function Contest.new(problem, variants, tuning, options)
+function Contest.new(problem, variants, tuning, options, hand)
     local candidates = space.candidates(variants, tuning)
     local starters = space.starters(candidates, tuning.shape)
     if tuning.incumbent then
         candidates = lists.unique(lists.extend(candidates, { tuning.incumbent }))
         starters = lists.unique(lists.extend(starters, { tuning.incumbent }))
     end
+    local baseline = starters[1]
+    ---@param variant Variant
+    ---@return boolean
+    local function is_held(variant)
+        return not hand or hand[variant]
+    end
+    candidates, starters = lists.filter(candidates, is_held), lists.filter(starters, is_held)
     local points, dimensions = coordinates(candidates)
     local contest = setmetatable({
         problem = problem,
@@ -71,10 +93,11 @@ function Contest.new(problem, variants, tuning, options)
         element = variants[1].element,
         tuning = tuning,
         candidates = candidates,
-        baseline = starters[1],
+        baseline = baseline,
         starters_left = #starters,
         is_starter = {},
-        limit = math.min(#candidates, options.quick and 0 or options.budget and #candidates or MOST_EVALUATIONS),
+        weight = 1,
+        limit = math.min(#candidates, most_evaluations(options)),
         tried = 0,
         pending = 0,
         fruitless = 0,
@@ -181,7 +204,7 @@ function Contest:promise(copy_bytes_per_us)
     end
     local floor_us = problems(self.routine).bytes(self.tuning.shape, self.element) / copy_bytes_per_us
     local headroom = self.best and math.max(LEAST_HEADROOM, 1 - floor_us / self.best.time_us) or 1
-    return headroom / (1 + self.fruitless + self.pending)
+    return self.weight * headroom / (1 + self.fruitless + self.pending)
 end
 
 return Contest

@@ -101,7 +101,7 @@ function exploration.explore(run, deadline)
         done, total = done + contest.tried, total + contest.tried + contest:remaining()
     end
     local progress <close> = Progress.new(run.ledger.device_name .. ": candidates", done, total, deadline)
-    return tasks.run(LOOKAHEAD * run.builder.jobs, function()
+    return tasks.run(LOOKAHEAD * math.max(run.builder.jobs, #run.pool.gpus), function()
         for contest in most_promising, run do
             if contest.starters_left == 0 and contest:remaining() > 0 and not contest.knows_neighbours then
                 suggest_neighbours(run, contest)

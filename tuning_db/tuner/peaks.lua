@@ -1,6 +1,7 @@
 -- Measures how fast a device multiplies and adds, which limits what the memory does not.
 
 local family = require("generator.families.checks").peak
+local lists = require("tuning_db.support.lists")
 local space = require("generator.space")
 local tasks = require("tuning_db.support.tasks")
 
@@ -14,9 +15,15 @@ return function(run, target)
     local peaks = {}
     tasks.each(family.types, #family.types, function(type_name)
         local variant = space.variants(family, type_name, target)[1]
-        local request = { action = "peak", operations_per_round = variant.threads * OPERATIONS_PER_THREAD }
-        local reply = run.pool:ask(run.builder, variant, request) --[[@as table]]
-        peaks[variant.element.real .. "_flops_per_us"] = reply.flops_per_us
+        local kernel = run.builder:kernel(variant)
+        local operations = variant.threads * OPERATIONS_PER_THREAD
+        local request = { action = "peak", operations_per_round = operations, kernels = { kernel } }
+        for facts, reply in pairs(kernel and run.pool:roll_call(request) or {}) do
+            peaks[facts] =
+                lists.merge(peaks[facts] or {}, { [variant.element.real .. "_flops_per_us"] = reply.flops_per_us })
+        end
     end)
-    run.ledger:run("put_peaks", peaks)
+    for facts, own in pairs(peaks) do
+        run.ledger:run("put_peaks", own, { run = run.ledger.runs[facts] })
+    end
 end

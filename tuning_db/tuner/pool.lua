@@ -9,6 +9,12 @@ local tasks = require("tuning_db.support.tasks")
 -- Opening a GPU can take this long when its driver has to wake up or recover.
 local START_SECONDS = 120
 
+-- A scheduler kills the processes of a job one by one. If the tuner's turn is to come, it comes within this time.
+local KILLED, KILL_GRACE_SECONDS = 128 + 9, 2
+
+-- A longer gap between two looks at a worker means that the whole job may have been suspended.
+local PAUSE_SECONDS = 1
+
 -- After these the worker's memory or its GPU context cannot be trusted.
 local TAINTING = { crash = true, timeout = true, out_of_bounds = true }
 
@@ -23,6 +29,7 @@ Worker.__index = Worker
 ---@class Pool
 ---@field command string[]
 ---@field timeout number seconds that one step may take
+---@field start_seconds? number shortens the time that a worker has for its first word
 ---@field idle Worker[]
 ---@field private lock? string
 ---@field private workers Worker[]
@@ -49,21 +56,27 @@ function Pool.new(device, size, options)
     return pool
 end
 
---- Waits for a worker, which is the caller's until it is closed. With a lock it also waits for other tuners to
---- finish their step: two at once on one device would spoil each other's times.
+--- A free worker, which is the caller's until it is closed. With a lock there is none while another tuner takes
+--- a step: two at once on one device would spoil each other's times.
+---@return Worker?
+function Pool:try_acquire()
+    local worker = self.idle[#self.idle]
+    if worker and self.lock then
+        local lock = errors.check(io.open(self.lock, "a"))
+        if not native.try_lock(lock) then
+            lock:close()
+            return nil
+        end
+        worker.lock = lock
+    end
+    return table.remove(self.idle)
+end
+
+--- Waits for one.
 ---@return Worker
 function Pool:acquire()
     return tasks.wait(function()
-        local worker = self.idle[#self.idle]
-        if worker and self.lock then
-            local lock = errors.check(io.open(self.lock, "a"))
-            if not native.try_lock(lock) then
-                lock:close()
-                return nil
-            end
-            worker.lock = lock
-        end
-        return table.remove(self.idle)
+        return self:try_acquire()
     end)
 end
 
@@ -110,24 +123,28 @@ end
 ---@private
 ---@return table
 function Worker:await_reply()
-    local process, step, deadline = assert(self.process), {}, native.now() + START_SECONDS
+    local process, step, heard, looked = assert(self.process), {}, native.now(), native.now()
     local reply = tasks.wait(function()
+        local now = native.now()
         local has_ended, finding = process:poll(), nil
+        heard, looked = heard + (now - looked > PAUSE_SECONDS and now - looked - PAUSE_SECONDS or 0), now
         process.output = process.output:gsub("(.-)\n", function(line)
             local message = native.decode(line)
             if message.fatal then
                 errors.fail("%s", message.fatal)
             end
             step, finding = message.doing and message or step, message.reply
-            deadline = native.now() + math.max(message.seconds or 0, self.pool.timeout)
+            heard = now
             return ""
         end)
-        if finding or not (has_ended or native.now() > deadline) then
+        local patience = step.doing and math.max(step.seconds or 0, self.pool.timeout)
+            or math.min(START_SECONDS, self.pool.start_seconds or START_SECONDS)
+        if finding or not (has_ended or now > heard + patience) then
             return finding
         elseif not step.doing then
             errors.fail("the worker for %s did not start: %s", self.pool.command[3], process.ending or "no answer")
         end
-        local cause = process.ending or ("no answer in %g s"):format(math.max(step.seconds or 0, self.pool.timeout))
+        local cause = process.ending or ("no answer in %g s"):format(patience)
         if not step.culprit then
             errors.fail("%s: %s", step.doing, cause)
         end
@@ -147,6 +164,9 @@ function Worker:ask(request)
     self.is_busy = true
     native.send(self.process.socket, native.encode(request) .. "\n")
     local finding = self:await_reply()
+    if self.process.code == KILLED then
+        tasks.sleep(KILL_GRACE_SECONDS)
+    end
     self.is_busy = false
     if TAINTING[finding.status] then
         self:stop()

@@ -4,6 +4,9 @@ local native = require("native")
 
 ---@class Progress: Pace
 ---@field done integer
+---@field in_lines? boolean set on the class when several go on at once, and cannot share a terminal's last line
+---@field listener? fun(label: string, done: integer, total: integer) set on the class; told at every turn
+---@field private note? string
 ---@field private label string
 ---@field private total integer
 ---@field private started number
@@ -26,7 +29,7 @@ end
 ---@param deadline? number
 ---@return Progress
 function Progress.new(label, done, total, deadline)
-    local is_terminal = native.is_terminal(io.stderr)
+    local is_terminal = native.is_terminal(io.stderr) and not Progress.in_lines
     return setmetatable({
         label = label,
         done = done,
@@ -46,7 +49,19 @@ function Progress:write(ending)
     io.stderr:write(self.is_terminal and "\r" .. line .. "\27[K" or line .. "\n")
 end
 
+--- Shows a state in place of the time that is left, whenever it changes.
+---@param note string
+function Progress:describe(note)
+    if note ~= self.note then
+        self:write(note)
+    end
+    self.note = note
+end
+
 function Progress:tick()
+    if Progress.listener then
+        Progress.listener(self.label, self.done, self.total)
+    end
     local now, gained = native.now(), self.done - self.done_before
     if gained > 0 and now > self.shown + (self.is_terminal and 0.2 or 5) then
         local left = (now - self.started) / gained * (self.total - self.done)
@@ -56,6 +71,9 @@ function Progress:tick()
 end
 
 function Progress:__close()
+    if Progress.listener then
+        Progress.listener(self.label, self.done, self.total)
+    end
     local seconds = native.now() - self.started
     self:write(("%d in %.1f s"):format(self.done - self.done_before, seconds))
     io.stderr:write(self.is_terminal and "\n" or "")

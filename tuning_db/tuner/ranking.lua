@@ -5,6 +5,9 @@ local lists = require("tuning_db.support.lists")
 local FINALISTS, FINALIST_RANGE = 3, 1.25
 local LEAST_MARGIN = 0.01
 
+-- Times from different nodes or GPUs compare only roughly, so the best of each is heard too.
+local MOST_ORIGINS, ORIGIN_RANGE = 16, 4
+
 local ranking = {}
 
 ---@param values number[]
@@ -30,6 +33,7 @@ end
 ---@field variant Variant
 ---@field time_us number
 ---@field spread_us number
+---@field origin? integer the run that timed it, if that was one of several that shared the search
 
 ---@param entries Entry[]
 ---@return Entry[]
@@ -39,15 +43,23 @@ local function fastest_first(entries)
     end)
 end
 
---- The few fastest, and the holder of the title however slow it seemed.
+--- The few fastest, and the holder of the title however slow it seemed. After a shared search also the fastest of
+--- each origin, and the baseline, so that the gain over it is that on one device.
 ---@param entries Entry[]
 ---@param holder? Variant
 ---@return Entry[]
 function ranking.finalists(entries, holder)
-    local sorted, taken = fastest_first(entries), 0
+    local sorted, taken, is_heard, origins = fastest_first(entries), 0, {}, 0
     return lists.filter(sorted, function(entry)
+        local leads_origin = entry.origin and not is_heard[entry.origin] and origins < MOST_ORIGINS
+        if leads_origin then
+            is_heard[entry.origin], origins = true, origins + 1
+        end
         taken = taken + 1
-        return entry.variant == holder or taken <= FINALISTS and entry.time_us <= FINALIST_RANGE * sorted[1].time_us
+        return entry.variant == holder
+            or taken <= FINALISTS and entry.time_us <= FINALIST_RANGE * sorted[1].time_us
+            or leads_origin and entry.time_us <= ORIGIN_RANGE * sorted[1].time_us
+            or entry.origin and entry.variant.is_baseline
     end)
 end
 

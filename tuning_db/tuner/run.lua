@@ -1,17 +1,17 @@
--- One tuning run on one device: sets up the contests, and shares the budget between searching and the finals.
+-- One tuning run on one kind of device: sets up the contests, and shares the budget between the search and the finals.
 
 local Contest = require("tuning_db.tuner.contest")
 local HostGate = require("tuning_db.gate.host_gate")
 local Ledger = require("tuning_db.store.ledger")
-local Pool = require("tuning_db.tuner.pool")
+local Team = require("tuning_db.cluster.team")
 local exploration = require("tuning_db.tuner.exploration")
 local hold_finals = require("tuning_db.tuner.finals")
 local lists = require("tuning_db.support.lists")
 local measure_peaks = require("tuning_db.tuner.peaks")
 local native = require("native")
+local shards = require("tuning_db.cluster.shards")
 local space = require("generator.space")
 local targets = require("generator.targets")
-local tasks = require("tuning_db.support.tasks")
 
 -- The finals and the gate are left this share of the time, or less once they have shown that they need less.
 -- What they do not use is shared out again.
@@ -26,12 +26,16 @@ local SHORTEST_ROUND_SECONDS = 1
 ---@field retime? boolean
 ---@field timeout? number
 ---@field max_memory? integer
+---@field finals? boolean
+---@field shard? Shard
+---@field out? string
 
 ---@class Workload the shapes to tune of one family in one type
 ---@field family Family
 ---@field type string
 ---@field shapes TuningShape[]
 ---@field variants? Variant[] filled in by the run
+---@field weight? number how much of a budget its shapes deserve, at most 1
 
 ---@class TuningRun
 ---@field facts DeviceFacts
@@ -39,7 +43,7 @@ local SHORTEST_ROUND_SECONDS = 1
 ---@field is_gentle boolean
 ---@field builder Builder
 ---@field host_gate HostGate
----@field pool Pool the one worker on the device
+---@field pool Team a worker on each GPU
 ---@field ledger Ledger
 ---@field copy_bytes_per_us number
 ---@field contests Contest[]
@@ -50,13 +54,18 @@ Run.__index = Run
 
 --- The database's rows for the contest's candidates as they are now. A rejected variant has no time.
 ---@param contest Contest
----@return {id: string, variant: Variant, status: string, time_us?: number, spread_us?: number}[]
+---@return {id: string, variant: Variant, status: string, time_us?: number, spread_us?: number, origin?: integer}[]
 function Run:measurements(contest)
     local rows, by_id = self.ledger:run("measurements", { problem = contest.problem }), {}
     for _, variant in ipairs(#rows > 0 and contest.candidates or {}) do
         by_id[self.builder:identify(variant)] = variant
     end
+    local origins = {}
+    for _, row in ipairs(self.ledger:run("origins", { problem = contest.problem })) do
+        origins[row.variant] = row.run
+    end
     return lists.map(rows, function(row)
+        row.origin = origins[row.variant]
         row.id, row.variant, row.time_us = row.variant, by_id[row.variant], row.rejected == 0 and row.time_us or nil
         return row.variant and row
     end)
@@ -66,15 +75,17 @@ end
 ---@param workloads Workload[]
 ---@param options? TuningOptions in place of the run's
 function Run:set_up_contests(workloads, options)
-    local is_first_round = not self.contests
+    local is_first_round, deal = not self.contests, self.options.shard and shards.dealer(self.options.shard)
     self.contests, self.earlier_winners = {}, self.ledger:run("winners")
     self.ledger.store:transaction(function()
         for _, workload in ipairs(workloads) do
             local variants = assert(workload.variants)
             for _, tuning in ipairs(workload.shapes) do
                 local problem = self.ledger:add_problem(workload.family.routine, variants[1].element, tuning.shape)
-                local contest = Contest.new(problem, variants, tuning, options or self.options)
-                table.insert(self.contests, contest)
+                local hand = deal and deal(variants, tuning)
+                local contest = Contest.new(problem, variants, tuning, options or self.options, hand)
+                contest.weight = workload.weight or contest.weight
+                self.contests[#self.contests + 1] = contest.candidates[1] and contest or nil
                 for _, row in ipairs(is_first_round and self:measurements(contest) or {}) do
                     self.ledger:forget_setbacks(row.id, self.options.retry)
                 end
@@ -88,6 +99,17 @@ function Run:set_up_contests(workloads, options)
     end
 end
 
+--- All that a shard does: its times are not those of the other shards' devices, so it names no winner.
+---@param workloads Workload[]
+---@param deadline? number
+---@return boolean finished
+function Run:search(workloads, deadline)
+    self:set_up_contests(workloads)
+    local searched = exploration.explore(self, deadline)
+    self.builder:cancel()
+    return searched
+end
+
 ---@param workloads Workload[]
 ---@param deadline? number
 ---@param options? TuningOptions in place of the run's
@@ -96,6 +118,9 @@ function Run:hold_rounds(workloads, deadline, options)
     local reserve = math.huge
     repeat
         self:set_up_contests(workloads, options)
+        self.contests = lists.filter(self.contests, function(contest)
+            return contest.tried > 0 or not self.options.finals
+        end)
         local search_deadline = deadline and deadline - math.min(reserve, FINALS_SHARE * (deadline - native.now()))
         local searched = exploration.explore(self, search_deadline)
         self.builder:cancel()
@@ -112,19 +137,20 @@ end
 --- Tunes, and returns the run for its results.
 ---@param store Store
 ---@param builder Builder
----@param facts DeviceFacts
+---@param gpus DeviceFacts[] identical ones
 ---@param workloads Workload[]
 ---@param options TuningOptions
 ---@param deadline? number
 ---@param conduct? fun(run: TuningRun, workloads: Workload[], deadline?: number): boolean in place of hold_rounds
 ---@return TuningRun run
 ---@return boolean finished false if the budget ran out first
-function Run.tune(store, builder, facts, workloads, options, deadline, conduct)
+function Run.tune(store, builder, gpus, workloads, options, deadline, conduct)
+    local facts = gpus[1]
     local target = targets.of_device(facts)
     local compiler = builder:compiler(target)
     local host_gate <close> = HostGate.new(builder, options)
-    local lock = ("%s/device-%s.lock"):format(builder.cache, facts.pci ~= "" and facts.pci or facts.name)
-    local pool <close> = Pool.new(facts.name, 1, lists.merge(options, { lock = lock }))
+    -- Nodes that share a cache have GPUs at the same addresses.
+    local pool <close> = Team.new(gpus, ("%s/device-%s"):format(builder.cache, Ledger.boot()), options)
     local run = setmetatable({
         facts = facts,
         options = options,
@@ -134,17 +160,21 @@ function Run.tune(store, builder, facts, workloads, options, deadline, conduct)
         pool = pool,
         in_gate = {},
     }, Run)
-    tasks.run(1, function()
-        local worker <close> = pool:acquire()
-        run.copy_bytes_per_us = worker:ask({ action = "describe" }).bytes_per_us
-    end)
-    run.ledger =
-        Ledger.begin(store, builder, facts, { compiler = compiler.version, copy_bytes_per_us = run.copy_bytes_per_us })
+    local descriptions = pool:roll_call({ action = "describe" })
+    run.copy_bytes_per_us = descriptions[pool.gpus[1]].bytes_per_us
+    local is_task = (options.shard or options.finals or options.out) ~= nil
+    run.ledger = Ledger.begin(store, builder, pool, {
+        compiler = compiler.version,
+        descriptions = descriptions,
+        part = options.shard and shards.label(options) or gpus[2] and ("one of %d GPUs"):format(#gpus) or nil,
+        is_task = is_task,
+    })
+    pool.suspects, pool.is_wary = run.ledger.suspects, is_task or #gpus > 1
     measure_peaks(run, target)
     for _, workload in ipairs(workloads) do
         workload.variants = space.variants(workload.family, workload.type, target)
     end
-    return run, (conduct or Run.hold_rounds)(run, workloads, deadline)
+    return run, (conduct or options.shard and Run.search or Run.hold_rounds)(run, workloads, deadline)
 end
 
 return Run
