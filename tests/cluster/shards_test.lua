@@ -207,7 +207,9 @@ end
 
 t.test("a job that is suspended for longer than the timeout blames no candidate", function(directory)
     local shard, templates = directory .. "/shard.db", support.holding_templates(directory)
-    local tuner = held_shard(shard, lists.extend(templates, { "--timeout", "3s" }), "global")
+    -- With a cache of its own, so that it keeps no other test from the device.
+    local options = lists.extend(templates, { "--timeout", "3s", "--cache", directory .. "/cache" })
+    local tuner = held_shard(shard, options, "global")
     t.run(0, { "kill", "-STOP", tostring(tuner.pid) })
     tuner:wait(3.5)
     t.run(0, { "kill", "-CONT", tostring(tuner.pid) })

@@ -5,6 +5,7 @@ local Builder = require("tuning_db.compile.builder")
 local Process = require("tuning_db.support.process")
 local Run = require("tuning_db.tuner.run")
 local Store = require("tuning_db.store.database")
+local Team = require("tuning_db.cluster.team")
 local errors = require("tuning_db.support.errors")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
@@ -37,6 +38,21 @@ t.test("both devices search, and each shape's finalists are timed on one", funct
     local one = { places = 1, has_rivals = 1, has_baseline = 1 }
     t.equal(query(places .. " FROM results WHERE samples = 15 GROUP BY shape"), { one, one })
     t.equal(query("SELECT count(*) AS winners FROM history GROUP BY run"), { { winners = 2 } })
+end)
+
+t.test("an error that is no fault of a device ends the request, and costs no device", function(directory)
+    local host = native.find_device("host")
+    local twins = { lists.merge(host, { pci = "first" }), lists.merge(host, { pci = "second" }) }
+    local team <close> = Team.new(twins, directory .. "/device", {})
+    team.is_wary = true
+    team:roll_call({ action = "describe" })
+    local succeeded, cause = pcall(tasks.run, 1, function()
+        local worker <close> = team:acquire()
+        worker:ask({ action = "unheard of" })
+    end)
+    assert(not succeeded)
+    t.contains(errors.message(cause), "worker.lua")
+    t.equal(#team.gpus, 2)
 end)
 
 t.test("tasks that run tasks go on side by side, and an error in a wait is the waiter's", function()

@@ -42,9 +42,8 @@ end
 ---@param text string
 ---@return Shard?
 function values.shard(text)
-    local index, count = text:match("^(%d+)/(%d+)$")
-    count = count and values.counting_to(values.MOST_SHARDS)(count)
-    index = count and values.counting_to(count)(index)
+    local count = values.counting_to(values.MOST_SHARDS)(text:match("^%d+/(.*)") or "")
+    local index = count and values.counting_to(count)(text:match("%d+"))
     return index and { index = index, count = count }
 end
 

@@ -97,6 +97,7 @@ end
 --- Each job is written down first, so that none runs unknown if this process ends while sbatch does.
 ---@param jobs CampaignJob[]
 function Campaign:submit(jobs)
+    errors.check(not native.was_interrupted(), "interrupted; the same command goes on from here")
     task_databases.copy(self.database, self.directory .. "/seed.db")
     for _, job in ipairs(jobs) do
         files.write(job.script, self:script_of(job))
@@ -118,7 +119,7 @@ function Campaign:report_loss(task)
     end)
     local ending = task.report.is_complete and "left no sound database"
         or task.entry and task.entry.ending
-        or "was lost"
+        or "has left the queue unfinished"
     local where = native.file_kind(log) and "its log is " .. log
         or ("there is no log %s, so it never started or cannot write there"):format(log)
     errors.warn("%s %s; %s%s", self:name_of(task), ending, where, lines[1] and "\n  " .. lines[#lines].text or "")

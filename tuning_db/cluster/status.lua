@@ -20,7 +20,7 @@ local WRITE_EVERY_SECONDS = 1
 ---@field private path? string
 ---@field private report TaskReport
 ---@field private text? string
----@field private written number
+---@field package written number
 local Status = {}
 Status.__index = Status
 

@@ -16,7 +16,7 @@ local SLOWEST_ANSWER = 3
 ---@class Team
 ---@field gpus DeviceFacts[] those that work
 ---@field causes table<DeviceFacts, string> why the others do not
----@field is_wary? boolean a crash or a timeout stands only if the GPU passes a checkup afterwards
+---@field is_wary? boolean an error, a crash or a timeout stands only if the GPU passes a checkup afterwards
 ---@field suspects table<string, boolean> variants that a GPU or a task has stopped under in an earlier run
 ---@field package shunned table<string, boolean> likewise in this run; they are kept from the other GPUs
 ---@field package checkups table<string, table> by action, requests that a sound GPU passes
@@ -40,14 +40,21 @@ Turn.__index = Turn
 ---@param options {timeout?: number, max_memory?: integer}
 ---@return Team
 function Team.new(gpus, lock_stem, options)
-    local pools, users = {}, setmetatable({}, { __mode = "k" })
+    local pools = {}
     for _, gpu in ipairs(gpus) do
         local lock = ("%s-%s.lock"):format(lock_stem, gpu.pci ~= "" and gpu.pci or gpu.name)
         pools[gpu] = Pool.new(gpu.name, 1, lists.merge(options, { lock = lock }))
     end
-    local team = { gpus = lists.extend({}, gpus), pools = pools, users = users, suspects = {}, shunned = {} }
-    team.first, team.causes, team.checkups = gpus[1], {}, {}
-    return setmetatable(team, Team)
+    return setmetatable({
+        gpus = lists.extend({}, gpus),
+        first = gpus[1],
+        pools = pools,
+        users = setmetatable({}, { __mode = "k" }),
+        causes = {},
+        checkups = {},
+        suspects = {},
+        shunned = {},
+    }, Team)
 end
 
 function Team:__close()
@@ -185,15 +192,13 @@ function Turn:ask(request)
             return cut_short(kernel)
         end
     end
-    if not team.causes[self.gpu] then
-        local finding, cause = try(self.worker, request)
-        if finding and ALARMING[finding.status] and team.is_wary then
-            cause = self:check_up()
-        elseif finding then
-            return finding
-        end
+    if not team.is_wary then
+        return self.worker:ask(request)
+    elseif not team.causes[self.gpu] then
+        local finding, message = try(self.worker, request)
+        local cause = (not finding or ALARMING[finding.status]) and self:check_up()
         if not cause then
-            return assert(finding)
+            return errors.check(finding, message)
         end
         team:dismiss(self.gpu, cause)
         finding = finding and self:judge_last_step(request, finding)

@@ -72,8 +72,10 @@ local function summary(list)
     local counts = lists.map(lists.keys(states), function(state)
         return states[state] .. " " .. state
     end)
-    local parts = lists.map(lists.keys(phases), function(label)
-        return ("%s: %d of %d"):format(label, phases[label].done, phases[label].total)
+    local labels = lists.keys(phases)
+    local parts = lists.map(labels, function(label)
+        local done, total = phases[label].done, phases[label].total
+        return (done < total or #labels == 1) and ("%s: %d of %d"):format(label, done, total) or nil
     end)
     return table.concat(lists.extend({ counts[1] and table.concat(counts, ", ") }, parts), "; ")
 end
@@ -92,7 +94,7 @@ function watch.until_over(jobs, before_waiting)
             local entries, cause = slurm.look_up(jobs)
             for _, task in ipairs(entries and list or {}) do
                 if not task.is_over then
-                    take_note(task, entries[task.job][task.index])
+                    take_note(task, assert(entries)[task.job][task.index])
                 end
             end
             local is_over = #lists.pluck(list, "is_over") == #list
@@ -108,7 +110,7 @@ function watch.until_over(jobs, before_waiting)
             end
             if is_over then
                 return
-            elseif entries then
+            elseif entries and progress then
                 progress:describe(summary(list))
             elseif cause ~= last_cause then
                 errors.warn("squeue failed, and is tried again: %s", cause)

@@ -157,7 +157,7 @@ end
 ---@param request table
 ---@return table finding
 function Worker:ask(request)
-    if not self.process or self.process:poll() then
+    if self.is_busy or not self.process or self.process:poll() then
         self:stop()
         self.process = Process.start(self.pool.command, true)
     end

@@ -46,7 +46,8 @@ end
 ---@param ending string
 function Progress:write(ending)
     local line = ("%s: %d of %d, %s"):format(self.label, self.done, self.total, ending)
-    io.stderr:write(self.is_terminal and "\r" .. line .. "\27[K" or line .. "\n")
+    -- A line that wrapped could not be redrawn, so the terminal is told to cut it.
+    io.stderr:write(self.is_terminal and "\r\27[?7l" .. line .. "\27[K\27[?7h" or line .. "\n")
 end
 
 --- Shows a state in place of the time that is left, whenever it changes.

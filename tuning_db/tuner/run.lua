@@ -49,6 +49,7 @@ local SHORTEST_ROUND_SECONDS = 1
 ---@field contests Contest[]
 ---@field earlier_winners table[]
 ---@field in_gate table<Variant, boolean>
+---@field private is_cleared table<integer|string, boolean> by the id of a problem or a variant
 local Run = {}
 Run.__index = Run
 
@@ -71,11 +72,24 @@ function Run:measurements(contest)
     end)
 end
 
+--- Once for each shape and variant, so that what fails in this run is not tried over and over.
+---@private
+---@param contest Contest
+function Run:forget_old_setbacks(contest)
+    for _, row in ipairs(not self.is_cleared[contest.problem] and self:measurements(contest) or {}) do
+        if not self.is_cleared[row.id] then
+            self.ledger:forget_setbacks(row.id, self.options.retry)
+        end
+        self.is_cleared[row.id] = true
+    end
+    self.is_cleared[contest.problem] = true
+end
+
 --- Starts from what the database knows, so that nothing is measured twice.
 ---@param workloads Workload[]
 ---@param options? TuningOptions in place of the run's
 function Run:set_up_contests(workloads, options)
-    local is_first_round, deal = not self.contests, self.options.shard and shards.dealer(self.options.shard)
+    local deal = self.options.shard and shards.dealer(self.options.shard)
     self.contests, self.earlier_winners = {}, self.ledger:run("winners")
     self.ledger.store:transaction(function()
         for _, workload in ipairs(workloads) do
@@ -86,9 +100,7 @@ function Run:set_up_contests(workloads, options)
                 local contest = Contest.new(problem, variants, tuning, options or self.options, hand)
                 contest.weight = workload.weight or contest.weight
                 self.contests[#self.contests + 1] = contest.candidates[1] and contest or nil
-                for _, row in ipairs(is_first_round and self:measurements(contest) or {}) do
-                    self.ledger:forget_setbacks(row.id, self.options.retry)
-                end
+                self:forget_old_setbacks(contest)
             end
         end
     end)
@@ -159,6 +171,7 @@ function Run.tune(store, builder, gpus, workloads, options, deadline, conduct)
         host_gate = host_gate,
         pool = pool,
         in_gate = {},
+        is_cleared = {},
     }, Run)
     local descriptions = pool:roll_call({ action = "describe" })
     run.copy_bytes_per_us = descriptions[pool.gpus[1]].bytes_per_us
