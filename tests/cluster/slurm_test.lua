@@ -65,9 +65,12 @@ slurm_test("a task that is killed in the baseline does not reject it", function(
     local database = directory .. "/hone.db"
     local words = tune_words(database, support.holding_templates(directory), "--quick --slurm 2")
     local hone = hold_task(cluster, words, database, 1, "global")
-    cluster:run(0, lists.words("scancel --signal=KILL --full 1_1"))
+    -- scancel would warn it first, even with --signal=KILL.
+    local process = t.query(task_file(database, "-1.db"), "SELECT process FROM runs")[1].process
+    native.signal(tonumber(process:match("%d+")), "KILL")
     t.contains(support.finish(hone, 1), "task 1_1 (shard 1/2)")
-    t.equal(rows(database, "status NOT IN ('passed', 'skipped')"), {})
+    local setbacks = t.query(database, "SELECT name, status FROM results WHERE status <> 'passed'")
+    t.equal(setbacks, { { name = support.BASELINE, status = "skipped" } })
     cluster:run(0, words)
     t.equal({ #rows(database, "status = 'passed'"), support.count(database, "SELECT * FROM winners") }, { 5, 1 })
 end)
