@@ -18,32 +18,25 @@ local function tune_words(database, options)
     return support.with_variables(no_real_gpu, words)
 end
 
-slurm_test(
-    "each kind of device gets all the candidates, and its finals on a node that has it",
-    function(directory, cluster)
-        local database = directory .. "/hone.db"
-        give_gpu(cluster, "two")
-        -- The double runs no kernels, so its baseline is rejected.
-        local output = cluster:run(1, tune_words(database, "--slurm 2"))
-        t.contains(output, "a baseline was rejected, so nothing can ship for gfx1152-2cu")
-        assert(not output:find("did not finish"), output)
-        t.equal(t.query(database, "SELECT device, count(*) AS results FROM results GROUP BY 1 ORDER BY 1"), {
-            { device = "gfx1152-2cu", results = 5 },
-            { device = "host", results = 5 },
-        })
-        t.equal(t.query(database, "SELECT device FROM winners"), { { device = "host" } })
-    end
-)
+slurm_test("each kind of device gets all candidates, and finals on a node that has it", function(directory, cluster)
+    local database = directory .. "/hone.db"
+    give_gpu(cluster, "two")
+    -- The double runs no kernels, so its baseline is rejected.
+    local output = cluster:run(1, tune_words(database, "--slurm 2"))
+    t.contains(output, "a baseline was rejected, so nothing can ship for gfx1152-2cu")
+    assert(not output:find("did not finish"), output)
+    t.equal(t.query(database, "SELECT device, count(*) AS results FROM results GROUP BY 1 ORDER BY 1"), {
+        { device = "gfx1152-2cu", results = 5 },
+        { device = "host", results = 5 },
+    })
+    t.equal(t.query(database, "SELECT device FROM winners"), { { device = "host" } })
+end)
 
 slurm_test("finals that land on another kind of device are sent to a node of the shards", function(directory, cluster)
     local database = directory .. "/hone.db"
     give_gpu(cluster, "one")
     local words = tune_words(database, "--slurm 1 -- --nodelist=two")
-    support
-        .start_until(cluster:wrap(words), function(process)
-            return process.output:find("Submitted")
-        end)
-        :stop("KILL")
+    support.submit_and_leave(cluster:wrap(words))
     local output = cluster:run(0, tune_words(database, "--slurm 1"))
     t.equal(select(2, output:gsub("for the finals on host", "")), 2)
     t.equal(t.query(database, "SELECT DISTINCT device FROM results"), { { device = "host" } })

@@ -129,32 +129,25 @@ slurm_test("what --db has is not measured again, unless --retry asks for it", fu
     t.contains(files.read(task_file(database, "-2.log")), "candidates: 2 of 2, 0 in")
 end)
 
-slurm_test(
-    "a task that fails is named with its cause, and a damaged file holds up no other",
-    function(directory, cluster)
-        local database = directory .. "/hone.db"
-        cluster:set_variables("two", { HONE_HOST_COMPILER = "missing-cc" })
-        local output = cluster:run(1, tune_words(database, "--quick --slurm 1 -- --nodelist=two"))
-        t.contains(output, "task 1_1 (shard 1/1) on two failed")
-        t.contains(output, "the compiler 'missing-cc'")
+slurm_test("a failed task is named with its cause, and a damaged file stops no other", function(directory, cluster)
+    local database = directory .. "/hone.db"
+    cluster:set_variables("two", { HONE_HOST_COMPILER = "missing-cc" })
+    local output = cluster:run(1, tune_words(database, "--quick --slurm 1 -- --nodelist=two"))
+    t.contains(output, "task 1_1 (shard 1/1) on two failed")
+    t.contains(output, "the compiler 'missing-cc'")
 
-        local words = tune_words(database, "--quick --slurm 2 -- --nodelist=one")
-        support
-            .start_until(cluster:wrap(words), function(process)
-                return process.output:find("Submitted")
-            end)
-            :stop("KILL")
-        cluster:await("the tasks", function()
-            return not cluster:queue()[1]
-        end)
-        local damaged = task_file(database, "-2.db")
-        files.write(damaged, files.read(damaged):sub(1, 8192) .. ("\xee"):rep(20000))
-        output = cluster:run(0, words)
-        t.contains(output, "is damaged, and was set aside")
-        t.contains(output, "for 1 of 2 shards")
-        t.equal(#rows(database, "status = 'passed'"), 5)
-    end
-)
+    local words = tune_words(database, "--quick --slurm 2 -- --nodelist=one")
+    support.submit_and_leave(cluster:wrap(words))
+    cluster:await("the tasks", function()
+        return not cluster:queue()[1]
+    end)
+    local damaged = task_file(database, "-2.db")
+    files.write(damaged, files.read(damaged):sub(1, 8192) .. ("\xee"):rep(20000))
+    output = cluster:run(0, words)
+    t.contains(output, "is damaged, and was set aside")
+    t.contains(output, "for 1 of 2 shards")
+    t.equal(#rows(database, "status = 'passed'"), 5)
+end)
 
 slurm_test("a task that Slurm starts again goes on in its own database", function(directory, cluster)
     local database = directory .. "/hone.db"

@@ -51,6 +51,14 @@ function support.start_until(words, condition)
     error("waited in vain:\n" .. process.output)
 end
 
+-- As when a login session ends.
+function support.submit_and_leave(words)
+    local hone = support.start_until(words, function(process)
+        return process.output:find("Submitted")
+    end)
+    hone:stop("KILL")
+end
+
 -- Checks a program's exit code, and returns its output.
 function support.finish(process, code)
     process:wait(300)
