@@ -102,6 +102,10 @@ function Team:acquire()
     return turn
 end
 
+--- Builds a variant, and puts a request about it to the next free GPU.
+---@type fun(self: Team, builder: Builder, variant: Variant, request: table): Finding
+Team.ask = Pool.ask
+
 --- A worker that cannot start or go on gives no finding, but the cause.
 ---@param worker Worker
 ---@param request table
