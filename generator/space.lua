@@ -99,8 +99,8 @@ function space.variants(family, type_name, target)
     local element, variants = elements[type_name], {}
     for _, algorithm in ipairs(family.algorithms) do
         local allowed = combinations.allowed(algorithm.parameters, function(values)
-            return threads_of(algorithm, values) <= target.max_threads
-                and (not algorithm.allows or algorithm.allows(values, element, target))
+            return (not algorithm.allows or algorithm.allows(values, element, target))
+                and threads_of(algorithm, values) <= target.max_threads
         end, algorithm.name == family.baseline.algorithm and family.baseline or nil)
         for _, values in ipairs(allowed) do
             variants[#variants + 1] = fix(family, algorithm, element, target, values)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Unpacks real HIP libraries and headers under a directory, and prints their prefixes as a list for CMake's
+# Unpacks real HIP libraries, headers and a hipcc under a directory, and prints their prefixes as a list for CMake's
 # HONE_HIP_PREFIXES. They are not installed, because every hone process on the machine would then load one.
 set -eu
 
@@ -7,17 +7,29 @@ set -eu
 mkdir -p "$1"
 cd "$1"
 
-# The library and the headers, with whichever of the library's dependencies the machine lacks.
+# The library, the headers and the compiler, with whichever of their dependencies the machine lacks.
 from_debian() {
     mkdir -p "$1/archives"
-    lacking=$(apt-get install --simulate --no-install-recommends libamdhip64-dev | awk '$1 == "Inst" { print $2 }')
+    lacking=$(apt-get install --simulate --no-install-recommends hipcc | awk '$1 == "Inst" { print $2 }')
     # shellcheck disable=SC2086 # a list of names
-    (cd "$1/archives" && apt-get download -qq libamdhip64-dev $lacking)
+    (cd "$1/archives" && apt-get download -qq hipcc libamdhip64-dev $lacking)
     for archive in "$1"/archives/*.deb; do
         dpkg-deb --extract "$archive" "$1/root"
     done
-    mv "$1/root/usr/include" "$1/root/usr/lib" "$1"
+    mv "$1"/root/usr/* "$1"
     rm -r "$1/archives" "$1/root"
+    # Told where its parts lie, and that there is no GPU to ask about.
+    cat >"$1/hipcc" <<'END'
+#!/bin/sh
+root=$(dirname "$0")
+export HIP_PLATFORM=amd HIP_PATH="$root" ROCM_PATH="$root" PERL5LIB="$root/share/perl5:$root/bin"
+export HCC_AMDGPU_TARGET=gfx90a LD_LIBRARY_PATH="$root/lib/$(cc -print-multiarch)"
+HIP_CLANG_PATH=$(dirname "$(ls "$root"/lib/llvm-15/bin/clang /usr/lib/llvm-15/bin/clang 2>/dev/null | tail -n 1)")
+DEVICE_LIB_PATH=$(dirname "$(find "$root" -name ockl.bc)")
+export HIP_CLANG_PATH DEVICE_LIB_PATH
+exec perl "$root/bin/hipcc.pl" -I"$root/include" "$@"
+END
+    chmod +x "$1/hipcc"
 }
 
 from_conda() {

@@ -6,7 +6,8 @@ local names = require("tuning_db.support.names")
 local native = require("native")
 local options = require("tuning_db.cli.options")
 
-local NAMES = lists.words("devices tune ship build verify bench best why failures diff sql report export import merge")
+local NAMES =
+    lists.words("devices new tune ship build verify bench best why failures diff sql report export import merge")
 
 ---@param name string
 ---@return Command
@@ -47,7 +48,11 @@ local function dispatch(name, words)
             return print(options.help(assert(name), command))
         end
     end
-    return command.run(options.parse(command, words))
+    local parsed = options.parse(command, words)
+    if parsed.family then
+        require("tuning_db.own").adopt(parsed)
+    end
+    return command.run(parsed)
 end
 
 ---@param words string[]

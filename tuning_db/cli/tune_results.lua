@@ -1,5 +1,6 @@
 -- What `hone tune` prints of a run.
 
+local checks = require("tuning_db.gate.checks")
 local leaders = require("tuning_db.query.leaders")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
@@ -47,7 +48,13 @@ function results.print_winners(run)
         return winner.device == run.ledger.device_name and tuned[winner.routine .. winner.type .. winner.shape]
     end)
     winner_table.print("table", leaders.annotate(run.ledger.store, winners))
-    local scaled_down = #lists.pluck(winners, "gate_detail")
+    local unscheduled = #lists.filter(winners, function(winner)
+        return winner.gate_detail == checks.WITHOUT_SCHEDULES
+    end)
+    if unscheduled > 0 then
+        print(("For %d winners %s."):format(unscheduled, checks.WITHOUT_SCHEDULES))
+    end
+    local scaled_down = #lists.pluck(winners, "gate_detail") - unscheduled
     if scaled_down > 0 then
         local note = "For %d winners the gate skipped cases that do not fit into --max-memory; `detail` names them."
         print(note:format(scaled_down))

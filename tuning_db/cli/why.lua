@@ -199,7 +199,7 @@ return {
     summary = "Show what the library would pick for a call, and why; the runners-up; and what was rejected.",
     operands = "ROUTINE...",
     options = cli_options.of(
-        { "db", "format", "library", "records", "no-records", "deny", "templates" },
+        { "db", "format", "library", "records", "no-records", "deny", "family", "templates" },
         cli_options.FILTERS
     ),
     helps = lists.merge(cli_options.STORED, { library = "ask this shipped library, tree or pack" }),

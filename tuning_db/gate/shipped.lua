@@ -41,11 +41,11 @@ end
 ---@param routines string[] those families, users' among them
 ---@return table[] kernels each a Kernel without its code object, and with its provenance and source
 local function inventory(bench, routines)
-    local seen, known = {}, " " .. table.concat(routines, " ") .. " "
+    local seen = {}
     return lists.map(bench.device:inventory(), function(rule)
         local family, is_new = lists.find(families, "routine", rule.routine) or {}, not seen[rule.id]
         seen[rule.id] = true
-        if is_new and known:find(" " .. rule.routine .. " ", 1, true) then
+        if is_new and lists.has(routines, rule.routine) then
             return lists.merge(
                 rule,
                 { element = elements[rule.type], arguments = family.arguments, extent = family.extent }

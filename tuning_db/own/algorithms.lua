@@ -252,9 +252,9 @@ function algorithms.read_baseline(family, list)
     local baseline = { algorithm = algorithm.name }
     declared:only(lists.extend({ "algorithm" }, lists.pluck(algorithm.parameters, "name")))
     for _, parameter in ipairs(algorithm.parameters) do
-        local value, listed =
-            declared:get(parameter.name, "whole?") or parameter.values[1], table.concat(parameter.values, ", ")
-        if not (", " .. listed .. ", "):find(", " .. value .. ", ", 1, true) then
+        local value = declared:get(parameter.name, "whole?") or parameter.values[1]
+        if not lists.has(parameter.values, value) then
+            local listed = table.concat(parameter.values, ", ")
             declared:fail(
                 parameter.name,
                 "the baseline's %s is %d, which is not among %s",

@@ -19,14 +19,6 @@ size_t own_operand_bytes(const struct own_operand *operand) {
     return (size_t)(((operand->columns - 1) * operand->leading + operand->rows) * operand->word_bytes);
 }
 
-double own_operand_get(const struct own_operand *operand, const void *words, int64_t index) {
-    if (operand->is_floating)
-        return operand->word_bytes == 4 ? ((const float *)words)[index] : ((const double *)words)[index];
-    return operand->word_bytes == 1   ? ((const unsigned char *)words)[index]
-           : operand->word_bytes == 4 ? ((const int *)words)[index]
-                                      : (double)((const int64_t *)words)[index];
-}
-
 static void set(const struct own_operand *operand, void *words, int64_t index, double value) {
     if (operand->is_floating && operand->word_bytes == 4)
         ((float *)words)[index] = (float)value;
@@ -116,8 +108,8 @@ static uint64_t key_of(const struct own_call *call, const struct item *item,
     return XXH3_64bits_withSeed(facts, sizeof facts, XXH3_64bits(item->input, strlen(item->input)));
 }
 
-const struct answer *answers_find(const struct own_call *call, const struct item *item,
-                                  const union argument *arguments) {
+struct answer *answers_find(const struct own_call *call, const struct item *item,
+                            const union argument *arguments) {
     const uint64_t key = key_of(call, item, arguments);
     struct answer **link = &answers;
     while (*link && (*link)->key != key)

@@ -35,16 +35,24 @@ struct answer {
     struct {
         unsigned char *mapping, *before, *after; /* `before` is NULL for a pure output */
         size_t mapped_bytes;
+        double scale; /* of its errors; 0 until that has been worked out */
     } operands[PACK_MAX_ARGUMENTS];
 };
 
 /* From an item's first word to its last. */
 size_t own_operand_bytes(const struct own_operand *operand);
-double own_operand_get(const struct own_operand *operand, const void *words, int64_t index);
+
+static inline double own_operand_get(const struct own_operand *operand, const void *words, int64_t index) {
+    if (operand->is_floating)
+        return operand->word_bytes == 4 ? ((const float *)words)[index] : ((const double *)words)[index];
+    return operand->word_bytes == 1   ? ((const unsigned char *)words)[index]
+           : operand->word_bytes == 4 ? ((const int *)words)[index]
+                                      : (double)((const int64_t *)words)[index];
+}
 
 /* `arguments` point to poisoned operands. Gives NULL when memory runs out. */
-const struct answer *answers_find(const struct own_call *call, const struct item *item,
-                                  const union argument *arguments);
+struct answer *answers_find(const struct own_call *call, const struct item *item,
+                            const union argument *arguments);
 
 /* Forgets the oldest if there are many. None may be in use. */
 void answers_trim(void);

@@ -10,10 +10,11 @@ local OPERAND_FIELDS = lists.words("name direction type rows columns leading str
 local OPERAND_TYPES = lists.words("element real float double byte int index")
 local WHOLE_RANGES = { byte = { 0, 255 }, int = { -100, 100 }, index = { -100, 100 } }
 
--- A header that C or C++ includes cannot have these as the names of parameters, nor a template as variables.
-local RESERVED = [[ handle real scalar i64 arguments auto bool break case char class const continue default delete
-    do double else enum extern float for goto if inline int long new operator private public register restrict return
-    short signed sizeof static struct switch template this typedef union unsigned using virtual void volatile while ]]
+-- The public function, the prelude, a trace, or C and C++ have other uses for these.
+local RESERVED = lists.words([[handle real scalar i64 routine type calls function auto bool break case char class const
+    continue default delete do double else enum extern float for goto if inline int long new operator private public
+    register restrict return short signed sizeof static struct switch template this typedef union unsigned using virtual
+    void volatile while]])
 
 local arguments = {}
 
@@ -158,7 +159,7 @@ function arguments.read(family)
     local sources, list = family:list("arguments", family.record), {}
     for position, declared in ipairs(sources) do
         local fields, name = declared.fields, declared:get("name", "name")
-        if lists.find(list, "name", name) or RESERVED:find("%s" .. name .. "%s") or name:find("^hone_") then
+        if lists.find(list, "name", name) or lists.has(RESERVED, name) or name:find("^hone_") then
             declared:fail("name", "the name %s is taken", name)
         end
         local read = fields.direction and read_operand or fields.value and read_number or read_size

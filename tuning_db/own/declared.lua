@@ -150,12 +150,10 @@ end
 ---@return string?
 function Declared:choice(key, known, default)
     local value = self:get(key, "string?")
-    for _, name in ipairs(value and known or {}) do
-        if name == value then
-            return value
-        end
+    if value and not lists.has(known, value) then
+        self:fail(key, "%q is not known here; %s", value, names.advice(value, known))
     end
-    return value and self:fail(key, "%q is not known here; %s", value, names.advice(value, known)) or default
+    return value or default
 end
 
 --- Refuses any other field.

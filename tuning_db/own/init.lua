@@ -42,7 +42,7 @@ function own.objection_to_name(routine)
     if
         is_public
         or lists.find(families, "routine", routine)
-        or (" scan peak hone "):find(" " .. routine .. " ")
+        or lists.has({ "scan", "peak", "hone" }, routine)
         or routine:find("_check$")
     then
         return ("the name %s is taken by another family or function"):format(routine)
@@ -177,15 +177,15 @@ function own.read(path)
     return family
 end
 
---- Adds the files of --family to the families. They are what a command works on, unless it names routines.
+--- Adds the files of --family to the families. A command works on all of them, unless it names some.
 ---@param options {family?: string[], routines: string[]}
 function own.adopt(options)
-    local has_routines = options.routines[1] ~= nil
+    local routines, is_named = {}, false
     for _, path in ipairs(lists.unique(options.family or {})) do
         local family = own.read(path)
         table.insert(families, family)
         own_problem.learn(family.routine, family)
-        lists.extend(options.routines, { not has_routines and family.routine or nil })
+        routines[#routines + 1], is_named = family.routine, is_named or lists.has(options.routines, family.routine)
         for _, algorithm in ipairs(family.algorithms) do
             local count = combinations.count(algorithm.parameters)
             if count > combinations.MOST then
@@ -194,6 +194,7 @@ function own.adopt(options)
             end
         end
     end
+    lists.extend(options.routines, is_named and {} or routines)
 end
 
 return own

@@ -38,21 +38,6 @@ static void examine_reference(const struct own_operand *operand, const unsigned 
                operand->name);
 }
 
-static bool fill(const struct item *item, const union argument *arguments) {
-    const struct answer *answer = answers_by_kind[item->kind] = answers_find(&call, item, arguments);
-    if (!answer)
-        REJECT(&fault, "fault", "the host has no memory left for it");
-    for (size_t i = 0; answer && i < call.operand_count; i++) {
-        const struct own_operand *operand = &call.operands[i];
-        if (operand->is_read)
-            memcpy(arguments[operand->position].pointer, answer->operands[i].before,
-                   own_operand_bytes(operand));
-        if (operand->is_written && operand->is_floating)
-            examine_reference(operand, answer->operands[i].after);
-    }
-    return true;
-}
-
 static double largest_in(const struct own_operand *operand, const unsigned char *words) {
     double largest = 0;
     FOR_EACH_WORD(operand, i) {
@@ -72,24 +57,51 @@ static double scale_of(const struct answer *answer, size_t output) {
     return scale;
 }
 
+static bool fill(const struct item *item, const union argument *arguments) {
+    struct answer *answer = answers_find(&call, item, arguments);
+    answers_by_kind[item->kind] = answer;
+    if (!answer)
+        REJECT(&fault, "fault", "the host has no memory left for it");
+    for (size_t i = 0; answer && i < call.operand_count; i++) {
+        const struct own_operand *operand = &call.operands[i];
+        if (operand->is_read)
+            memcpy(arguments[operand->position].pointer, answer->operands[i].before,
+                   own_operand_bytes(operand));
+        if (operand->is_written && operand->is_floating && answer->operands[i].scale == 0) {
+            examine_reference(operand, answer->operands[i].after);
+            answer->operands[i].scale = scale_of(answer, i);
+        }
+    }
+    return true;
+}
+
+/* The word that is furthest off, and how far: infinitely if it is NaN, or had to be exact. */
+static int64_t worst_word(const struct own_operand *operand, const unsigned char *actual,
+                          const unsigned char *expected, double *worst) {
+    const int64_t bytes = operand->word_bytes;
+    int64_t place = 0;
+    FOR_EACH_WORD(operand, i) {
+        const double distance =
+            fabs(own_operand_get(operand, actual, i) - own_operand_get(operand, expected, i));
+        if ((operand->is_floating && distance <= *worst) ||
+            memcmp(actual + i * bytes, expected + i * bytes, (size_t)bytes) == 0)
+            continue;
+        *worst = operand->is_floating && !isnan(distance) && !is_poison(operand, expected, i) ? distance
+                                                                                              : INFINITY;
+        place = i;
+        if (isinf(*worst))
+            return place;
+    }
+    return place;
+}
+
 static void judge_output(const struct answer *answer, size_t output, const unsigned char *actual,
                          struct finding *finding) {
     const struct own_operand *operand = &call.operands[output];
     const unsigned char *expected = answer->operands[output].after;
-    const int64_t bytes = operand->word_bytes;
-    const double scale = operand->is_floating ? scale_of(answer, output) : 0;
-    double worst = 0;
-    int64_t place = 0;
-    FOR_EACH_WORD(operand, i) {
-        const double got = own_operand_get(operand, actual, i),
-                     wanted = own_operand_get(operand, expected, i);
-        const bool is_exact = !operand->is_floating || is_poison(operand, expected, i);
-        const double error = !is_exact ? (got == wanted ? 0 : fabs(got - wanted) / scale)
-                             : memcmp(actual + i * bytes, expected + i * bytes, (size_t)bytes) ? INFINITY
-                                                                                               : 0;
-        if (!(error <= worst) && isfinite(worst))
-            worst = isnan(error) ? INFINITY : error, place = i;
-    }
+    double distance = 0;
+    const int64_t place = worst_word(operand, actual, expected, &distance);
+    const double worst = distance == 0 ? 0 : distance / answer->operands[output].scale;
     const int64_t words = operand->element_words;
     const int64_t row = place % operand->leading / words, column = place / operand->leading;
     if (worst > call.tolerance && !operand->is_read && is_poison(operand, actual, place))
@@ -103,7 +115,10 @@ static void judge_output(const struct answer *answer, size_t output, const unsig
     failure_describe(&measure, "error in `%s` at row %" PRId64 ", column %" PRId64 " (%.9g, not %.9g)",
                      operand->name, row, column, own_operand_get(operand, actual, place),
                      own_operand_get(operand, expected, place));
-    finding_bound(finding, measure.text, worst, operand->is_floating ? call.tolerance : 0);
+    if (operand->is_floating)
+        finding_bound(finding, measure.text, worst, call.tolerance);
+    else if (worst > 0)
+        REJECT(finding, "inaccurate", "there is an %s", measure.text);
 }
 
 static void judge(const struct item *item, const union argument *before, const union argument *after,

@@ -90,7 +90,7 @@ local function affordable(kernel, shapes)
     local seen = {}
     return lists.filter(shapes, function(shape)
         local key, blocks = lists.assignments(shape), blocks_at(kernel, shape)
-        local is_cheap = sizes.work(kernel, shape) <= 4 * sizes.HOST_WORK and blocks * kernel.threads <= MOST_THREADS
+        local is_cheap = sizes.work(kernel, shape) <= sizes.HOST_WORK and blocks * kernel.threads <= MOST_THREADS
         local is_wanted = not next(seen) or not seen[key] and is_cheap
         seen[key] = true
         return is_wanted
@@ -110,7 +110,7 @@ local function ragged(kernel, serves)
         local larger = with(shape, size, wanted | 1, serves)
         shape = sizes.work(kernel, larger) < math.huge and larger or shape
     end
-    return sizes.shrink(kernel, shape, sizes.HOST_WORK, serves)
+    return sizes.shrink(kernel, shape, sizes.HOST_WORK // 4, serves)
 end
 
 ---@param serves Ranges

@@ -19,7 +19,7 @@ return function(rules, facts, options)
         local family, key = assert(lists.find(families, "routine", rule.routine)), rule.type .. rule.routine
         if family.own then
             builder = builder or Builder.new(options)
-            local is_declared = table.concat(family.types):find(rule.type, 1, true)
+            local is_declared = lists.has(family.types, rule.type)
             spaces[key] = spaces[key]
                 or is_declared and space.variants(family, rule.type, targets.of_device(facts))
                 or {}

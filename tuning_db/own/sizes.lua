@@ -13,7 +13,7 @@ local FLOPS_PER_ELEMENT = 32
 local sizes = {}
 
 --- What the host executor gets through in a fraction of a second.
-sizes.HOST_WORK = 1 << 18
+sizes.HOST_WORK = 1 << 20
 
 ---@param arguments Argument[]
 ---@param steps Formula

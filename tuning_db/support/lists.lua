@@ -38,6 +38,18 @@ function lists.find(list, key, value)
     end
 end
 
+---@param list any[]
+---@param value any
+---@return boolean
+function lists.has(list, value)
+    for _, item in ipairs(list) do
+        if item == value then
+            return true
+        end
+    end
+    return false
+end
+
 ---@param list table[]
 ---@param key string
 ---@return any[]

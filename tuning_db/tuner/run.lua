@@ -4,6 +4,7 @@ local Contest = require("tuning_db.tuner.contest")
 local HostGate = require("tuning_db.gate.host_gate")
 local Ledger = require("tuning_db.store.ledger")
 local Team = require("tuning_db.cluster.team")
+local errors = require("tuning_db.support.errors")
 local exploration = require("tuning_db.tuner.exploration")
 local hold_finals = require("tuning_db.tuner.finals")
 local lists = require("tuning_db.support.lists")
@@ -12,6 +13,7 @@ local native = require("native")
 local shards = require("tuning_db.cluster.shards")
 local space = require("generator.space")
 local targets = require("generator.targets")
+local tasks = require("tuning_db.support.tasks")
 
 -- The finals and the gate are left this share of the time, or less once they have shown that they need less.
 -- What they do not use is shared out again.
@@ -146,6 +148,18 @@ function Run:hold_rounds(workloads, deadline, options)
     return false
 end
 
+--- A mistake in a user's kernel is told at once, not after every candidate has failed for it.
+---@param builder Builder
+---@param baseline Variant
+local function require_build(builder, baseline)
+    tasks.run(1, function()
+        local _, rejection = builder:kernel(baseline)
+        if rejection then
+            errors.fail("the baseline, %s, does not compile:\n%s", baseline.name, rejection.detail)
+        end
+    end)
+end
+
 --- Tunes, and returns the run for its results.
 ---@param store Store
 ---@param builder Builder
@@ -186,6 +200,9 @@ function Run.tune(store, builder, gpus, workloads, options, deadline, conduct)
     measure_peaks(run, target)
     for _, workload in ipairs(workloads) do
         workload.variants = space.variants(workload.family, workload.type, target)
+        if workload.family.own then
+            require_build(builder, space.baseline(workload.variants))
+        end
     end
     return run, (conduct or options.shard and Run.search or Run.hold_rounds)(run, workloads, deadline)
 end

@@ -3,6 +3,7 @@
 local errors = require("tuning_db.support.errors")
 local families = require("generator.families")
 local lists = require("tuning_db.support.lists")
+local sizes = require("tuning_db.own.sizes")
 local values = require("tuning_db.workload.values")
 
 --- The texts of a line by hone's names for them: routine, type, calls, sizes, leading dimensions and increments.
@@ -48,11 +49,11 @@ local MIXED_PREFIXES = { c = { "sc", "cs" }, z = { "dz", "zd" } }
 ---@type table<string, {family: Family, sizes: string[], type?: string}>
 local SPELLINGS = {}
 for _, family in ipairs(families) do
-    local routine, sizes = family.routine, lists.keys(family.shapes({ backend = "host", units = 1 })[1].shape)
-    SPELLINGS[routine] = { family = family, sizes = sizes }
+    local routine, names = family.routine, lists.keys(family.shapes({ backend = "host", units = 1 })[1].shape)
+    SPELLINGS[routine] = { family = family, sizes = names }
     for _, type_name in ipairs(family.types) do
         for _, prefix in ipairs(lists.extend({ type_name }, MIXED_PREFIXES[type_name] or {})) do
-            SPELLINGS[routine:gsub("^i?", "%0" .. prefix, 1)] = { family = family, sizes = sizes, type = type_name }
+            SPELLINGS[routine:gsub("^i?", "%0" .. prefix, 1)] = { family = family, sizes = names, type = type_name }
         end
     end
 end
@@ -144,6 +145,29 @@ function calls.of(fields, decimal_mark)
     end
     local key = ("%s %s %s"):format(family.routine, type_name, lists.assignments(shape))
     return { key = key, calls = count, family = family, type = type_name, shape = shape }
+end
+
+--- A user's family has sizes of any name, so only its own lines of a trace are read.
+---@param line string
+---@return Call? call nil unless it is of a family that was loaded
+function calls.of_own_family(line)
+    local given, shape = {}, {}
+    for name, value in line:gmatch("%s([%w_]+)=(%S*)") do
+        given[name] = value
+    end
+    local family = lists.find(families, "routine", given.routine)
+    if not (family and family.own) then
+        return nil
+    end
+    for _, size in ipairs(family.arguments) do
+        shape[size.name] = size.limits and given[size.name] and values.number(size.name, given[size.name])
+    end
+    local count = values.number("calls", given.calls or "") + 0.0
+    if sizes.objection(family, shape) or not lists.has(family.types, given.type) then
+        return calls.not_tuned(family.routine, "not what its family now declares", count)
+    end
+    local key = ("%s %s %s"):format(family.routine, given.type, lists.assignments(shape))
+    return { key = key, calls = count, family = family, type = given.type, shape = shape }
 end
 
 return calls

@@ -93,7 +93,8 @@ local function read_trace(text)
     end
     local found = pairs_in(text, "%s([%w_]+)=(%S*)")
     errors.check(found.calls, "it ends before its calls=")
-    local call = calls.of(fields_of(found, "routine type n m nrhs upper rowmajor batch calls"))
+    local call = calls.of_own_family(text)
+        or calls.of(fields_of(found, "routine type n m nrhs upper rowmajor batch calls"))
     local analysis = (found["function"] or ""):match(".*_analyze$")
     return { analysis and calls.not_tuned(analysis, "timed with the call that follows", call.calls) or call }
 end

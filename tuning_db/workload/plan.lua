@@ -97,10 +97,10 @@ local function tuning_for(errand, standard, rules, baseline)
         covers = around({ shape })
     end
     -- The size class does not depend on the number of items.
-    local item = lists.merge(shape)
-    item[call.family.extent] = nil
+    local item, extent = lists.merge(shape), call.family.extent or ""
+    item[extent] = nil
     local class = lists.sort_by(covering(standard, item), function(tuning)
-        return claims.volume({ covers = lists.merge(tuning.covers, { [call.family.extent] = { 1, 1 } }) })
+        return claims.volume({ covers = lists.merge(tuning.covers, { [extent] = { 1, 1 } }) })
     end)[1]
     return {
         shape = shape,

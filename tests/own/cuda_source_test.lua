@@ -1,0 +1,62 @@
+-- Kernels for nvcc, as far as that goes without a GPU.
+local t = ...
+
+local Builder = require("tuning_db.compile.builder")
+local files = require("tuning_db.support.files")
+local own = assert(loadfile(t.source .. "/tests/own/support.lua"))(t)
+local space = require("generator.space")
+local targets = require("generator.targets")
+local tasks = require("tuning_db.support.tasks")
+
+local function baseline_of(family)
+    local builder <close> = Builder.new({})
+    local variants, kernel = space.variants(require("tuning_db.own").read(family[2]), "s", targets.find("sm_90")), nil
+    tasks.run(1, function()
+        local built, rejection = builder:kernel(space.baseline(variants))
+        kernel = built or error(rejection.detail)
+    end)
+    return kernel
+end
+
+t.test("the kernel is found under its C++ name, as a template's instance too, beside others", function(directory)
+    t.equal(baseline_of(own.copy(directory, "examples/multiply")).symbol, "_Z8multiplyiiifPKfS0_Pf")
+    local templated = own.copy(
+        directory,
+        "examples/multiply",
+        {
+            "multiply.cu",
+            "__global__",
+            "__global__ void multiply_less() {}\nnamespace my { template <typename T, int N> __global__",
+        },
+        { "multiply.cu", "sums[r];\n}", "sums[r];\n}}" },
+        { "multiply.lua", 'kernel = "multiply",', 'kernel = "my::multiply<TYPE, TILE>", defines = { TYPE = "float" },' }
+    )
+    t.contains(baseline_of(templated).symbol, "_ZN2my8multiplyIfLi16E")
+end)
+
+t.test("a header that the kernel includes is a part of its identity", function(directory)
+    local family =
+        own.copy(directory, "examples/multiply", { "multiply.cu", "#ifndef TILE", '#include "more.cuh"\n#ifndef TILE' })
+    files.write(directory .. "/more.cuh", "#define MORE 1")
+    local before = baseline_of(family).id
+    files.write(directory .. "/more.cuh", "#define MORE 2")
+    assert(baseline_of(family).id ~= before)
+end)
+
+t.test("arguments that the kernel does not take are refused before it runs", function(directory)
+    local family = own.copy(directory, "examples/multiply", { "multiply.lua", '"n", type = "int"', '"n"' })
+    local output = own.hone(directory, 1, "build --targets sm_90 --variant baseline", family)
+    t.contains(output, "the family declares argument 2, n, as a 8-byte integer")
+end)
+
+t.test("a mistake in the kernel has its file and line", function(directory)
+    local family = own.copy(directory, "examples/multiply", { "multiply.cu", "float sums[", "flaot sums[" })
+    t.contains(own.hone(directory, 1, "build --targets sm_90 --variant baseline", family), "multiply.cu(13)")
+end)
+
+t.test("without a GPU it is neither tuned, verified nor shipped", function(directory)
+    local family = own.copy(directory, "examples/multiply")
+    t.contains(own.hone(directory, 1, "tune", family), "it needs a GPU")
+    t.contains(own.hone(directory, 2, "verify --target sm_90", family), "does not run on the host")
+    t.contains(own.hone(directory, 1, "ship --targets sm_90", family), "has not passed the gate on a sm_90")
+end)
