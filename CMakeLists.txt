@@ -31,11 +31,15 @@ pkg_check_modules(JANSSON REQUIRED jansson)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
 find_library(ZSTD_STATIC_LIBRARY libzstd.a REQUIRED)
+pkg_search_module(LUA REQUIRED lua5.4 lua-5.4 lua54 lua>=5.4)
+list(GET LUA_LIBRARIES 0 lua_name)
+find_library(LUA_LIBRARY NAMES lib${lua_name}.a ${lua_name} HINTS ${LUA_LIBRARY_DIRS} REQUIRED)
 
 include(GNUInstallDirs)
 include(cmake/package.cmake)
 
 add_subdirectory(runtime)
+add_subdirectory(preload)
 add_subdirectory(tuning_db)
 include(cmake/library.cmake)
 

@@ -5,8 +5,9 @@ string(REPLACE "," ";" routines "${HONE_ROUTINES}")
 
 # It runs in the tree that it writes, where it meets no hone.db.
 file(MAKE_DIRECTORY ${shipped})
+set(preloadable ${shipped}/lib/libhone-rocm.so ${shipped}/lib/libhone-cuda.so)
 add_custom_command(
-  OUTPUT ${shipped}/lib/libhone.so.0 ${shipped}/lib/libhone.a ${shipped}/share/hone/manifest.json
+  OUTPUT ${shipped}/lib/libhone.so.0 ${shipped}/lib/libhone.a ${preloadable} ${shipped}/share/hone/manifest.json
   COMMAND ${CMAKE_COMMAND} -E env "LDFLAGS=${CMAKE_SHARED_LINKER_FLAGS}" "HONE_HOST_FLAGS=${sanitizer_flags_text}"
           $<TARGET_FILE:hone> ship ${routines} --targets ${target_list} --cache ${HONE_CACHE_DIR} --out .
   DEPENDS hone WORKING_DIRECTORY ${shipped} COMMENT "Shipping libhone" USES_TERMINAL VERBATIM)
@@ -25,7 +26,7 @@ endforeach()
 
 set(package ${PROJECT_BINARY_DIR}/package/installed)
 install(TARGETS hone)
-install(FILES ${shipped}/lib/libhone.so.0 ${shipped}/lib/libhone.so ${shipped}/lib/libhone.a TYPE LIB)
+install(FILES ${shipped}/lib/libhone.so.0 ${shipped}/lib/libhone.so ${shipped}/lib/libhone.a ${preloadable} TYPE LIB)
 install(FILES runtime/include/hone.h TYPE INCLUDE)
 install(FILES ${package}/hone-config.cmake ${package}/hone-config-version.cmake
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/hone)

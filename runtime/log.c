@@ -24,16 +24,20 @@ static void write_line(FILE *file, hone_handle handle, const char *text) {
     fflush(file);
 }
 
-hone_status log_open(hone_handle handle) {
+hone_status log_open_file(FILE **file, struct failure *failure) {
     const char *place = secure_getenv("HONE_LOG");
     if (!place || !*place || strcmp(place, "0") == 0)
         return HONE_SUCCESS;
-    handle->log = strcmp(place, "1") == 0 || strcmp(place, "stderr") == 0 ? stderr : fopen(place, "ae");
-    if (!handle->log)
-        return FAIL(&handle->device.failure, HONE_INVALID_VALUE,
+    *file = strcmp(place, "1") == 0 || strcmp(place, "stderr") == 0 ? stderr : fopen(place, "ae");
+    if (!*file)
+        return FAIL(failure, HONE_INVALID_VALUE,
                     "HONE_LOG is '%.300s'; expected 0, 1 or a file that can be written: %s", place,
                     strerror(errno));
     return HONE_SUCCESS;
+}
+
+hone_status log_open(hone_handle handle) {
+    return log_open_file(&handle->log, &handle->device.failure);
 }
 
 void log_close(hone_handle handle) {
@@ -85,6 +89,8 @@ void describe_reason(const struct choice *choice, char *text, size_t size) {
     struct line line = {""};
     append(&line, "%s", reason_for(choice));
     append_conditions(&line, choice);
+    if (choice->rule && choice->rule->yields)
+        append(&line, "; the vendor's library was faster, so `hone run` forwards these calls");
     if (choice->avoided)
         append(&line, "; %s gave a wrong result and is not used", choice->avoided->name);
     snprintf(text, size, "%s", line.text);

@@ -4,6 +4,8 @@
 
 #include "handle.h"
 
+/* Leaves *file alone unless HONE_LOG asks for a log. */
+hone_status log_open_file(FILE **file, struct failure *failure);
 hone_status log_open(hone_handle handle);
 void log_close(hone_handle handle);
 

@@ -14,24 +14,14 @@
 #include <xxhash.h>
 
 enum {
-    MOST_SIZES = 8,
     MOST_SHAPES = 1 << 15,
     SLOTS = 2 * MOST_SHAPES,
     LONGEST_LINE = 1024,
     SECONDS_UNWRITTEN = 60 /* what a program that is killed may lose */
 };
 
-/* Compared as bytes, so it has no padding. */
-struct shape {
-    const char *function;
-    const struct pack_family *family;
-    const struct pack_argument *declared;
-    uint64_t positions;
-    int64_t sizes[MOST_SIZES];
-};
-
 struct tally {
-    struct shape shape;
+    struct trace_shape shape;
     uint64_t calls;
 };
 
@@ -64,13 +54,11 @@ static int append(int file, const char *text, size_t length) {
 
 /* The widths of the names keep it within LONGEST_LINE. */
 static size_t describe(const struct tally *tally, char *line) {
-    const struct shape *shape = &tally->shape;
-    const int64_t *size = shape->sizes;
+    const struct trace_shape *shape = &tally->shape;
     char *end = line + sprintf(line, "hone-trace/1 function=%.96s routine=%.32s type=%.8s", shape->function,
-                               shape->family->routine, shape->family->type);
-    for (uint32_t i = 0; i < PACK_MAX_ARGUMENTS; i++)
-        if (shape->positions >> i & 1)
-            end += sprintf(end, " %.24s=%" PRId64, shape->declared[i].name, *size++);
+                               shape->routine, shape->type);
+    for (size_t i = 0; i < TRACE_MOST_SIZES && shape->sizes[i].name; i++)
+        end += sprintf(end, " %.24s=%" PRId64, shape->sizes[i].name, shape->sizes[i].value);
     return (size_t)(end - line + sprintf(end, " calls=%" PRIu64 "\n", tally->calls));
 }
 
@@ -139,27 +127,31 @@ static int open_file(const char *path, int *file) {
     return error;
 }
 
-hone_status trace_open(hone_handle handle) {
+hone_status trace_create(struct trace **created, struct failure *failure) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     const char *path = secure_getenv("HONE_TRACE");
     if (!path || !*path)
         return HONE_SUCCESS;
     struct trace *trace = calloc(1, sizeof *trace);
     if (!trace)
-        return FAIL(&handle->device.failure, HONE_MEMORY_ERROR, "no host memory for HONE_TRACE");
+        return FAIL(failure, HONE_MEMORY_ERROR, "no host memory for HONE_TRACE");
     const int error = open_file(path, &trace->file);
     if (error) {
         free(trace);
-        return FAIL(&handle->device.failure, HONE_INVALID_VALUE,
+        return FAIL(failure, HONE_INVALID_VALUE,
                     "HONE_TRACE is '%.300s'; expected a file that can be written: %s", path, strerror(error));
     }
     trace->written = time(NULL);
     pthread_once(&once, watch_forks);
     pthread_mutex_lock(&lock);
     trace->next = traces;
-    traces = handle->trace = trace;
+    traces = *created = trace;
     pthread_mutex_unlock(&lock);
     return HONE_SUCCESS;
+}
+
+hone_status trace_open(hone_handle handle) {
+    return trace_create(&handle->trace, &handle->device.failure);
 }
 
 hone_status trace_close(hone_handle handle) {
@@ -174,6 +166,7 @@ hone_status trace_close(hone_handle handle) {
     pthread_mutex_unlock(&lock);
     const int error = close(trace->file) != 0 ? errno : trace->error;
     free(trace);
+    handle->trace = NULL;
     if (error)
         return FAIL(failure_without_handle(), HONE_INVALID_VALUE,
                     "the handle is destroyed, but some of its calls are missing from HONE_TRACE: %s",
@@ -186,24 +179,22 @@ static uint64_t bit_for(int32_t position) {
 }
 
 /* Only extents and triangles: other scalars hold layouts, or values that change with every call. */
-static struct shape shape_of(const struct job *job, const struct choice *choice) {
-    struct shape shape = {
-        job->function, choice->family, pack_arguments(choice->pack, choice->family), 0, {0}};
+static struct trace_shape shape_of(const struct job *job, const struct choice *choice) {
+    struct trace_shape shape = {job->function, choice->family->routine, choice->family->type, {{0}}};
+    const struct pack_argument *declared = pack_arguments(choice->pack, choice->family);
     const uint32_t count = choice->family->arguments.count;
     uint64_t wanted = job->undeclared_sizes;
-    for (const struct pack_argument *operand = shape.declared; operand < shape.declared + count; operand++)
+    for (const struct pack_argument *operand = declared; operand < declared + count; operand++)
         if (operand->direction >= PACK_IN && operand->direction <= PACK_INOUT)
             wanted |= bit_for(operand->rows) | bit_for(operand->columns) | bit_for(operand->count) |
                       bit_for(operand->triangle - 1);
-    for (uint32_t i = 0, taken = 0; i < count && taken < MOST_SIZES; i++)
-        if (wanted >> i & 1) {
-            shape.positions |= UINT64_C(1) << i;
-            shape.sizes[taken++] = job->arguments[i].scalar;
-        }
+    for (uint32_t i = 0, taken = 0; i < count && taken < TRACE_MOST_SIZES; i++)
+        if (wanted >> i & 1)
+            shape.sizes[taken++] = (struct trace_size){declared[i].name, job->arguments[i].scalar};
     return shape;
 }
 
-static struct tally *tally_for(struct trace *trace, const struct shape *shape) {
+static struct tally *tally_for(struct trace *trace, const struct trace_shape *shape) {
     size_t slot = XXH3_64bits(shape, sizeof *shape) % SLOTS;
     while (trace->slots[slot] &&
            memcmp(&trace->tallies[trace->slots[slot] - 1].shape, shape, sizeof *shape) != 0)
@@ -216,10 +207,13 @@ static struct tally *tally_for(struct trace *trace, const struct shape *shape) {
 }
 
 void trace_count(const struct job *job, const struct choice *choice) {
-    struct trace *trace = job->handle->trace;
-    const struct shape shape = shape_of(job, choice);
+    const struct trace_shape shape = shape_of(job, choice);
+    trace_count_shape(job->handle->trace, &shape);
+}
+
+void trace_count_shape(struct trace *trace, const struct trace_shape *shape) {
     pthread_mutex_lock(&lock);
-    tally_for(trace, &shape)->calls++;
+    tally_for(trace, shape)->calls++;
     if (trace->count == MOST_SHAPES || has_exited || time(NULL) - trace->written >= SECONDS_UNWRITTEN)
         flush(trace);
     pthread_mutex_unlock(&lock);

@@ -5,7 +5,19 @@
 
 #include "job.h"
 
-/* Leaves the handle's `trace` NULL unless HONE_TRACE is set. */
+enum { TRACE_MOST_SIZES = 8 };
+
+/* Compared as bytes, so it has no padding. Its texts must outlive the trace, and unused sizes be zeros. */
+struct trace_shape {
+    const char *function, *routine, *type;
+    struct trace_size {
+        const char *name;
+        int64_t value;
+    } sizes[TRACE_MOST_SIZES];
+};
+
+/* Leaves *trace alone unless HONE_TRACE is set. One that belongs to no handle is last written at exit. */
+hone_status trace_create(struct trace **trace, struct failure *failure);
 hone_status trace_open(hone_handle handle);
 
 /* Writes what is left, so the handle must still have its packs. If any write has failed, says so in
@@ -13,5 +25,6 @@ hone_status trace_open(hone_handle handle);
 hone_status trace_close(hone_handle handle);
 
 void trace_count(const struct job *job, const struct choice *choice);
+void trace_count_shape(struct trace *trace, const struct trace_shape *shape);
 
 #endif

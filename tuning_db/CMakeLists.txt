@@ -1,13 +1,10 @@
 include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 
-pkg_search_module(LUA REQUIRED lua5.4 lua-5.4 lua54 lua>=5.4)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3>=3.35)
 pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
 find_package(ZLIB REQUIRED)
 
 # Static where there is a choice, so that the program can be copied to a GPU machine that lacks them.
-list(GET LUA_LIBRARIES 0 lua_name)
-find_library(LUA_LIBRARY NAMES lib${lua_name}.a ${lua_name} HINTS ${LUA_LIBRARY_DIRS} REQUIRED)
 find_library(JANSSON_LIBRARY NAMES libjansson.a jansson HINTS ${JANSSON_LIBRARY_DIRS} REQUIRED)
 find_library(CSV_LIBRARY NAMES libcsv.a csv REQUIRED)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
@@ -23,16 +20,19 @@ target_link_libraries(hone_sparse_reference PUBLIC m)
 # The program without its main(), which the tests' Lua runner shares.
 add_library(hone_tuning STATIC
   bindings/bindings.c bindings/database.c bindings/devices.c bindings/encoding.c bindings/files.c
-  bindings/packs.c bindings/processes.c bindings/search.c bindings/text.c
-  gate/arena.c gate/operand.c gate/scratch_watch.c gate/speeds.c gate/trial.c
+  bindings/packs.c bindings/processes.c bindings/programs.c bindings/search.c bindings/text.c
+  gate/arena.c gate/operand.c gate/scratch_watch.c gate/speeds.c gate/trial.c vendor/rival.c
   problems/element.c problems/problem.c
   problems/hermitian_inputs.c problems/potrf.c problems/solves.c problems/square.c problems/symmetric_inputs.c problems/sytrf.c
   problems/conversions.c problems/sparse_samples.c problems/givens.c problems/reductions.c problems/rotations.c problems/vector_inputs.c)
 target_sources(hone_tuning INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/ship/linked_pack.S)
 target_include_directories(hone_tuning SYSTEM PUBLIC ${LUA_INCLUDE_DIRS} ${JANSSON_INCLUDE_DIRS} ${CSV_INCLUDE_DIR})
 target_compile_definitions(hone_tuning PRIVATE HONE_RUNTIME_LINK_FLAGS="${sanitizer_flags_text}")
+file(RELATIVE_PATH installed_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_source_files_properties(bindings/programs.c PROPERTIES
+  COMPILE_DEFINITIONS HONE_INSTALLED_LIBRARIES="${installed_libraries}")
 target_link_libraries(hone_tuning PUBLIC
-  hone_runtime hone_search hone_sparse_reference ${LUA_LIBRARY} ${JANSSON_LIBRARY} ${CSV_LIBRARY}
+  hone_runtime hone_vendors hone_search hone_sparse_reference ${LUA_LIBRARY} ${JANSSON_LIBRARY} ${CSV_LIBRARY}
   PkgConfig::SQLITE PkgConfig::OPENBLAS ZLIB::ZLIB)
 add_subdirectory(own)
 
@@ -42,6 +42,9 @@ list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB_RECURSE names RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${patterns})
 list(REMOVE_DUPLICATES names)
 set(embedded runtime.o ${PROJECT_BINARY_DIR}/runtime/runtime.o)
+foreach(vendor rocm cuda)
+  list(APPEND embedded preload/${vendor}.o ${PROJECT_BINARY_DIR}/preload/${vendor}.o)
+endforeach()
 foreach(name hone-config.cmake hone-config-version.cmake hone.pc)
   list(APPEND embedded package/${name} ${PROJECT_BINARY_DIR}/package/shipped/${name})
 endforeach()
@@ -49,7 +52,7 @@ foreach(name ${names} LICENSE runtime/include/hone.h runtime/exports.map tuning_
   list(APPEND embedded ${name} ${PROJECT_SOURCE_DIR}/${name})
 endforeach()
 hone_embed(hone_tuning ${embedded})
-add_dependencies(hone_tuning hone_runtime_object)
+add_dependencies(hone_tuning hone_runtime_object hone_preload_objects)
 
 add_executable(hone cli/main.c)
 target_link_libraries(hone PRIVATE hone_tuning)

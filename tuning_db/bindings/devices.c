@@ -3,12 +3,14 @@
 #include "backends/host/executor.h"
 #include "gate/speeds.h"
 #include "gate/trial.h"
+#include "vendor/rival.h"
 #include <device.h>
 
 #include <stdlib.h>
 
 #define DEVICE "hone.device"
 #define TRIAL "hone.trial"
+#define RIVAL "hone.rival"
 
 /* A device object holds an arena, and through it the handle. */
 static struct arena *check_arena(lua_State *lua) {
@@ -212,6 +214,34 @@ static int new_trial(lua_State *lua) {
     return 2;
 }
 
+static int new_rival(lua_State *lua) {
+    hone_handle handle = check_handle(lua);
+    const char *routine = luaL_checkstring(lua, 2), *type = luaL_checkstring(lua, 3);
+    union argument scalars[PACK_MAX_ARGUMENTS];
+    lua_settop(lua, 4);
+    read_scalars(lua, scalars);
+    struct rival **rival = (struct rival **)push_object(lua, RIVAL);
+    lua_pushvalue(lua, 1);
+    lua_setiuservalue(lua, -2, 1);
+    if (rival_create(rival, handle, routine, type, scalars) != HONE_SUCCESS)
+        return raise_failure(lua, &handle->device.failure);
+    if (!*rival)
+        return 0;
+    lua_pushstring(lua, (*rival)->function->name);
+    lua_pushboolean(lua, ((*rival)->function->traits & INDIRECT) != 0);
+    return 3;
+}
+
+static int close_rival(lua_State *lua) {
+    rival_destroy(take_object(lua, RIVAL));
+    return 0;
+}
+
+static int require_vendor(lua_State *lua) {
+    hone_handle handle = check_handle(lua);
+    return rival_require_vendor(handle) == HONE_SUCCESS ? 0 : raise_failure(lua, &handle->device.failure);
+}
+
 static int close_trial(lua_State *lua) {
     trial_destroy(take_object(lua, TRIAL));
     return 0;
@@ -220,7 +250,11 @@ static int close_trial(lua_State *lua) {
 static int run_trial(lua_State *lua) {
     struct finding finding = {0};
     double microseconds = 0;
-    trial_run(check_object(lua, 1, TRIAL), &microseconds, &finding);
+    struct trial *trial = check_object(lua, 1, TRIAL);
+    if (lua_isnoneornil(lua, 2))
+        trial_run(trial, &microseconds, &finding);
+    else
+        trial_run_rival(trial, check_object(lua, 2, RIVAL), &microseconds, &finding);
     push_finding(lua, &finding);
     set_number(lua, "time_us", microseconds);
     return 1;
@@ -250,6 +284,8 @@ void bind_device(lua_State *lua) {
                                               {"force_parts", force_parts},
                                               {"schedule", schedule},
                                               {"new_trial", new_trial},
+                                              {"new_rival", new_rival},
+                                              {"require_vendor", require_vendor},
                                               {0}};
     static const luaL_Reg trial_methods[] = {
         {"close", close_trial}, {"run", run_trial}, {"inspect", inspect_trial}, {0}};
@@ -257,5 +293,6 @@ void bind_device(lua_State *lua) {
         {"list_devices", list_devices}, {"find_device", find_device}, {"open_device", open_device}, {0}};
     bind_class(lua, DEVICE, device_methods);
     bind_class(lua, TRIAL, trial_methods);
+    bind_class(lua, RIVAL, (const luaL_Reg[]){{"close", close_rival}, {0}});
     luaL_setfuncs(lua, functions, 0);
 }

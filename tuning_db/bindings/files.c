@@ -1,5 +1,6 @@
 /* The file operations that Lua lacks. Like Lua's own, they fail with nil and a message. */
 #include "bindings.h"
+#include "programs.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -138,4 +139,5 @@ void bind_files(lua_State *lua) {
                                          {"is_terminal", is_terminal},
                                          {0}};
     luaL_setfuncs(lua, functions, 0);
+    bind_programs(lua);
 }

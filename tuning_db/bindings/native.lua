@@ -26,8 +26,11 @@
 ---@field cases? integer
 ---@field culprit? string the id of the variant that was running
 
+---@class Rival a vendor's function, ready for one shape
+---@field close fun(self: Rival)
+
 ---@class Trial
----@field run fun(self: Trial): Finding restores the inputs, then calls the routine and times it
+---@field run fun(self: Trial, rival?: Rival): Finding restores the inputs, then times the routine or the rival
 ---@field inspect fun(self: Trial, ends_only?: boolean): Finding checks what the last run left
 ---@field close fun(self: Trial)
 
@@ -67,6 +70,9 @@
 ---@field force_parts fun(self: Device, parts?: integer)
 ---@field schedule fun(self: Device, lanes: string, waves: string, blocks: string, seed: integer)
 ---@field new_trial fun(self: Device, plan: table): Trial?, string? nothing, and why, if it does not fit
+--- With its function's name, and whether that takes arrays of pointers; nothing if the vendor has no such function.
+---@field new_rival fun(self: Device, routine: string, type: string, scalars: integer[]): Rival?, string?, boolean?
+---@field require_vendor fun(self: Device) raises an error if no library of its vendor can be used
 
 ---@class Statement
 ---@field next_row fun(self: Statement, by_position?: boolean): table?
@@ -115,6 +121,10 @@
 ---@field try_lock fun(file: file*): boolean the lock lasts until the file is closed
 ---@field is_terminal fun(file: file*): boolean
 ---@field spawn fun(words: string[], is_worker?: boolean): integer, integer the pid, and a socket with its output
+--- On this terminal, with more variables, until it ends. Gives its exit code, or nil and the signal that ended it.
+---@field run_in_foreground fun(words: string[], variables: table<string, string>): integer?, integer?
+---@field end_by_signal fun(signal: integer)
+---@field installed_libraries string their directory, from that of the installed program
 ---@field reap fun(pid: integer): integer?, string? nothing while it runs; then its exit code, and that in words
 ---@field signal fun(pid: integer, name: "INT"|"TERM"|"KILL")
 ---@field send fun(socket: integer, bytes: string): boolean

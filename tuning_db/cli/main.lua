@@ -6,7 +6,8 @@ local names = require("tuning_db.support.names")
 local native = require("native")
 local options = require("tuning_db.cli.options")
 
-local NAMES = lists.words("devices tune ship build verify bench best why failures diff sql report export import merge")
+local NAMES =
+    lists.words("devices tune ship run build verify bench best why failures diff sql report export import merge")
 
 ---@param name string
 ---@return Command

@@ -118,6 +118,11 @@ local function explain(store, prediction, device, shape, choice)
                 table.insert(rows, lists.merge(time, timed, { role = "runner-up", reason = reason }))
             end
         end
+        if contest.vendor_us then
+            local reason = ("%.2f times the winner's time"):format(records.vendor_ratio(contest))
+            local vendor = { role = "vendor", name = contest.vendor_function, time_us = contest.vendor_us }
+            table.insert(rows, lists.merge(vendor, timed, { reason = reason }))
+        end
     end
     return lists.extend(rows, rejected)
 end

@@ -22,7 +22,47 @@ local COLUMNS = {
     { key = "error_share", heading = ">error/bound", format = "%.2f" },
     { key = "name", heading = "variant" },
     { key = "variant" },
+    { key = "vendor_function" },
+    { key = "vendor_us" },
+    { key = "vendor_ratio" },
 }
+
+-- A table has these only where the vendor's library has been timed. The variant's long name stays last.
+local WITH_VENDOR = lists.filter(COLUMNS, function(column)
+    return column.key ~= "name"
+end)
+lists.extend(WITH_VENDOR, {
+    { key = "vendor_us", heading = ">vendor us", format = "%.1f" },
+    { key = "vendor_ratio", heading = ">vs vendor", format = "%.2fx" },
+    lists.find(COLUMNS, "key", "name"),
+})
+
+---@param ratios number[]
+---@return number
+local function geometric_mean(ratios)
+    local sum = 0
+    for _, ratio in ipairs(ratios) do
+        sum = sum + math.log(ratio)
+    end
+    return math.exp(sum / #ratios)
+end
+
+---@param rows table[] of one device
+local function print_table(rows)
+    local gains, ratios = lists.pluck(rows, "gain"), lists.pluck(rows, "vendor_ratio")
+    output.print("table", ratios[1] and WITH_VENDOR or COLUMNS, rows)
+    if gains[1] then
+        print(("Geometric mean gain over the baseline: %.2fx"):format(geometric_mean(gains)))
+    end
+    if ratios[1] then
+        local lost = lists.filter(ratios, function(ratio)
+            return ratio < 1
+        end)
+        local summary =
+            "Against the vendor's library: %.2fx; that is faster on %d of %d shapes, which `hone run` forwards"
+        print(summary:format(geometric_mean(ratios), #lost, #ratios))
+    end
+end
 
 local winners = {}
 
@@ -42,14 +82,7 @@ function winners.print(format, rows)
         local own = by_device[device]
         local note = device == "host" and " (CPU times)" or own[1].type == "" and " (imported, and not checked)" or ""
         print(("%sWinners on %s%s"):format(position > 1 and "\n" or "", text.printable(device), note))
-        output.print(format, COLUMNS, own)
-        local gains, log_gain = lists.pluck(own, "gain"), 0
-        for _, gain in ipairs(gains) do
-            log_gain = log_gain + math.log(gain)
-        end
-        if gains[1] then
-            print(("Geometric mean gain over the baseline: %.2fx"):format(math.exp(log_gain / #gains)))
-        end
+        print_table(own)
     end
 end
 

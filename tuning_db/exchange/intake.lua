@@ -121,6 +121,11 @@ function Intake:contest(record, contest)
     })
     self.store:run("put_title", title)
     self.store:run("put_standing", title)
+    if contest.vendor_us then
+        local timing = { name = contest.vendor_function or "", time_us = contest.vendor_us, problem = title.problem }
+        timing.beside_us, timing.variant = contest.beside_vendor_us, contest.beside_vendor_us and title.variant
+        self.store:run("put_vendor_time", lists.merge(timing, self:keys(device, device)))
+    end
 end
 
 ---@param record Record

@@ -3,6 +3,7 @@
 #include "backends/host/executor.h"
 #include "operand.h"
 #include "scratch_watch.h"
+#include "vendor/rival.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -177,7 +178,7 @@ static void judge_status(const struct device *device, hone_status status, struct
            "%s", device->failure.text);
 }
 
-static hone_status restore_and_call(struct trial *trial, double *microseconds) {
+static hone_status restore_and_call(struct trial *trial, const struct rival *rival, double *microseconds) {
     struct device *device = &trial->handle->device;
     FOR_EACH_OPERAND (trial)
         TRY(operand_restore(operand, trial->handle));
@@ -186,12 +187,21 @@ static hone_status restore_and_call(struct trial *trial, double *microseconds) {
     if (trial->flush)
         TRY(device->backend->fill(device, trial->flush, 0, trial->flush_bytes));
     TRY(device->backend->start_timer(device));
-    TRY(trial->problem->call(trial->handle, trial->routine, trial->type, trial->arguments));
+    TRY(rival ? rival_call(rival)
+              : trial->problem->call(trial->handle, trial->routine, trial->type, trial->arguments));
     return device->backend->stop_timer(device, microseconds);
 }
 
 void trial_run(struct trial *trial, double *microseconds, struct finding *finding) {
-    judge_status(&trial->handle->device, restore_and_call(trial, microseconds), finding);
+    judge_status(&trial->handle->device, restore_and_call(trial, NULL, microseconds), finding);
+}
+
+void trial_run_rival(struct trial *trial, struct rival *rival, double *microseconds,
+                     struct finding *finding) {
+    hone_status status = rival_prepare(rival, trial->arguments);
+    if (status == HONE_SUCCESS)
+        status = restore_and_call(trial, rival, microseconds);
+    judge_status(&trial->handle->device, status, finding);
 }
 
 static bool equals_accepted(struct trial *trial, size_t kind, size_t in_window) {

@@ -27,6 +27,10 @@ void trial_destroy(struct trial *trial);
 /* Restores the inputs and times one call. */
 void trial_run(struct trial *trial, double *microseconds, struct finding *finding);
 
+/* The same with the vendor's function in hone's place. Its results are not for inspection. */
+struct rival;
+void trial_run_rival(struct trial *trial, struct rival *rival, double *microseconds, struct finding *finding);
+
 /* Checks what the last run left, all of it or the two ends of the batch, and returns a hash of that. */
 uint64_t trial_inspect(struct trial *trial, bool ends_only, struct finding *finding);
 

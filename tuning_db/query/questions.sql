@@ -16,7 +16,8 @@ SELECT * FROM limits;
 
 -- name: selected_winners
 SELECT d.name AS device, p.routine, p.type, p.shape, t.covers, t.variant, v.name, m.time_us, m.spread_us,
-       b.time_us AS baseline_us, g.error, g.bound, p.bytes, p.flops
+       b.time_us AS baseline_us, g.error, g.bound, p.bytes, p.flops, r.function AS vendor_function,
+       r.time_us AS vendor_us, r.time_us / iif(r.variant = t.variant, r.beside_us, m.time_us) AS vendor_ratio
 FROM devices AS d
 CROSS JOIN titles AS t ON t.device = d.id
 CROSS JOIN problems AS p ON p.id = t.problem
@@ -24,6 +25,7 @@ CROSS JOIN variants AS v ON v.id = t.variant
 CROSS JOIN measurements AS m ON m.device = t.device AND m.problem = t.problem AND m.variant = t.variant
 CROSS JOIN verdicts AS g ON g.variant = t.variant AND g.device = t.device AND g.status = 'passed'
 LEFT JOIN measurements AS b ON b.device = t.device AND b.problem = t.problem AND b.variant = t.baseline
+LEFT JOIN vendor_timings AS r ON r.device = t.device AND r.problem = t.problem
 WHERE d.id IN (SELECT value FROM json_each(:devices)) AND +t.problem IN (SELECT value FROM json_each(:problems))
     AND NOT EXISTS (SELECT 1 FROM measurements AS x INDEXED BY measurements_not_passed
                     WHERE x.variant = t.variant AND x.device = t.device
@@ -75,7 +77,7 @@ ORDER BY m.time_us, v.name;
 
 -- name: views
 SELECT v.value AS view, (SELECT group_concat(name, ', ') FROM pragma_table_info(v.value)) AS columns
-FROM json_each('["results", "winners", "failures", "history", "tuning_runs", "limits"]') AS v;
+FROM json_each('["results", "winners", "failures", "history", "tuning_runs", "limits", "vendor_times"]') AS v;
 
 -- name: devices_tuned_for
 SELECT * FROM devices AS d

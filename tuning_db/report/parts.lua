@@ -16,11 +16,18 @@ function parts.badge(device)
     return warning and markup.badge({ text = warning }) or nil
 end
 
+---@param log_sum number
+---@param count integer
+---@return string?
+local function geometric_mean(log_sum, count)
+    return count > 0 and ("%.2f×"):format(math.exp(log_sum / count)) or nil
+end
+
 --- The geometric mean of the winners' gains over their baselines.
 ---@param totals Totals
 ---@return string?
 function parts.gain(totals)
-    return totals.gains > 0 and ("%.2f×"):format(math.exp(totals.log_gain / totals.gains)) or nil
+    return geometric_mean(totals.log_gain, totals.gains)
 end
 
 ---@param views View[]
@@ -39,11 +46,13 @@ end
 ---@return Markup[]
 function parts.tiles(totals)
     local won = text.number(totals.winners) .. " of " .. text.number(totals.problems)
+    local over_vendor = geometric_mean(totals.log_vendor_ratio, totals.vendor_ratios)
     return lists.map({
         { label = "mean gain over the baseline", value = parts.gain(totals) or "–" },
         { label = "problems with a winner", value = won },
         { label = "results", value = text.number(totals.results) },
         { label = "variants rejected", value = text.number(totals.rejected) },
+        over_vendor and { label = "mean gain over the vendor", value = over_vendor },
     }, markup.tile)
 end
 

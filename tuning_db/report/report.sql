@@ -45,10 +45,12 @@ SELECT p.id, p.type, p.shape, p.bytes, p.flops, t.results, t.worst_passed, t.wor
 FROM totals AS t CROSS JOIN problems AS p ON p.id = t.problem;
 
 -- name: report_winners
-SELECT p.id, w.name, w.time_us, w.baseline_us, w.error / w.bound AS winner_error
+SELECT p.id, w.name, w.time_us, w.baseline_us, w.error / w.bound AS winner_error, x.time_us AS vendor_us,
+       x.time_us / iif(x.variant = w.variant, x.beside_us, w.time_us) AS vendor_ratio
 FROM json_each(:problems) AS chosen
 CROSS JOIN problems AS p ON p.id = chosen.value
 CROSS JOIN winners AS w ON w.routine = p.routine AND w.type = p.type AND w.shape = p.shape
+LEFT JOIN vendor_timings AS x ON x.device = :device AND x.problem = p.id
 WHERE w.device = (SELECT name FROM devices WHERE id = :device);
 
 -- name: report_times

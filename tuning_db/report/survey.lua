@@ -37,6 +37,8 @@ local MOST_VIEWS, MOST_FAILURES = 1000, 10
 ---@field rejected integer variants
 ---@field gains integer winners whose baseline has a time
 ---@field log_gain number
+---@field vendor_ratios integer winners that the vendor's library was timed against
+---@field log_vendor_ratio number
 
 --- `name` and `time_us` are the winner's or, without one, the fastest variant's. Errors are shares of their bounds.
 ---@class ReportedProblem
@@ -50,6 +52,8 @@ local MOST_VIEWS, MOST_FAILURES = 1000, 10
 ---@field name? string
 ---@field time_us? number
 ---@field baseline_us? number
+---@field vendor_us? number
+---@field vendor_ratio? number
 ---@field least_us? number
 ---@field limited_by? string
 ---@field winner_error? number
@@ -149,6 +153,7 @@ function survey.problems(store, view)
     local chosen = { device = view.device.id, problems = view.problems }
     local problems, by_id, tally = store:run("report_problems", chosen), {}, effects.new_tally()
     local totals = { results = 0, problems = #problems, winners = 0, rejected = view.rejected, gains = 0, log_gain = 0 }
+    totals.vendor_ratios, totals.log_vendor_ratio = 0, 0
     for _, problem in ipairs(problems) do
         describe(problem, view.device)
         by_id[problem.id], totals.results = problem, totals.results + problem.results
@@ -168,6 +173,11 @@ function survey.problems(store, view)
         problem.has_winner, problem.winner_error, totals.winners = true, winner.winner_error, totals.winners + 1
         if gain > 0 and gain < math.huge then
             totals.gains, totals.log_gain = totals.gains + 1, totals.log_gain + math.log(gain)
+        end
+        if (winner.vendor_ratio or 0) > 0 then
+            problem.vendor_us, problem.vendor_ratio = winner.vendor_us, winner.vendor_ratio
+            totals.vendor_ratios = totals.vendor_ratios + 1
+            totals.log_vendor_ratio = totals.log_vendor_ratio + math.log(winner.vendor_ratio)
         end
     end
     view.totals = totals

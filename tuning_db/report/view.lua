@@ -9,7 +9,7 @@ local speed = require("tuning_db.report.speed")
 local survey = require("tuning_db.report.survey")
 local text = require("tuning_db.report.text")
 
-local MOST_LINKS = 24
+local MOST_LINKS, VENDOR_COLUMN = 24, 4
 
 ---@class Allowance
 ---@field points integer
@@ -42,14 +42,24 @@ local function choices(label, groups, view)
     return markup.choices({ label = label, links = links })
 end
 
+---@param problem ReportedProblem
+---@return string
+local function against_vendor(problem)
+    local ratio = problem.vendor_ratio
+    return ratio
+            and ("%s%.2f× (%s µs)"):format(ratio < 1 and "forwarded: " or "", ratio, text.number(problem.vendor_us))
+        or "–"
+end
+
 ---@param problems ReportedProblem[]
 ---@param all integer how many there were before thinning
 ---@param is_host boolean
 ---@return Markup
 local function best_table(problems, all, is_host)
+    local has_vendor = lists.pluck(problems, "vendor_ratio")[1]
     local rows = lists.map(problems, function(problem)
         local time = (problem.time_us or 0) > 0 and problem.time_us
-        return {
+        local cells = {
             problem.label,
             time and text.number(time) or "–",
             time and problem.baseline_us and ("%.2f×"):format(problem.baseline_us / time) or "–",
@@ -57,9 +67,16 @@ local function best_table(problems, all, is_host)
             problem.winner_error and text.number(problem.winner_error) or "–",
             problem.name and { problem.name, problem.has_winner and "" or " (no winner)" } or "none passed",
         }
+        if has_vendor then
+            table.insert(cells, VENDOR_COLUMN, against_vendor(problem))
+        end
+        return cells
     end)
     local note = #problems < all and ("Thinned to %d of %s."):format(#problems, text.count(all, "problem")) or nil
     local headings = { "shape", is_host and "CPU µs" or "time, µs", "gain", "of limit", "error / bound", "variant" }
+    if has_vendor then
+        table.insert(headings, VENDOR_COLUMN, "over the vendor")
+    end
     return parts.table({ class = "problems", heading = "Best variants", note = note }, headings, rows)
 end
 

@@ -117,6 +117,21 @@ function claims.volume(rule)
     return sum
 end
 
+--- Whether the target's vendor was faster here or, if it was not timed here, in the narrowest range around.
+---@param list Claim[] of one family and type
+---@param claim Claim
+---@param target Target
+---@return boolean
+function claims.yields(list, claim, target)
+    local around = lists.filter(list, function(other)
+        return other.device == claim.device and other.contest.vendor_us and claims.hide({ other }, claim)
+    end)
+    local witness = claim.contest.vendor_us and claim or around[1]
+    return witness ~= nil
+        and claim.device.backend == target.backend
+        and records_module.vendor_ratio(witness.contest) < 1
+end
+
 ---@param planner {refusals: Refusals, builder: Builder}
 ---@param record Record
 ---@param claim Claim

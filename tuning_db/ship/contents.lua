@@ -26,10 +26,11 @@ local function served(shelf)
 end
 
 ---@param plan Plan
+---@param shelf Shelf
 ---@param claim Claim
 ---@param is_own boolean the table is that of the claim's device
 ---@return Rule
-local function rule_of(plan, claim, is_own)
+local function rule_of(plan, shelf, claim, is_own)
     local offer = assert(claim.chosen)
     local is_measured = is_own and offer.verdict
     local origin = is_own and "other_build" or claim.is_related and "related_architecture" or "same_architecture"
@@ -38,6 +39,7 @@ local function rule_of(plan, claim, is_own)
         covers = claim.contest.covers,
         provenance = is_measured and "measured" or "carried",
         origin = not is_measured and origin or nil,
+        yields = claims.yields(shelf.claims, claim, plan.target),
     }
 end
 
@@ -53,7 +55,7 @@ local function table_for(plan, shelf, device)
     local taken, rules = {}, {}
     for _, claim in ipairs(ordered) do
         if not claims.hide(taken, claim) then
-            taken[#taken + 1], rules[#rules + 1] = claim, rule_of(plan, claim, claim.device == device)
+            taken[#taken + 1], rules[#rules + 1] = claim, rule_of(plan, shelf, claim, claim.device == device)
         end
     end
     table.insert(rules, { kernel = plan.approved[shelf.baseline].kernel, covers = {}, provenance = "baseline" })

@@ -6,6 +6,7 @@ local files = require("tuning_db.support.files")
 local linked_packs = require("tuning_db.ship.linked_packs")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
+local preloadable = require("tuning_db.vendor.preloadable")
 
 local SONAME = "libhone.so.0"
 
@@ -22,6 +23,7 @@ local COPIES = {
 ---@field version string with its build id
 ---@field shared string
 ---@field static string
+---@field preloadable table<string, string> by file name
 
 local library = {}
 
@@ -37,6 +39,52 @@ local function run_in(scratch, ...)
     errors.check(succeeded, "linking the library failed:\n" .. output)
 end
 
+--- Makes packs.o.
+---@param scratch Scratch
+---@param compiler string
+---@param version string
+---@param packs {architecture: string, bytes: string}[]
+local function assemble_packs(scratch, compiler, version, packs)
+    scratch:write("packs.S", native.embedded("tuning_db/ship/linked_pack.S"))
+    scratch:write("packs", linked_packs.write(version, packs))
+    run_in(scratch, { compiler, "-c", '-DPACKS_FILE="packs"', "packs.S" })
+end
+
+---@param scratch Scratch
+---@param compiler string
+---@param soname string
+---@param inputs string[]
+---@return string bytes
+local function link_shared(scratch, compiler, soname, inputs)
+    run_in(
+        scratch,
+        { compiler, "-shared", "-o", soname, "-Wl,-soname," .. soname },
+        lists.words(native.runtime_link_flags .. " " .. (os.getenv("LDFLAGS") or "")),
+        inputs,
+        { "-Wl,--as-needed", "-ldl", "-lpthread" }
+    )
+    return files.read(scratch.path .. "/" .. soname)
+end
+
+--- Each has a runtime and its vendor's packs, so it works wherever it is copied, and beside any libhone.
+---@param scratch Scratch
+---@param compiler string
+---@param version string
+---@param packs {architecture: string, bytes: string}[]
+---@return table<string, string>
+local function link_preloadable(scratch, compiler, version, packs)
+    local linked = {}
+    for _, vendor in ipairs(preloadable.VENDORS) do
+        local own = lists.filter(packs, function(pack)
+            return pack.architecture == "host" or pack.architecture:find(vendor.architectures)
+        end)
+        assemble_packs(scratch, compiler, version, own)
+        scratch:write("wrappers.o", native.embedded(("preload/%s.o"):format(vendor.name)))
+        linked[vendor.file] = link_shared(scratch, compiler, vendor.file, { "wrappers.o", "packs.o" })
+    end
+    return linked
+end
+
 ---@param compiler string
 ---@param packs {architecture: string, bytes: string}[]
 ---@param objects? table<string, string> more to link in, by file name
@@ -49,25 +97,18 @@ function library.link(compiler, packs, objects)
     local version = ("%s+%016x"):format(native.version, id)
     scratch:write("runtime.o", runtime)
     scratch:write("exports.map", native.embedded("runtime/exports.map"))
-    scratch:write("packs.S", native.embedded("tuning_db/ship/linked_pack.S"))
-    scratch:write("packs", linked_packs.write(version, packs))
-    run_in(scratch, { compiler, "-c", '-DPACKS_FILE="packs"', "packs.S" })
+    assemble_packs(scratch, compiler, version, packs)
     for name, bytes in pairs(objects or {}) do
         scratch:write(name, bytes)
     end
     local linked = lists.extend({ "runtime.o", "packs.o" }, lists.keys(objects or {}))
     run_in(scratch, { "ar", "rcsD", "libhone.a" }, linked)
-    run_in(
-        scratch,
-        { compiler, "-shared", "-o", SONAME, "-Wl,-soname," .. SONAME, "-Wl,--version-script=exports.map" },
-        lists.words(native.runtime_link_flags .. " " .. (os.getenv("LDFLAGS") or "")),
-        linked,
-        { "-Wl,--as-needed", "-ldl", "-lpthread" }
-    )
+    local shared = link_shared(scratch, compiler, SONAME, lists.extend({ "-Wl,--version-script=exports.map" }, linked))
     return {
         version = version,
-        shared = files.read(scratch.path .. "/" .. SONAME),
+        shared = shared,
         static = files.read(scratch.path .. "/libhone.a"),
+        preloadable = link_preloadable(scratch, compiler, version, packs),
     }
 end
 
@@ -78,6 +119,9 @@ end
 function library.install(directory, linked, manifest)
     local tree = { ["lib/" .. SONAME] = linked.shared, ["lib/libhone.a"] = linked.static }
     tree["share/hone/manifest.json"] = manifest
+    for name, bytes in pairs(linked.preloadable) do
+        tree["lib/" .. name] = bytes
+    end
     for path, source in pairs(COPIES) do
         tree[path] = native.embedded(source)
     end

@@ -22,6 +22,8 @@ local function describe_kernel(shipped)
             time_us = time.time_us,
             winner_us = contest.times[1].time_us,
             baseline_us = contest.baseline_us,
+            vendor_function = contest.vendor_function,
+            vendor_us = contest.vendor_us,
         }
     end)
     return {

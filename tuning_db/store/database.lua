@@ -3,10 +3,10 @@
 local errors = require("tuning_db.support.errors")
 local native = require("native")
 
-local APPLICATION_ID, FORMAT = 0x686f6e65, 2 -- "hone"
+local APPLICATION_ID, FORMAT = 0x686f6e65, 3 -- "hone"
 
 -- Each takes a database from the format before it.
-local MIGRATIONS = { "tuning_db/store/schema.sql", "tuning_db/store/format_2.sql" }
+local MIGRATIONS = { "tuning_db/store/schema.sql", "tuning_db/store/format_2.sql", "tuning_db/store/format_3.sql" }
 
 ---@class Store
 ---@field path string

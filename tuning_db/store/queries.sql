@@ -104,6 +104,12 @@ SELECT :problem, :run, :variant, :baseline, :covers, :field, m.time_us, m.spread
 FROM measurements AS m LEFT JOIN verdicts AS g ON g.device = m.device AND g.variant = m.variant
 WHERE m.device = :device AND m.problem = :problem AND m.variant = :variant AND m.time_us IS NOT NULL;
 
+-- name: vendor_time
+SELECT variant FROM vendor_timings WHERE device = :device AND problem = :problem;
+
+-- name: put_vendor_time
+INSERT OR REPLACE INTO vendor_timings VALUES (:device, :problem, :run, :name, :time_us, :variant, :beside_us);
+
 -- name: put_peaks
 INSERT OR REPLACE INTO peaks VALUES (:run, :float_flops_per_us, :double_flops_per_us);
 
@@ -112,10 +118,13 @@ UPDATE measurements SET detail = (SELECT detail FROM verdicts WHERE device = :de
 WHERE device = :device AND problem = :problem AND variant = :variant AND status = 'passed';
 
 -- name: winners
-SELECT w.*, g.detail AS gate_detail
+SELECT w.*, g.detail AS gate_detail, x.function AS vendor_function, x.time_us AS vendor_us,
+       x.time_us / iif(x.variant = w.variant, x.beside_us, w.time_us) AS vendor_ratio
 FROM winners AS w
 JOIN devices AS d ON d.name = w.device
 JOIN verdicts AS g ON g.device = d.id AND g.variant = w.variant
+JOIN problems AS p ON (p.routine, p.type, p.shape) = (w.routine, w.type, w.shape)
+LEFT JOIN vendor_timings AS x ON x.device = d.id AND x.problem = p.id
 ORDER BY w.device, w.routine, instr('sdcz', w.type), w.type, w.bytes, w.shape;
 
 -- name: devices
@@ -162,7 +171,9 @@ WITH held AS MATERIALIZED (
     SELECT device, routine, type, variant FROM held UNION SELECT device, routine, type, baseline FROM held
 )
 SELECT t.device, t.problem, t.routine, t.type, t.shape, t.covers, nullif(t.baseline, '') AS baseline,
-       b.time_us AS baseline_us, v.name, m.variant, m.time_us, round(m.spread_us, 3) AS spread_us
+       b.time_us AS baseline_us, v.name, m.variant, m.time_us, round(m.spread_us, 3) AS spread_us,
+       x.function AS vendor_function, x.time_us AS vendor_us,
+       iif(x.variant = t.variant, x.beside_us, NULL) AS beside_vendor_us
 FROM held AS t
 CROSS JOIN measurements AS w ON w.device = t.device AND w.problem = t.problem AND w.variant = t.variant
 CROSS JOIN holders AS h ON (h.device, h.routine, h.type) = (t.device, t.routine, t.type)
@@ -170,6 +181,7 @@ CROSS JOIN measurements AS m ON m.device = t.device AND m.problem = t.problem AN
 CROSS JOIN verdicts AS g ON g.device = t.device AND g.variant = m.variant AND g.status = 'passed'
 CROSS JOIN variants AS v ON v.id = m.variant
 LEFT JOIN measurements AS b ON b.device = t.device AND b.problem = t.problem AND b.variant = t.baseline
+LEFT JOIN vendor_timings AS x ON x.device = t.device AND x.problem = t.problem
 WHERE m.time_us <= :tolerance * w.time_us
 ORDER BY t.device, t.problem, m.variant <> t.variant, round(m.time_us, 3), m.variant;
 

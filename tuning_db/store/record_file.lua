@@ -34,6 +34,9 @@ local KINDS = {
         covers = "ranges",
         baseline = "word?",
         baseline_us = "time?",
+        vendor_function = "word?",
+        vendor_us = "time?",
+        beside_vendor_us = "time?",
         times = { name = "word", variant = "word", time_us = "time", spread_us = "number?" },
     },
     verdict = {

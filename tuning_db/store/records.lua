@@ -33,6 +33,9 @@ local BUILT_IN = "tuning_db/records/"
 ---@field covers Ranges
 ---@field baseline? string its id
 ---@field baseline_us? number
+---@field vendor_function? string
+---@field vendor_us? number
+---@field beside_vendor_us? number the winner's time in turns with the vendor's
 ---@field times RecordedTime[] the winner's, and then those of its near rivals
 
 --- A row of the view `results`, without its device and before the full gate's verdict.
@@ -52,6 +55,13 @@ local records = {}
 
 --- A variant this close to the best may take its place.
 records.TOLERANCE = 1.02
+
+--- The vendor's time over the winner's, if that is known.
+---@param contest RecordedContest
+---@return number?
+function records.vendor_ratio(contest)
+    return contest.vendor_us and contest.vendor_us / (contest.beside_vendor_us or contest.times[1].time_us)
+end
 
 --- A GPU that passed itself off as another architecture says nothing about either, and has no record.
 ---@param store Store
@@ -79,6 +89,8 @@ function records.of_store(store, kind)
             last = row
             contest = { routine = row.routine, type = row.type, baseline = row.baseline, baseline_us = row.baseline_us }
             contest.shape, contest.covers, contest.times = native.decode(row.shape), native.decode(row.covers), {}
+            contest.vendor_function, contest.vendor_us = row.vendor_function, row.vendor_us
+            contest.beside_vendor_us = row.beside_vendor_us
             table.insert(by_id[row.device] and by_id[row.device].contests or {}, contest)
         end
         local time = { name = row.name, variant = row.variant, time_us = row.time_us, spread_us = row.spread_us }
@@ -120,6 +132,21 @@ local function key_of(problem)
     return ("%s %s %s"):format(problem.routine, problem.type, table.concat(values))
 end
 
+--- Tuning again without the vendor's library does not make that any slower.
+---@param contest RecordedContest
+---@param earlier? RecordedContest
+---@return RecordedContest
+local function keeping_vendor_time(contest, earlier)
+    if contest.vendor_us or not (earlier and earlier.vendor_us) then
+        return contest
+    end
+    return lists.merge(contest, {
+        vendor_function = earlier.vendor_function,
+        vendor_us = earlier.vendor_us,
+        beside_vendor_us = earlier.times[1].variant == contest.times[1].variant and earlier.beside_vendor_us or nil,
+    })
+end
+
 --- One record for each device, in a fixed order. A later winner replaces an earlier one, but a rejection stays.
 ---@param list Record[]
 ---@return Record[]
@@ -132,7 +159,8 @@ function records.merge(list)
             record_file.add_verdict(into, verdict)
         end
         for _, contest in ipairs(record.contests) do
-            into.contests[key_of(contest)] = contest
+            local key = key_of(contest)
+            into.contests[key] = keeping_vendor_time(contest, into.contests[key])
         end
         for _, result in ipairs(record.results or {}) do
             into.results[("%s %s %s"):format(key_of(result), result.name, result.variant)] = result

@@ -5,6 +5,7 @@ local lists = require("tuning_db.support.lists")
 local native = require("native")
 local ranking = require("tuning_db.tuner.ranking")
 local tasks = require("tuning_db.support.tasks")
+local vendor_comparison = require("tuning_db.vendor.comparison")
 
 local INCUMBENT_RANGE = 2
 
@@ -123,7 +124,7 @@ end
 ---@param run TuningRun
 ---@param deadline? number
 ---@return boolean finished
-return function(run, deadline)
+local function name_winners(run, deadline)
     local progress <close> = Progress.new(run.ledger.device_name .. ": finals and gate", 0, #run.contests, deadline)
     return tasks.each(run.contests, 2 * run.builder.jobs, function(contest)
         -- A baseline ships whether or not it wins.
@@ -135,4 +136,11 @@ return function(run, deadline)
         until settled
         progress.done = progress.done + 1
     end, progress)
+end
+
+---@param run TuningRun
+---@param deadline? number
+---@return boolean finished
+return function(run, deadline)
+    return name_winners(run, deadline) and (not run.options.vendor or vendor_comparison.hold(run, deadline))
 end

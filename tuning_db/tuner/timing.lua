@@ -5,7 +5,10 @@ local lists = require("tuning_db.support.lists")
 local problems = require("tuning_db.problems")
 local ranking = require("tuning_db.tuner.ranking")
 
-local SCREENING_SAMPLES, FINAL_SAMPLES = 5, 15
+local SCREENING_SAMPLES, FINAL_SAMPLES, VENDOR_SAMPLES = 5, 15, 7
+
+-- A vendor's library loads its kernels on first use, from files of gigabytes.
+local VENDOR_SECONDS = 120
 
 -- A candidate this many times slower than the best gets no second sample.
 local HOPELESS = 1.5
@@ -102,6 +105,49 @@ function timing.compare(bench, count, shape)
         end
     end
     return { status = "passed", timings = lists.map(times, ranking.summarise) }
+end
+
+-- A step without a culprit ends the run if it crashes or hangs.
+local LOADING_VENDOR = { doing = "loading the vendor's library", seconds = VENDOR_SECONDS }
+
+---@param bench Bench
+---@param _ table
+---@param announce fun(step: table)
+---@return Finding
+function timing.find_vendor(bench, _, announce)
+    announce(LOADING_VENDOR)
+    bench.device:require_vendor()
+    return { status = "passed" }
+end
+
+--- Times the pinned kernel and the vendor's function in turns, on the same operands in the form that it takes.
+---@param bench Bench
+---@param request {shape: Shape}
+---@param announce fun(step: table)
+---@return table finding with `vendor`, unless that has no function for such a call
+function timing.against_vendor(bench, request, announce)
+    local case, kernel = timed_case(bench, request.shape), bench.kernel
+    announce(LOADING_VENDOR)
+    local rival <close>, name, is_indirect =
+        bench.device:new_rival(kernel.routine, kernel.element.name, bench:arguments(case))
+    if not rival then
+        return { status = "passed" }
+    end
+    case.indirect = is_indirect
+    local trial <close>, skip = bench:trial(case, timing.flush_bytes(bench))
+    local ours, theirs = {}, {}
+    for round = 0, VENDOR_SAMPLES do
+        local own = skip or bench:run(assert(trial), case, {})
+        announce({ culprit = name, doing = name, seconds = VENDOR_SECONDS })
+        local vendors = own.status == "passed" and assert(trial):run(rival) or own
+        if vendors.status ~= "passed" then
+            return vendors
+        end
+        ours[round], theirs[round] = own.time_us, vendors.time_us -- round 0 warms up
+    end
+    local vendor =
+        { name = name, time_us = ranking.summarise(theirs).time_us, beside_us = ranking.summarise(ours).time_us }
+    return { status = "passed", vendor = vendor }
 end
 
 --- The operations in a microsecond of the pinned `peak` kernel, on launches that grow to a few milliseconds.

@@ -8,7 +8,7 @@ local native = require("native")
 local shipped = require("tuning_db.gate.shipped")
 local timing = require("tuning_db.tuner.timing")
 
----@type table<string, fun(bench: Bench, request: table): table>
+---@type table<string, fun(bench: Bench, request: table, announce: fun(step: table)): table>
 local ACTIONS = {
     describe = function(bench)
         return { status = "passed", bytes_per_us = bench.device:copy_speed(math.max(1, timing.flush_bytes(bench))) }
@@ -25,6 +25,8 @@ local ACTIONS = {
     numerics = checks.numerics,
     peak = timing.peak,
     screen = timing.screen,
+    find_vendor = timing.find_vendor,
+    against_vendor = timing.against_vendor,
     compare = function(bench, request)
         return timing.compare(bench, #request.kernels, request.shape)
     end,
@@ -63,7 +65,7 @@ local function serve(device, max_bytes)
         send({
             reply = rejection
                 or request.library and examine_library(request)
-                or ACTIONS[request.action](bench, request),
+                or ACTIONS[request.action](bench, request, send),
         })
     end
 end

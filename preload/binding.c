@@ -1,0 +1,92 @@
+#include "binding.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <link.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Python's wheels put a hash after the name, as in libcusolver-1a2b3c.so.11. */
+static bool is_file_of(const char *path, const char *file) {
+    const char *name = basename(path);
+    const size_t length = strlen(file);
+    return strncmp(name, file, length) == 0 && (name[length] == '.' || name[length] == '-');
+}
+
+static const char *path_holding(const void *address) {
+    Dl_info ignored;
+    struct link_map *object = NULL;
+    return address && dladdr1(address, &ignored, (void **)&object, RTLD_DL_LINKMAP) ? object->l_name : "";
+}
+
+/* In a loaded object or in what that needs. The program itself, which has no path, would lead back here. */
+static void *look_under(const char *path, const char *name) {
+    void *object = *path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    if (!object)
+        return NULL;
+    void *address = dlsym(object, name);
+    dlclose(object);
+    return is_file_of(path_holding(address), "libhone") ? NULL : address;
+}
+
+struct search {
+    const char *file;
+    char path[PATH_MAX];
+};
+
+static int note_match(struct dl_phdr_info *object, size_t size, void *data) {
+    struct search *search = data;
+    (void)size;
+    return is_file_of(object->dlpi_name, search->file) &&
+           snprintf(search->path, sizeof search->path, "%s", object->dlpi_name) > 0;
+}
+
+/* The first two places are the loader's own: the global scope, and then what a module that was opened with
+ * RTLD_LOCAL has brought. The last is for a tail call, whose return address is in another module. */
+any_function *binding_look_up(const char *name, const char *file, const void *caller) {
+    if (!name)
+        return NULL;
+    struct search search = {file, ""};
+    void *address = dlsym(RTLD_NEXT, name);
+    if (!address)
+        address = look_under(path_holding(caller), name);
+    if (!address && dl_iterate_phdr(note_match, &search))
+        address = look_under(search.path, name);
+    if (*path_holding(address))
+        dlopen(path_holding(address), RTLD_LAZY | RTLD_NOLOAD);
+    dlerror(); /* the program must not take these errors for its own */
+    any_function *function;
+    memcpy(&function, &address, sizeof function);
+    return function;
+}
+
+static struct binding bind(const struct vendor_function *function, const void *caller) {
+    const struct vendor_library *library = function->library;
+#define FIND(name) binding_look_up(name, library->file, caller)
+    return (struct binding){
+        .caller = caller,
+        .function = FIND(function->name),
+        .query = function->query ? FIND(function->query->name) : NULL,
+        .get_stream = (int (*)(void *, void **))FIND(library->get_stream),
+        .get_pointer_mode = (int (*)(void *, int *))FIND(library->get_pointer_mode),
+        .is_size_query = (bool (*)(void *))FIND(library->is_size_query),
+    };
+#undef FIND
+}
+
+struct binding binding_for(struct binding *_Atomic *known, const struct vendor_function *function,
+                           const void *caller) {
+    for (const struct binding *binding = *known; binding; binding = binding->next)
+        if (binding->caller == caller)
+            return *binding;
+    const struct binding found = bind(function, caller);
+    /* A library that is missing now may be loaded later. */
+    struct binding *kept = found.function ? malloc(sizeof *kept) : NULL;
+    if (kept) {
+        *kept = found;
+        while (!atomic_compare_exchange_weak(known, &kept->next, kept)) {
+        }
+    }
+    return found;
+}

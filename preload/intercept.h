@@ -1,0 +1,18 @@
+/* Decides whether hone or the vendor gets a call. */
+#ifndef HONE_INTERCEPT_H
+#define HONE_INTERCEPT_H
+
+#include "binding.h"
+
+struct wrapper {
+    const struct vendor_function *function;
+    struct binding *_Atomic bindings;
+};
+
+/* Each preloadable library has one. */
+extern const struct vendor *const preloaded_vendor;
+
+/* Returns the vendor's status. */
+int intercept(struct wrapper *wrapper, struct vendor_call *call, const void *caller);
+
+#endif

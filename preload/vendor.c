@@ -1,0 +1,24 @@
+#include "vendor.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+const struct element_facts element_facts[TYPES] = {
+    [TYPE_S] = {"s", 0, 4}, [TYPE_D] = {"d", 1, 8}, [TYPE_C] = {"c", 4, 8}, [TYPE_Z] = {"z", 5, 16}};
+
+any_function *function_in(void *library, const char *name) {
+    void *address = library && name ? dlsym(library, name) : NULL;
+    any_function *function;
+    memcpy(&function, &address, sizeof function);
+    return function;
+}
+
+int ask_workspace(const struct vendor_function *function, any_function *address,
+                  const struct vendor_call *call, struct workspace_need *need) {
+    struct vendor_call query = *call;
+    *need = (struct workspace_need){0};
+    query.needed_elements = &need->elements;
+    query.needed_bytes = &need->bytes;
+    query.needed_host_bytes = &need->host_bytes;
+    return function->query->call(address, &query);
+}
