@@ -53,8 +53,6 @@ any_function *binding_look_up(const char *name, const char *file, const void *ca
         address = look_under(path_holding(caller), name);
     if (!address && dl_iterate_phdr(note_match, &search))
         address = look_under(search.path, name);
-    if (*path_holding(address))
-        dlopen(path_holding(address), RTLD_LAZY | RTLD_NOLOAD);
     dlerror(); /* the program must not take these errors for its own */
     any_function *function;
     memcpy(&function, &address, sizeof function);
@@ -75,12 +73,22 @@ static struct binding bind(const struct vendor_function *function, const void *c
 #undef FIND
 }
 
+static int note_unloads(struct dl_phdr_info *object, size_t size, void *unloads) {
+    (void)size;
+    *(unsigned long long *)unloads = object->dlpi_subs;
+    return 1;
+}
+
 struct binding binding_for(struct binding *_Atomic *known, const struct vendor_function *function,
                            const void *caller) {
-    for (const struct binding *binding = *known; binding; binding = binding->next)
+    unsigned long long unloads = 0;
+    dl_iterate_phdr(note_unloads, &unloads);
+    for (const struct binding *binding = *known; binding && binding->unloads == unloads;
+         binding = binding->next)
         if (binding->caller == caller)
             return *binding;
-    const struct binding found = bind(function, caller);
+    struct binding found = bind(function, caller);
+    found.unloads = unloads;
     /* A library that is missing now may be loaded later. */
     struct binding *kept = found.function ? malloc(sizeof *kept) : NULL;
     if (kept) {

@@ -8,6 +8,7 @@
 struct binding {
     struct binding *next;
     const void *caller;
+    unsigned long long unloads; /* so far; after another, either address may belong to something else */
     any_function *function, *query;
     int (*get_stream)(void *handle, void **stream);
     int (*get_pointer_mode)(void *handle, int *mode);
@@ -18,7 +19,7 @@ struct binding {
 struct binding binding_for(struct binding *_Atomic *known, const struct vendor_function *function,
                            const void *caller);
 
-/* Never loads a library, and keeps the one that it finds from being unloaded. */
+/* Neither loads a library nor keeps one loaded. */
 any_function *binding_look_up(const char *name, const char *file, const void *caller);
 
 #endif

@@ -1,0 +1,50 @@
+add_library(vendor_signatures OBJECT signatures.c)
+set_target_properties(vendor_signatures PROPERTIES C_VISIBILITY_PRESET hidden)
+
+# libNAME.so, in a directory of its own vendor's.
+function(hone_stand_in_for name directory version)
+  set(target stand_in_${name}_${version})
+  add_library(${target} SHARED stand_in.c)
+  target_compile_definitions(${target} PRIVATE IS_${name} VERSION=${version})
+  target_link_libraries(${target} PRIVATE vendor_signatures ${CMAKE_DL_LIBS} ${ARGN})
+  target_link_options(${target} PRIVATE LINKER:--no-as-needed)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SOVERSION ${version} LIBRARY_OUTPUT_DIRECTORY ${directory})
+endfunction()
+
+hone_stand_in_for(rocblas rocm 1)
+hone_stand_in_for(rocsolver rocm 1 stand_in_rocblas_1)
+hone_stand_in_for(hipsolver rocm 1 stand_in_rocsolver_1)
+hone_stand_in_for(cusolver cuda 1)
+hone_stand_in_for(cusolver other_cuda 2)
+set(rocm stand_in_rocblas_1 stand_in_rocsolver_1 stand_in_hipsolver_1)
+
+add_executable(every_function every_function.c sample_call.c)
+target_include_directories(every_function PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include)
+target_link_libraries(every_function PRIVATE
+  vendor_signatures ${rocm} stand_in_cusolver_1 PkgConfig::CMOCKA ${CMAKE_DL_LIBS})
+target_link_options(every_function PRIVATE LINKER:--no-as-needed)
+
+add_executable(application application.c)
+target_link_libraries(application PRIVATE ${rocm} Threads::Threads)
+
+add_executable(interpreter interpreter.c)
+target_link_libraries(interpreter PRIVATE ${CMAKE_DL_LIBS})
+foreach(version 1 2)
+  add_library(module_${version} MODULE module.c)
+  target_link_libraries(module_${version} PRIVATE stand_in_cusolver_${version})
+endforeach()
+
+add_executable(on_gpus on_gpus.c)
+target_link_libraries(on_gpus PRIVATE ${rocm} hip_double PkgConfig::CMOCKA)
+
+set(environment HONE_PRELOAD_TESTS=${CMAKE_CURRENT_BINARY_DIR})
+hone_lua_test(preload ENVIRONMENT ${environment} HONE_READELF=${CMAKE_READELF})
+hone_lua_test(vendor_times ENVIRONMENT ${environment})
+
+hone_find_amd_obstacle(obstacle)
+if(obstacle)
+  hone_skipped_test(preload_on_gpus "${obstacle}")
+else()
+  hone_lua_test(preload_on_gpus ENVIRONMENT ${environment} HONE_HIP_DOUBLE=$<TARGET_FILE_DIR:hip_double>)
+endif()
+set_tests_properties(preload_on_gpus PROPERTIES LABELS amd)

@@ -171,7 +171,7 @@ t.test("a database of format 1 answers in place, and is migrated whole by the fi
     t.equal(support.views(directory .. "/copy.db", "results winners"), old)
 
     t.hone(0, "merge", { path, "--db", path })
-    t.equal(t.query(path, "PRAGMA user_version"), { { user_version = 2 } })
+    t.equal(t.query(path, "PRAGMA user_version"), { { user_version = 3 } })
     t.equal(support.views(path, "results winners"), old)
     t.equal(t.hone(0, "sql", { "SELECT * FROM history", "--db", path }), history)
     t.contains(history, native.decode(old.winners[1]).variant)

@@ -8,6 +8,7 @@
 #include <string.h>
 
 struct hip_double hip_double;
+struct hip_double_streams hip_double_streams;
 _Thread_local struct hip_double_thread hip_double_thread;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

@@ -33,6 +33,7 @@
     X(hipStreamCaptureStatusActive, 1)                                                                       \
     X(hipStreamCaptureModeThreadLocal, 1)                                                                    \
     X(hipStreamCaptureModeRelaxed, 2)                                                                        \
+    X(hipMemcpyDeviceToDevice, 3)                                                                            \
     X(hipHostMallocDefault, 0)                                                                               \
     X(hipEventDefault, 0)
 

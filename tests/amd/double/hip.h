@@ -16,4 +16,12 @@ HIP_OWN_CALLS(DECLARE_OWN_CALL)
 DECLARE_OWN_CALL(hipGetDeviceProperties, properties)
 DECLARE_OWN_CALL(hipGetDevicePropertiesR0600, properties)
 
+/* For the preloadable library. */
+int hipMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
+                     size_t height, int kind, void *stream);
+int hipDeviceReset(void);
+
+/* The last of each. */
+extern struct hip_double_streams { void *of_launch, *of_strided_copy; } hip_double_streams;
+
 #endif

@@ -74,6 +74,7 @@ static void record(const struct launch *launch, const struct module *module) {
     memcpy(device->target, module->object.target, sizeof device->target);
     memcpy(device->kernel, launch->kernel->name, sizeof device->kernel);
     hip_double.launches++;
+    hip_double_streams.of_launch = launch->stream;
     memcpy(hip_double.arguments, launch->arguments, launch->argument_bytes);
     FILE *file = open_record("launches", "", "a");
     if (!file)

@@ -127,6 +127,25 @@ int hipMemcpyDtoDAsync(void *to, const void *from, size_t bytes, void *stream) {
     return copy(to, from, bytes, true, true);
 }
 
+int hipMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
+                     size_t height, int kind, void *stream) {
+    BEGIN_CALL();
+    REQUIRE(kind == hipMemcpyDeviceToDevice && width <= to_pitch && width <= from_pitch, hipErrorInvalidValue,
+            "the double copies only rows that do not overlap, within a device");
+    hip_double_streams.of_strided_copy = stream;
+    for (size_t row = 0; row < height; row++)
+        CHECK(copy((char *)to + row * to_pitch, (const char *)from + row * from_pitch, width, true, true));
+    return hipSuccess;
+}
+
+/* The memory is forgotten but not freed, so that no later allocation has its address. */
+int hipDeviceReset(void) {
+    BEGIN_CALL();
+    for (struct allocation *found = allocations; found; found = found->next)
+        found->bytes = found->device == hip_double_thread.device ? 0 : found->bytes;
+    return hipSuccess;
+}
+
 int hipMemsetD8Async(void *to, unsigned char value, size_t bytes, void *stream) {
     BEGIN_CALL();
     (void)stream;

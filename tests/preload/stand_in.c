@@ -1,0 +1,132 @@
+/* Built once for each library, with IS_rocblas or the like, and a VERSION. */
+#include "stand_in.h"
+
+#include <dlfcn.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+static const struct {
+    int triangle, size, pointer;
+} refusals[] = {
+    [ROCBLAS] = {0, 0, 3}, [ROCSOLVER] = {11, 4, 3}, [HIPSOLVER] = {10, 3, 3}, [CUSOLVER] = {3, 3, 3}};
+
+static int setting(const char *name) {
+    const char *text = getenv(name);
+    return text ? (int)strtol(text, NULL, 10) : 0;
+}
+
+static int check(const struct signature *signature, const int64_t *words, int pointer_mode) {
+    const enum library library = signature->library;
+    const int64_t lower = library == CUSOLVER ? 0 : 122, upper = library == CUSOLVER ? 1 : 121;
+    bool bad_choice = false, bad_size = false, is_empty = false, has_null = false;
+    int64_t n = 0, type = -1;
+    for (int i = 0; signature->letters[i]; i++) {
+        const char letter = signature->letters[i];
+        const int64_t word = words[i];
+        n = letter == 'n' ? word : n;
+        bad_choice |=
+            (letter == 'u' && word != lower && word != upper) || (letter == 'y' && type >= 0 && word != type);
+        type = letter == 'y' ? word : type;
+        bad_size |= (strchr("nrb", letter) && word < 0) || (letter == 'l' && word < n);
+        bad_size |= library == CUSOLVER && ((strchr("ez", letter) && word < STAND_IN_WORKSPACE) ||
+                                            (letter == 'r' && signature->is_indirect && word > 1));
+        is_empty |= strchr("nrb", letter) && word <= 0;
+        has_null |= !word && (strchr("xcRPIEZ", letter) || (letter == 'w' && library == CUSOLVER));
+    }
+    if (bad_choice || (bad_size && library != ROCBLAS))
+        return bad_choice ? refusals[library].triangle : refusals[library].size;
+    if (has_null && !is_empty)
+        return refusals[library].pointer;
+    return strstr(signature->name, "rotm_") && strchr(signature->letters, 'b') && pointer_mode == 0 ? 2 : 0;
+}
+
+static int answer_query(const struct signature *signature, va_list values) {
+    for (const char *letter = signature->letters; *letter; letter++) {
+        void *word = va_arg(values, void *);
+        if (*letter == 'E')
+            *(int *)word = STAND_IN_WORKSPACE;
+        if (*letter == 'Z')
+            *(size_t *)word = STAND_IN_WORKSPACE;
+    }
+    return 0;
+}
+
+static int answer(const struct signature *signature, struct stand_in_handle *handle, va_list values) {
+    if (!handle || handle->version != VERSION)
+        return handle ? STAND_IN_FOREIGN_HANDLE : 1;
+    if (strstr(signature->name, "bufferSize"))
+        return answer_query(signature, values);
+    int64_t words[MOST_WORDS] = {0};
+    for (int i = 0; signature->letters[i]; i++)
+        words[i] =
+            is_int(signature, signature->letters[i]) ? (int)va_arg(values, int64_t) : va_arg(values, int64_t);
+    /* The real hipSOLVER is a layer over rocSOLVER. */
+    int (*beneath)(void *handle, int uplo, int n, void *a, int lda, void *info, int batch);
+    *(void **)&beneath = dlsym(RTLD_DEFAULT, "rocsolver_spotrf_batched");
+    if (strcmp(signature->name, "hipsolverDnSpotrfBatched") == 0 && getenv("STAND_IN_LAYERED"))
+        return beneath(handle, (int)words[0], (int)words[1], handle, (int)words[3], handle, (int)words[5]);
+    handle->calls++;
+    handle->function = signature->name;
+    memcpy(handle->words, words, sizeof words);
+    if (handle->is_size_query)
+        return ROCBLAS_SIZE_UNCHANGED;
+    const int status = check(signature, words, handle->pointer_mode);
+    const clock_t end = clock() + setting("STAND_IN_MILLISECONDS") * (CLOCKS_PER_SEC / 1000);
+    while (status == 0 && clock() < end) {
+    }
+    return status ? status : setting("STAND_IN_STATUS");
+}
+
+/* Integers and pointers reach a variadic function just as they reach any other. */
+#define DEFINE(name)                                                                                         \
+    int name(struct stand_in_handle *handle, ...) {                                                          \
+        const struct signature signature = signature_of(#name);                                              \
+        va_list values;                                                                                      \
+        va_start(values, handle);                                                                            \
+        const int status = answer(&signature, handle, values);                                               \
+        va_end(values);                                                                                      \
+        return status;                                                                                       \
+    }
+
+#define DEFINE_HANDLE(create, get_stream)                                                                    \
+    int create(struct stand_in_handle **handle) {                                                            \
+        *handle = calloc(1, sizeof **handle);                                                                \
+        if (*handle)                                                                                         \
+            (*handle)->version = VERSION;                                                                    \
+        return *handle ? 0 : 2;                                                                              \
+    }                                                                                                        \
+    int get_stream(const struct stand_in_handle *handle, void **stream) {                                    \
+        *stream = handle->stream;                                                                            \
+        return handle->version == VERSION ? 0 : STAND_IN_FOREIGN_HANDLE;                                     \
+    }
+
+#if defined(IS_rocblas)
+DEFINE_HANDLE(rocblas_create_handle, rocblas_get_stream)
+ROCBLAS_FUNCTIONS(DEFINE)
+
+int rocblas_get_pointer_mode(const struct stand_in_handle *handle, int *mode) {
+    *mode = handle->pointer_mode;
+    return 0;
+}
+
+int rocblas_set_pointer_mode(struct stand_in_handle *handle, int mode) {
+    handle->pointer_mode = mode;
+    return 0;
+}
+
+bool rocblas_is_device_memory_size_query(const struct stand_in_handle *handle) {
+    return handle->is_size_query;
+}
+#elif defined(IS_rocsolver)
+ROCSOLVER_FUNCTIONS(DEFINE)
+#elif defined(IS_hipsolver)
+DEFINE_HANDLE(hipsolverDnCreate, hipsolverDnGetStream)
+HIPSOLVER_FUNCTIONS(DEFINE)
+HIPSOLVER_QUERIES(DEFINE)
+#else
+DEFINE_HANDLE(cusolverDnCreate, cusolverDnGetStream)
+CUSOLVER_FUNCTIONS(DEFINE)
+CUSOLVER_QUERIES(DEFINE)
+#endif
