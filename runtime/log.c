@@ -90,7 +90,7 @@ void describe_reason(const struct choice *choice, char *text, size_t size) {
     append(&line, "%s", reason_for(choice));
     append_conditions(&line, choice);
     if (choice->rule && choice->rule->yields)
-        append(&line, "; the vendor's library was faster, so `hone run` forwards these calls");
+        append(&line, "; `hone run` leaves this call to the vendor's library");
     if (choice->avoided)
         append(&line, "; %s gave a wrong result and is not used", choice->avoided->name);
     snprintf(text, size, "%s", line.text);

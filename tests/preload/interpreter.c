@@ -1,5 +1,5 @@
 /* Links with no vendor's library. It calls a vendor's function if the loader has one, and then the modules
- * that it is given. */
+ * that it is given. It closes the first, whose address the second is likely to get. */
 #include <dlfcn.h>
 #include <stdio.h>
 
@@ -15,7 +15,8 @@ int main(int argc, char **argv) {
         if (!solve)
             return 1;
         solve();
-        dlclose(module);
+        if (i == 1)
+            dlclose(module);
     }
     return 0;
 }

@@ -110,7 +110,7 @@ t.test("a program without the vendor's library keeps its arguments, input, outpu
 end)
 
 t.test("a signal reaches the program, and one that ends it ends hone after the summary", function(directory)
-    local script = 'trap "exit 9" TERM; kill -TERM $PPID; for i in 1 2 3 4 5 6 7 8 9; do sleep 1; done'
+    local script = 'trap "exit 9" TERM; (kill -TERM $PPID; true); for i in 1 2 3 4 5 6 7 8 9; do sleep 1; done'
     t.contains(run(9, directory, {}, { "--", "sh", "-c", script }), "calls: 0 taken")
     local words = t.command({ "run", "--library", dist, "--" }, application, "8 kill")
     local process = Process.start(support.within(directory, { "TMPDIR=" .. directory }, words))

@@ -3,6 +3,7 @@ local t = ...
 
 local claims = require("tuning_db.ship.claims")
 local files = require("tuning_db.support.files")
+local find_ceilings = require("tuning_db.vendor.ceilings")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
 local support = assert(loadfile(t.source .. "/tests/preload/support.lua"))(t)
@@ -11,7 +12,7 @@ local targets = require("generator.targets")
 local ROCM, CUDA = "LD_LIBRARY_PATH=" .. support.built .. "/rocm", "LD_LIBRARY_PATH=" .. support.built .. "/cuda"
 local SLOW = "STAND_IN_MILLISECONDS=100"
 local TIMES =
-    "SELECT routine, type, shape, function, round(vendor_us, 6), round(ratio, 6), name FROM vendor_times ORDER BY 3"
+    "SELECT routine, type, shape, function, round(vendor_us, 6), round(ratio, 6), ceilings, name FROM vendor_times ORDER BY 3"
 
 local function hone(directory, ...)
     return support.hone(0, directory, {}, ...)
@@ -46,7 +47,7 @@ t.test("a shape where the vendor is faster is forwarded, and libhone still serve
     check_forwarding(directory)
     local output = hone(directory, "why potrf --type s -n 8 --batch 1 --library dist")
     t.contains(output, "measured")
-    t.contains(output, "the vendor's library was faster, so `hone run` forwards these calls")
+    t.contains(output, "`hone run` leaves this call to the vendor's library")
     assert(output:find("\nvendor +rocsolver_spotrf_strided_batched"), output)
 end)
 
@@ -130,23 +131,62 @@ t.test("--vendor without a vendor's library is an error", function(directory)
     t.contains(output, "--vendor needs a GPU with its vendor's library")
 end)
 
-t.test("a loss holds for untimed ranges within it and for the same vendor's GPUs, but no other's", function()
-    local device = { backend = "cuda" }
-    local function claim(low, high, vendor_us)
-        return {
-            device = device,
-            contest = { covers = { n = { low, high } }, vendor_us = vendor_us, times = { { time_us = 2 } } },
-        }
+t.test("a narrow win is followed up its range until it ends, and a wide one is not", function()
+    local tuning = { shape = { n = 100, nrhs = 8 }, covers = { n = { 1, 1000 }, nrhs = { 2, math.maxinteger } } }
+    local function ceilings(hone_us, vendor_us)
+        local probes = 0
+        local function time_at(shape)
+            probes = probes + 1
+            return { beside_us = hone_us(shape), time_us = vendor_us or 1.5 * hone_us(shape) }
+        end
+        return { find_ceilings(tuning, { "n", "nrhs" }, time_at(tuning.shape), time_at) or "none", probes - 1 }
     end
-    local untimed, won, lost, outside = claim(5, 5), claim(6, 6, 3), claim(1, 9, 1), claim(9, 20)
-    local list = { untimed, won, lost, outside }
-    t.equal(
-        lists.map(list, function(one)
-            return tostring(claims.yields(list, one, targets.find("sm_80")))
-        end),
-        { "true", "false", "true", "false" }
-    )
-    assert(not claims.yields(list, lost, targets.find("gfx90a")))
+    local function by_sides(shape)
+        return shape.nrhs
+    end
+    local function by_both(shape)
+        return shape.n * shape.nrhs
+    end
+    t.equal(ceilings(by_sides, 31), { { nrhs = 16 }, 5 })
+    t.equal(ceilings(by_both, 1700), { { n = 200, nrhs = 8 }, 3 })
+    t.equal(ceilings(by_both), { { nrhs = 32 }, 5 })
+    t.equal(ceilings(by_sides, 32), { "none", 0 })
+    t.equal(ceilings(by_sides, 7), { "none", 0 })
+end)
+
+t.test("calls above a ceiling are forwarded, also after an export and an import", function(directory)
+    copy_database(directory)
+    t.query(directory .. "/hone.db", [[UPDATE vendor_timings SET ceilings = '{"n":14}' WHERE time_us > beside_us]])
+    hone(directory, "export")
+    hone(directory, "import records --db imported.db")
+    hone(directory, "ship potrf --no-records --db imported.db")
+    local output = hone(directory, "run --", { support.application }, "14 15")
+    t.contains(output, "14: status 0 by hone\n15: status 0 by the vendor\n")
+    t.contains(hone(directory, "why potrf --type s -n 15 --batch 1"), "it gets the calls above n=14")
+end)
+
+t.test("the vendor's times hold for untimed ranges within theirs, and for no other vendor's GPUs", function()
+    local device = { backend = "cuda" }
+    local function claim(low, high, vendor_us, ceiling)
+        local contest = { covers = { n = { low, high } }, vendor_us = vendor_us, times = { { time_us = 2 } } }
+        return { device = device, contest = lists.merge(contest, { vendor_ceilings = { n = ceiling } }) }
+    end
+    local list = {
+        claim(5, 5),
+        claim(6, 6, 3),
+        claim(1, 9, 1),
+        claim(9, 20),
+        claim(35, 45),
+        claim(50, 50),
+        claim(30, 60, 3, 40),
+    }
+    local function kept(target)
+        return lists.map(list, function(one)
+            return (claims.kept_from_vendor(list, one, targets.find(target)) or { n = { 0, 0 } }).n[2]
+        end)
+    end
+    t.equal(kept("sm_80"), { 0, 6, 0, 20, 40, 0, 40 })
+    t.equal(kept("gfx90a"), { 5, 6, 9, 20, 45, 50, 60 })
 end)
 
 t.test("a database of format 2 is read as it is, and migrated by the first tuning", function(directory)

@@ -14,7 +14,8 @@ static const int passed_on[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUS
 
 static volatile sig_atomic_t program;
 
-/* The terminal signals the whole process group, and so has reached the program already. */
+/* The terminal signals the whole process group, as a program that signals its parent is likely to: neither
+ * signal needs passing on. */
 static void pass_on(int number, siginfo_t *origin, void *context) {
     const int saved = errno;
     const bool from_terminal = origin->si_code == SI_KERNEL && (number == SIGINT || number == SIGQUIT);

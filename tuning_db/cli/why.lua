@@ -120,6 +120,9 @@ local function explain(store, prediction, device, shape, choice)
         end
         if contest.vendor_us then
             local reason = ("%.2f times the winner's time"):format(records.vendor_ratio(contest))
+            if contest.vendor_ceilings then
+                reason = reason .. "; it gets the calls above " .. lists.assignments(contest.vendor_ceilings)
+            end
             local vendor = { role = "vendor", name = contest.vendor_function, time_us = contest.vendor_us }
             table.insert(rows, lists.merge(vendor, timed, { reason = reason }))
         end

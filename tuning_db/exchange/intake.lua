@@ -124,6 +124,7 @@ function Intake:contest(record, contest)
     if contest.vendor_us then
         local timing = { name = contest.vendor_function or "", time_us = contest.vendor_us, problem = title.problem }
         timing.beside_us, timing.variant = contest.beside_vendor_us, contest.beside_vendor_us and title.variant
+        timing.ceilings = contest.vendor_ceilings and native.encode(contest.vendor_ceilings)
         self.store:run("put_vendor_time", lists.merge(timing, self:keys(device, device)))
     end
 end

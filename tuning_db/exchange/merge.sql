@@ -104,19 +104,19 @@ WHERE (excluded.is_superseded, -excluded.time_us, excluded.variant, excluded.fie
     > (is_superseded, -time_us, variant, field);
 
 INSERT INTO vendor_timings
-SELECT d.new, p.new, r.new, x.function, x.time_us, x.variant, x.beside_us
+SELECT d.new, p.new, r.new, x.function, x.time_us, x.variant, x.beside_us, x.ceilings
 FROM source.vendor_timings AS x
 LEFT JOIN device_ids AS d ON d.old = x.device
 LEFT JOIN problem_ids AS p ON p.old = x.problem
 LEFT JOIN run_ids AS r ON r.old = x.run
 WHERE true
 ON CONFLICT (device, problem) DO UPDATE
-SET (run, function, time_us, variant, beside_us) = (excluded.run, excluded.function, excluded.time_us, excluded.variant,
-    excluded.beside_us)
+SET (run, function, time_us, variant, beside_us, ceilings) = (excluded.run, excluded.function, excluded.time_us,
+    excluded.variant, excluded.beside_us, excluded.ceilings)
 WHERE ((SELECT position FROM run_order AS o WHERE o.run = excluded.run), excluded.time_us, excluded.function,
-       ifnull(excluded.variant, ''), ifnull(excluded.beside_us, 0))
+       ifnull(excluded.variant, ''), ifnull(excluded.beside_us, 0), ifnull(excluded.ceilings, ''))
     > ((SELECT position FROM run_order AS o WHERE o.run = vendor_timings.run), time_us, function,
-       ifnull(variant, ''), ifnull(beside_us, 0));
+       ifnull(variant, ''), ifnull(beside_us, 0), ifnull(ceilings, ''));
 
 -- Of the winners that no later run has replaced, the fastest that has not been rejected takes the title.
 INSERT OR REPLACE INTO titles

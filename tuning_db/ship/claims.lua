@@ -117,19 +117,27 @@ function claims.volume(rule)
     return sum
 end
 
---- Whether the target's vendor was faster here or, if it was not timed here, in the narrowest range around.
+--- What the target's vendor leaves of a claim, by its times here or else in the narrowest range around.
 ---@param list Claim[] of one family and type
 ---@param claim Claim
 ---@param target Target
----@return boolean
-function claims.yields(list, claim, target)
+---@return Ranges? kept the claim's own `covers` if that is all of it, and nothing if it is none
+function claims.kept_from_vendor(list, claim, target)
     local around = lists.filter(list, function(other)
         return other.device == claim.device and other.contest.vendor_us and claims.hide({ other }, claim)
     end)
-    local witness = claim.contest.vendor_us and claim or around[1]
-    return witness ~= nil
-        and claim.device.backend == target.backend
-        and records_module.vendor_ratio(witness.contest) < 1
+    local witness, kept = claim.contest.vendor_us and claim or around[1], claim.contest.covers
+    if not witness or claim.device.backend ~= target.backend then
+        return kept
+    end
+    for size, ceiling in pairs(witness.contest.vendor_ceilings or {}) do
+        if kept[size] and ceiling < kept[size][1] then
+            return nil
+        elseif kept[size] and ceiling < kept[size][2] then
+            kept = lists.merge(kept, { [size] = { kept[size][1], ceiling } })
+        end
+    end
+    return records_module.vendor_ratio(witness.contest) >= 1 and kept or nil
 end
 
 ---@param planner {refusals: Refusals, builder: Builder}

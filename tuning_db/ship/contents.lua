@@ -29,18 +29,20 @@ end
 ---@param shelf Shelf
 ---@param claim Claim
 ---@param is_own boolean the table is that of the claim's device
----@return Rule
-local function rule_of(plan, shelf, claim, is_own)
+---@return Rule[] rules two if the vendor's library is faster on a part
+local function rules_of(plan, shelf, claim, is_own)
     local offer = assert(claim.chosen)
     local is_measured = is_own and offer.verdict
     local origin = is_own and "other_build" or claim.is_related and "related_architecture" or "same_architecture"
-    return {
+    local kept = claims.kept_from_vendor(shelf.claims, claim, plan.target)
+    local whole = {
         kernel = plan.approved[offer.variant].kernel,
         covers = claim.contest.covers,
         provenance = is_measured and "measured" or "carried",
         origin = not is_measured and origin or nil,
-        yields = claims.yields(shelf.claims, claim, plan.target),
+        yields = kept ~= claim.contest.covers,
     }
+    return kept and whole.yields and { lists.merge(whole, { covers = kept, yields = false }), whole } or { whole }
 end
 
 --- A device's own winners, then those of others for the shapes that are left, then the baseline.
@@ -55,7 +57,8 @@ local function table_for(plan, shelf, device)
     local taken, rules = {}, {}
     for _, claim in ipairs(ordered) do
         if not claims.hide(taken, claim) then
-            taken[#taken + 1], rules[#rules + 1] = claim, rule_of(plan, shelf, claim, claim.device == device)
+            table.insert(taken, claim)
+            lists.extend(rules, rules_of(plan, shelf, claim, claim.device == device))
         end
     end
     table.insert(rules, { kernel = plan.approved[shelf.baseline].kernel, covers = {}, provenance = "baseline" })

@@ -24,6 +24,7 @@ local function describe_kernel(shipped)
             baseline_us = contest.baseline_us,
             vendor_function = contest.vendor_function,
             vendor_us = contest.vendor_us,
+            vendor_ceilings = contest.vendor_ceilings,
         }
     end)
     return {

@@ -9,6 +9,7 @@ CREATE TABLE vendor_timings (
     time_us REAL NOT NULL,
     variant TEXT, -- null if a record has kept only the vendor's time
     beside_us REAL,
+    ceilings TEXT, -- JSON: above any of these sizes the winner's range is the vendor's
     PRIMARY KEY (device, problem)
 ) WITHOUT ROWID;
 
@@ -16,7 +17,7 @@ CREATE TABLE vendor_timings (
 CREATE VIEW vendor_times AS
 SELECT d.name AS device, d.architecture, p.routine, p.type, p.shape, x.function, x.time_us AS vendor_us,
        t.variant, v.name, iif(x.variant = t.variant, x.beside_us, m.time_us) AS hone_us,
-       x.time_us / iif(x.variant = t.variant, x.beside_us, m.time_us) AS ratio, r.started AS date
+       x.time_us / iif(x.variant = t.variant, x.beside_us, m.time_us) AS ratio, x.ceilings, r.started AS date
 FROM vendor_timings AS x
 JOIN devices AS d ON d.id = x.device
 JOIN problems AS p ON p.id = x.problem

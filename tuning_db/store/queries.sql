@@ -108,7 +108,8 @@ WHERE m.device = :device AND m.problem = :problem AND m.variant = :variant AND m
 SELECT variant FROM vendor_timings WHERE device = :device AND problem = :problem;
 
 -- name: put_vendor_time
-INSERT OR REPLACE INTO vendor_timings VALUES (:device, :problem, :run, :name, :time_us, :variant, :beside_us);
+INSERT OR REPLACE INTO vendor_timings
+VALUES (:device, :problem, :run, :name, :time_us, :variant, :beside_us, :ceilings);
 
 -- name: put_peaks
 INSERT OR REPLACE INTO peaks VALUES (:run, :float_flops_per_us, :double_flops_per_us);
@@ -173,7 +174,7 @@ WITH held AS MATERIALIZED (
 SELECT t.device, t.problem, t.routine, t.type, t.shape, t.covers, nullif(t.baseline, '') AS baseline,
        b.time_us AS baseline_us, v.name, m.variant, m.time_us, round(m.spread_us, 3) AS spread_us,
        x.function AS vendor_function, x.time_us AS vendor_us,
-       iif(x.variant = t.variant, x.beside_us, NULL) AS beside_vendor_us
+       iif(x.variant = t.variant, x.beside_us, NULL) AS beside_vendor_us, x.ceilings AS vendor_ceilings
 FROM held AS t
 CROSS JOIN measurements AS w ON w.device = t.device AND w.problem = t.problem AND w.variant = t.variant
 CROSS JOIN holders AS h ON (h.device, h.routine, h.type) = (t.device, t.routine, t.type)

@@ -37,6 +37,7 @@ local KINDS = {
         vendor_function = "word?",
         vendor_us = "time?",
         beside_vendor_us = "time?",
+        vendor_ceilings = "shape?",
         times = { name = "word", variant = "word", time_us = "time", spread_us = "number?" },
     },
     verdict = {

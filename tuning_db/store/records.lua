@@ -36,6 +36,7 @@ local BUILT_IN = "tuning_db/records/"
 ---@field vendor_function? string
 ---@field vendor_us? number
 ---@field beside_vendor_us? number the winner's time in turns with the vendor's
+---@field vendor_ceilings? Shape above any of these the range is the vendor's
 ---@field times RecordedTime[] the winner's, and then those of its near rivals
 
 --- A row of the view `results`, without its device and before the full gate's verdict.
@@ -91,6 +92,7 @@ function records.of_store(store, kind)
             contest.shape, contest.covers, contest.times = native.decode(row.shape), native.decode(row.covers), {}
             contest.vendor_function, contest.vendor_us = row.vendor_function, row.vendor_us
             contest.beside_vendor_us = row.beside_vendor_us
+            contest.vendor_ceilings = row.vendor_ceilings and native.decode(row.vendor_ceilings)
             table.insert(by_id[row.device] and by_id[row.device].contests or {}, contest)
         end
         local time = { name = row.name, variant = row.variant, time_us = row.time_us, spread_us = row.spread_us }
@@ -143,6 +145,7 @@ local function keeping_vendor_time(contest, earlier)
     return lists.merge(contest, {
         vendor_function = earlier.vendor_function,
         vendor_us = earlier.vendor_us,
+        vendor_ceilings = earlier.vendor_ceilings,
         beside_vendor_us = earlier.times[1].variant == contest.times[1].variant and earlier.beside_vendor_us or nil,
     })
 end
