@@ -147,9 +147,13 @@ t.test("a narrow win is followed up its range until it ends, and a wide one is n
     local function by_both(shape)
         return shape.n * shape.nrhs
     end
-    t.equal(ceilings(by_sides, 31), { { nrhs = 16 }, 5 })
-    t.equal(ceilings(by_both, 1700), { { n = 200, nrhs = 8 }, 3 })
-    t.equal(ceilings(by_both), { { nrhs = 32 }, 5 })
+    t.equal(ceilings(by_sides, 31), { { nrhs = 16 }, 9 })
+    t.equal(ceilings(by_both, 1700), { { n = 200, nrhs = 8 }, 4 })
+    t.equal(ceilings(by_both), { { nrhs = 32 }, 10 })
+    local function slow_with_few_sides(shape)
+        return shape.nrhs == 2 and shape.n or 100 + shape.nrhs
+    end
+    t.equal(ceilings(slow_with_few_sides, 300)[1].n, 200)
     t.equal(ceilings(by_sides, 32), { "none", 0 })
     t.equal(ceilings(by_sides, 7), { "none", 0 })
 end)
