@@ -5,7 +5,8 @@ target_link_libraries(hone_run_lua PRIVATE ${LUA_LIBRARY} m ${CMAKE_DL_LIBS})
 # Like the runtime, this is linked into what ships, whose bytes must not depend on where they were built.
 get_directory_property(runtime_options DIRECTORY ${PROJECT_SOURCE_DIR}/runtime COMPILE_OPTIONS)
 set_directory_properties(PROPERTIES COMPILE_OPTIONS "${runtime_options}")
-add_compile_options(-ffile-prefix-map=${CMAKE_CURRENT_BINARY_DIR}=. -ffile-prefix-map=${CMAKE_CURRENT_SOURCE_DIR}=preload)
+add_compile_options(-ffile-prefix-map=${CMAKE_CURRENT_BINARY_DIR}=.
+                    -ffile-prefix-map=${CMAKE_CURRENT_SOURCE_DIR}=preload)
 
 foreach(vendor rocm cuda)
   foreach(part functions wrappers)
@@ -39,7 +40,8 @@ foreach(vendor rocm cuda)
             $<TARGET_FILE:hone_interception> $<TARGET_FILE:hone_vendors> $<TARGET_FILE:hone_runtime>
             ${ZSTD_STATIC_LIBRARY}
     COMMAND ${CMAKE_OBJCOPY} --wildcard ${${vendor}_names} whole_${vendor}.o ${vendor}.o
-    DEPENDS hone_${vendor}_wrappers $<TARGET_OBJECTS:hone_${vendor}_wrappers> hone_interception hone_vendors hone_runtime
+    DEPENDS hone_${vendor}_wrappers $<TARGET_OBJECTS:hone_${vendor}_wrappers> hone_interception hone_vendors
+            hone_runtime
     BYPRODUCTS whole_${vendor}.o COMMAND_EXPAND_LISTS VERBATIM)
 endforeach()
 add_custom_target(hone_preload_objects DEPENDS rocm.o cuda.o)

@@ -8,7 +8,8 @@ function(hone_stand_in_for name directory version)
   target_compile_definitions(${target} PRIVATE IS_${name} VERSION=${version})
   target_link_libraries(${target} PRIVATE vendor_signatures ${CMAKE_DL_LIBS} ${ARGN})
   target_link_options(${target} PRIVATE LINKER:--no-as-needed)
-  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SOVERSION ${version} LIBRARY_OUTPUT_DIRECTORY ${directory})
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME ${name} SOVERSION ${version} LIBRARY_OUTPUT_DIRECTORY ${directory})
 endfunction()
 
 hone_stand_in_for(rocblas rocm 1)
@@ -16,6 +17,9 @@ hone_stand_in_for(rocsolver rocm 1 stand_in_rocblas_1)
 hone_stand_in_for(hipsolver rocm 1 stand_in_rocsolver_1)
 hone_stand_in_for(cusolver cuda 1)
 hone_stand_in_for(cusolver other_cuda 2)
+# clang-tidy loses track of va_start when it is given one file twice.
+set_target_properties(stand_in_rocsolver_1 stand_in_hipsolver_1 stand_in_cusolver_1 stand_in_cusolver_2
+                      PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 set(rocm stand_in_rocblas_1 stand_in_rocsolver_1 stand_in_hipsolver_1)
 
 add_executable(every_function every_function.c sample_call.c)

@@ -42,12 +42,12 @@ static void fill_numbers(const struct sample *sample, unsigned char *memory, int
         const int64_t item = i / parts / stride, within = i / parts % stride;
         const bool is_diagonal = i % parts == 0 && within % (ORDER + 2) == 0;
         const bool is_lifted =
-            is_definite && is_diagonal && !(item == ITEMS - 1 && within == 2 * (ORDER + 2));
-        const double value = is_lifted ? 20 : erand48(seed) - (is_diagonal ? 1 : 0.5);
+            is_definite && is_diagonal && !(item == ITEMS - 1 && within / (ORDER + 2) == 2);
+        const double value = is_lifted ? 20 : is_diagonal ? -erand48(seed) / 16 : erand48(seed) - 0.5;
         if (is_double)
-            ((double *)memory)[i] = value / (is_diagonal && !is_lifted ? 16 : 1);
+            ((double *)memory)[i] = value;
         else
-            ((float *)memory)[i] = (float)value / (is_diagonal && !is_lifted ? 16 : 1);
+            ((float *)memory)[i] = (float)value;
     }
 }
 
@@ -74,7 +74,7 @@ static int64_t make_operand(struct sample *sample, int position, int ordinal) {
 static int64_t scalar_for(const struct sample *sample, char letter, int operands, bool upper, bool is_own) {
     const bool is_cuda = sample->signature.library == CUSOLVER;
     const int64_t triangle = is_cuda && !is_own ? upper : 122 - upper;
-    const int64_t type = "\0\1\4\5"[strcspn("sdcz", (char[]){sample->type, 0})];
+    const int64_t type = (const int64_t[]){0, 1, 4, 5}[strcspn("sdcz", (char[]){sample->type, 0})];
     const int64_t sides = is_cuda && sample->signature.is_indirect ? 1 : 2;
     const int64_t values[] = {
         triangle,      ORDER,        sides, ORDER + operands,   1 + operands,       ITEMS,

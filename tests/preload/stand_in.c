@@ -42,26 +42,25 @@ static int check(const struct signature *signature, const int64_t *words, int po
     return strstr(signature->name, "rotm_") && strchr(signature->letters, 'b') && pointer_mode == 0 ? 2 : 0;
 }
 
-static int answer_query(const struct signature *signature, va_list values) {
-    for (const char *letter = signature->letters; *letter; letter++) {
-        void *word = va_arg(values, void *);
-        if (*letter == 'E')
-            *(int *)word = STAND_IN_WORKSPACE;
-        if (*letter == 'Z')
-            *(size_t *)word = STAND_IN_WORKSPACE;
+static int answer_query(const struct signature *signature, void *const *pointers) {
+    for (int i = 0; signature->letters[i]; i++) {
+        if (signature->letters[i] == 'E')
+            *(int *)pointers[i] = STAND_IN_WORKSPACE;
+        if (signature->letters[i] == 'Z')
+            *(size_t *)pointers[i] = STAND_IN_WORKSPACE;
     }
     return 0;
 }
 
-static int answer(const struct signature *signature, struct stand_in_handle *handle, va_list values) {
+static int answer(const struct signature *signature, struct stand_in_handle *handle, void *const *pointers) {
     if (!handle || handle->version != VERSION)
         return handle ? STAND_IN_FOREIGN_HANDLE : 1;
     if (strstr(signature->name, "bufferSize"))
-        return answer_query(signature, values);
+        return answer_query(signature, pointers);
     int64_t words[MOST_WORDS] = {0};
     for (int i = 0; signature->letters[i]; i++)
         words[i] =
-            is_int(signature, signature->letters[i]) ? (int)va_arg(values, int64_t) : va_arg(values, int64_t);
+            is_int(signature, signature->letters[i]) ? (int)(intptr_t)pointers[i] : (intptr_t)pointers[i];
     /* The real hipSOLVER is a layer over rocSOLVER. */
     int (*beneath)(void *handle, int uplo, int n, void *a, int lda, void *info, int batch);
     *(void **)&beneath = dlsym(RTLD_DEFAULT, "rocsolver_spotrf_batched");
@@ -85,9 +84,11 @@ static int answer(const struct signature *signature, struct stand_in_handle *han
         const struct signature signature = signature_of(#name);                                              \
         va_list values;                                                                                      \
         va_start(values, handle);                                                                            \
-        const int status = answer(&signature, handle, values);                                               \
+        void *pointers[MOST_WORDS] = {0};                                                                    \
+        for (int i = 0; signature.letters[i]; i++)                                                           \
+            pointers[i] = va_arg(values, void *);                                                            \
         va_end(values);                                                                                      \
-        return status;                                                                                       \
+        return answer(&signature, handle, pointers);                                                         \
     }
 
 #define DEFINE_HANDLE(create, get_stream)                                                                    \

@@ -11,7 +11,8 @@ local support = { built = os.getenv("HONE_PRELOAD_TESTS") }
 support.application = support.built .. "/application"
 
 function support.baseline(routine, type_name, target)
-    return space.baseline(space.variants(lists.find(families, "routine", routine), type_name, targets.find(target))).name
+    local family = lists.find(families, "routine", routine)
+    return space.baseline(space.variants(family, type_name, targets.find(target))).name
 end
 
 -- The words of a command in a directory, with more variables.

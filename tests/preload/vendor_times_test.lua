@@ -12,7 +12,7 @@ local targets = require("generator.targets")
 local ROCM, CUDA = "LD_LIBRARY_PATH=" .. support.built .. "/rocm", "LD_LIBRARY_PATH=" .. support.built .. "/cuda"
 local SLOW = "STAND_IN_MILLISECONDS=100"
 local TIMES =
-    "SELECT routine, type, shape, function, round(vendor_us, 6), round(ratio, 6), ceilings, name FROM vendor_times ORDER BY 3"
+    "SELECT shape, function, round(vendor_us, 6), round(ratio, 6), ceilings, name FROM vendor_times ORDER BY 1"
 
 local function hone(directory, ...)
     return support.hone(0, directory, {}, ...)

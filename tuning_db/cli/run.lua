@@ -41,7 +41,7 @@ local function run(options)
     if signal then
         native.end_by_signal(signal)
     end
-    return code or 128 + signal
+    return code or (128 + signal)
 end
 
 ---@type Command

@@ -142,5 +142,6 @@ end
 ---@param deadline? number
 ---@return boolean finished
 return function(run, deadline)
-    return name_winners(run, deadline) and (not run.options.vendor or vendor_comparison.hold(run, deadline))
+    local options = run.options --[[@as {vendor?: boolean}]]
+    return name_winners(run, deadline) and (not options.vendor or vendor_comparison.hold(run, deadline))
 end
