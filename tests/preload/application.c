@@ -25,7 +25,7 @@ static void factor(int n) {
         a[i] = i % (n + 1) == 0 ? 9 : 0;
     shared->calls = 0;
     const int status = rocsolver_spotrf(shared, 122, n, a, n, &info);
-    const bool is_done = a[n * n - 1] == 3 && info == 0;
+    const bool is_done = n > 0 && a[n * n - 1] == 3 && info == 0;
     printf("%d: status %d by %s\n", n, status,
            shared->calls == 1 && !is_done  ? "the vendor"
            : shared->calls == 0 && is_done ? "hone"

@@ -47,7 +47,7 @@ end
 ---@type Command
 return {
     summary = "Run a program with hone in place of rocBLAS, rocSOLVER, hipSOLVER or cuSOLVER where it is tuned.",
-    operands = "-- PROGRAM [ARGUMENT...]",
+    operands = "[OPTIONS] -- PROGRAM",
     passes_on = true,
     options = { "library", "trace" },
     helps = { library = "a shipped tree, or libhone-rocm.so or libhone-cuda.so (default: dist, or the installed)" },
