@@ -7,7 +7,7 @@ local native = require("native")
 local options = require("tuning_db.cli.options")
 
 local NAMES =
-    lists.words("devices new tune ship build verify bench best why failures diff sql report export import merge")
+    lists.words("devices new tune ship run build verify bench best why failures diff sql report export import merge")
 
 ---@param name string
 ---@return Command

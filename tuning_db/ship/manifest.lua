@@ -22,6 +22,9 @@ local function describe_kernel(shipped)
             time_us = time.time_us,
             winner_us = contest.times[1].time_us,
             baseline_us = contest.baseline_us,
+            vendor_function = contest.vendor_function,
+            vendor_us = contest.vendor_us,
+            vendor_ceilings = contest.vendor_ceilings,
         }
     end)
     return {
