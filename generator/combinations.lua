@@ -3,7 +3,7 @@
 local combinations = {}
 
 --- No more than this many are candidates.
-combinations.MOST = 4000
+combinations.MOST = 5000
 
 -- No more than this many are put to the constraints.
 local MOST_EXAMINED = 100000

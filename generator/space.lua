@@ -153,7 +153,10 @@ end
 function space.candidates(variants, tuning)
     local candidates = {}
     for _, variant in ipairs(variants) do
-        if agrees(variant.parameters, tuning.fixed) and space.serves_all(variant, tuning.covers) then
+        if
+            (variant.is_baseline or agrees(variant.parameters, tuning.fixed))
+            and space.serves_all(variant, tuning.covers)
+        then
             candidates[#candidates + 1] = variant
         end
     end

@@ -4,8 +4,6 @@
 
 #include "handle.h"
 
-void hone_add_pack(const void *bytes, size_t size);
-
 /* Puts those that the handle lacks behind its other packs. */
 hone_status added_packs_attach(hone_handle handle);
 

@@ -715,6 +715,14 @@ hone_status hone_zsytrs_strided_batched(hone_handle handle, hone_fill uplo, int6
                                         const int64_t *ipiv, int64_t stride_ipiv, hone_double_complex *B,
                                         int64_t ldb, int64_t stride_B, int64_t batch_count);
 
+/* These two are only for the code that `hone ship` writes for a family of your own. The first gives all
+ * handles a pack, which is 8-aligned and stays in memory. */
+void hone_add_pack(const void *bytes, size_t size);
+
+/* Each of the family's arguments is in the first bytes of one of `arguments`. */
+hone_status hone_call_family(hone_handle handle, const char *function, const char *routine, const char *type,
+                             uint64_t signature, const int64_t *arguments);
+
 #ifdef __cplusplus
 }
 

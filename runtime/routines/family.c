@@ -162,9 +162,6 @@ static hone_status run(const struct job *job, struct launch *launch) {
 }
 
 hone_status hone_call_family(hone_handle handle, const char *function, const char *routine, const char *type,
-                             uint64_t signature, const int64_t *arguments);
-
-hone_status hone_call_family(hone_handle handle, const char *function, const char *routine, const char *type,
                              uint64_t signature, const int64_t *arguments) {
     struct family_call call = {.handle = handle, .function = function};
     bool writes;

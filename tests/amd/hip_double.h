@@ -7,6 +7,7 @@
  *   HIP_DOUBLE_SHARED         the bytes of shared memory that a block may have, if not 64 KiB
  *   HIP_DOUBLE_SCRATCH        the bytes of scratch memory that every kernel reports
  *   HIP_DOUBLE_FULL           1 for GPUs that have no memory left for code
+ *   HIP_DOUBLE_NARROW         1 to allow arguments of fewer than eight bytes
  *   HIP_DOUBLE_RECORD         a directory for KERNEL.hsaco, as it was loaded, and for `launches`
  *
  * A line of `launches` is KERNEL GRID_X,Y,Z BLOCK_X,Y,Z DYNAMIC_SHARED_BYTES STREAM ARGUMENTS_IN_HEX.

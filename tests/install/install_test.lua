@@ -31,7 +31,7 @@ end
 
 local function build_consumer(name, option)
     local directory = scratch.path .. "/" .. name
-    run("cp -R", { t.source .. "/tests/install/consumer", directory })
+    run("cp -R", { t.source .. "/tests/install/consumer/.", directory })
     run("cp", { t.source .. "/examples/cholesky.c", directory })
     configure_and_build(directory, directory .. "/build", { option })
     t.contains(run({ directory .. "/build/in_cpp" }), "the factor is 3, by libhone " .. native.version .. "+")
@@ -48,7 +48,9 @@ end
 t.test("a build with a packager's flags is tuned from the records, and installs under DESTDIR", function()
     files.make_directories(source)
     for name in
-        ("CMakeLists.txt LICENSE README.md cmake docs examples generator runtime templates tuning_db"):gmatch("%S+")
+        ("CMakeLists.txt LICENSE README.md cmake docs examples generator preload runtime templates tuning_db"):gmatch(
+            "%S+"
+        )
     do
         run("cp -R", { t.source .. "/" .. name, source })
     end
@@ -80,7 +82,9 @@ t.test("FetchContent builds it from a git URL, to the same bytes in another plac
     for _, step in ipairs({ "init -q -b main", "add .", "-c user.name=test -c user.email= commit -q -m source" }) do
         run("git -C", { source }, step)
     end
+    t.hone(0, "new scale", { "--out", scratch.path .. "/fetching" })
     t.contains(build_consumer("fetching", "-DHONE_GIT_URL=file://" .. source), WINNER .. " (measured)")
+    t.contains(run("fetching/build/own_kernel"), "12 24 36")
     run("diff -r fetching/build/_deps/hone-build/library", { build .. "/library" })
 end)
 

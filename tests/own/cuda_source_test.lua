@@ -34,7 +34,10 @@ t.test("the kernel is found under its C++ name, as a template's instance too, be
     t.contains(baseline_of(templated).symbol, "_ZN2my8multiplyIfLi16E")
 end)
 
-t.test("a header that the kernel includes is a part of its identity", function(directory)
+t.test("a header that the kernel includes is a part of its identity", function()
+    -- nvcc hands its paths to a shell, so it cannot work under a test's own directory.
+    local scratch <close> = files.scratch()
+    local directory = scratch.path .. "/a b"
     local family =
         own.copy(directory, "examples/multiply", { "multiply.cu", "#ifndef TILE", '#include "more.cuh"\n#ifndef TILE' })
     files.write(directory .. "/more.cuh", "#define MORE 1")

@@ -58,11 +58,17 @@ in_family("an undefined variable", GRID, "ceil(size.n)", "'ceil' is not defined"
 in_family("an endless loop", "return {\n", "while true do end\nreturn {\n", "endless loop", "while true")
 in_family("an endless loop in a constraint", "return " .. ALLOWS, "repeat until false", "endless loop")
 in_family("an endless tail call", "return " .. ALLOWS, "local function f() return f() end f()", "endless loop")
-in_family("a hunger for memory", GRID, '#("x"):rep(1 << 40)', "MiB of memory")
+in_family("a hunger for memory", GRID, '#("x"):rep(1 << 30)', "MiB of memory")
 in_family("a pattern without end", GRID, '("a"):rep(99):find(("a*"):rep(40) .. "b")', "endless loop")
 
 refuses("a template's Lua", "axpy.kc", "${step * threads}", "${step * thread}", "'thread' is not defined")
-refuses("an endless loop in a template", "axpy.kc", "for step = 0, each - 1 do", "while true do", "endless loop", nil)
+refuses(
+    "an endless loop in a template",
+    "axpy.kc",
+    "for step = 0, each - 1 do",
+    "repeat until false for step = 0, 1 do",
+    "endless loop"
+)
 refuses("a template's C", "axpy.kc", "alpha * x[i]", "beta * x[i]", "beta")
 refuses("a reference's C", "axpy_reference.c", "alpha * x[i]", "beta * x[i]", "beta")
 refuses("a reference with other arguments", "axpy_reference.c", "real *y", "double *y", "float *y")

@@ -5,6 +5,7 @@ local Builder = require("tuning_db.compile.builder")
 local amd = assert(loadfile(t.source .. "/tests/amd/support.lua"))(t)
 local checks = require("tuning_db.gate.checks")
 local files = require("tuning_db.support.files")
+local native = require("native")
 local own = assert(loadfile(t.source .. "/tests/own/support.lua"))(t)
 local shipping = assert(loadfile(t.source .. "/tests/support/shipping.lua"))(t)
 local space = require("generator.space")
@@ -31,9 +32,11 @@ local function ship_and_call(directory, ...)
     local builder <close> = Builder.new({})
     local baseline =
         space.baseline(space.variants(require("tuning_db.own").read(family[2]), "s", targets.find("gfx90a")))
-    local verdict = { name = baseline.name, variant = builder:identify(baseline), status = "passed" }
+    local verdict = { kind = "verdict", name = baseline.name, variant = builder:identify(baseline), status = "passed" }
     verdict.gate_version, verdict.detail = checks.VERSION, checks.WITHOUT_SCHEDULES
-    own.hone(directory, 0, "ship --targets gfx90a", family, shipping.record(directory, "gfx90a-2cu", {}, { verdict }))
+    local records, path = shipping.record(directory, "gfx90a-2cu", {}), directory .. "/records/gfx90a-2cu.jsonl"
+    files.write(path, files.read(path) .. native.encode(verdict))
+    own.hone(directory, 0, "ship --targets gfx90a", family, records)
     t.contains(files.read(directory .. "/dist/share/hone/manifest.json"), "host-schedule check was not run")
     own.program(directory, PROGRAM)
     return amd.run_on(
@@ -41,7 +44,7 @@ local function ship_and_call(directory, ...)
         directory,
         0,
         { "env", "-C", directory, "./program" },
-        { LD_LIBRARY_PATH = "dist/lib" }
+        { LD_LIBRARY_PATH = "dist/lib", HIP_DOUBLE_NARROW = 1 }
     )
 end
 
@@ -64,5 +67,8 @@ end)
 t.test("the tuner checks it on the device, and rejects it where it computes nothing", function(directory)
     local family = own.copy(directory, "examples/multiply")
     local words = t.command("tune --quick --device hip:0 --shape m=4000", { "--db", directory .. "/hone.db" }, family)
-    t.contains(select(2, amd.run_on(amd.gfx90a, directory, 1, words)), "multiply_s_tiled_tile16_rows1: unwritten")
+    t.contains(
+        select(2, amd.run_on(amd.gfx90a, directory, 1, words, { HIP_DOUBLE_NARROW = 1 })),
+        "multiply_s_tiled_tile16_rows1: unwritten"
+    )
 end)

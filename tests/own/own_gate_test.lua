@@ -49,8 +49,8 @@ t.test("a variant that is wrong loses, and its stored command shows that again",
 end)
 
 for name, fault in pairs({
-    crashes = { "i < n;", "i < n + 100000;", "signal" },
-    ["writes an input"] = { "y[i] = ", "y[i] = ((real *)x)[i] = ", "signal" },
+    crashes = { "i < n;", "i < n + 100000;", "Segmentation fault" },
+    ["writes an input"] = { "y[i] = ", "y[i] = ((real *)x)[i] = ", "Segmentation fault" },
     ["gives NaN"] = { "alpha * x[i]", "__builtin_sqrt(x[i])", "declare their `range`" },
 }) do
     t.test(("a reference that %s is blamed, and no variant"):format(name), function(directory)

@@ -12,7 +12,8 @@ local function main(headers, body)
         .. [[
 
 #include <stdio.h>
-#define SHOW(call) (status = (call), printf("%d %s\n", status, status ? hone_last_error(handle) : hone_last_variant(handle)))
+#define SHOW(call) \
+    (status = (call), printf("%d %s\n", status, status ? hone_last_error(handle) : hone_last_variant(handle)))
 int main(void) {
     hone_handle handle = NULL;
     hone_status status = hone_create(&handle);

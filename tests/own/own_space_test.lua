@@ -30,7 +30,7 @@ t.test("a space of 10^30 is sampled evenly, without repeats, and alike each time
         counts[p.p30] = (counts[p.p30] or 0) + 1
     end
     for value = 0, 9 do
-        assert(math.abs(counts[value] - 400) < 80)
+        assert(math.abs(counts[value] - 500) < 90)
     end
 end)
 

@@ -7,10 +7,14 @@ local lists = require("tuning_db.support.lists")
 
 -- CMake cannot work under a test's own directory.
 local scratch = files.scratch()
-local prefix, project = scratch.path .. "/the prefix", scratch.path .. "/the project"
+local project = scratch.path .. "/the project"
+
+local function prefix()
+    return scratch.path .. "/the prefix"
+end
 
 local function shell(code, script)
-    local path = ("PATH=%s/bin:%s"):format(prefix, os.getenv("PATH"))
+    local path = ("PATH=%s/bin:%s"):format(prefix(), os.getenv("PATH"))
     return t.run(code, { "env", "-C", project, path, "HONE_DEVICE=host", "sh", "-ec", script })
 end
 
@@ -21,7 +25,7 @@ local function apply(path, diff)
 end
 
 t.test("the tutorial's files and commands give what it says", function()
-    t.run(0, { "cmake", "--install", os.getenv("HONE_BUILD"), "--prefix", prefix })
+    t.run(0, { "cmake", "--install", os.getenv("HONE_BUILD"), "--prefix", prefix() })
     files.make_directories(project)
     local output, checked = "", 0
     for language, notes, text in files.read(t.source .. "/docs/tutorial.md"):gmatch("\n```(%l+)([^\n]*)\n(.-\n)```") do

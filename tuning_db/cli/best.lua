@@ -8,7 +8,7 @@ local winners = require("tuning_db.cli.winners")
 return {
     summary = "Show the winners in the database.",
     takes_routines = true,
-    options = cli_options.of({ "db", "format" }, cli_options.FILTERS),
+    options = cli_options.of({ "db", "format", "family" }, cli_options.FILTERS),
     helps = cli_options.STORED,
     example = "hone best potrf --type s -n 50",
     run = function(options)

@@ -108,7 +108,7 @@ end
 return {
     summary = "Add the winners and rejections to text records, or write every result in the T4 format.",
     takes_routines = true,
-    options = cli_options.of({ "db", "out", "format", "all" }, cli_options.FILTERS),
+    options = cli_options.of({ "db", "out", "format", "all", "family" }, cli_options.FILTERS),
     helps = lists.merge(cli_options.STORED, {
         format = "records (the default) or t4 (the default for a .json file)",
         out = "a directory for a record of each device, or one file (default: records/, hone.t4.json)",

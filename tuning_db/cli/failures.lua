@@ -58,7 +58,7 @@ end
 return {
     summary = "Show rejections by reason; first, those of parameters that pass on another device.",
     takes_routines = true,
-    options = cli_options.of({ "db", "format", "all" }, cli_options.FILTERS),
+    options = cli_options.of({ "db", "format", "all", "family" }, cli_options.FILTERS),
     helps = lists.merge(cli_options.STORED, { all = "more than 20 of each reason; CSV and JSON always have all" }),
     example = "hone failures potrf --device gfx1152",
     run = failures,

@@ -23,7 +23,7 @@ end
 return {
     summary = "Write one HTML page that plots speed, error, each parameter's effect, coverage and failures.",
     takes_routines = true,
-    options = cli_options.of({ "db", "out" }, cli_options.FILTERS),
+    options = cli_options.of({ "db", "out", "family" }, cli_options.FILTERS),
     helps = { out = "the page (default: report.html)", device = "only this stored device, or this architecture" },
     example = "hone report potrf --type s,d --out potrf.html",
     run = report,

@@ -88,7 +88,6 @@ end
 function Builder.describing(options, target, version)
     local builder = without_cache(options)
     builder.compilers[target.name] = { command = compilers.command("", target), version = version or "" }
-    builder.compilers["hipcc " .. target.name] = { command = { "" }, version = version or "" }
     return builder
 end
 

@@ -69,7 +69,8 @@ end
 ---@param given {variant: string, name: string, parameters?: table}
 function Intake:variant(device, given)
     self:once("variant " .. given.variant, function()
-        local routine, type_name = given.name:match("^(%w*)_?(%a?)")
+        local routine, type_name = given.name:match("^(.-)_([sdczh])_")
+        routine, type_name = routine or given.name:match("^%w*"), type_name or ""
         local family = not given.parameters and lists.find(families, "routine", routine)
         local variant = family
             and elements[type_name]
@@ -137,7 +138,10 @@ function Intake:record(record)
     end
     for _, verdict in ipairs(lists.values(record.verdicts)) do
         self:variant(device, { variant = verdict.variant, name = verdict.name })
-        local reproduce = ("hone verify %s --variant %s"):format(verdict.name:match("^%w*"), verdict.name)
+        local reproduce = ("hone verify %s --variant %s"):format(
+            verdict.name:match("^(.-)_[sdczh]_") or verdict.name,
+            verdict.name
+        )
         -- Without a gate's version, it only repeats the rejection of one of the results.
         if verdict.gate_version or not record.results then
             self.store:run(

@@ -218,7 +218,7 @@ local function inspect(bench, serves, steps)
         local shapes = table.concat(lists.unique(inspection.too_large), " and ")
         inspection.summary.detail = ("skipped for lack of memory, and only run scaled down: %s"):format(shapes)
     end
-    if bench.kernel.symbol then
+    if bench.kernel.own and bench.kernel.own.is_for_vendor then
         inspection.summary.detail = checks.WITHOUT_SCHEDULES
     end
     return passed and inspection.summary or rejection

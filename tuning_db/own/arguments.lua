@@ -168,11 +168,10 @@ function arguments.read(family)
     local layout = {}
     for position, declared in ipairs(sources) do
         for _, key in ipairs({ "leading", "stride" }) do
-            local name = list[position][key]
-            layout[name or key] = name and (layout[name] or arguments.size_named(declared, key, list))
+            layout[#layout + 1] = list[position][key] and arguments.size_named(declared, key, list)
         end
     end
-    for _, argument in pairs(layout) do
+    for _, argument in ipairs(layout) do
         argument.limits = nil
     end
     for position, declared in ipairs(sources) do

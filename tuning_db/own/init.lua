@@ -108,7 +108,7 @@ local function own_part(declared, family, sources)
     local tolerances, reference = read_tolerances(declared, family.types), sources:read_c(declared, "reference", {})
     local count_flops = declared:callback("flops", formula.of)
     local flops = count_flops and count_flops(arguments.unknown_sizes(family.arguments))
-    family.shapes = read_shapes(declared, { arguments = family.arguments, own = { flops = flops } })
+    family.shapes = read_shapes(declared, { arguments = family.arguments, own = { flops = flops } }, family.algorithms)
     local tuned, baseline_place = family.shapes({ backend = "hip", units = 1 }), declared:inner({}, "baseline")
     local largest, signature = tuned[#tuned].shape, signature_of(family.arguments)
     return {
@@ -129,6 +129,7 @@ local function own_part(declared, family, sources)
                 tolerance = tolerance,
                 flops = flops,
                 largest = largest,
+                is_for_vendor = family.own.is_for_vendor,
                 reference_file = reference.path,
             }
         end,

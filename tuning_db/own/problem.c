@@ -129,9 +129,6 @@ static void judge(const struct item *item, const union argument *before, const u
             judge_output(answers_by_kind[item->kind], i, after[call.operands[i].position].pointer, finding);
 }
 
-hone_status hone_call_family(hone_handle handle, const char *function, const char *routine, const char *type,
-                             uint64_t signature, const int64_t *arguments);
-
 static hone_status call_routine(hone_handle handle, const char *routine, const char *type,
                                 const union argument *arguments) {
     return hone_call_family(handle, routine, routine, type, call.signature, &arguments->scalar);

@@ -21,6 +21,7 @@ local REFERENCE_SECONDS = 600
 ---@field tolerance number
 ---@field flops? Formula
 ---@field largest Shape of those that are tuned
+---@field is_for_vendor boolean
 ---@field reference_file string
 ---@field reference? string the path of its shared object, once that is built
 

@@ -8,8 +8,9 @@ local sizes = require("tuning_db.own.sizes")
 --- An entry is its sizes alone, or has them as `shape`, as in the built-in families.
 ---@param entry Declared
 ---@param sized Sized
+---@param parameters string[] the names of all
 ---@return table tuning whose `covers` may be missing
-local function read_entry(entry, sized)
+local function read_entry(entry, sized, parameters)
     local is_full, names = type(entry.fields.shape) == "table", lists.pluck(arguments.sizes(sized.arguments), "name")
     local given, shape = is_full and entry:record("shape") or entry, {}
     given:only(names)
@@ -24,8 +25,10 @@ local function read_entry(entry, sized)
     end
     entry:only({ "shape", "covers", "fixed", "quick" })
     local tuning = { shape = shape, fixed = {}, quick = entry:get("quick", "boolean?") ~= false }
-    for key in pairs(entry:get("fixed", "table?") or {}) do
-        tuning.fixed[key] = entry:record("fixed"):get(key, "whole")
+    local fixed = entry:inner(entry:get("fixed", "table?") or {}, "fixed")
+    fixed:only(parameters)
+    for key in pairs(fixed.fields) do
+        tuning.fixed[key] = fixed:get(key, "whole")
     end
     if entry.fields.covers then
         local covers = entry:record("covers")
@@ -85,13 +88,18 @@ end
 
 ---@param family Declared
 ---@param sized Sized
+---@param algorithms Algorithm[]
 ---@return fun(device: {backend: string, units: integer}): TuningShape[]
-return function(family, sized)
+return function(family, sized, algorithms)
+    local parameters = {}
+    for _, algorithm in ipairs(algorithms) do
+        lists.extend(parameters, lists.pluck(algorithm.parameters, "name"))
+    end
     ---@param holder Declared
     ---@return table[]
     local function entries_of(holder)
         return holder:list("shapes", function(list, position)
-            return read_entry(list:record(position), sized)
+            return read_entry(list:record(position), sized, parameters)
         end)
     end
     local given = family:get("shapes", "list|function")

@@ -4,6 +4,7 @@ local Contest = require("tuning_db.tuner.contest")
 local HostGate = require("tuning_db.gate.host_gate")
 local Ledger = require("tuning_db.store.ledger")
 local Team = require("tuning_db.cluster.team")
+local comparison = require("tuning_db.vendor.comparison")
 local errors = require("tuning_db.support.errors")
 local exploration = require("tuning_db.tuner.exploration")
 local hold_finals = require("tuning_db.tuner.finals")
@@ -197,6 +198,9 @@ function Run.tune(store, builder, gpus, workloads, options, deadline, conduct)
         is_task = is_task,
     })
     pool.suspects, pool.is_wary = run.ledger.suspects, is_task or #gpus > 1
+    if options.vendor then
+        comparison.require_library(run)
+    end
     measure_peaks(run, target)
     for _, workload in ipairs(workloads) do
         workload.variants = space.variants(workload.family, workload.type, target)

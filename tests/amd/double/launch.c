@@ -45,18 +45,22 @@ static int check_pointer(size_t position, const void *pointer) {
     return hipSuccess;
 }
 
-/* hone gives each argument a slot of eight bytes. */
+/* hone gives each argument of a built-in family a slot of eight bytes. */
 static int check_arguments(const struct launch *launch) {
     const struct kernel_metadata *kernel = launch->kernel;
-    for (size_t i = 0; i < kernel->argument_count; i++)
-        REQUIRE(kernel->arguments[i].offset == i * SLOT_BYTES && kernel->arguments[i].bytes == SLOT_BYTES,
+    size_t bytes = 0;
+    for (size_t i = 0; i < kernel->argument_count; i++) {
+        const struct argument_metadata *argument = &kernel->arguments[i];
+        REQUIRE((argument->offset == i * SLOT_BYTES && argument->bytes == SLOT_BYTES) ||
+                    setting("HIP_DOUBLE_NARROW", 0),
                 hipErrorInvalidValue, "argument %zu does not fill its slot", i);
-    REQUIRE(launch->argument_bytes == kernel->argument_count * SLOT_BYTES, hipErrorInvalidValue,
-            "the kernel takes %zu bytes of arguments, not %zu", kernel->argument_count * SLOT_BYTES,
-            launch->argument_bytes);
+        bytes = argument->offset + argument->bytes;
+    }
+    REQUIRE(launch->argument_bytes == bytes, hipErrorInvalidValue,
+            "the kernel takes %zu bytes of arguments, not %zu", bytes, launch->argument_bytes);
     for (size_t i = 0; i < kernel->argument_count; i++)
         if (kernel->arguments[i].is_pointer)
-            CHECK(check_pointer(i, launch->arguments[i]));
+            CHECK(check_pointer(i, launch->arguments[kernel->arguments[i].offset / SLOT_BYTES]));
     return hipSuccess;
 }
 

@@ -14,3 +14,8 @@ add_executable(in_c cholesky.c)
 target_link_libraries(in_c PRIVATE hone::hone)
 add_executable(in_cpp factor.cpp)
 target_link_libraries(in_cpp PRIVATE hone::hone_static)
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/scale.lua)
+  add_executable(own_kernel scale_main.c)
+  hone_add_kernels(own_kernel FAMILY scale.lua)
+endif()
