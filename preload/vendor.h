@@ -6,17 +6,11 @@
 #include "handle.h"
 
 /* Where they have the same meaning, these have the names of the families' arguments. */
-#define CALL_SCALARS(X)                                                                                      \
-    X(upper)                                                                                                 \
-    X(n)                                                                                                     \
-    X(nrhs)                                                                                                  \
-    X(batch)                                                                                                 \
-    X(lda)                                                                                                   \
-    X(ldb)                                                                                                   \
-    X(incx)                                                                                                  \
-    X(incy)                                                                                                  \
-    X(stride_a) X(stride_b) X(stride_c) X(stride_s) X(stride_x) X(stride_y) X(stride_ipiv) X(stride_param)   \
-        X(stride_d1) X(stride_d2) X(stride_x1) X(stride_y1)
+#define CALL_SCALARS(X) CALL_SIZES(X) CALL_STRIDES(X) CALL_OTHER_STRIDES(X)
+#define CALL_SIZES(X) X(upper) X(n) X(nrhs) X(batch) X(lda) X(ldb) X(incx) X(incy)
+#define CALL_STRIDES(X) X(stride_a) X(stride_b) X(stride_c) X(stride_s) X(stride_x) X(stride_y)
+#define CALL_OTHER_STRIDES(X)                                                                                \
+    X(stride_ipiv) X(stride_param) X(stride_d1) X(stride_d2) X(stride_x1) X(stride_y1)
 #define CALL_OPERANDS(X)                                                                                     \
     X(a) X(b) X(c) X(s) X(x) X(y) X(ipiv) X(info) X(result) X(param) X(d1) X(d2) X(x1) X(y1)
 

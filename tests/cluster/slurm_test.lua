@@ -170,3 +170,14 @@ slurm_test("a task that Slurm starts again goes on in its own database", functio
     local left = tonumber(log:match(".*candidates: 16 of 16, (%d+) in"))
     assert(left < 16, log)
 end)
+
+slurm_test("a user's family is tuned on the cluster as in a single run", function(directory, cluster)
+    t.hone(0, "new axpy", { "--out", directory })
+    local function tune(database, ...)
+        local options = { "--family", directory .. "/axpy.lua", "--db", database }
+        return t.command("tune --device host --type s --shape n=5000000", options, ...)
+    end
+    t.run(0, tune(directory .. "/single.db"))
+    t.contains(cluster:run(0, tune(directory .. "/hone.db", "--slurm 2")), "Winners on host")
+    t.equal(rows(directory .. "/hone.db"), rows(directory .. "/single.db"))
+end)

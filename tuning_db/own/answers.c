@@ -67,14 +67,17 @@ static bool allocate(struct answer *answer, size_t i, const struct own_operand *
     return true;
 }
 
-static void work_out(struct answer *answer, const struct own_call *call, const struct item *item,
+static bool work_out(struct answer *answer, const struct own_call *call, const struct item *item,
                      const union argument *poisoned) {
     union argument arguments[PACK_MAX_ARGUMENTS];
+    const size_t count = call->operand_count;
     memcpy(arguments, poisoned, sizeof arguments);
     if (call->count != PACK_NONE)
         arguments[call->count].scalar = 1;
-    for (size_t i = 0; i < call->operand_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const struct own_operand *operand = &call->operands[i];
+        if (!allocate(answer, i, operand))
+            return false;
         arguments[operand->position].pointer = memcpy(
             answer->operands[i].after, poisoned[operand->position].pointer, own_operand_bytes(operand));
         if (operand->is_read)
@@ -82,18 +85,19 @@ static void work_out(struct answer *answer, const struct own_call *call, const s
     }
     if (call->make_inputs)
         call->make_inputs(arguments);
-    for (size_t i = 0; i < call->operand_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const struct own_operand *operand = &call->operands[i];
         if (!operand->is_written)
             mprotect(answer->operands[i].mapping,
                      answer->operands[i].mapped_bytes - (size_t)sysconf(_SC_PAGESIZE), PROT_READ);
-        else if (operand->is_read)
+        else if (answer->operands[i].before)
             memcpy(answer->operands[i].before, answer->operands[i].after, own_operand_bytes(operand));
         else
             memcpy(answer->operands[i].after, poisoned[operand->position].pointer,
                    own_operand_bytes(operand));
     }
     call->reference(arguments);
+    return true;
 }
 
 static uint64_t key_of(const struct own_call *call, const struct item *item,
@@ -119,12 +123,10 @@ struct answer *answers_find(const struct own_call *call, const struct item *item
         *link = answer->next;
     } else if ((answer = calloc(1, sizeof *answer))) {
         answer->key = key;
-        for (size_t i = 0; i < call->operand_count; i++)
-            if (!allocate(answer, i, &call->operands[i])) {
-                release(answer);
-                return NULL;
-            }
-        work_out(answer, call, item, arguments);
+        if (!work_out(answer, call, item, arguments)) {
+            release(answer);
+            return NULL;
+        }
     } else {
         return NULL;
     }

@@ -13,9 +13,9 @@ static struct own_call call;
 static const struct answer *answers_by_kind[MAX_KINDS];
 static struct finding fault;
 
-#define FOR_EACH_WORD(operand, index)                                                                        \
+#define FOR_EACH_WORD(operand)                                                                               \
     for (int64_t column = 0; column < (operand)->columns; column++)                                          \
-        for (int64_t index = column * (operand)->leading, end = index + (operand)->rows; index < end; index++)
+        for (int64_t i = column * (operand)->leading, end = i + (operand)->rows; i < end; i++)
 
 static bool is_poison(const struct own_operand *operand, const unsigned char *words, int64_t index) {
     return bytes_are_all(call.poison, words + index * operand->word_bytes, (size_t)operand->word_bytes);
@@ -23,7 +23,7 @@ static bool is_poison(const struct own_operand *operand, const unsigned char *wo
 
 static void examine_reference(const struct own_operand *operand, const unsigned char *expected) {
     bool wrote = false;
-    FOR_EACH_WORD(operand, i) {
+    FOR_EACH_WORD(operand) {
         if (!isfinite(own_operand_get(operand, expected, i)) && !is_poison(operand, expected, i))
             REJECT(&fault, "fault",
                    "it gives %g in `%s`; if its inputs must lie in a certain range, declare their `range`",
@@ -40,7 +40,7 @@ static void examine_reference(const struct own_operand *operand, const unsigned 
 
 static double largest_in(const struct own_operand *operand, const unsigned char *words) {
     double largest = 0;
-    FOR_EACH_WORD(operand, i) {
+    FOR_EACH_WORD(operand) {
         const double magnitude = fabs(own_operand_get(operand, words, i));
         largest = magnitude > largest && !is_poison(operand, words, i) ? magnitude : largest;
     }
@@ -80,7 +80,7 @@ static int64_t worst_word(const struct own_operand *operand, const unsigned char
                           const unsigned char *expected, double *worst) {
     const int64_t bytes = operand->word_bytes;
     int64_t place = 0;
-    FOR_EACH_WORD(operand, i) {
+    FOR_EACH_WORD(operand) {
         const double distance =
             fabs(own_operand_get(operand, actual, i) - own_operand_get(operand, expected, i));
         if ((operand->is_floating && distance <= *worst) ||
