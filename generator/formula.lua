@@ -12,6 +12,7 @@ local formula = {}
 -- Kept outside the unknowns, so that a family's code can neither read nor forge it.
 ---@type table<table, {steps: Formula, depth: integer, divisor?: any, dividend?: any}>
 local meanings = setmetatable({}, { __mode = "k" })
+---@type table<string, any>
 local Unknown = { __name = "size" }
 
 ---@param meaning table

@@ -2,17 +2,17 @@
 
 ---@class ValueType
 ---@field c string as a kernel names it
----@field public string as a public header names it
+---@field in_header string as a public header names it
 ---@field bytes integer
 ---@field alignment integer also the bytes of each part of a complex number
 ---@field is_floating boolean
 
 local FIXED = {
-    float = { c = "float", public = "float", bytes = 4, alignment = 4, is_floating = true },
-    double = { c = "double", public = "double", bytes = 8, alignment = 8, is_floating = true },
-    byte = { c = "unsigned char", public = "unsigned char", bytes = 1, alignment = 1, is_floating = false },
-    int = { c = "int", public = "int", bytes = 4, alignment = 4, is_floating = false },
-    index = { c = "i64", public = "int64_t", bytes = 8, alignment = 8, is_floating = false },
+    float = { c = "float", in_header = "float", bytes = 4, alignment = 4, is_floating = true },
+    double = { c = "double", in_header = "double", bytes = 8, alignment = 8, is_floating = true },
+    byte = { c = "unsigned char", in_header = "unsigned char", bytes = 1, alignment = 1, is_floating = false },
+    int = { c = "int", in_header = "int", bytes = 4, alignment = 4, is_floating = false },
+    index = { c = "i64", in_header = "int64_t", bytes = 8, alignment = 8, is_floating = false },
 }
 
 --- nil for a type whose size only its family's problem knows.
@@ -25,7 +25,7 @@ return function(name, element)
     end
     return {
         c = name == "element" and "scalar" or "real",
-        public = name == "element" and element.complex and ("hone_%s_complex"):format(element.real) or element.real,
+        in_header = name == "element" and element.complex and ("hone_%s_complex"):format(element.real) or element.real,
         bytes = name == "element" and element.bytes or element.alignment,
         alignment = element.alignment,
         is_floating = true,

@@ -45,17 +45,30 @@ local function view_of(p)
     return sandbox.view(p, "parameter")
 end
 
+---@param element Element
+---@return table
+local function view_of_type(element)
+    return sandbox.view(element, "fact of the type")
+end
+
+--- Not its name or backend: a variant's twin on the host must be the same variant.
+---@param target Target
+---@return table
+local function view_of_target(target)
+    local facts = {}
+    for name in ("wave shared_bytes registers max_threads"):gmatch("%S+") do
+        facts[name] = target[name]
+    end
+    return sandbox.view(facts, "fact of the target")
+end
+
 --- What a family's code may know of the variant's type and target.
 ---@param element Element
 ---@param target Target
 ---@return table element
 ---@return table target
 function algorithms.facts(element, target)
-    local facts = {}
-    for name in ("wave shared_bytes registers max_threads"):gmatch("%S+") do
-        facts[name] = target[name]
-    end
-    return sandbox.view(element, "fact of the type"), sandbox.view(facts, "fact of the target")
+    return view_of_type(element), view_of_target(target)
 end
 
 ---@param list Declared
@@ -134,7 +147,7 @@ local function read_vendor(declared, sources)
         flags = flags,
         includes = source.includes,
         defines = function(p, element)
-            return compute and compute(view_of(p), sandbox.view(element, "fact of the type")) or defines
+            return compute and compute(view_of(p), view_of_type(element)) or defines
         end,
     }
 end
@@ -228,10 +241,10 @@ function algorithms.read(declared, sources, list, extent)
             return block(view_of(p))
         end,
         items_per_block = items_per_block and function(p, target)
-            return items_per_block(view_of(p), (select(2, algorithms.facts({}, target))))
+            return items_per_block(view_of(p), view_of_target(target))
         end,
         penalty = penalty and function(p, element, shape)
-            return penalty(view_of(p), sandbox.view(element, "fact of the type"), sandbox.view(shape, "size"))
+            return penalty(view_of(p), view_of_type(element), sandbox.view(shape, "size"))
         end,
     }
     if not block and not lists.find(algorithm.parameters, "name", "threads") then

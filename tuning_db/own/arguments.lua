@@ -105,7 +105,11 @@ function arguments.size_named(declared, key, list)
     local name, sizes = declared.fields[key], arguments.sizes(list)
     local advice = name:find("^[%w_]*$") and names.advice(name, lists.pluck(sizes, "name"))
         or "for a formula, write a function: function(size) return size.n + 1 end"
-    return lists.find(sizes, "name", name) or declared:fail(key, "`%s` is %q, which is no size; %s", key, name, advice)
+    local size = lists.find(sizes, "name", name)
+    if not size then
+        declared:fail(key, "`%s` is %q, which is no size; %s", key, name, advice)
+    end
+    return assert(size)
 end
 
 --- Unless an extent is a size, an argument of its own is added to hold it.

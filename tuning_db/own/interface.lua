@@ -24,10 +24,10 @@ function interface.parameters(family, element)
         return held
             and {
                 name = argument.name,
-                type = held.public,
+                type = held.in_header,
                 is_array = is_array,
                 is_size = not is_array and not argument.value,
-                declaration = form:format(held.public, argument.name),
+                declaration = form:format(held.in_header, argument.name),
             }
     end)
 end

@@ -89,7 +89,7 @@ end
 ---@return any
 function sandbox.run(file, text)
     local chunk, mistake = load(text, "=" .. sandbox.CHUNK, "t", sandbox.library())
-    errors.check(chunk, chunk or placing_in(file)(mistake))
+    errors.check(chunk, mistake and placing_in(file)(mistake))
     return (finish(native_family.guard(file, true, placing_in(file), assert(chunk))))
 end
 

@@ -34,11 +34,11 @@ end
 ---@param shape Shape
 ---@return number, number, number
 function sizes.extents(arguments, operand, shape)
-    return table.unpack(lists.map({ "rows", "columns", "count" }, function(key)
-        local extent = lists.find(arguments, "name", operand[key])
-        return extent and extent.formula and sizes.evaluate(arguments, extent.formula, shape)
-            or 0.0 + (shape[operand[key]] or 1)
-    end))
+    local extents = lists.map({ "rows", "columns", "count" }, function(key)
+        local extent = lists.find(arguments, "name", operand[key]) or {}
+        return extent.formula and sizes.evaluate(arguments, extent.formula, shape) or 0.0 + (shape[operand[key]] or 1)
+    end)
+    return extents[1], extents[2], extents[3]
 end
 
 --- Sums something over the operands.
@@ -90,20 +90,15 @@ end
 ---@param serves? Ranges
 ---@return Shape
 function sizes.shrink(sized, shape, most_work, serves)
-    local halves = lists.map(sized.arguments, function(size)
-        local half = size.limits
-            and lists.merge(shape, { [size.name] = sizes.fit(size, shape[size.name] // 2, serves) })
-        return half
-                and half[size.name] < shape[size.name]
-                and sizes.work(sized, half) < math.huge
-                and { shape = half, size = shape[size.name] }
-            or nil
-    end)
-    local largest = lists.sort_by(halves, function(half)
-        return -half.size
-    end)[1]
-    return largest and sizes.work(sized, shape) > most_work and sizes.shrink(sized, largest.shape, most_work, serves)
-        or lists.merge(shape)
+    local smaller, largest = nil, 0
+    for _, size in ipairs(sizes.work(sized, shape) > most_work and sized.arguments or {}) do
+        local value = size.limits and shape[size.name] or 0
+        local half = value > largest and lists.merge(shape, { [size.name] = sizes.fit(size, value // 2, serves) })
+        if half and half[size.name] < value and sizes.work(sized, half) < math.huge then
+            smaller, largest = half, value
+        end
+    end
+    return smaller and sizes.shrink(sized, smaller, most_work, serves) or lists.merge(shape)
 end
 
 --- Why the library would refuse these sizes.

@@ -13,7 +13,8 @@ local LONGEST_SYMBOL = 255
 local function listing(object, spelling)
     local program = errors.check(files.find_program("nm"), "nm is not installed (the package is binutils)")
     local succeeded, output = Process.run({ program, "--no-sort", "--defined-only", spelling, object })
-    return files.lines(errors.check(succeeded and output, output))
+    errors.check(succeeded, output)
+    return files.lines(output)
 end
 
 ---@param object string its path

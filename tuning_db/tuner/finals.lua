@@ -142,6 +142,5 @@ end
 ---@param deadline? number
 ---@return boolean finished
 return function(run, deadline)
-    local options = run.options --[[@as {vendor?: boolean}]]
-    return name_winners(run, deadline) and (not options.vendor or vendor_comparison.hold(run, deadline))
+    return name_winners(run, deadline) and (not run.options.vendor or vendor_comparison.hold(run, deadline))
 end

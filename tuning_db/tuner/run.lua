@@ -27,6 +27,7 @@ local SHORTEST_ROUND_SECONDS = 1
 ---@field gentle? boolean
 ---@field retry? boolean
 ---@field retime? boolean
+---@field vendor? boolean
 ---@field timeout? number
 ---@field max_memory? integer
 ---@field finals? boolean

@@ -2,6 +2,7 @@
 
 void gather_inputs(int m, int64_t n, int offset, scalar *lookup, int *indices, scalar *out, int ld,
                    int64_t stride, unsigned char *zeros, int64_t batch) {
+    (void)n, (void)offset, (void)lookup, (void)out, (void)ld, (void)stride, (void)zeros;
     for (int64_t i = 0; i < m * batch; i++)
         indices[i] = abs(indices[i]) % 16;
 }
