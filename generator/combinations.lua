@@ -7,6 +7,7 @@ combinations.MOST = 5000
 
 -- No more than this many are put to the constraints.
 local MOST_EXAMINED = 100000
+local NEAR_STEPS = 4
 
 --- SplitMix64, which unlike math.random no other code disturbs.
 ---@return fun(count: integer): integer draw from 1 to `count`
@@ -64,19 +65,23 @@ local function drawing(parameters)
     end
 end
 
---- The start, and all that differ from it in one parameter.
+--- The start, and those that differ from it by a few steps in one parameter.
 ---@param parameters Parameter[]
 ---@param start Parameters
 ---@return Parameters[]
 local function around(parameters, start)
-    local list = {}
+    local list = { start }
     for _, changed in ipairs(parameters) do
-        for _, value in ipairs(changed.values) do
+        local place = 1
+        while changed.values[place] and changed.values[place] ~= start[changed.name] do
+            place = place + 1
+        end
+        for other = math.max(1, place - NEAR_STEPS), math.min(#changed.values, place + NEAR_STEPS) do
             local values = {}
             for _, parameter in ipairs(parameters) do
-                values[parameter.name] = parameter == changed and value or start[parameter.name]
+                values[parameter.name] = parameter == changed and changed.values[other] or start[parameter.name]
             end
-            table.insert(list, value == start[changed.name] and 1 or #list + 1, values)
+            table.insert(list, values)
         end
     end
     return list

@@ -132,7 +132,7 @@ hone_status launch_grid(hone_handle handle, const struct launch *launch, union a
                         struct geometry geometry, const int64_t *blocks, bool loops) {
     struct device *device = &handle->device;
     for (int axis = 0; axis < 3; axis++) {
-        const uint64_t most = most_blocks(&device->facts, axis, geometry.block[axis]);
+        const uint64_t most = blocks[axis] > 1 ? most_blocks(&device->facts, axis, geometry.block[axis]) : 1;
         if (!loops && (uint64_t)blocks[axis] > most)
             return FAIL(&device->failure, HONE_INVALID_SIZE,
                         "%s would need %" PRId64 " blocks in %c, where a launch has at most %" PRIu64

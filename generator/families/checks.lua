@@ -74,4 +74,11 @@ function checks.of(family)
         })
 end
 
+--- Whether such a family has, or may come to have, this name.
+---@param routine string
+---@return boolean
+function checks.has_routine(routine)
+    return routine == checks.scan.routine or routine == checks.peak.routine or routine:find("_check$") ~= nil
+end
+
 return checks

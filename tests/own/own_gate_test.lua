@@ -51,6 +51,7 @@ end)
 for name, fault in pairs({
     crashes = { "i < n;", "i < n + 100000;", "Segmentation fault" },
     ["writes an input"] = { "y[i] = ", "y[i] = ((real *)x)[i] = ", "Segmentation fault" },
+    ["never returns"] = { "    for (", "    for (volatile int always = 1; always;)\n        for (", "no answer in" },
     ["gives NaN"] = { "alpha * x[i]", "__builtin_sqrt(x[i])", "declare their `range`" },
 }) do
     t.test(("a reference that %s is blamed, and no variant"):format(name), function(directory)
@@ -63,6 +64,7 @@ for name, fault in pairs({
             t.program,
             "tune",
             "--device=host",
+            "--timeout=2s",
             table.unpack(family),
         }
         local output = t.run(1, words)

@@ -34,6 +34,18 @@ t.test("a space of 10^30 is sampled evenly, without repeats, and alike each time
     end
 end)
 
+t.test("a parameter with very many values does not crowd the others out of the sample", function()
+    local list = parameters(2)
+    for value = 10, 200000 do
+        table.insert(list[1].values, value)
+    end
+    local sample = combinations.allowed(list, next, { p1 = 77, p2 = 0 })
+    t.equal(sample[1], { p1 = 77, p2 = 0 })
+    assert(#lists.filter(sample, function(p)
+        return p.p2 ~= 0
+    end) > 4000)
+end)
+
 t.test("where the constraints leave few of 100,000, none is missed", function()
     t.equal(#combinations.allowed(parameters(5), function(p)
         return p.p1 == 1 and p.p2 == 2 and p.p3 == 3

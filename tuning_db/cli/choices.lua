@@ -18,8 +18,9 @@ local choices = {}
 ---@return T[]
 local function look_up(kind, names, known, key)
     return lists.map(lists.unique(names), function(name)
+        local more = kind == "routine" and ". A family of your own needs its --family FILE" or ""
         return lists.find(known, key, name)
-            or errors.usage("unknown %s '%s'; %s", kind, name, advice(name, lists.pluck(known, key)))
+            or errors.usage("unknown %s '%s'; %s%s", kind, name, advice(name, lists.pluck(known, key)), more)
     end)
 end
 

@@ -1,6 +1,7 @@
 -- A worker's side of checking a shipped library: its packs are read from the file, and no code of it runs but the
 -- kernels. So it needs no compiler.
 
+local check_families = require("generator.families.checks")
 local checks = require("tuning_db.gate.checks")
 local elements = require("generator.elements")
 local errors = require("tuning_db.support.errors")
@@ -76,7 +77,10 @@ function shipped.examiner(bench)
             local listed = lists.map(kernels, function(kernel)
                 return lists.merge(kernel, { arguments = false, element = false })
             end)
-            return { status = "passed", version = version, kernels = listed }
+            local others = lists.filter(lists.unique(lists.pluck(bench.device:inventory(), "routine")), function(name)
+                return not (lists.has(request.routines, name) or check_families.has_routine(name))
+            end)
+            return { status = "passed", version = version, kernels = listed, other_routines = others }
         end
         local kernel = lists.merge(assert(lists.find(kernels, "id", request.variant)), request.own or {})
         bench.kernel, bench.seed = kernel, request.seed

@@ -73,6 +73,9 @@ function Survey:take_inventory()
     tasks.run(1, function()
         local reply = self:ask({ action = "inventory" })
         self.version, self.kernels = reply.version, reply.kernels
+        for _, routine in ipairs(reply.other_routines) do
+            errors.warn("the library's %s is left out: give its --family FILE", routine)
+        end
     end)
     self.own = own_kernels(self.kernels, self.facts, self.options)
 end

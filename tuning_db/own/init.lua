@@ -5,6 +5,7 @@ local Sources = require("tuning_db.own.sources")
 local algorithms = require("tuning_db.own.algorithms")
 local arguments = require("tuning_db.own.arguments")
 local families = require("generator.families")
+local check_families = require("generator.families.checks")
 local combinations = require("generator.combinations")
 local errors = require("tuning_db.support.errors")
 local formula = require("generator.formula")
@@ -39,12 +40,9 @@ function own.objection_to_name(routine)
         return ("'%s' cannot name a C function: expected up to 23 small letters, digits and _"):format(routine)
     end
     local is_public = native.embedded("runtime/include/hone.h"):find("hone_[sdcz]" .. routine .. "%(")
-    if
-        is_public
-        or lists.find(families, "routine", routine)
-        or lists.has({ "scan", "peak", "hone" }, routine)
-        or routine:find("_check$")
-    then
+    local is_family = lists.find(families, "routine", routine) or check_families.has_routine(routine)
+    -- Its header would take the place of hone's.
+    if is_public or is_family or routine == "hone" then
         return ("the name %s is taken by another family or function"):format(routine)
     end
 end
@@ -77,7 +75,9 @@ local function read_algorithms(declared, sources, list)
         local algorithm = algorithms.read(entry, sources, list, extent)
         local longest = #declared.fields.routine + #algorithm.name + 3
         for _, parameter in ipairs(algorithm.parameters) do
-            longest = longest + 1 + #tostring(math.max(table.unpack(parameter.values)))
+            local sorted = lists.extend({}, parameter.values)
+            table.sort(sorted)
+            longest = longest + 1 + #tostring(sorted[#sorted])
         end
         if lists.find(read, "name", algorithm.name) then
             entry:fail("name", "the name %s is taken", algorithm.name)

@@ -13,7 +13,9 @@ local SMALL, FURTHEST_EDGE, MOST_THREADS = 5, 1 << 20, 1 << 17
 
 -- The work that a case may grow to, for the sake of a number of blocks.
 local MOST_WORK, FEW_BLOCKS = 1 << 23, 64
-local REFERENCE_SECONDS = 600
+
+-- A reference may take a step's timeout, or this long for each element.
+local REFERENCE_SECONDS = 1e-5
 
 --- What a worker is told of the family, in one type.
 ---@class OwnKernel
@@ -199,7 +201,7 @@ function own.trial(bench, plan, values)
         call.count = lists.find(kernel.arguments, "count", argument.name) and position - 1 or call.count
     end
     local doing = ("%s: the reference, at %s"):format(call.reference_file, lists.assignments(values))
-    bench.announce({ doing = doing, seconds = REFERENCE_SECONDS })
+    bench.announce({ doing = doing, seconds = REFERENCE_SECONDS * sizes.work(kernel, values) })
     native_family.prepare(call)
     local trial, cause = bench.device:new_trial(plan)
     errors.check(not native_family.fault(), ("%s: %s"):format(doing, native_family.fault()))
