@@ -113,7 +113,7 @@ t.test("every command has help with an example", function()
     end
     t.equal(
         commands,
-        lists.words("devices tune ship build verify bench best why failures diff sql report export import merge")
+        lists.words("devices new tune ship run build verify bench best why failures diff sql report export import merge")
     )
     for _, command in ipairs(commands) do
         t.contains(t.hone(0, command, "--help"), "example: hone " .. command)
