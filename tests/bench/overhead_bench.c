@@ -1,8 +1,10 @@
 /* What libhone adds to the driver, in CPU time: for each call, and from a new handle to its first result. */
-#include "gpu_bench.h"
+#include "bench.h"
 
 #include <cuda.h>
+#include <cuda_runtime_api.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -142,22 +144,30 @@ int main(void) {
     struct cudaDeviceProp card;
     make_context_live();
     create_handle();
+    hone_handle checking = bench_hone;
+    setenv("HONE_CHECK_POINTERS", "0", 1);
+    create_handle();
+    hone_handle trusting = bench_hone;
     REQUIRE(cudaGetDeviceProperties(&card, 0));
     printf("%s, libhone %s\n\n", card.name, hone_version());
-    printf("| Call | cuLaunchKernel, us | hone, us | Overhead, us | First result, ms (worst) "
-           "|\n|---|---|---|---|---|\n");
+    printf("| Call | cuLaunchKernel, us | hone, us | Overhead, us | Of it, the pointer check "
+           "| First result, ms (worst) |\n|---|---|---|---|---|---|\n");
     for (size_t r = 0; r < COUNT(routines); r++) {
-        static double driver[SAMPLES], hone[SAMPLES];
+        static double driver[SAMPLES], hone[SAMPLES], unchecked[SAMPLES];
         REQUIRE(routines[r].call());
         const CUDA_KERNEL_NODE_PARAMS launch = launch_of(&routines[r]);
         for (int i = 0; i < SAMPLES; i++) {
             driver[i] = time_burst(NULL, &launch);
+            bench_hone = checking;
             hone[i] = time_burst(&routines[r], NULL);
+            bench_hone = trusting;
+            unchecked[i] = time_burst(&routines[r], NULL);
         }
         const double bare = bench_median(driver, SAMPLES), whole = bench_median(hone, SAMPLES),
                      start = bench_median(first[r], PROCESSES);
-        printf("| %s | %.2f | %.2f | %.2f | %.2f (%.2f) |\n", routines[r].name, bare, whole, whole - bare,
-               start / 1000, first[r][PROCESSES - 1] / 1000);
+        printf("| %s | %.2f | %.2f | %.2f | %.2f | %.2f (%.2f) |\n", routines[r].name, bare, whole,
+               whole - bare, whole - bench_median(unchecked, SAMPLES), start / 1000,
+               first[r][PROCESSES - 1] / 1000);
     }
     return 0;
 }

@@ -2,5 +2,5 @@
 #include "bindings/bindings.h"
 
 int main(int argc, char **argv) {
-    return run_lua_program("local words = ...; return dofile(words[1])(words[2], words[3])", argc, argv);
+    return run_lua_program("local words = ...; return dofile(words[1])(table.unpack(words, 2))", argc, argv);
 }

@@ -1,0 +1,86 @@
+-- From times to figures: each point's ratio to the peer, share of the limit and gain, and each group's summary.
+
+local elements = require("generator.elements")
+local lists = require("tuning_db.support.lists")
+local problems = require("tuning_db.problems")
+
+local figures = {}
+
+-- The longest of a launch, the bytes at the speed of a copy, and the operations at the speed of a matrix product.
+local function least_time(point, limits)
+    local problem, element = problems(point.routine), elements[point.type]
+    local shape = lists.merge({ batch = 1, nrhs = 1 }, point)
+    return math.max(
+        limits.launch_us,
+        (point.bytes or problem.bytes(shape, element)) / limits.bytes_per_us,
+        problem.flops(shape, element) / limits[element.real .. "_flops_per_us"]
+    )
+end
+
+local function with_figures(point, limits)
+    local limit_us = least_time(point, limits)
+    return lists.merge(point, {
+        limit_us = limit_us,
+        share = limit_us / point.hone_us,
+        ratio = point.peer_us and point.peer_us / point.hone_us,
+        gain = point.baseline_us and point.baseline_us / point.hone_us,
+        lead = point.other_us and point.other_us / point.hone_us,
+    })
+end
+
+-- Nothing if no point has this figure.
+function figures.spread(points, key)
+    local values, log_sum = lists.pluck(points, key), 0
+    for _, value in ipairs(values) do
+        log_sum = log_sum + math.log(value)
+    end
+    table.sort(values)
+    return values[1] and { mean = math.exp(log_sum / #values), lowest = values[1], highest = values[#values] }
+end
+
+-- Nothing if that cannot be told: the group has no goal, is not whole, or lacks the peer that its goal needs.
+local function meets_goal(group, points, ratio)
+    local goal = group.goal
+    if not goal or #points < #group.points or not (ratio or goal.needs_no_peer) then
+        return nil
+    end
+    return (not goal.mean or ratio.mean >= goal.mean) and (not goal.every or #lists.filter(points, goal.every) == #points)
+end
+
+-- The groups of which any point was measured.
+function figures.of(run, groups)
+    return lists.map(groups, function(group)
+        local points = lists.map(run.points, function(point)
+            return point.group == group.name and with_figures(point, run.limits)
+        end)
+        local summary = { name = group.name, goal = group.goal, points = points }
+        for _, key in ipairs({ "ratio", "share", "gain", "lead" }) do
+            summary[key] = figures.spread(points, key)
+        end
+        summary.meets_goal = meets_goal(group, points, summary.ratio)
+        return points[1] and summary
+    end)
+end
+
+function figures.all_points(summaries)
+    local points = {}
+    for _, summary in ipairs(summaries) do
+        lists.extend(points, summary.points)
+    end
+    return points
+end
+
+-- "potrf d, pointers, upper, n = 13, lda = 16, batch = 100000"
+function figures.describe(point)
+    local parts = { point.routine .. " " .. (point.type or "s") }
+    parts[#parts + 1] = point.form ~= "plain" and point.form or nil
+    parts[#parts + 1] = point.m and (point.format or "csr") or nil
+    parts[#parts + 1] = point.upper and (point.upper == 1 and "upper" or "lower")
+    parts[#parts + 1] = point.row_major and (point.row_major == 1 and "by rows" or "by columns")
+    for _, key in ipairs({ "m", "n", "lda", "nrhs", "batch", "density" }) do
+        parts[#parts + 1] = point[key] and ("%s = %s"):format(key, point[key])
+    end
+    return table.concat(parts, ", ")
+end
+
+return figures

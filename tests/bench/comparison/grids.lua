@@ -1,0 +1,145 @@
+-- The points that are compared, in groups, each with the goal that the project holds it to.
+
+local here = debug.getinfo(1, "S").source:match("^@(.*/)")
+local lists = require("tuning_db.support.lists")
+local untuned = dofile(here .. "untuned.lua")
+
+local GIB = 1 << 30
+local BYTES = { s = 4, d = 8 }
+
+-- Every combination of one table from each list, merged.
+local function product(...)
+    local points = { {} }
+    for _, choices in ipairs({ ... }) do
+        local longer = {}
+        for _, point in ipairs(points) do
+            for _, choice in ipairs(choices) do
+                longer[#longer + 1] = lists.merge(point, choice)
+            end
+        end
+        points = longer
+    end
+    return points
+end
+
+local function each(key, ...)
+    return lists.map({ ... }, function(value)
+        return { [key] = value }
+    end)
+end
+
+local function batches(batch, ...)
+    return product(each("n", ...), { { batch = batch } })
+end
+
+local function at_least(ratio)
+    return function(point)
+        return point.ratio >= ratio
+    end
+end
+
+local REAL, COMPLEX, TRIANGLES = each("type", "s", "d"), each("type", "c", "z"), each("upper", 0, 1)
+local SMALL = lists.extend(batches(100000, 8, 16, 32), batches(10000, 50, 64, 70))
+local PADDED = {
+    { n = 13, lda = 16, batch = 100000 },
+    { n = 37, lda = 41, batch = 10000 },
+    { n = 61, lda = 64, batch = 10000 },
+}
+local LARGE = lists.extend(batches(10000, 128), batches(2000, 256))
+local ONE_MATRIX = product(TRIANGLES, each("n", 64, 256, 1024, 4096), { { type = "d" } })
+local VECTOR_ROUTINES = each("routine", "asum", "nrm2", "dot", "iamax", "rot")
+local DENSE = product(
+    each("density", 0.01, 0.3),
+    { { m = 1024, n = 1024 }, { m = 16384, n = 16384 }, { m = 1 << 22, n = 64 } },
+    each("row_major", 1, 0)
+)
+
+local groups = {}
+
+-- `goal` has its text, and a least geometric `mean` of the ratios or a test of `every` point, or both.
+local function add(name, goal, ...)
+    groups[#groups + 1] = { name = name, goal = goal, points = product(...) }
+end
+
+local function batched(routine, form, upper)
+    return { { routine = routine, form = form, upper = upper } }
+end
+
+local SMALL_GOAL = { text = "8x; each 4x", mean = 8, every = at_least(4) }
+for upper, triangle in ipairs({ "lower", "upper" }) do
+    for _, form in ipairs({ "pointers", "strided" }) do
+        add(("Batched potrf, %s, %s"):format(triangle, form), SMALL_GOAL, batched("potrf", form, upper - 1), REAL, SMALL)
+    end
+end
+for upper, triangle in ipairs({ "lower", "upper" }) do
+    local goal = { text = "4x", mean = 4 }
+    add("Batched potrf, complex, " .. triangle, goal, batched("potrf", "pointers", upper - 1), COMPLEX, SMALL)
+end
+local TWICE = { text = "each 2x", every = at_least(2) }
+add("Batched potrf, padded", TWICE, batched("potrf", "pointers"), TRIANGLES, REAL, PADDED)
+add("Batched potrf, n = 128 and 256", TWICE, batched("potrf", "pointers"), TRIANGLES, REAL, LARGE)
+add("Batched potrs", { text = "3x", mean = 3 }, batched("potrs", "pointers"), TRIANGLES, REAL, SMALL)
+
+add("One potrf", {
+    text = "each 1x; 0.6x from n = 1,024",
+    every = function(point)
+        return point.ratio >= (point.n <= 256 and 1 or 0.6)
+    end,
+}, each("routine", "potrf"), ONE_MATRIX)
+add("One sytrf", {
+    text = "each 3x; 1.5x at n = 4,096",
+    every = function(point)
+        return point.ratio >= (point.n <= 1024 and 3 or 1.5)
+    end,
+}, each("routine", "sytrf"), ONE_MATRIX)
+add("One sytrs", { text = "each 10x", every = at_least(10) }, each("routine", "sytrs"), ONE_MATRIX, each("nrhs", 1, 64))
+
+local vectors, vector_batches = {}, {}
+for _, type_name in ipairs({ "s", "d" }) do
+    local most, typed = GIB // BYTES[type_name], each("type", type_name)
+    local routines = { table.unpack(VECTOR_ROUTINES, 1, type_name == "s" and 5 or 4) }
+    lists.extend(vectors, product(typed, routines, each("n", 1 << 10, 1 << 16, 1 << 20, 1 << 24, most)))
+    for _, n in ipairs({ 64, 1024, 65536 }) do
+        lists.extend(vector_batches, product(typed, VECTOR_ROUTINES, batches(most // n, n)))
+    end
+end
+add("Level 1", {
+    text = "1.3x; none 3% and 0.5 µs slower; 92% of the limit at 1 GiB",
+    mean = 1.3,
+    every = function(point)
+        local keeps_up = point.hone_us <= math.max(1.03 * point.peer_us, point.peer_us + 0.5)
+        return keeps_up and (point.n * BYTES[point.type] < GIB or point.share >= 0.92)
+    end,
+}, vectors)
+add("Level 1, batches of 1 GiB", {
+    text = "each 80% of the limit",
+    needs_no_peer = true,
+    every = function(point)
+        return point.share >= 0.8
+    end,
+}, each("form", "strided", "pointers"), vector_batches)
+
+local THIRD_OF_LIMIT = {
+    text = "each a third of the limit at 1 GiB",
+    every = function(point)
+        return point.m * point.n * BYTES.s < GIB or point.share >= 1 / 3
+    end,
+}
+local OTHER_FORMATS = each("format", "csc", "coo", "coo_aos", "ell", "blocked_ell")
+local TO_SPARSE, TO_DENSE = each("routine", "dense2sparse"), each("routine", "sparse2dense")
+add("Dense to CSR", { text = "2x; each 1x", mean = 2, every = at_least(1) }, TO_SPARSE, DENSE)
+add("CSR to dense", { text = "1.8x; each 1x", mean = 1.8, every = at_least(1) }, TO_DENSE, DENSE)
+add("Dense to other formats", THIRD_OF_LIMIT, TO_SPARSE, DENSE, OTHER_FORMATS)
+add("Other formats to dense", THIRD_OF_LIMIT, TO_DENSE, DENSE, OTHER_FORMATS)
+
+add("Untuned batched potrf", { text = "each 1x", every = at_least(1) }, untuned.potrf)
+add("Untuned others", nil, untuned.others)
+
+return {
+    groups = groups,
+    untuned = lists.extend(lists.extend({}, untuned.potrf), untuned.others),
+    -- The size of a copy, the order of a product, and what is written to flush the caches.
+    copy_bytes = GIB,
+    product_order = 4096,
+    flush_bytes = 256 << 20,
+}

@@ -1,0 +1,39 @@
+/* The vendor's libraries: peer_nvidia.c or peer_rocm.c. Calls return the vendor's status. */
+#ifndef HONE_PEER_H
+#define HONE_PEER_H
+
+#include "point.h"
+
+/* All in device memory. A batch's items lie side by side, and the arrays of pointers lead to them. */
+struct solver_operands {
+    void *a, *a_pointers, *b, *b_pointers;
+    int *info, *narrow_pivots;
+    int64_t *pivots;
+};
+
+struct vector_operands {
+    void *x, *y, *x_pointers, *y_pointers, *c, *s, *results;
+};
+
+/* Sets device pointer mode. Returns the libraries' names and versions. */
+const char *peer_open(void);
+
+/* False if this release of the libraries lacks the function. */
+bool peer_has(enum routine routine);
+
+int peer_multiply(const struct point *point, void *a, void *b, void *product);
+
+/* A batch goes by its pointers, whatever the point's form. sytrf writes the narrow pivots. */
+int peer_solve(const struct point *point, const struct solver_operands *operands);
+
+/* One vector. iamax writes 32 bits. */
+int peer_level1(const struct point *point, const struct vector_operands *operands);
+
+/* The matrices of the next conversions: f32, in CSR, CSC or COO with 32-bit indices. */
+void peer_describe(const hone_dense_matrix *input, const hone_sparse_matrix *sparse,
+                   const hone_dense_matrix *output);
+int peer_to_sparse(void);
+int peer_to_dense(void);
+void peer_forget_matrices(void);
+
+#endif

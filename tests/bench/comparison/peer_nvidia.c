@@ -1,0 +1,135 @@
+#include "../bench.h"
+#include "elements.h"
+#include "gpu.h"
+#include "peer.h"
+
+#include <cublas_v2.h>
+#include <cusolverDn.h>
+#include <cusparse.h>
+
+#include <stdio.h>
+
+/* More than cuSOLVER asks for up to n = 4,096. */
+enum { WORKSPACE_BYTES = 256 << 20, WORKSPACE_DOUBLES = WORKSPACE_BYTES / 8, HOST_BYTES = 4 << 20 };
+
+static struct {
+    cublasHandle_t blas;
+    cusolverDnHandle_t solver;
+    cusparseHandle_t sparse;
+    void *workspace, *conversion_workspace;
+    cusparseDnMatDescr_t input, output;
+    cusparseSpMatDescr_t matrix;
+} peer;
+
+const char *peer_open(void) {
+    static char names[80];
+    int version;
+    REQUIRE(cublasCreate(&peer.blas));
+    REQUIRE(cublasSetPointerMode(peer.blas, CUBLAS_POINTER_MODE_DEVICE));
+    REQUIRE(cusolverDnCreate(&peer.solver));
+    REQUIRE(cusparseCreate(&peer.sparse));
+    REQUIRE(cudaMalloc(&peer.workspace, WORKSPACE_BYTES));
+    REQUIRE(cudaRuntimeGetVersion(&version));
+    snprintf(names, sizeof names, "cuBLAS, cuSOLVER and cuSPARSE of CUDA %d.%d", version / 1000,
+             version % 1000 / 10);
+    return names;
+}
+
+bool peer_has(enum routine routine) {
+    (void)routine;
+    return true;
+}
+
+int peer_multiply(const struct point *point, void *a, void *b, void *product) {
+    const int n = point->n;
+    return BY_PRECISION(point, cublasSgemm, cublasDgemm, peer.blas, CUBLAS_OP_N, CUBLAS_OP_T, n, n, n, a, a,
+                        n, b, n, b, product, n);
+}
+
+int peer_solve(const struct point *point, const struct solver_operands *operands) {
+    static char host_workspace[HOST_BYTES];
+    const cublasFillMode_t uplo = point->upper ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER;
+    const int n = point->n, lda = point->lda;
+    if (point->routine == POTRS)
+        return BY_TYPE(point, cusolverDnSpotrsBatched, cusolverDnDpotrsBatched, cusolverDnCpotrsBatched,
+                       cusolverDnZpotrsBatched, peer.solver, uplo, n, point->nrhs, operands->a_pointers, lda,
+                       operands->b_pointers, n, operands->info, point->batch);
+    if (point->form != PLAIN)
+        return BY_TYPE(point, cusolverDnSpotrfBatched, cusolverDnDpotrfBatched, cusolverDnCpotrfBatched,
+                       cusolverDnZpotrfBatched, peer.solver, uplo, n, operands->a_pointers, lda,
+                       operands->info, point->batch);
+    if (point->routine == POTRF)
+        return (int)cusolverDnDpotrf(peer.solver, uplo, n, operands->a, lda, peer.workspace,
+                                     WORKSPACE_DOUBLES, operands->info);
+    if (point->routine == SYTRF)
+        return (int)cusolverDnDsytrf(peer.solver, uplo, n, operands->a, lda, operands->narrow_pivots,
+                                     peer.workspace, WORKSPACE_DOUBLES, operands->info);
+    return (int)cusolverDnXsytrs(peer.solver, uplo, n, point->nrhs, CUDA_R_64F, operands->a, lda,
+                                 operands->pivots, CUDA_R_64F, operands->b, n, peer.workspace,
+                                 WORKSPACE_BYTES, host_workspace, HOST_BYTES, operands->info);
+}
+
+int peer_level1(const struct point *point, const struct vector_operands *operands) {
+    void *x = operands->x, *y = operands->y, *result = operands->results;
+    const int n = point->n;
+    switch (point->routine) {
+    case ASUM:
+        return BY_PRECISION(point, cublasSasum, cublasDasum, peer.blas, n, x, 1, result);
+    case NRM2:
+        return BY_PRECISION(point, cublasSnrm2, cublasDnrm2, peer.blas, n, x, 1, result);
+    case DOT:
+        return BY_PRECISION(point, cublasSdot, cublasDdot, peer.blas, n, x, 1, y, 1, result);
+    case IAMAX:
+        return BY_PRECISION(point, cublasIsamax, cublasIdamax, peer.blas, n, x, 1, result);
+    default:
+        return BY_PRECISION(point, cublasSrot, cublasDrot, peer.blas, n, x, 1, y, 1, operands->c,
+                            operands->s);
+    }
+}
+
+static cusparseDnMatDescr_t describe_dense(const hone_dense_matrix *dense) {
+    cusparseDnMatDescr_t described;
+    REQUIRE(cusparseCreateDnMat(&described, dense->rows, dense->columns, dense->ld, dense->values, CUDA_R_32F,
+                                dense->order == HONE_ROW_MAJOR ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL));
+    return described;
+}
+
+void peer_describe(const hone_dense_matrix *input, const hone_sparse_matrix *sparse,
+                   const hone_dense_matrix *output) {
+    size_t to_sparse, to_dense;
+    peer.input = describe_dense(input);
+    peer.output = describe_dense(output);
+    if (sparse->format == HONE_COO)
+        REQUIRE(cusparseCreateCoo(&peer.matrix, sparse->rows, sparse->columns, sparse->nnz,
+                                  sparse->row_indices.data, sparse->indices.data, sparse->values.data,
+                                  CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_32F));
+    else
+        REQUIRE((sparse->format == HONE_CSR ? cusparseCreateCsr : cusparseCreateCsc)(
+            &peer.matrix, sparse->rows, sparse->columns, sparse->nnz, sparse->offsets.data,
+            sparse->indices.data, sparse->values.data, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
+            CUSPARSE_INDEX_BASE_ZERO, CUDA_R_32F));
+    REQUIRE(cusparseDenseToSparse_bufferSize(peer.sparse, peer.input, peer.matrix,
+                                             CUSPARSE_DENSETOSPARSE_ALG_DEFAULT, &to_sparse));
+    REQUIRE(cusparseSparseToDense_bufferSize(peer.sparse, peer.matrix, peer.output,
+                                             CUSPARSE_SPARSETODENSE_ALG_DEFAULT, &to_dense));
+    peer.conversion_workspace = gpu_allocate(to_sparse > to_dense ? to_sparse : to_dense);
+}
+
+int peer_to_sparse(void) {
+    const cusparseDenseToSparseAlg_t algorithm = CUSPARSE_DENSETOSPARSE_ALG_DEFAULT;
+    REQUIRE(cusparseDenseToSparse_analysis(peer.sparse, peer.input, peer.matrix, algorithm,
+                                           peer.conversion_workspace));
+    return (int)cusparseDenseToSparse_convert(peer.sparse, peer.input, peer.matrix, algorithm,
+                                              peer.conversion_workspace);
+}
+
+int peer_to_dense(void) {
+    return (int)cusparseSparseToDense(peer.sparse, peer.matrix, peer.output,
+                                      CUSPARSE_SPARSETODENSE_ALG_DEFAULT, peer.conversion_workspace);
+}
+
+void peer_forget_matrices(void) {
+    REQUIRE(cusparseDestroyDnMat(peer.input));
+    REQUIRE(cusparseDestroyDnMat(peer.output));
+    REQUIRE(cusparseDestroySpMat(peer.matrix));
+}

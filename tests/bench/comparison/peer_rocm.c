@@ -1,0 +1,133 @@
+#include "../bench.h"
+#include "elements.h"
+#include "gpu.h"
+#include "peer.h"
+
+#include <rocblas/rocblas.h>
+#include <rocsolver/rocsolver.h>
+#include <rocsparse/rocsparse.h>
+
+#include <dlfcn.h>
+#include <stdio.h>
+
+static struct {
+    rocblas_handle blas;
+    rocsparse_handle sparse;
+    /* Older releases have none. */
+    rocblas_status (*dsytrs)(rocblas_handle, rocblas_fill, int, int, double *, int, int *, double *, int);
+    rocsparse_dnmat_descr input, output;
+    rocsparse_spmat_descr matrix;
+    void *workspace;
+    size_t workspace_bytes;
+} peer;
+
+const char *peer_open(void) {
+    static char version[128], names[192];
+    REQUIRE(rocblas_create_handle(&peer.blas));
+    REQUIRE(rocblas_set_pointer_mode(peer.blas, rocblas_pointer_mode_device));
+    REQUIRE(rocsparse_create_handle(&peer.sparse));
+    REQUIRE(rocblas_get_version_string(version, sizeof version));
+    *(void **)&peer.dsytrs = dlsym(RTLD_DEFAULT, "rocsolver_dsytrs");
+    snprintf(names, sizeof names, "rocBLAS %s, with its rocSOLVER and rocSPARSE", version);
+    return names;
+}
+
+bool peer_has(enum routine routine) {
+    return routine != SYTRS || peer.dsytrs;
+}
+
+int peer_multiply(const struct point *point, void *a, void *b, void *product) {
+    const int n = point->n;
+    return BY_PRECISION(point, rocblas_sgemm, rocblas_dgemm, peer.blas, rocblas_operation_none,
+                        rocblas_operation_transpose, n, n, n, a, a, n, b, n, b, product, n);
+}
+
+int peer_solve(const struct point *point, const struct solver_operands *operands) {
+    const rocblas_fill uplo = point->upper ? rocblas_fill_upper : rocblas_fill_lower;
+    const int n = point->n, lda = point->lda;
+    if (point->routine == POTRS)
+        return BY_TYPE(point, rocsolver_spotrs_batched, rocsolver_dpotrs_batched, rocsolver_cpotrs_batched,
+                       rocsolver_zpotrs_batched, peer.blas, uplo, n, point->nrhs, operands->a_pointers, lda,
+                       operands->b_pointers, n, point->batch);
+    if (point->form != PLAIN)
+        return BY_TYPE(point, rocsolver_spotrf_batched, rocsolver_dpotrf_batched, rocsolver_cpotrf_batched,
+                       rocsolver_zpotrf_batched, peer.blas, uplo, n, operands->a_pointers, lda,
+                       operands->info, point->batch);
+    if (point->routine == POTRF)
+        return (int)rocsolver_dpotrf(peer.blas, uplo, n, operands->a, lda, operands->info);
+    if (point->routine == SYTRF)
+        return (int)rocsolver_dsytrf(peer.blas, uplo, n, operands->a, lda, operands->narrow_pivots,
+                                     operands->info);
+    return (int)peer.dsytrs(peer.blas, uplo, n, point->nrhs, operands->a, lda, operands->narrow_pivots,
+                            operands->b, n);
+}
+
+int peer_level1(const struct point *point, const struct vector_operands *operands) {
+    void *x = operands->x, *y = operands->y, *result = operands->results;
+    const int n = point->n;
+    switch (point->routine) {
+    case ASUM:
+        return BY_PRECISION(point, rocblas_sasum, rocblas_dasum, peer.blas, n, x, 1, result);
+    case NRM2:
+        return BY_PRECISION(point, rocblas_snrm2, rocblas_dnrm2, peer.blas, n, x, 1, result);
+    case DOT:
+        return BY_PRECISION(point, rocblas_sdot, rocblas_ddot, peer.blas, n, x, 1, y, 1, result);
+    case IAMAX:
+        return BY_PRECISION(point, rocblas_isamax, rocblas_idamax, peer.blas, n, x, 1, result);
+    default:
+        return BY_PRECISION(point, rocblas_srot, rocblas_drot, peer.blas, n, x, 1, y, 1, operands->c,
+                            operands->s);
+    }
+}
+
+static rocsparse_dnmat_descr describe_dense(const hone_dense_matrix *dense) {
+    rocsparse_dnmat_descr described;
+    REQUIRE(rocsparse_create_dnmat_descr(
+        &described, dense->rows, dense->columns, dense->ld, dense->values, rocsparse_datatype_f32_r,
+        dense->order == HONE_ROW_MAJOR ? rocsparse_order_row : rocsparse_order_column));
+    return described;
+}
+
+void peer_describe(const hone_dense_matrix *input, const hone_sparse_matrix *sparse,
+                   const hone_dense_matrix *output) {
+    const rocsparse_indextype index = rocsparse_indextype_i32;
+    size_t to_sparse, to_dense;
+    peer.input = describe_dense(input);
+    peer.output = describe_dense(output);
+    if (sparse->format == HONE_COO)
+        REQUIRE(rocsparse_create_coo_descr(&peer.matrix, sparse->rows, sparse->columns, sparse->nnz,
+                                           sparse->row_indices.data, sparse->indices.data,
+                                           sparse->values.data, index, rocsparse_index_base_zero,
+                                           rocsparse_datatype_f32_r));
+    else
+        REQUIRE((sparse->format == HONE_CSR ? rocsparse_create_csr_descr : rocsparse_create_csc_descr)(
+            &peer.matrix, sparse->rows, sparse->columns, sparse->nnz, sparse->offsets.data,
+            sparse->indices.data, sparse->values.data, index, index, rocsparse_index_base_zero,
+            rocsparse_datatype_f32_r));
+    REQUIRE(rocsparse_dense_to_sparse(peer.sparse, peer.input, peer.matrix,
+                                      rocsparse_dense_to_sparse_alg_default, &to_sparse, NULL));
+    REQUIRE(rocsparse_sparse_to_dense(peer.sparse, peer.matrix, peer.output,
+                                      rocsparse_sparse_to_dense_alg_default, &to_dense, NULL));
+    peer.workspace_bytes = to_sparse > to_dense ? to_sparse : to_dense;
+    peer.workspace = gpu_allocate(peer.workspace_bytes);
+}
+
+/* With no size it analyses, and with one it converts. */
+int peer_to_sparse(void) {
+    const rocsparse_dense_to_sparse_alg algorithm = rocsparse_dense_to_sparse_alg_default;
+    REQUIRE(rocsparse_dense_to_sparse(peer.sparse, peer.input, peer.matrix, algorithm, NULL, peer.workspace));
+    return (int)rocsparse_dense_to_sparse(peer.sparse, peer.input, peer.matrix, algorithm,
+                                          &peer.workspace_bytes, peer.workspace);
+}
+
+int peer_to_dense(void) {
+    return (int)rocsparse_sparse_to_dense(peer.sparse, peer.matrix, peer.output,
+                                          rocsparse_sparse_to_dense_alg_default, &peer.workspace_bytes,
+                                          peer.workspace);
+}
+
+void peer_forget_matrices(void) {
+    REQUIRE(rocsparse_destroy_dnmat_descr(peer.input));
+    REQUIRE(rocsparse_destroy_dnmat_descr(peer.output));
+    REQUIRE(rocsparse_destroy_spmat_descr(peer.matrix));
+}

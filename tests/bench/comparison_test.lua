@@ -1,0 +1,177 @@
+-- The comparison with the vendor's libraries: its ROCm side against a stand-in on the CPU, and its figures.
+local t = ...
+
+local files = require("tuning_db.support.files")
+local lists = require("tuning_db.support.lists")
+local native = require("native")
+
+local here = t.source .. "/tests/bench/comparison/"
+local build_program, figures = dofile(here .. "program.lua"), dofile(here .. "figures.lua")
+local grids, measure = dofile(here .. "grids.lua"), dofile(here .. "measure.lua")
+local samples = dofile(t.source .. "/tests/workload/samples.lua")
+
+local shipped, scratch = os.getenv("HONE_SHIPPED"), files.scratch()
+
+local function program()
+    local path = scratch.path .. "/measure"
+    return native.file_kind(path) and path or build_program("hip", shipped, path) or path
+end
+
+local function measured(groups, setup)
+    local small = { groups = groups, copy_bytes = 1 << 16, product_order = 32, flush_bytes = 64 }
+    return measure(small, lists.merge({ program = program(), device = "host", progress = function() end }, setup or {}))
+end
+
+local function shrunk(point)
+    local n = math.min(point.n, point.m and 45 or 9)
+    return lists.merge(point, {
+        n = n,
+        m = point.m and 37,
+        lda = point.lda and n + 2,
+        batch = point.batch and math.min(point.batch, point.routine == "potrf" and 63 or 3),
+        nrhs = point.nrhs and math.min(point.nrhs, 3),
+        density = point.density and 0.3,
+    })
+end
+
+-- The real groups, with one small point for each kind of call.
+local function small_groups()
+    local seen = {}
+    return lists.map(grids.groups, function(group)
+        local points = lists.map(lists.map(group.points, shrunk), function(point)
+            local kind = figures.describe(lists.merge(point, { n = 0, batch = 0 }))
+            local is_new = not seen[kind]
+            seen[kind] = true
+            return is_new and point
+        end)
+        return lists.merge(group, { points = points })
+    end)
+end
+
+t.test("every kind of point is checked and timed, with the peer where it has the call", function()
+    local groups = small_groups()
+    local run = measured(groups, { beside = shipped .. "/packs" })
+    t.equal(run.failures, nil)
+    t.equal(run.card, "A stand-in on the CPU")
+    t.equal(#run.points, #figures.all_points(groups))
+    for _, point in ipairs(figures.all_points(figures.of(run, groups))) do
+        local is_batch_of_vectors = point.form and point.form ~= "plain" and not point.routine:find("^potr")
+        local lacks_peer = is_batch_of_vectors or (point.format or ""):find("ell") or point.format == "coo_aos"
+        t.equal({ point, point.ratio == nil }, { point, not not lacks_peer })
+        assert(point.share > 0 and point.gain > 0 and point.lead > 0, figures.describe(point))
+        assert(point.hone_provenance ~= "forced" and point.hone_variant:find(point.routine, 1, true))
+    end
+end)
+
+t.test("a result that is 0.2% off gets no time, and the other groups are still measured", function(directory)
+    local faulty = directory .. "/faulty"
+    files.write(faulty, ('#!/bin/sh\nSTAND_IN_FAULT=1 exec "%s" "$@"\n'):format(program()))
+    t.run(0, { "chmod", "+x", faulty })
+    local points = {
+        { routine = "potrf", type = "c", form = "pointers", n = 9, batch = 70 },
+        { routine = "potrs", form = "pointers", n = 9, batch = 70 },
+        { routine = "dense2sparse", m = 20, n = 30, density = 0.3 },
+        { routine = "sparse2dense", m = 20, n = 30, density = 0.3 },
+    }
+    for _, routine in ipairs(lists.words("potrf sytrf sytrs asum nrm2 dot iamax rot")) do
+        points[#points + 1] = { routine = routine, type = "d", n = 20 }
+    end
+    local groups = lists.map(points, function(point)
+        return { name = figures.describe(point), points = { point, point } }
+    end)
+    table.insert(groups, { name = "no peer", points = { { routine = "asum", form = "strided", n = 9, batch = 2 } } })
+    local run = measured(groups, { program = faulty })
+    t.equal(lists.pluck(run.points, "group"), { "no peer" })
+    t.equal(#run.failures, #points)
+    for _, failure in ipairs(run.failures) do
+        t.contains(failure.cause, "peer: the check of the result failed")
+    end
+end)
+
+t.test("the untuned shapes are a workload of a hundred, and none is a standard shape", function(directory)
+    local reading = samples.read(directory, dofile(here .. "tables.lua").workload(grids.untuned))
+    t.equal(reading.causes, {})
+    t.equal(#lists.keys(reading.counts), 100)
+    local batches = lists.pluck(grids.untuned, "batch")
+    t.equal({ math.min(table.unpack(batches)), math.max(table.unpack(batches)) }, { 1, 1000000 })
+    local untuned = {}
+    for _, point in ipairs(grids.untuned) do
+        assert(point.n % 2 == 1, figures.describe(point))
+        untuned[("%s %d %d"):format(point.routine, point.n, point.batch or 1)] = true
+    end
+    for _, family in ipairs(require("generator.families")) do
+        for _, tuning in ipairs(family.shapes({ backend = "cuda", units = 132, wave = 32 })) do
+            local standard = ("%s %d %d"):format(family.routine, tuning.shape.n or 0, tuning.shape.batch or 1)
+            assert(not untuned[standard], standard)
+        end
+    end
+end)
+
+local function main(code, ...)
+    return t.run(code, { os.getenv("HONE_RUNNER"), here .. "main.lua", ... })
+end
+
+-- Every point takes 100 microseconds, its baseline 300, and its peer what `peer_us` gives.
+local function write_run(path, group_name, peer_us, more)
+    local group = lists.find(grids.groups, "name", group_name)
+    local points = lists.map(group.points, function(point)
+        return lists.merge(point, { group = group_name, hone_us = 100, baseline_us = 300, peer_us = peer_us(point) })
+    end)
+    local limits = { launch_us = 4, bytes_per_us = 1e15, float_flops_per_us = 1e15, double_flops_per_us = 1e15 }
+    local run = { card = "A card", peer = "a peer", limits = limits, points = points }
+    files.write(path, native.encode(lists.merge(run, more or {})))
+end
+
+t.test("the page gets the means, whether a goal is met, and the losses", function(directory)
+    local run, page, group = directory .. "/run.json", directory .. "/page.md", "Batched potrf, lower, pointers"
+    files.write(page, "before\n<!-- comparison -->\nold\n<!-- end of comparison -->\nafter\n")
+    local function published(peer_us)
+        write_run(run, group, peer_us)
+        main(0, "--from", run, "--out", directory .. "/out", "--page", page)
+        return files.read(page)
+    end
+    local text = published(function(point)
+        return point.type == "s" and 400 or 2500
+    end)
+    t.contains(text, group .. " | 12 | 10.0 (4.00) | 4.0% (4.0%) | 3.00 (3.00) | 8x; each 4x | yes |")
+    t.contains(text, "0.5 µs on 0.\n<!-- end of comparison -->\nafter\n")
+    text = published(function(point)
+        return point.type == "d" and point.n == 50 and 80 or 2500
+    end)
+    t.contains(text, "(0.80) | 4.0% (4.0%) | 3.00 (3.00) | 8x; each 4x | **no** |")
+    t.contains(text, "| potrf d, pointers, lower, n = 50, batch = 10000 | 80.0 | 100 | 0.80 | 4.0% |")
+    t.equal(text:match("^before\n<!%-%- comparison %-%->\nA card") ~= nil, true)
+    local picture = files.read(directory .. "/comparison.svg")
+    t.equal({ select(2, picture:gsub("<circle", "")), (select(2, picture:gsub("#d1242f", ""))) }, { 36, 1 })
+    t.equal(#files.lines(files.read(directory .. "/comparison.csv")), 13)
+end)
+
+t.test("the limit is that of the bytes, the operations or a launch, whichever is longest", function()
+    local point = { group = "one", routine = "potrf", type = "d", n = 10, batch = 100, hone_us = 1000 }
+    local function limit(bytes_per_us, flops_per_us)
+        local limits = { launch_us = 4, bytes_per_us = bytes_per_us, double_flops_per_us = flops_per_us }
+        local groups = { { name = "one", points = { point } } }
+        return figures.of({ points = { point }, limits = limits }, groups)[1].points[1].limit_us
+    end
+    t.equal({ limit(100, 1e9), limit(1e9, 100), limit(1e9, 1e9) }, { 884.0, 385.0, 4 })
+end)
+
+t.test("an incomplete run is reported, and not published", function(directory)
+    local run, page = directory .. "/run.json", directory .. "/page.md"
+    local marks = "<!-- comparison -->\n<!-- end of comparison -->\n"
+    files.write(page, marks)
+    write_run(run, "One potrf", function() end, {
+        failures = { { group = "One sytrf", routine = "sytrf", type = "d", n = 64, cause = "it broke" } },
+    })
+    local output = main(1, "--from", run, "--out", directory .. "/out", "--page", page)
+    t.contains(output, "**One sytrf is incomplete.** sytrf d, n = 64: it broke")
+    t.equal(files.read(page), marks)
+end)
+
+t.test("wrong usage, the lack of a GPU and a wrong tree are named", function(directory)
+    t.contains(main(2, "--out", directory), "one of --hone, --library and --from")
+    t.contains(main(2, "--out", directory, "--library", shipped, "--only", "gemm"), "no group's name contains 'gemm'")
+    local on_host = { "env", "HONE_DEVICE=host", os.getenv("HONE_RUNNER"), here .. "main.lua" }
+    t.contains(t.run(1, lists.extend(on_host, { "--out", directory, "--library", shipped })), "needs a GPU")
+    t.contains(select(2, pcall(build_program, "hip", directory, "x")).message, "no tree of `hone ship`")
+end)

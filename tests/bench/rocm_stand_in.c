@@ -1,0 +1,271 @@
+/* ROCm on the CPU, with OpenBLAS. With STAND_IN_FAULT set, every result is 0.2% off, or a position one off.
+ */
+#include "rocm_stand_in.h"
+
+#include <cblas.h>
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+// NOLINTBEGIN(misc-unused-parameters, bugprone-macro-parentheses)
+
+static float fault(void) {
+    return getenv("STAND_IN_FAULT") ? 1.002F : 1;
+}
+
+int hipSetDevice(int ordinal) {
+    return ordinal;
+}
+
+int hipGetDeviceProperties(hipDeviceProp_t *properties, int ordinal) {
+    *properties = (hipDeviceProp_t){"A stand-in on the CPU"};
+    return 0;
+}
+
+int hipMalloc(void **pointer, size_t bytes) {
+    return posix_memalign(pointer, 256, bytes);
+}
+
+int hipFree(void *pointer) {
+    free(pointer);
+    return 0;
+}
+
+int hipMemsetAsync(void *to, int byte, size_t bytes, void *stream) {
+    memset(to, byte, bytes);
+    return 0;
+}
+
+int hipMemcpy(void *to, const void *from, size_t bytes, hipMemcpyKind kind) {
+    memcpy(to, from, bytes);
+    return 0;
+}
+
+int hipMemcpyAsync(void *to, const void *from, size_t bytes, hipMemcpyKind kind, void *stream) {
+    return hipMemcpy(to, from, bytes, kind);
+}
+
+int hipEventCreate(hipEvent_t *event) {
+    return hipMalloc((void **)event, sizeof **event);
+}
+
+int hipEventRecord(hipEvent_t event, void *stream) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    *event = 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
+    return 0;
+}
+
+int hipEventSynchronize(hipEvent_t event) {
+    return 0;
+}
+
+/* As on a GPU, nothing takes less than a microsecond. */
+int hipEventElapsedTime(float *milliseconds, hipEvent_t start, hipEvent_t stop) {
+    *milliseconds = (float)(*stop - *start + 1e-3);
+    return 0;
+}
+
+int rocblas_create_handle(rocblas_handle *handle) {
+    return 0;
+}
+
+int rocblas_set_pointer_mode(rocblas_handle handle, rocblas_pointer_mode mode) {
+    return 0;
+}
+
+int rocblas_get_version_string(char *text, size_t bytes) {
+    return snprintf(text, bytes, "0.0") < 0;
+}
+
+#define DEFINE_BLAS(t, T)                                                                                    \
+    GEMM_OF(t, T) {                                                                                          \
+        cblas_##t##gemm(CblasColMajor, (int)of_a, (int)of_b, m, n, k, *alpha, a, lda, b, ldb, *beta, c,      \
+                        ldc);                                                                                \
+        return 0;                                                                                            \
+    }                                                                                                        \
+    SUM_OF(t##asum, T) {                                                                                     \
+        *result = fault() * cblas_##t##asum(n, x, incx);                                                     \
+        return 0;                                                                                            \
+    }                                                                                                        \
+    SUM_OF(t##nrm2, T) {                                                                                     \
+        *result = fault() * cblas_##t##nrm2(n, x, incx);                                                     \
+        return 0;                                                                                            \
+    }                                                                                                        \
+    IAMAX_OF(t, T) {                                                                                         \
+        *result = (int)cblas_i##t##amax(n, x, incx) + (fault() == 1);                                        \
+        return 0;                                                                                            \
+    }                                                                                                        \
+    DOT_OF(t, T) {                                                                                           \
+        *result = fault() * cblas_##t##dot(n, x, incx, y, incy);                                             \
+        return 0;                                                                                            \
+    }                                                                                                        \
+    ROT_OF(t, T) {                                                                                           \
+        cblas_##t##rot(n, x, incx, y, incy, fault() * *c, *s);                                               \
+        return 0;                                                                                            \
+    }
+
+DEFINE_BLAS(s, float)
+DEFINE_BLAS(d, double)
+
+static const char *triangle(rocblas_fill uplo) {
+    return uplo == rocblas_fill_upper ? "U" : "L";
+}
+
+/* Only the last item of a batch gets the fault. */
+#define DEFINE_CHOLESKY(t, T)                                                                                \
+    void t##potrf_(const char *, const int *, T *, const int *, int *, size_t);                              \
+    void t##potrs_(const char *, const int *, const int *, T *, const int *, T *, const int *, int *,        \
+                   size_t);                                                                                  \
+    POTRF_OF(t, T) {                                                                                         \
+        for (int item = 0; item < batch; item++)                                                             \
+            t##potrf_(triangle(uplo), &n, a[item], &lda, info + item, 1);                                    \
+        *a[batch - 1] *= fault();                                                                            \
+        return 0;                                                                                            \
+    }                                                                                                        \
+    POTRS_OF(t, T) {                                                                                         \
+        int info = 0;                                                                                        \
+        for (int item = 0; item < batch; item++)                                                             \
+            t##potrs_(triangle(uplo), &n, &nrhs, a[item], &lda, b[item], &ldb, &info, 1);                    \
+        *b[batch - 1] *= fault();                                                                            \
+        return info;                                                                                         \
+    }
+
+DEFINE_CHOLESKY(s, float)
+DEFINE_CHOLESKY(d, double)
+DEFINE_CHOLESKY(c, float _Complex)
+DEFINE_CHOLESKY(z, double _Complex)
+
+int rocsolver_dpotrf(rocblas_handle handle, rocblas_fill uplo, int n, double *a, int lda, int *info) {
+    return rocsolver_dpotrf_batched(handle, uplo, n, &a, lda, info, 1);
+}
+
+void dsytrf_(const char *, const int *, double *, const int *, int *, double *, const int *, int *, size_t);
+
+int rocsolver_dsytrf(rocblas_handle handle, rocblas_fill uplo, int n, double *a, int lda, int *ipiv,
+                     int *info) {
+    double workspace;
+    dsytrf_(triangle(uplo), &n, a, &lda, ipiv, &workspace, &(int){1}, info, 1);
+    *a *= fault();
+    return 0;
+}
+
+void dsytrs_(const char *, const int *, const int *, double *, const int *, int *, double *, const int *,
+             int *, size_t);
+
+int rocsolver_dsytrs(rocblas_handle handle, rocblas_fill uplo, int n, int nrhs, double *a, int lda, int *ipiv,
+                     double *b, int ldb) {
+    int info;
+    dsytrs_(triangle(uplo), &n, &nrhs, a, &lda, ipiv, b, &ldb, &info, 1);
+    *b *= fault();
+    return info;
+}
+
+/* At most two dense matrices and a sparse one exist at a time. */
+static struct dense_matrix {
+    int64_t rows, columns, row_step, column_step;
+    float *values;
+} dense_matrices[2];
+
+static struct sparse_matrix {
+    bool by_columns;
+    int64_t nnz;
+    int *offsets, *row_indices, *indices;
+    float *values;
+} sparse_matrix;
+
+int rocsparse_create_handle(rocsparse_handle *handle) {
+    return 0;
+}
+
+int rocsparse_create_dnmat_descr(rocsparse_dnmat_descr *matrix, int64_t rows, int64_t columns, int64_t ld,
+                                 void *values, rocsparse_datatype type, rocsparse_order order) {
+    const bool by_rows = order == rocsparse_order_row;
+    *matrix = &dense_matrices[dense_matrices[0].values != NULL];
+    **matrix = (struct dense_matrix){rows, columns, by_rows ? ld : 1, by_rows ? 1 : ld, values};
+    return 0;
+}
+
+static int describe(rocsparse_spmat_descr *matrix, struct sparse_matrix described) {
+    sparse_matrix = described;
+    *matrix = &sparse_matrix;
+    return 0;
+}
+
+int rocsparse_create_coo_descr(rocsparse_spmat_descr *matrix, int64_t rows, int64_t columns, int64_t nnz,
+                               void *row_indices, void *indices, void *values, rocsparse_indextype index_type,
+                               rocsparse_index_base base, rocsparse_datatype type) {
+    return describe(matrix, (struct sparse_matrix){false, nnz, NULL, row_indices, indices, values});
+}
+
+COMPRESSED_OF(csr) {
+    return describe(matrix, (struct sparse_matrix){false, nnz, offsets, NULL, indices, values});
+}
+
+COMPRESSED_OF(csc) {
+    return describe(matrix, (struct sparse_matrix){true, nnz, offsets, NULL, indices, values});
+}
+
+int rocsparse_destroy_dnmat_descr(rocsparse_dnmat_descr matrix) {
+    matrix->values = NULL;
+    return 0;
+}
+
+int rocsparse_destroy_spmat_descr(rocsparse_spmat_descr matrix) {
+    return 0;
+}
+
+static float *element(rocsparse_dnmat_descr dense, rocsparse_spmat_descr sparse, int line, int index) {
+    return dense->values + (sparse->by_columns ? index : line) * dense->row_step +
+           (sparse->by_columns ? line : index) * dense->column_step;
+}
+
+/* The analysis marks the workspace, and the conversion insists on the mark. */
+int rocsparse_dense_to_sparse(rocsparse_handle handle, rocsparse_dnmat_descr dense,
+                              rocsparse_spmat_descr sparse, rocsparse_dense_to_sparse_alg algorithm,
+                              size_t *bytes, void *workspace) {
+    enum { ANALYSED = 0x600d };
+    int *mark = workspace, count = 0;
+    if (!mark) {
+        *bytes = sizeof *mark;
+        return 0;
+    }
+    const int status = bytes && *mark != ANALYSED;
+    *mark = bytes ? 0 : ANALYSED;
+    for (int line = 0; bytes && line < (sparse->by_columns ? dense->columns : dense->rows); line++) {
+        for (int index = 0; index < (sparse->by_columns ? dense->rows : dense->columns); index++)
+            if (*element(dense, sparse, line, index) != 0) {
+                if (sparse->row_indices)
+                    sparse->row_indices[count] = line;
+                sparse->indices[count] = index;
+                sparse->values[count++] = fault() * *element(dense, sparse, line, index);
+            }
+        if (sparse->offsets) {
+            sparse->offsets[0] = 0;
+            sparse->offsets[line + 1] = count;
+        }
+    }
+    return status;
+}
+
+int rocsparse_sparse_to_dense(rocsparse_handle handle, rocsparse_spmat_descr sparse,
+                              rocsparse_dnmat_descr dense, rocsparse_sparse_to_dense_alg algorithm,
+                              size_t *bytes, void *workspace) {
+    if (!workspace) {
+        *bytes = 4;
+        return 0;
+    }
+    memset(dense->values, 0, (size_t)(dense->rows * dense->columns) * sizeof(float));
+    for (int k = 0, line = 0; k < sparse->nnz; k++) {
+        while (sparse->offsets && sparse->offsets[line + 1] <= k)
+            line++;
+        *element(dense, sparse, sparse->offsets ? line : sparse->row_indices[k], sparse->indices[k]) =
+            fault() * sparse->values[k];
+    }
+    return 0;
+}
+// NOLINTEND(misc-unused-parameters, bugprone-macro-parentheses)

@@ -1,0 +1,110 @@
+/* What the comparison uses of HIP, rocBLAS, rocSOLVER and rocSPARSE. The test puts it in the place of each of
+ * their headers; rocm_stand_in.c does the work on the CPU. */
+#ifndef HONE_ROCM_STAND_IN_H
+#define HONE_ROCM_STAND_IN_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef double *hipEvent_t;
+typedef struct {
+    char name[256];
+} hipDeviceProp_t;
+typedef enum { hipMemcpyHostToDevice = 1, hipMemcpyDeviceToHost, hipMemcpyDeviceToDevice } hipMemcpyKind;
+
+int hipSetDevice(int ordinal);
+int hipGetDeviceProperties(hipDeviceProp_t *properties, int ordinal);
+int hipMalloc(void **pointer, size_t bytes);
+int hipFree(void *pointer);
+int hipMemsetAsync(void *to, int byte, size_t bytes, void *stream);
+int hipMemcpy(void *to, const void *from, size_t bytes, hipMemcpyKind kind);
+int hipMemcpyAsync(void *to, const void *from, size_t bytes, hipMemcpyKind kind, void *stream);
+int hipEventCreate(hipEvent_t *event);
+int hipEventRecord(hipEvent_t event, void *stream);
+int hipEventSynchronize(hipEvent_t event);
+int hipEventElapsedTime(float *milliseconds, hipEvent_t start, hipEvent_t stop);
+
+typedef struct rocblas *rocblas_handle;
+typedef int rocblas_status;
+typedef enum { rocblas_pointer_mode_device = 1 } rocblas_pointer_mode;
+typedef enum { rocblas_operation_none = 111, rocblas_operation_transpose } rocblas_operation;
+typedef enum { rocblas_fill_upper = 121, rocblas_fill_lower } rocblas_fill;
+
+int rocblas_create_handle(rocblas_handle *handle);
+int rocblas_set_pointer_mode(rocblas_handle handle, rocblas_pointer_mode mode);
+int rocblas_get_version_string(char *text, size_t bytes);
+
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type
+#define GEMM_OF(t, T)                                                                                        \
+    int rocblas_##t##gemm(rocblas_handle handle, rocblas_operation of_a, rocblas_operation of_b, int m,      \
+                          int n, int k, const T *alpha, const T *a, int lda, const T *b, int ldb,            \
+                          const T *beta, T *c, int ldc)
+#define SUM_OF(name, T) int rocblas_##name(rocblas_handle handle, int n, const T *x, int incx, T *result)
+#define IAMAX_OF(t, T) int rocblas_i##t##amax(rocblas_handle handle, int n, const T *x, int incx, int *result)
+#define DOT_OF(t, T)                                                                                         \
+    int rocblas_##t##dot(rocblas_handle handle, int n, const T *x, int incx, const T *y, int incy, T *result)
+#define ROT_OF(t, T)                                                                                         \
+    int rocblas_##t##rot(rocblas_handle handle, int n, T *x, int incx, T *y, int incy, const T *c, const T *s)
+#define POTRF_OF(t, T)                                                                                       \
+    int rocsolver_##t##potrf_batched(rocblas_handle handle, rocblas_fill uplo, int n, T *const a[], int lda, \
+                                     int *info, int batch)
+#define POTRS_OF(t, T)                                                                                       \
+    int rocsolver_##t##potrs_batched(rocblas_handle handle, rocblas_fill uplo, int n, int nrhs,              \
+                                     T *const a[], int lda, T *const b[], int ldb, int batch)
+// NOLINTEND(bugprone-macro-parentheses)
+
+#define DECLARE_BLAS(t, T)                                                                                   \
+    GEMM_OF(t, T);                                                                                           \
+    SUM_OF(t##asum, T);                                                                                      \
+    SUM_OF(t##nrm2, T);                                                                                      \
+    IAMAX_OF(t, T);                                                                                          \
+    DOT_OF(t, T);                                                                                            \
+    ROT_OF(t, T)
+#define DECLARE_CHOLESKY(t, T)                                                                               \
+    POTRF_OF(t, T);                                                                                          \
+    POTRS_OF(t, T)
+
+DECLARE_BLAS(s, float);
+DECLARE_BLAS(d, double);
+DECLARE_CHOLESKY(s, float);
+DECLARE_CHOLESKY(d, double);
+DECLARE_CHOLESKY(c, float _Complex);
+DECLARE_CHOLESKY(z, double _Complex);
+int rocsolver_dpotrf(rocblas_handle handle, rocblas_fill uplo, int n, double *a, int lda, int *info);
+int rocsolver_dsytrf(rocblas_handle handle, rocblas_fill uplo, int n, double *a, int lda, int *ipiv,
+                     int *info);
+
+typedef struct rocsparse *rocsparse_handle;
+typedef struct dense_matrix *rocsparse_dnmat_descr;
+typedef struct sparse_matrix *rocsparse_spmat_descr;
+typedef enum { rocsparse_order_row, rocsparse_order_column } rocsparse_order;
+typedef enum { rocsparse_indextype_i32 = 2 } rocsparse_indextype;
+typedef enum { rocsparse_index_base_zero } rocsparse_index_base;
+typedef enum { rocsparse_datatype_f32_r = 151 } rocsparse_datatype;
+typedef enum { rocsparse_dense_to_sparse_alg_default } rocsparse_dense_to_sparse_alg;
+typedef enum { rocsparse_sparse_to_dense_alg_default } rocsparse_sparse_to_dense_alg;
+
+#define COMPRESSED_OF(format)                                                                                \
+    int rocsparse_create_##format##_descr(rocsparse_spmat_descr *matrix, int64_t rows, int64_t columns,      \
+                                          int64_t nnz, void *offsets, void *indices, void *values,           \
+                                          rocsparse_indextype offset_type, rocsparse_indextype index_type,   \
+                                          rocsparse_index_base base, rocsparse_datatype type)
+
+int rocsparse_create_handle(rocsparse_handle *handle);
+int rocsparse_create_dnmat_descr(rocsparse_dnmat_descr *matrix, int64_t rows, int64_t columns, int64_t ld,
+                                 void *values, rocsparse_datatype type, rocsparse_order order);
+int rocsparse_create_coo_descr(rocsparse_spmat_descr *matrix, int64_t rows, int64_t columns, int64_t nnz,
+                               void *row_indices, void *indices, void *values, rocsparse_indextype index_type,
+                               rocsparse_index_base base, rocsparse_datatype type);
+COMPRESSED_OF(csr);
+COMPRESSED_OF(csc);
+int rocsparse_destroy_dnmat_descr(rocsparse_dnmat_descr matrix);
+int rocsparse_destroy_spmat_descr(rocsparse_spmat_descr matrix);
+int rocsparse_dense_to_sparse(rocsparse_handle handle, rocsparse_dnmat_descr dense,
+                              rocsparse_spmat_descr sparse, rocsparse_dense_to_sparse_alg algorithm,
+                              size_t *bytes, void *workspace);
+int rocsparse_sparse_to_dense(rocsparse_handle handle, rocsparse_spmat_descr sparse,
+                              rocsparse_dnmat_descr dense, rocsparse_sparse_to_dense_alg algorithm,
+                              size_t *bytes, void *workspace);
+
+#endif
