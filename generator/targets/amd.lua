@@ -1,13 +1,29 @@
 -- AMD GPUs. RDNA runs waves of 32, the compiler's default there.
 
+--- What the resident waves share. On RDNA a unit is a pair of compute units.
+---@class ComputeUnit
+---@field waves integer the most on each of its four SIMDs
+---@field registers integer of a SIMD, for each lane
+---@field register_step integer a wave gets a multiple of this
+---@field shared_kib integer
+---@field barriers integer one for each block of several waves
+
+local CDNA_1 = { waves = 10, registers = 256, register_step = 4, shared_kib = 64, barriers = 16 }
+local CDNA_2 = { waves = 8, registers = 512, register_step = 8, shared_kib = 64, barriers = 16 }
+local CDNA_4 = { waves = 8, registers = 512, register_step = 8, shared_kib = 160, barriers = 16 }
+local RDNA_1 = { waves = 20, registers = 1024, register_step = 8, shared_kib = 128, barriers = 32 }
+local RDNA_2 = { waves = 16, registers = 1024, register_step = 16, shared_kib = 128, barriers = 32 }
+local LARGE_RDNA_3 = { waves = 16, registers = 1536, register_step = 24, shared_kib = 128, barriers = 32 }
+
 ---@type Target[]
 local targets = {}
 
 ---@param names string separated by spaces
 ---@param wave integer
 ---@param clang integer the first release that knows them
----@param shared_kib? integer
-local function add(names, wave, clang, shared_kib)
+---@param unit ComputeUnit
+---@param shared_kib? integer for one block
+local function add(names, wave, clang, unit, shared_kib)
     for name in names:gmatch("%S+") do
         targets[#targets + 1] = {
             name = name,
@@ -16,19 +32,22 @@ local function add(names, wave, clang, shared_kib)
             shared_bytes = (shared_kib or 64) * 1024,
             registers = 256,
             max_threads = 1024,
+            unit = unit,
             needs = ("clang-%d and lld-%d or newer, or a ROCm that supports it"):format(clang, clang),
         }
     end
 end
 
-add("gfx908 gfx90a gfx942", 64, 17)
-add("gfx950", 64, 20, 160)
-add("gfx1010 gfx1011 gfx1012 gfx1013", 32, 17)
-add("gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036", 32, 17)
-add("gfx1100 gfx1101 gfx1102 gfx1103", 32, 17)
-add("gfx1150 gfx1151", 32, 17)
-add("gfx1152", 32, 19)
-add("gfx1153", 32, 20)
-add("gfx1200 gfx1201", 32, 19)
+add("gfx908", 64, 17, CDNA_1)
+add("gfx90a gfx942", 64, 17, CDNA_2)
+add("gfx950", 64, 20, CDNA_4, 160)
+add("gfx1010 gfx1011 gfx1012 gfx1013", 32, 17, RDNA_1)
+add("gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036", 32, 17, RDNA_2)
+add("gfx1100 gfx1101", 32, 17, LARGE_RDNA_3)
+add("gfx1102 gfx1103 gfx1150", 32, 17, RDNA_2)
+add("gfx1151", 32, 17, LARGE_RDNA_3)
+add("gfx1152", 32, 19, RDNA_2)
+add("gfx1153", 32, 20, RDNA_2)
+add("gfx1200 gfx1201", 32, 19, LARGE_RDNA_3)
 
 return targets

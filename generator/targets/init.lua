@@ -7,6 +7,7 @@
 ---@field shared_bytes integer per block
 ---@field registers integer 32-bit registers per thread
 ---@field max_threads integer per block
+---@field unit? ComputeUnit of a listed AMD target
 ---@field needs string what to install to compile for it
 
 local targets = {}

@@ -2,6 +2,8 @@
 
 local KEYS = {
     registers = ".vgpr_count",
+    scalar_registers = ".sgpr_count",
+    threads = ".max_flat_workgroup_size",
     shared_bytes = ".group_segment_fixed_size",
     scratch_bytes = ".private_segment_fixed_size",
     spilled_registers = ".vgpr_spill_count",
@@ -9,19 +11,41 @@ local KEYS = {
     wave = ".wavefront_size",
 }
 
+local SIMDS, CDNA_SCALARS = 4, 800
+
 local UNSIGNED = { [0xcc] = ">I1", [0xcd] = ">I2", [0xce] = ">I4" }
 
 ---@class Resources
 ---@field registers integer
+---@field scalar_registers integer
+---@field threads integer
 ---@field shared_bytes integer
 ---@field scratch_bytes integer for each thread
 ---@field spilled_registers integer
 ---@field scalars_in_lanes integer scalar values that wait in the lanes of a vector register, not in memory
 ---@field wave integer
+---@field occupancy? integer the waves that a SIMD can hold; not for an unlisted target
+
+---@param needs Resources
+---@param unit ComputeUnit
+---@return integer
+local function occupancy(needs, unit)
+    local waves_per_block = math.ceil(needs.threads / needs.wave)
+    local blocks = math.min(
+        SIMDS * unit.waves // waves_per_block,
+        unit.shared_kib * 1024 // math.max(needs.shared_bytes, 1),
+        waves_per_block > 1 and unit.barriers or math.maxinteger
+    )
+    local registers = math.ceil(math.max(needs.registers, 1) / unit.register_step) * unit.register_step
+    -- RDNA has scalar registers for every wave.
+    local by_scalars = needs.wave == 64 and CDNA_SCALARS // math.max(needs.scalar_registers, 1) or unit.waves
+    return math.min(math.ceil(blocks * waves_per_block / SIMDS), unit.registers // registers, by_scalars)
+end
 
 ---@param object string its bytes
+---@param target Target
 ---@return Resources
-return function(object)
+return function(object, target)
     local resources = {}
     for name, key in pairs(KEYS) do
         -- A short string is its length, plus 0xa0, and then its text.
@@ -29,5 +53,6 @@ return function(object)
         local marker = object:byte(assert(last, "the code object's metadata has no " .. key) + 1)
         resources[name] = marker < 0x80 and marker or assert(UNSIGNED[marker]):unpack(object, last + 2)
     end
+    resources.occupancy = target.unit and occupancy(resources, target.unit)
     return resources
 end
