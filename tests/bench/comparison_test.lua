@@ -10,6 +10,8 @@ local build_program, figures = dofile(here .. "program.lua"), dofile(here .. "fi
 local grids, measure = dofile(here .. "grids.lua"), dofile(here .. "measure.lua")
 local samples = dofile(t.source .. "/tests/workload/samples.lua")
 
+local SMALL_LIMITS = { copy_bytes = 1 << 16, product_order = 32, flush_bytes = 64 }
+
 local shipped, scratch = os.getenv("HONE_SHIPPED"), files.scratch()
 
 local function program()
@@ -18,8 +20,8 @@ local function program()
 end
 
 local function measured(groups, setup)
-    local small = { groups = groups, copy_bytes = 1 << 16, product_order = 32, flush_bytes = 64 }
-    return measure(small, lists.merge({ program = program(), device = "host", progress = function() end }, setup or {}))
+    local on_host = { program = program(), device = "host", progress = function() end }
+    return measure(lists.merge(SMALL_LIMITS, { groups = groups }), lists.merge(on_host, setup or {}))
 end
 
 local function shrunk(point)
@@ -105,6 +107,27 @@ t.test("the untuned shapes are a workload of a hundred, and none is a standard s
             assert(not untuned[standard], standard)
         end
     end
+end)
+
+t.test("one command measures a shipped library, and writes the tables, the plot and every point", function(directory)
+    local small, find_device = lists.merge(grids, SMALL_LIMITS, { groups = small_groups() }), native.find_device
+    local function with_small_grids(path)
+        return path:find("grids.lua$") and small or dofile(path)
+    end
+    local compare = loadfile(here .. "main.lua", "t", setmetatable({ dofile = with_small_grids }, { __index = _G }))()
+    native.find_device = function()
+        return { name = "host", backend = "hip" }
+    end
+    local code = compare("--library", shipped, "--out", directory, "--only", "one SY", "--beside", shipped .. "/packs")
+    native.find_device = find_device
+    t.equal(code, 0)
+    local markdown = files.read(directory .. "/comparison.md")
+    t.contains(markdown, "A stand-in on the CPU, beside rocBLAS 0.0")
+    t.contains(markdown, "| One sytrs | 4 |")
+    t.contains(markdown, "| The other pack's time over the library's |")
+    t.equal(#files.lines(files.read(directory .. "/comparison.csv")), 7)
+    t.equal(#native.decode(files.read(directory .. "/comparison.json")).points, 6)
+    t.contains(files.read(directory .. "/comparison.svg"), ">One sytrf<")
 end)
 
 local function main(code, ...)

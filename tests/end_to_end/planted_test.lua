@@ -109,6 +109,16 @@ t.test("hone verify passes a sound library without a compiler, and finds every p
     t.equal(tonumber(total) - tonumber(passed), #PLANTS)
 end)
 
+t.test("the light check runs every kernel, and its report replays", function(directory)
+    local output = verify(1, directory, true, "--light --library", { library })
+    local passed, total = output:match("(%d+) of (%d+) kernels")
+    t.equal(tonumber(total) - tonumber(passed), #PLANTS)
+    t.contains(output, "grid of 2")
+    t.contains(verify(1, directory, true, "--replay hone-verify.json"), "grid of 2")
+    t.contains(verify(0, directory, false, "--light --library", { library }), ("%d of %d kernels"):format(total, total))
+    t.contains(verify(2, directory, false, "--light -n 8 --library", { library }), "does not go with --light")
+end)
+
 t.test("a report of one shape has what a bug needs, and its replay fails alike", function(directory)
     local name, shape = PLANTS[1][1], "potrf --type s --seed 77 --shape n=50,lda=53,batch=3,upper=1"
     local output = verify(1, directory, true, shape, "--library", { library })

@@ -60,6 +60,7 @@ return {
     kind = { value = "NAME", help = "use only devices that are stored under this name, such as gfx90a-104cu" },
     lda = size("lda", "the leading dimension of A"),
     ldb = size("ldb", "the leading dimension of B"),
+    light = { help = "with --library, only a few blocks of work for each kernel, to run under a sanitizer" },
     library = { value = "FILE", help = "check a shipped library, tree or pack on this machine's device" },
     m = size("m", "the rows of a dense matrix"),
     ["max-memory"] = {

@@ -85,10 +85,12 @@ end
 local function verify(options)
     if options.library or options.replay then
         refuse(options, { "target", "schedule", "templates" }, "is for variants built here, not for a shipped library")
-        refuse(options, options.replay and { "variant", "type", "shape" } or {}, "cannot change a --replay")
+        refuse(options, options.replay and { "variant", "type", "shape", "light" } or {}, "cannot change a --replay")
+        refuse(options, options.light and { "shape", "budget" } or {}, "does not go with --light")
         return verify_library(options)
     end
     refuse(options, { "budget", "seed", "out" }, "needs --library or --replay")
+    refuse(options, { "light" }, "needs --library")
     if options.target and options.device then
         errors.usage("give --target or --device, not both")
     end
@@ -125,7 +127,8 @@ return {
     summary = "Run the gate on a shipped --library (for a minute, or on one --shape), or on variants built here.",
     takes_routines = true,
     options = cli_options.of(
-        { "library", "replay", "out", "budget", "seed", "variant", "target", "schedule", "max-memory", "timeout" },
+        { "library", "replay", "light", "out", "budget", "seed" },
+        { "variant", "target", "schedule", "max-memory", "timeout" },
         cli_options.FILTERS,
         cli_options.COMPILING
     ),

@@ -99,7 +99,8 @@ local function replay(survey, earlier)
             return errors.warn("%s no longer runs %s on this device", survey.library, check.name)
         end
         local shape = check.action == "call" and whole_shape(kernel.routine, check.shape or {}) or nil
-        return Survey.check_of(kernel, (shape or check.action == "brief") and check.action or "gate", shape)
+        local is_known = shape or check.action == "brief" or check.action == "light"
+        return Survey.check_of(kernel, is_known and check.action or "gate", shape)
     end)
     errors.check(list[1], "nothing in the report can run with this library on this device")
     survey:run("replay", list)
@@ -143,6 +144,13 @@ return function(options)
         replay(survey, earlier)
     elseif options.shape then
         check_shape(survey, kernels_named(survey, options), options)
+    elseif options.light then
+        survey:run(
+            "light check",
+            lists.map(kernels_named(survey, options), function(kernel)
+                return Survey.check_of(kernel, "light")
+            end)
+        )
     else
         check_all(survey, kernels_named(survey, options), deadline)
     end

@@ -260,6 +260,22 @@ function checks.brief(bench, serves)
     end)
 end
 
+--- Two blocks that take several turns: little enough for a sanitizer, which sees a race without any load.
+---@param bench Bench
+---@param serves Ranges
+---@return Finding
+function checks.light(bench, serves)
+    return inspect(bench, serves, function(inspection)
+        local problem = inspection.problem
+        local corners = problem.corners(serves, bench.kernel)
+        local items = bench.kernel.own and 1 or 3 * bench.kernel.items_per_block + 1
+        for i, layout in ipairs({ { tight = true }, { padding = 1, indirect = true } }) do
+            local case = { shape = corners[i] or corners[1], input = problem.varied_input, items = items }
+            inspection:check(lists.merge(case, layout, { parts = FORCED_PARTS }), { grid = 2, schedules = {} })
+        end
+    end)
+end
+
 --- One call as a program makes it, several times over on each kind of input.
 ---@param bench Bench
 ---@param shape Shape

@@ -57,7 +57,7 @@ end
 
 ---@class LibraryRequest
 ---@field library string
----@field action "inventory"|"choose"|"brief"|"gate"|"call"|"screen"
+---@field action "inventory"|"choose"|"light"|"brief"|"gate"|"call"|"screen"
 ---@field variant? string an id; to choose, that of any kernel of the family
 ---@field shape? Shape
 ---@field seed? integer
@@ -91,6 +91,7 @@ function shipped.examiner(bench)
         return bench:load(kernel)
             or request.action == "call" and checks.call(bench, request.shape)
             or request.action == "screen" and timing.screen(bench, request)
+            or request.action == "light" and checks.light(bench, kernel.serves)
             or request.action == "brief" and checks.brief(bench, kernel.serves)
             or checks.full(bench, kernel.serves)
     end

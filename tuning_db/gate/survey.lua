@@ -14,7 +14,7 @@ local tasks = require("tuning_db.support.tasks")
 local MOST_WORKERS = { host = 16, gpu = 6 }
 
 ---@class Check
----@field action "brief"|"gate"|"call"
+---@field action "light"|"brief"|"gate"|"call"
 ---@field variant string
 ---@field name string
 ---@field routine string
@@ -110,7 +110,7 @@ function Survey:kernels_for(routine, type_name, shape, names)
 end
 
 ---@param kernel PackedRule
----@param action "brief"|"gate"|"call"
+---@param action "light"|"brief"|"gate"|"call"
 ---@param shape? Shape
 ---@return Check
 function Survey.check_of(kernel, action, shape)

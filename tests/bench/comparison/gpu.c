@@ -14,10 +14,16 @@ typedef hipDeviceProp_t properties;
 typedef struct cudaDeviceProp properties;
 #endif
 
+enum { SPARE_BYTES = 256 << 20 };
+
 static struct {
     RUNTIME(Event_t) start, stop;
-    void *flush, *allocations[16];
-    size_t flush_bytes, allocated;
+    void *flush;
+    struct buffer {
+        void *memory;
+        size_t bytes;
+    } buffers[16];
+    size_t flush_bytes, used;
 } gpu;
 
 const char *gpu_open(int ordinal, size_t flush_bytes) {
@@ -31,16 +37,20 @@ const char *gpu_open(int ordinal, size_t flush_bytes) {
     return card.name;
 }
 
+/* Allocating takes longer than most points, so a buffer stays if it suits the next one. */
 void *gpu_allocate(size_t bytes) {
-    require(gpu.allocated < COUNT(gpu.allocations), "keeping track of device memory");
-    require(RUNTIME(Malloc)(&gpu.allocations[gpu.allocated], bytes ? bytes : 1) == 0,
-            "allocating device memory");
-    return gpu.allocations[gpu.allocated++];
+    require(gpu.used < COUNT(gpu.buffers), "keeping track of device memory");
+    struct buffer *buffer = &gpu.buffers[gpu.used++];
+    if (!buffer->memory || buffer->bytes < bytes || buffer->bytes > bytes + SPARE_BYTES) {
+        REQUIRE(RUNTIME(Free)(buffer->memory));
+        buffer->bytes = bytes ? bytes : 1;
+        require(RUNTIME(Malloc)(&buffer->memory, buffer->bytes) == 0, "allocating device memory");
+    }
+    return buffer->memory;
 }
 
 void gpu_free_all(void) {
-    while (gpu.allocated > 0)
-        REQUIRE(RUNTIME(Free)(gpu.allocations[--gpu.allocated]));
+    gpu.used = 0;
 }
 
 void gpu_fill(void *device, int byte, size_t bytes) {

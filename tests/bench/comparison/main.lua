@@ -51,7 +51,7 @@ local function chosen_groups(only)
 end
 
 local function show_progress(point)
-    print(("%-100s %10s %10s"):format(figures.describe(point), point.peer_us or "-", point.hone_us or "-"))
+    print(("%-90s %10s %10s"):format(figures.describe(point), point.peer_us or "-", point.hone_us or "-"))
 end
 
 local function measure_on_gpu(options, groups)
@@ -69,7 +69,7 @@ local function measure_on_gpu(options, groups)
     setup.progress = show_progress
     build_program(gpu.backend, library, setup.program)
     native.catch_interrupts()
-    print(("%-100s %10s %10s"):format("microseconds", "peer", "hone"))
+    print(("%-90s %10s %10s"):format("microseconds", "peer", "hone"))
     local run = measure(lists.merge(grids, { groups = groups }), setup)
     files.write(options.out .. "/comparison.json", native.encode(run) .. "\n")
     return run
