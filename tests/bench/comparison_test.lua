@@ -169,6 +169,16 @@ t.test("the page gets the means, whether a goal is met, and the losses", functio
     t.equal(#files.lines(files.read(directory .. "/comparison.csv")), 13)
 end)
 
+t.test("a copy's speed counts the bytes that it reads and those that it writes", function(directory)
+    local timer = directory .. "/timer"
+    files.write(timer, "#!/bin/sh\nprintf '@\\tcard=A card\\n'\nprintf '@\\tpeer_us=%s\\n' 2 4 8 16\n")
+    t.run(0, { "chmod", "+x", timer })
+    t.equal(
+        measured({}, { program = timer }).limits,
+        { launch_us = 2, bytes_per_us = 32768.0, float_flops_per_us = 8192.0, double_flops_per_us = 4096.0 }
+    )
+end)
+
 t.test("the limit is that of the bytes, the operations or a launch, whichever is longest", function()
     local point = { group = "one", routine = "potrf", type = "d", n = 10, batch = 100, hone_us = 1000 }
     local function limit(bytes_per_us, flops_per_us)

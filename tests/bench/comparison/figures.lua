@@ -44,7 +44,8 @@ local function meets_goal(group, points, ratio)
     if not goal or #points < #group.points or not (ratio or goal.needs_no_peer) then
         return nil
     end
-    return (not goal.mean or ratio.mean >= goal.mean) and (not goal.every or #lists.filter(points, goal.every) == #points)
+    local every_point_does = not goal.every or #lists.filter(points, goal.every) == #points
+    return every_point_does and (not goal.mean or ratio.mean >= goal.mean)
 end
 
 -- The groups of which any point was measured.

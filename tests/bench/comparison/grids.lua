@@ -68,7 +68,8 @@ end
 local SMALL_GOAL = { text = "8x; each 4x", mean = 8, every = at_least(4) }
 for upper, triangle in ipairs({ "lower", "upper" }) do
     for _, form in ipairs({ "pointers", "strided" }) do
-        add(("Batched potrf, %s, %s"):format(triangle, form), SMALL_GOAL, batched("potrf", form, upper - 1), REAL, SMALL)
+        local name = ("Batched potrf, %s, %s"):format(triangle, form)
+        add(name, SMALL_GOAL, batched("potrf", form, upper - 1), REAL, SMALL)
     end
 end
 for upper, triangle in ipairs({ "lower", "upper" }) do

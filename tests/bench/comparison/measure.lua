@@ -78,7 +78,8 @@ end
 local function limits_of(launch, copy, single, double)
     return {
         launch_us = launch.peer_us,
-        bytes_per_us = copy.n / copy.peer_us,
+        -- A copy reads each byte and writes it.
+        bytes_per_us = 2 * copy.n / copy.peer_us,
         float_flops_per_us = 2.0 * single.n ^ 3 / single.peer_us,
         double_flops_per_us = 2.0 * double.n ^ 3 / double.peer_us,
     }
@@ -88,9 +89,9 @@ end
 return function(grids, setup)
     local scratch <close> = files.scratch()
     local queue, measured, failures, machine = queue_of(grids), {}, {}, nil
+    local words = { setup.program, setup.device, tostring(grids.flush_bytes), scratch.path .. "/points", setup.beside }
     while queue[1] and not native.was_interrupted() do
         scratch:write("points", table.concat(lists.map(queue, line_of)))
-        local words = { setup.program, setup.device, tostring(grids.flush_bytes), scratch.path .. "/points", setup.beside }
         local cause = run(words, function(fields)
             if fields.card then
                 machine = fields
@@ -103,7 +104,8 @@ return function(grids, setup)
         if cause and not (failed and failed.group) then
             errors.fail("the measuring program failed: %s", cause)
         elseif cause then
-            failures[#failures + 1] = lists.merge(failed, { cause = native.was_interrupted() and "interrupted" or cause })
+            cause = native.was_interrupted() and "interrupted" or cause
+            failures[#failures + 1] = lists.merge(failed, { cause = cause })
             queue = lists.filter(queue, function(point)
                 return point.group ~= failed.group
             end)

@@ -48,6 +48,7 @@ return function(backend, shipped, path)
     lists.extend(words, lists.words(("-lhone %s -lm %s"):format(peer.flags, native.runtime_link_flags)))
     local built, output = Process.run(words)
     if not built then
-        errors.fail("cannot build with %s under %s; %s names another place:\n%s", peer.names, root, peer.variable, output)
+        local message = "cannot build with %s under %s; %s names another place:\n%s"
+        errors.fail(message, peer.names, root, peer.variable, output)
     end
 end

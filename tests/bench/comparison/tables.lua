@@ -1,4 +1,4 @@
--- A comparison as text: Markdown for the summary, the losses and the points furthest from their limit; CSV for all.
+-- A comparison as text: Markdown for the summary and the losses, and CSV for every point.
 
 local here = debug.getinfo(1, "S").source:match("^@(.*/)")
 local figures = dofile(here .. "figures.lua")
@@ -14,6 +14,10 @@ local CSV_COLUMNS = lists.words([[
     group routine type form format m n lda nrhs batch upper row_major density peer_us hone_us baseline_us limit_us
     ratio share gain hone_variant hone_provenance
 ]])
+
+local MACHINE = [[
+%s, beside %s. The shortest operation took %.1f µs,
+a copy moved %.0f GB/s, and matrix products ran at %.1f TFLOP/s in f32 and %.1f in f64.]]
 
 local tables = {}
 
@@ -85,11 +89,11 @@ local function losses(points)
 end
 
 local function beside_other_pack(summaries, points)
-    local rows = lists.map(summaries, function(summary)
-        return { summary.name, three_digits(summary.lead.mean), three_digits(summary.lead.lowest), three_digits(summary.lead.highest) }
+    local all = { name = "All", lead = figures.spread(points, "lead") }
+    local rows = lists.map(lists.extend(lists.extend({}, summaries), { all }), function(summary)
+        local lead = summary.lead
+        return { summary.name, three_digits(lead.mean), three_digits(lead.lowest), three_digits(lead.highest) }
     end)
-    local all = figures.spread(points, "lead")
-    rows[#rows + 1] = { "All", three_digits(all.mean), three_digits(all.lowest), three_digits(all.highest) }
     return {
         markdown_table({ "The other pack's time over the library's", "Geometric mean", "Lowest", "Highest" }, rows),
         worst_table("Where the other pack gains most", points, "lead", "Other", "other_us"),
@@ -99,7 +103,7 @@ end
 function tables.markdown(run, summaries)
     local points, limits = figures.all_points(summaries), run.limits
     local blocks = {
-        ("%s, beside %s. The shortest operation took %.1f µs,\na copy moved %.0f GB/s, and matrix products ran at %.1f TFLOP/s in f32 and %.1f in f64."):format(
+        MACHINE:format(
             run.card,
             run.peer,
             limits.launch_us,
@@ -124,7 +128,8 @@ local function csv(columns, points)
     for _, point in ipairs(points) do
         local cells = lists.map(columns, function(column)
             local value = point[column] or ""
-            return math.type(value) == "float" and ("%.6g"):format(("%.4g"):format(value)) or text.csv_cell(tostring(value))
+            local is_float = math.type(value) == "float"
+            return is_float and ("%.6g"):format(("%.4g"):format(value)) or text.csv_cell(tostring(value))
         end)
         lines[#lines + 1] = table.concat(cells, ",")
     end
