@@ -93,9 +93,9 @@ local function read_launches(directory)
     return launches
 end
 
--- Runs a program on a pretended GPU, with more `variables`; an LD_LIBRARY_PATH there comes after the double's.
--- Returns its launches and its output.
-function amd.run_on(gpu, directory, code, words, variables)
+-- The words that run a program on a pretended GPU, with more `variables`; an LD_LIBRARY_PATH there comes after the
+-- double's.
+function amd.command_on(gpu, directory, words, variables)
     local environment = lists.merge({
         HIP_DOUBLE_ARCHITECTURE = gpu.name .. gpu.features,
         HIP_DOUBLE_WAVE = gpu.wave,
@@ -112,7 +112,12 @@ function amd.run_on(gpu, directory, code, words, variables)
     for _, name in ipairs(lists.keys(environment)) do
         command[#command + 1] = name .. "=" .. environment[name]
     end
-    local output = t.run(code, lists.extend(command, words))
+    return lists.extend(command, words)
+end
+
+-- Runs that, and returns its launches and its output.
+function amd.run_on(gpu, directory, code, words, variables)
+    local output = t.run(code, amd.command_on(gpu, directory, words, variables))
     return read_launches(directory), output
 end
 

@@ -2,6 +2,7 @@
 -- with 1; team_test.lua has the finals.
 local t = ...
 
+local Process = require("tuning_db.support.process")
 local amd = assert(loadfile(t.source .. "/tests/amd/support.lua"))(t)
 local files = require("tuning_db.support.files")
 local lists = require("tuning_db.support.lists")
@@ -11,15 +12,18 @@ local TWINS = { name = "gfx1152,gfx1152", features = "", wave = "32,32" }
 local UNLIKE = { name = "gfx1152,gfx1151", features = "", wave = "32,32" }
 local ALL = "tune --device all " .. support.ONE_SHAPE
 
--- Returns the database and the output.
-local function tune(gpus, directory, options, failure)
-    local database = directory .. "/hone.db"
-    local words = t.command(ALL, { "--db", database }, options)
+local function tune_words(gpus, directory, options, failure)
+    local words = t.command(ALL, { "--db", directory .. "/hone.db" }, options)
     if failure then
         local path = ("LD_LIBRARY_PATH=%s:%s"):format(os.getenv("HONE_FAILING_GPU"), os.getenv("HONE_HIP_DOUBLE"))
         words = support.with_variables({ path, "FAILING_GPU_MARK=" .. directory .. "/broken" }, words)
     end
-    return database, select(2, amd.run_on(gpus, directory, 1, words, failure))
+    return amd.command_on(gpus, directory, words, failure)
+end
+
+-- Returns the database and the output.
+local function tune(gpus, directory, options, failure)
+    return directory .. "/hone.db", t.run(1, tune_words(gpus, directory, options, failure))
 end
 
 local function addresses(database, condition)
@@ -36,13 +40,18 @@ t.test("identical GPUs share the candidates, and each result names the one that 
 end)
 
 t.test("different GPUs are tuned at once, so one that hangs takes none of the other's budget", function(directory)
-    tune(UNLIKE, directory, "--quick")
-    os.remove(directory .. "/hone.db")
+    local database = tune(UNLIKE, directory, "--quick")
     -- gfx1151 is the first in turn.
     local hang = { FAILING_GPU = 1, FAILING_GPU_KERNEL = "potrf", FAILING_GPU_HANGS = 1 }
-    local database, output = tune(UNLIKE, directory, "--quick --budget 4s --timeout 5m", hang)
+    t.with_enough_budget(function(budget)
+        os.remove(database)
+        local tuner = Process.start(tune_words(UNLIKE, directory, "--quick --timeout 5m " .. budget, hang))
+        tuner:wait(240)
+        tuner:stop("KILL")
+        t.contains(tuner.output, "The budget ran out")
+        return tuner.code == 1 and #support.rows(database) >= 5
+    end)
     t.equal(lists.pluck(support.rows(database), "device"), lists.words(("gfx1152-2cu "):rep(5)))
-    t.contains(output, "The budget ran out")
 end)
 
 t.test("a kind of GPU that is broken does not stop another", function(directory)

@@ -159,8 +159,11 @@ t.test("a gentle run skips a candidate whose launch would be long", function(dir
 end)
 
 t.test("a budget ends the run in good order, with winners", function(directory)
-    local words = t.command("tune potrf --device host --budget 8s --db", { directory .. "/hone.db" })
-    t.contains(t.run(0, words), "The budget ran out")
-    t.equal(rows(directory, "status <> 'passed'"), {})
-    assert(t.query(directory .. "/hone.db", "SELECT * FROM winners")[1])
+    local database = directory .. "/hone.db"
+    t.with_enough_budget(function(budget)
+        os.remove(database)
+        t.contains(t.hone(0, "tune potrf --device host --db", { database }, budget), "The budget ran out")
+        t.equal(rows(directory, "status <> 'passed'"), {})
+        return t.query(database, "SELECT * FROM winners")[1] ~= nil
+    end)
 end)

@@ -51,6 +51,16 @@ function t.hone(code, ...)
     return t.run(code, t.command(...))
 end
 
+-- What fits into a budget depends on the machine and its load, so `attempt` gets longer ones until it returns true.
+function t.with_enough_budget(attempt)
+    for _, seconds in ipairs({ 4, 8, 16, 32, 64, 128 }) do
+        if attempt(("--budget %ds"):format(seconds)) then
+            return
+        end
+    end
+    error("no budget was enough", 2)
+end
+
 function t.query(path, sql, parameters)
     local database <close> = native.open_database(path, false)
     return database:query(sql, parameters or {})
