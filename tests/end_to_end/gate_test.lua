@@ -9,12 +9,13 @@ local function verify(code, templates, words)
 end
 
 -- Tunes one shape, and checks the stored reason, that no time counts, and that the stored command shows it again.
-local function tuner_rejects(directory, fault, variant, reason, code)
+local function tuner_rejects(directory, fault, variant, reason, code, options)
     local database, templates = directory .. "/hone.db", t.templates(directory, fault)
     t.hone(
         code,
-        "tune potrf --quick --device host --type s --shape n=70,upper=0 --timeout 2s --db",
-        { database, "--templates", templates }
+        "tune potrf --quick --device host --type s --shape n=70,upper=0 --db",
+        { database, "--templates", templates },
+        options
     )
     local row = t.query(database, "SELECT * FROM results WHERE name = :name", { name = variant })[1]
     t.equal({ row.status, row.time_us == nil }, { reason, true })
@@ -89,7 +90,7 @@ t.test("a write past the end is out of bounds", function(directory)
 end)
 
 t.test("an endless loop times out", function(directory)
-    tuner_rejects(directory, faults.endless_loop, SHARED, "timeout", 0)
+    tuner_rejects(directory, faults.endless_loop, SHARED, "timeout", 0, "--timeout 2s")
 end)
 
 t.test("a syntax error names the template and its line", function(directory)
