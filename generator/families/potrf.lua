@@ -30,6 +30,9 @@ local OVERHEAD_REGISTERS = 32
 -- takes minutes.
 local MOST_TILE_COLUMNS = 48
 
+-- A thread's entries times the size. Beyond this, unrolled panels outgrow the instruction caches.
+local MOST_UNROLLED = 6500
+
 ---@param p table
 ---@return Ranges
 local function up_to_size(p)
@@ -103,6 +106,44 @@ local tile = {
             + p.threads / 1024
     end,
     is_small = is_small,
+}
+
+---@type Algorithm
+local panel = {
+    name = "panel",
+    template = "solver/potrf_panel.kc",
+    parameters = {
+        SIZE,
+        { name = "rows", values = { 4, 8, 16 } },
+        { name = "columns", values = { 4, 8 } },
+        { name = "width", values = { 2, 4 } },
+        { name = "unrolled", values = { 0, 1 } },
+        { name = "threads", values = { 64, 128 } },
+    },
+    allows = function(p, element, target)
+        local group = p.rows * p.columns
+        local entries, column = tile_entries(p)
+        return (p.rows == p.columns or p.rows == 2 * p.columns)
+            and p.width * element.bytes >= 16
+            and column >= 4
+            and (p.unrolled == 0 or entries * p.size <= MOST_UNROLLED)
+            and entries * element.bytes // 4 + 4 * column + OVERHEAD_REGISTERS <= target.registers
+            and (group <= target.wave or p.threads == group)
+    end,
+    items_per_block = function(p)
+        return p.threads // (p.rows * p.columns)
+    end,
+    serves = function(p)
+        return { n = { 1, p.size }, upper = { 0, 0 } }
+    end,
+    -- Every wave repeats the roots, which in double precision cost as much as the rest of a panel.
+    penalty = function(p, element)
+        local entries_per_row = ({ s = 0.7, d = 1.2, c = 0.6, z = 0.4 })[element.name]
+        return matrices.doublings(tile_entries(p), entries_per_row * p.size)
+            + math.abs(p.width - (element.bytes == 16 and 2 or 4)) / 8
+            + (p.size <= 32 and 1 - p.unrolled or p.unrolled) / 8
+            + p.threads / 1024
+    end,
 }
 
 ---@type Algorithm
@@ -205,7 +246,7 @@ return {
         { name = "step" },
     },
     extent = "batch",
-    algorithms = { global, shared, thread, wave, blocked.right, blocked.left, tile },
+    algorithms = { global, shared, thread, wave, blocked.right, blocked.left, tile, panel },
     baseline = { algorithm = "global", threads = 128 },
     check = matrices.CHECK,
     shapes = shapes,

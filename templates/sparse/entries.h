@@ -63,24 +63,36 @@ HONE_FUNCTION value value_at(sparse_matrix a, int layout, sparse_row r, i64 k) {
                                                    : k];
 }
 
-/* The first entry at or after a column, if the entries are sorted. If they are not, the answers for
- * successive columns and rows still never decrease, so they still cut the entries into ranges that leave none
- * out. */
+enum { GUESSES = 3, GALLOP = 4 };
+
+/* The first entry at or after a column, if the entries are sorted. Each probe waits for memory, so the first
+ * few go where the entry would be if all were spread evenly. From there the steps grow until they halve the
+ * range. The end of one row of COO gets the same answer as the start of the next, sorted or not. */
 HONE_FUNCTION i64 first_from(sparse_matrix a, int layout, sparse_row r, i64 column) {
-    if (has_row_indices(layout) && column >= a.n && r.row + 1 < a.m)
+    const int is_flat = has_row_indices(layout);
+    if (is_flat && column >= a.n && r.row + 1 < a.m)
         r.row++, column = 0;
     if (column >= a.n)
         return r.end;
-    if (column == 0 && (!has_row_indices(layout) || r.row == 0))
+    if (column == 0 && (!is_flat || r.row == 0))
         return r.begin;
-    i64 low = r.begin, high = r.end;
+    const float width = (float)a.n, density = (float)(r.end - r.begin) / (is_flat ? width * (float)a.m : width);
+    i64 low = r.begin, high = r.end, reach = 1;
+    i64 probe = low + (i64)(density * ((is_flat ? (float)r.row * width : 0) + (float)column));
     HONE_KEEP_LOOP
-    while (low < high) {
-        const i64 middle = low + (i64)((u64)(high - low) / 2), row = row_at(a, layout, r, middle);
-        if (row < r.row || (row == r.row && column > 0 && column_at(a, layout, r, middle) < column))
-            low = middle + 1;
-        else
-            high = middle;
+    for (int step = 1; low < high; step++) {
+        probe = least(greatest(probe, low), high - 1);
+        const i64 rows = r.row - row_at(a, layout, r, probe), columns = column - column_at(a, layout, r, probe);
+        const int is_before = rows > 0 || (rows == 0 && columns > 0);
+        low = is_before ? probe + 1 : low;
+        high = is_before ? high : probe;
+        const i64 half = (high - low + 1) >> 1;
+        if (step < GUESSES) {
+            const float distance = hone_abs(density * ((float)rows * width + (float)columns));
+            reach = distance < (float)(high - low) ? (i64)distance : half;
+        } else
+            reach = least(step == GUESSES ? 1 : GALLOP * reach, half);
+        probe += is_before ? reach : -reach;
     }
     return low;
 }
