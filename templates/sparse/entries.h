@@ -65,9 +65,11 @@ HONE_FUNCTION value value_at(sparse_matrix a, int layout, sparse_row r, i64 k) {
 
 enum { GUESSES = 3, GALLOP = 4 };
 
-/* The first entry at or after a column, if the entries are sorted. Each probe waits for memory, so the first
- * few go where the entry would be if all were spread evenly. From there the steps grow until they halve the
- * range. The end of one row of COO gets the same answer as the start of the next, sorted or not. */
+/* The first entry at or after a column, if the entries are sorted. If they are not, each range between two
+ * answers still starts where the one before it ended, so none is left out.
+ *
+ * Each probe waits for memory, so the first few go where the entry would be if all were spread evenly. From
+ * there the steps grow until they halve the range. */
 HONE_FUNCTION i64 first_from(sparse_matrix a, int layout, sparse_row r, i64 column) {
     const int is_flat = has_row_indices(layout);
     if (is_flat && column >= a.n && r.row + 1 < a.m)

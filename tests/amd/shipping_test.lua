@@ -108,6 +108,20 @@ t.test("a winner that uses scratch memory or too much shared memory on the targe
     end
 end)
 
+t.test("a carried winner that is left out gives way to the winner of a range inside its own", function(directory)
+    local options = shipping.record(directory, "gfx1151-20cu", {
+        { { n = { 1, 8 } }, SHARED },
+        { { n = { 1, 2 } }, THREAD },
+        { { n = { 3, 5 } }, WAVE },
+        { { n = { 1, 4 } }, "potrf_s_wave_size4_threads64" },
+    })
+    local spill = faults.before_info("volatile int held[99]; held[n] = failed; failed = held[lda];")
+    ship(scratch.path, "potrf --targets gfx1152", options, { "--templates", t.templates(directory, spill) })
+    local log, kernels = choose(amd.gfx1152, 8)
+    t.equal(kernels, { WAVE })
+    t.contains(log, "carried: its parameters won on a related architecture")
+end)
+
 t.test("a library without a GPU's code gets it from a pack in its directory", function()
     ship(scratch.path, "potrf")
     t.hone(0, "ship potrf --no-records --pack-only --targets gfx90a,gfx1152 --out", { scratch.path .. "/dist/lib" })

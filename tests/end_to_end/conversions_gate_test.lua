@@ -46,6 +46,13 @@ t.rejects(
     "reversed"
 )
 t.rejects(
+    "COO that is nearly empty must be scattered",
+    TO_DENSE,
+    { TILES, "if (!only_scatters && !*is_unsorted)", "if (!*is_unsorted)" },
+    "inaccurate",
+    "layout=1"
+)
+t.rejects(
     "an offset beyond the arrays must be clamped",
     TO_DENSE,
     { "sparse/entries.h", "a.base) - a.base, a.entries)", "a.base) - a.base, NOWHERE)" },

@@ -78,6 +78,13 @@ t.test("build writes sources that its build.ninja compiles to the same objects",
     assert(native.runtime_link_flags ~= "" or files.read(out .. name .. ".so") == object)
 end)
 
+t.test("a copy of the templates from before an algorithm was added takes the built-in one", function(directory)
+    local templates = t.templates(directory)
+    assert(os.remove(templates .. "/solver/potrf_panel.kc"))
+    local name = "potrf_s_panel_size16_rows4_columns4_width4_unrolled0_threads64"
+    t.contains(t.hone(0, "verify --target host --variant", name, { "--templates", templates }), "1 of 1 variants")
+end)
+
 t.test("templates saved on Windows give the same variants", function(directory)
     local templates = t.templates(directory)
     local path = templates .. "/solver/potrf_block.kc"

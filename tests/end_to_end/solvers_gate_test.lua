@@ -3,6 +3,8 @@ local t = ...
 
 local POTRF, SYTRF, SOLVE = "solver/potrf_blocked.kc", "solver/sytrf.kc", "solver/solve_block.kc"
 local RIGHT = "potrf --variant potrf_s_right_upper0_panel32_depth8_rows8_columns8_threads64"
+local PANELS = "solver/potrf_panel.kc"
+local PANEL = "potrf --type c --variant potrf_c_panel_size32_rows8_columns8_width4_unrolled0_threads64"
 
 local rejects = t.rejects
 
@@ -10,15 +12,38 @@ t.test("every algorithm passes unchanged in waves of 64", function()
     local variants = {
         "potrf_c_left_upper1_panel64_depth8_rows8_columns16_threads128",
         "potrf_c_right_upper1_panel32_depth16_rows8_columns16_threads128",
+        "potrf_c_panel_size32_rows8_columns4_width4_unrolled1_threads64",
+        "potrf_d_panel_size56_rows16_columns8_width2_unrolled0_threads128",
         "potrs_c_wave_size24_lanes8_threads64",
         "potrs_c_block_panel16_sides2_threads128",
         "sytrf_c_shared_size16_threads128",
         "sytrf_c_blocked_panel8_threads128",
         "sytrs_c_block_panel8_sides4_threads128",
     }
-    t.contains(t.hone(0, "verify --target gfx90a --variant", table.concat(variants, ",")), "7 of 7 variants")
+    t.contains(t.hone(0, "verify --target gfx90a --variant", table.concat(variants, ",")), "9 of 9 variants")
 end)
 
+rejects(
+    "updating from a panel before it is solved is a race",
+    PANEL,
+    { PANELS, "${barrier}(); /* the panel is solved */", "" },
+    "race",
+    "the order in which threads run"
+)
+rejects(
+    "a panel with several bad pivots must report the first",
+    PANEL,
+    { PANELS, "for (int k = ${width - 1}; k >= 0; k--)", "for (int k = 0; k < ${width}; k++)" },
+    "inaccurate",
+    "info is"
+)
+rejects(
+    "a factor's diagonal must be real",
+    PANEL,
+    { PANELS, "row[k].im = depth - up == k ? 0 : row[k].im;", "" },
+    "inaccurate",
+    "the residual"
+)
 rejects(
     "storing the diagonal tile while other blocks read it is a race",
     RIGHT,

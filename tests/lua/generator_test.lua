@@ -40,7 +40,8 @@ t.test("on every target each size up to 96 has one full-batch shape, with a base
             for _, tuning in ipairs(potrf.shapes({ backend = target.backend, units = 60 })) do
                 if tuning.covers.n[1] <= 96 then
                     local starters = space.starters(space.candidates(variants, tuning), tuning.shape)
-                    t.equal({ starters[1].is_baseline, starters[2].parameters.algorithm }, { true, "tile" })
+                    assert(starters[1].is_baseline)
+                    assert(lists.find(lists.pluck(starters, "parameters"), "algorithm", "tile"))
                     sizes = sizes + (tuning.quick and tuning.covers.n[2] - tuning.covers.n[1] + 1 or 0)
                 end
             end

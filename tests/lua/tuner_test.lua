@@ -65,6 +65,6 @@ t.test("a quick run tries its starters, however much else is known", function()
     for _, variant in ipairs(others) do
         contest:report(variant, 100)
     end
-    t.equal(contest:remaining(), 3)
+    t.equal(contest:remaining(), 4)
     t.equal({ run_starters(contest, 100):propose() }, {})
 end)

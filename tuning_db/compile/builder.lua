@@ -39,6 +39,13 @@ local function default_cache()
     return files.environment("HONE_CACHE") or errors.check(caches, "HOME is not set: name a --cache") .. "/hone"
 end
 
+--- A copy from an earlier release lacks the templates that came later, and must go on working.
+---@param name string
+---@return boolean
+local function is_optional(name)
+    return name:find("^checks/") ~= nil or name == "prelude/vendor.h" or name == "solver/potrf_panel.kc"
+end
+
 ---@param directory? string
 ---@return fun(name: string): string
 local function template_reader(directory)
@@ -46,11 +53,7 @@ local function template_reader(directory)
         errors.fail("--templates %s: expected a copy of hone's templates, with prelude/ in it", directory)
     end
     return function(name)
-        -- A copy need not have the kernels of the numerics checks, nor the one that finds the device's limit.
-        local is_copied = directory
-            and (
-                not (name:find("^checks/") or name == "prelude/vendor.h") or native.file_kind(directory .. "/" .. name)
-            )
+        local is_copied = directory and (not is_optional(name) or native.file_kind(directory .. "/" .. name))
         return is_copied and files.read(directory .. "/" .. name) or native.embedded("templates/" .. name)
     end
 end

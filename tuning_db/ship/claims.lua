@@ -117,6 +117,22 @@ function claims.volume(rule)
     return sum
 end
 
+--- Gives a carried claim that has lost its offers those of the widest range inside it that could serve it all. A
+--- winner for a few items holds less in each thread, and so may fit where the one for many does not.
+---@param list Claim[] of one family and type, the narrowest first
+---@param claim Claim
+function claims.borrow_offers(list, claim)
+    local covers = claim.contest.covers
+    for _, other in ipairs(list) do
+        local offers = lists.filter(other.offers, function(offer)
+            return space.serves_all(offer.variant, covers)
+        end)
+        if offers[1] and other ~= claim and other.device == claim.device and contains(covers, other.contest.covers) then
+            claim.contest, claim.offers = lists.merge(other.contest, { covers = covers }), offers
+        end
+    end
+end
+
 --- What the target's vendor leaves of a claim, by its times here or else in the narrowest range around.
 ---@param list Claim[] of one family and type
 ---@param claim Claim

@@ -151,6 +151,11 @@ local function take(planner, step)
             return offer.variant ~= step.variant
         end)
     end
+    for _, claim in ipairs(step.shelf.claims) do
+        if claim.is_related and not claim.offers[1] then
+            claims.borrow_offers(step.shelf.claims, claim)
+        end
+    end
 end
 
 ---@param planner Planner
