@@ -172,7 +172,8 @@ function space.starters(candidates, shape)
     for i = #candidates, 1, -1 do
         local variant = candidates[i]
         local algorithm = variant.algorithm
-        local penalty = algorithm.penalty and algorithm.penalty(variant.parameters, variant.element, shape) or 0
+        local guess = algorithm.penalty
+        local penalty = guess and guess(variant.parameters, variant.element, shape, variant.target) or 0
         if not variant.is_baseline and penalty <= (lowest[algorithm] or math.huge) then
             position[algorithm] = position[algorithm] or #starters + 1
             starters[position[algorithm]], lowest[algorithm] = variant, penalty

@@ -46,7 +46,7 @@
 --- Shares an item among blocks: the columns that one takes in a turn, and the blocks to aim for on each compute
 --- unit, or 0 for a block per turn. A factorisation that splits is launched for each panel of that many columns.
 ---@field split? fun(p: table, element: Element): integer, integer
----@field penalty? fun(p: table, element: Element, shape: Shape): number a guess; the lowest is tried first
+---@field penalty? fun(p: table, element: Element, shape: Shape, target: Target): number the lowest is tried first
 ---@field is_small? fun(p: table): boolean compiles so fast that it may share a unit
 
 ---@class TuningShape

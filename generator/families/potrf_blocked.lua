@@ -57,7 +57,8 @@ local function algorithm(name, tiles, ideal)
 end
 
 local left = algorithm("left", 1, function(element, shape)
-    return shape.n > 128 and 64 or 32, element.bytes * (shape.n > 128 and 8 or 4)
+    local is_wide = shape.n > 128 and not element.complex
+    return is_wide and 64 or 32, is_wide and 64 or 4 * element.bytes
 end)
 
 -- Until the updates fill the device, a call takes as long as one thread needs for its share of each panel.

@@ -78,13 +78,15 @@ HONE_FUNCTION i64 first_from(sparse_matrix a, int layout, sparse_row r, i64 colu
         return r.end;
     if (column == 0 && (!is_flat || r.row == 0))
         return r.begin;
-    const float width = (float)a.n, density = (float)(r.end - r.begin) / (is_flat ? width * (float)a.m : width);
+    const float width = (float)a.n,
+                density = (float)(r.end - r.begin) / (is_flat ? width * (float)a.m : width);
     i64 low = r.begin, high = r.end, reach = 1;
     i64 probe = low + (i64)(density * ((is_flat ? (float)r.row * width : 0) + (float)column));
     HONE_KEEP_LOOP
     for (int step = 1; low < high; step++) {
         probe = least(greatest(probe, low), high - 1);
-        const i64 rows = r.row - row_at(a, layout, r, probe), columns = column - column_at(a, layout, r, probe);
+        const i64 rows = r.row - row_at(a, layout, r, probe),
+                  columns = column - column_at(a, layout, r, probe);
         const int is_before = rows > 0 || (rows == 0 && columns > 0);
         low = is_before ? probe + 1 : low;
         high = is_before ? high : probe;

@@ -51,10 +51,28 @@ end)
 t.test("effort goes to untried shapes, then to those far from the memory limit, and fades without gains", function()
     local speed = 3e6
     local near, far = run_starters(contest_at(64), 60), run_starters(contest_at(64), 600)
-    assert(contest_at(64):promise(speed) > far:promise(speed) and far:promise(speed) > near:promise(speed))
-    local before = far:promise(speed)
+    assert(contest_at(64):promise(speed, 0) > far:promise(speed, 0) and far:promise(speed, 0) > near:promise(speed, 0))
+    local before = far:promise(speed, 0)
     far:report(far:propose(), 700)
-    assert(far:promise(speed) < before)
+    assert(far:promise(speed, 0) < before)
+end)
+
+t.test("a shape gets less effort if it takes little more than a launch, or if its tries are slow", function()
+    local speed, contest = 3e6, run_starters(contest_at(4), 8)
+    local usual = contest:promise(speed, 0)
+    assert(contest:promise(speed, 4) < usual / 3)
+    contest.device_seconds = 2
+    assert(contest:promise(speed, 0) < usual / 10)
+end)
+
+t.test("for a few matrices on a GPU, the first guess gives each more threads than for many", function()
+    local variants = space.variants(potrf, "d", targets.find("sm_90"))
+    for _, tuning in ipairs(potrf.shapes({ backend = "cuda", units = 132 })) do
+        if tuning.shape.n == 32 then
+            local guess = space.starters(space.candidates(variants, tuning), tuning.shape)[2].parameters
+            t.equal(guess.rows * guess.columns > 32, tuning.shape.batch == 132)
+        end
+    end
 end)
 
 t.test("a quick run tries its starters, however much else is known", function()

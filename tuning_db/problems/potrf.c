@@ -26,14 +26,21 @@ static double complex entry_of(struct element_type type, const union argument *a
     return as_stored(arguments, element_get(type, arguments[A].pointer, position(arguments, i, j)));
 }
 
+/* Entry (i, j) of the lower triangle, in the order of memory: across it, a large matrix takes seconds. */
+#define FOR_EACH_LOWER_ENTRY(i, j, n, upper)                                                                 \
+    for (int64_t line = 0; line < (n); line++)                                                               \
+        for (int64_t i = line, j = (upper) ? 0 : line; (upper) ? (j) <= line : (i) < (n);                    \
+             (upper) ? (j)++ : (i)++)
+
 static bool fill(const struct item *item, const union argument *arguments) {
     const struct square_input *input = hermitian_input_find(item->input);
     const struct square matrix = {item, element_type(item->type), arguments[N].scalar};
-    for (int64_t j = 0; input && j < matrix.n; j++)
-        for (int64_t i = j; i < matrix.n; i++)
-            element_set(matrix.type, arguments[A].pointer, position(arguments, i, j),
-                        as_stored(arguments, input->entry(&matrix, i, j)));
-    return input != NULL;
+    if (!input)
+        return false;
+    FOR_EACH_LOWER_ENTRY (i, j, matrix.n, arguments[UPPER].scalar)
+        element_set(matrix.type, arguments[A].pointer, position(arguments, i, j),
+                    as_stored(arguments, input->entry(&matrix, i, j)));
+    return true;
 }
 
 /* Lower triangles of n x n matrices. Only the leading `order` rows and columns have a factor. */
@@ -128,25 +135,23 @@ static void judge_factor(struct factorisation *work, const struct square_input *
 static void estimate_residual(const struct square *matrix, const union argument *before,
                               const union argument *after, struct finding *finding) {
     const int64_t n = matrix->n;
-    double complex *signs = square_allocate(2 * n, finding);
+    double complex *signs = square_allocate(3 * n, finding);
     if (!signs)
         return;
-    double complex *difference = signs + n;
+    double complex *products = signs + n, *difference = products + n;
     long double norm = 0, error = 0;
     for (int64_t i = 0; i < n; i++)
         signs[i] = copysign(1, square_random(matrix, i, 0, 3));
-    for (int64_t j = 0; j < n; j++) {
-        double complex product = 0;
-        for (int64_t i = j; i < n; i++)
-            product += conj(entry_of(matrix->type, after, i, j)) * signs[i];
-        for (int64_t i = j; i < n; i++) {
-            const double complex entry = entry_of(matrix->type, before, i, j);
-            difference[i] += entry * signs[j] - entry_of(matrix->type, after, i, j) * product;
-            difference[j] += i > j ? conj(entry) * signs[i] : 0;
-            norm += (i > j ? 2 : 1) * squared(entry);
-        }
-        error += squared(difference[j]);
+    FOR_EACH_LOWER_ENTRY (i, j, n, after[UPPER].scalar)
+        products[j] += conj(entry_of(matrix->type, after, i, j)) * signs[i];
+    FOR_EACH_LOWER_ENTRY (i, j, n, after[UPPER].scalar) {
+        const double complex entry = entry_of(matrix->type, before, i, j);
+        difference[i] += entry * signs[j] - entry_of(matrix->type, after, i, j) * products[j];
+        difference[j] += i > j ? conj(entry) * signs[i] : 0;
+        norm += (i > j ? 2 : 1) * squared(entry);
     }
+    for (int64_t i = 0; i < n; i++)
+        error += squared(difference[i]);
     if (*(const int *)after[INFO].pointer != 0)
         REJECT(finding, "inaccurate", "info is %d; it should be 0", *(const int *)after[INFO].pointer);
     finding_bound(finding, "estimated residual", (double)sqrtl(error / norm),

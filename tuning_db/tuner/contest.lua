@@ -14,6 +14,9 @@ local LEAST_OF_A_SHARD = 50
 -- Even at the memory limit, a few percent may be left to gain.
 local LEAST_HEADROOM = 0.05
 
+-- What a candidate costs beside its time on the device: about its share of the compilers.
+local CANDIDATE_SECONDS = 0.1
+
 ---@class Contest
 ---@field problem integer its id in the database
 ---@field routine string
@@ -27,6 +30,7 @@ local LEAST_HEADROOM = 0.05
 ---@field is_exhausted? boolean
 ---@field knows_neighbours? boolean
 ---@field weight number of its promise against the others'
+---@field device_seconds number for which its last candidate held the device, with its inputs and checks
 ---@field private limit integer no candidate but a starter is tried beyond this many
 ---@field private pending integer
 ---@field private is_starter table<Variant, boolean>
@@ -97,6 +101,7 @@ function Contest.new(problem, variants, tuning, options, hand)
         starters_left = #starters,
         is_starter = {},
         weight = 1,
+        device_seconds = 0,
         limit = math.min(#candidates, most_evaluations(options)),
         tried = 0,
         pending = 0,
@@ -195,16 +200,18 @@ function Contest:report(variant, time_us)
 end
 
 --- What another candidate is worth here. Every contest gets its starters first; after that it is the share of
---- the time that is above the memory limit, fading as tries bring nothing.
+--- the time that is above a launch and the memory limit, over what a try costs, fading as tries bring nothing.
 ---@param copy_bytes_per_us number
+---@param launch_us number
 ---@return number
-function Contest:promise(copy_bytes_per_us)
+function Contest:promise(copy_bytes_per_us, launch_us)
     if self.starters_left > 0 then
         return 2 + 1 / (1 + self.tried // 2)
     end
-    local floor_us = problems(self.routine).bytes(self.tuning.shape, self.element) / copy_bytes_per_us
+    local floor_us = launch_us + problems(self.routine).bytes(self.tuning.shape, self.element) / copy_bytes_per_us
     local headroom = self.best and math.max(LEAST_HEADROOM, 1 - floor_us / self.best.time_us) or 1
-    return self.weight * headroom / (1 + self.fruitless + self.pending)
+    local cost = 1 + self.device_seconds / CANDIDATE_SECONDS
+    return self.weight * headroom / cost / (1 + self.fruitless + self.pending)
 end
 
 return Contest

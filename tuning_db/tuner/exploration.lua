@@ -10,6 +10,9 @@ local NEIGHBOURS = 3
 -- Candidates in flight per compiler job; grouped ones take several to keep a job busy.
 local LOOKAHEAD = 4
 
+-- The shortest time of a run is taken for that of a launch, unless it is longer than this.
+local LONGEST_LAUNCH_US = 4
+
 local exploration = {}
 
 --- Starts a contest's own search from the winners of the nearest shapes, here and on other devices.
@@ -42,9 +45,12 @@ end
 ---@param run TuningRun
 ---@return Contest?
 local function most_promising(run)
-    local chosen, highest = nil, -1
+    local chosen, highest, launch_us = nil, -1, LONGEST_LAUNCH_US
     for _, contest in ipairs(run.contests) do
-        local promise = not contest.is_exhausted and contest:promise(run.copy_bytes_per_us) or -1
+        launch_us = math.min(launch_us, contest.best and contest.best.time_us or math.huge)
+    end
+    for _, contest in ipairs(run.contests) do
+        local promise = not contest.is_exhausted and contest:promise(run.copy_bytes_per_us, launch_us) or -1
         if promise > highest then
             chosen, highest = contest, promise
         end
@@ -79,6 +85,7 @@ function exploration.evaluate(run, contest, variant)
     if run.ledger:rejection(variant) then
         return nil
     end
+    local started = native.now()
     local finding = run.ledger:measure(variant, contest, function()
         return rejection
             or contest:excuse(worker:ask({
@@ -89,6 +96,7 @@ function exploration.evaluate(run, contest, variant)
                 gentle = run.is_gentle,
             }))
     end)
+    contest.device_seconds = rejection and contest.device_seconds or native.now() - started
     return finding and finding.status == "passed" and finding.time_us or nil
 end
 

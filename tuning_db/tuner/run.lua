@@ -94,6 +94,10 @@ end
 ---@param options? TuningOptions in place of the run's
 function Run:set_up_contests(workloads, options)
     local deal = self.options.shard and shards.dealer(self.options.shard)
+    local device_seconds = {}
+    for _, contest in ipairs(self.contests or {}) do
+        device_seconds[contest.problem] = contest.device_seconds
+    end
     self.contests, self.earlier_winners = {}, self.ledger:run("winners")
     self.ledger.store:transaction(function()
         for _, workload in ipairs(workloads) do
@@ -103,6 +107,7 @@ function Run:set_up_contests(workloads, options)
                 local hand = deal and deal(variants, tuning)
                 local contest = Contest.new(problem, variants, tuning, options or self.options, hand)
                 contest.weight = workload.weight or contest.weight
+                contest.device_seconds = device_seconds[problem] or contest.device_seconds
                 self.contests[#self.contests + 1] = contest.candidates[1] and contest or nil
                 self:forget_old_setbacks(contest)
             end
