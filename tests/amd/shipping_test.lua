@@ -108,12 +108,12 @@ t.test("a winner that uses scratch memory or too much shared memory on the targe
     end
 end)
 
-t.test("a carried winner that is left out gives way to the winner of a range inside its own", function(directory)
+t.test("a carried winner that is left out gives way to the nearest that serves its range", function(directory)
     local options = shipping.record(directory, "gfx1151-20cu", {
         { { n = { 1, 8 } }, SHARED },
-        { { n = { 1, 2 } }, THREAD },
-        { { n = { 3, 5 } }, WAVE },
-        { { n = { 1, 4 } }, "potrf_s_wave_size4_threads64" },
+        { { n = { 1, 2 } }, "potrf_s_wave_size4_threads64" },
+        { { n = { 3, 3 } }, WAVE },
+        { { n = { 4, 7 } }, THREAD },
     })
     local spill = faults.before_info("volatile int held[99]; held[n] = failed; failed = held[lda];")
     ship(scratch.path, "potrf --targets gfx1152", options, { "--templates", t.templates(directory, spill) })

@@ -19,6 +19,7 @@ local DISTANT_GAIN = 2
 ---@field is_related boolean it comes from another architecture
 ---@field offers Offer[] the winner first
 ---@field chosen? Offer
+---@field own_shape? Shape if its contest and offers are borrowed from another
 
 local claims = {}
 
@@ -117,18 +118,19 @@ function claims.volume(rule)
     return sum
 end
 
---- Gives a carried claim that has lost its offers those of the widest range inside it that could serve it all. A
---- winner for a few items holds less in each thread, and so may fit where the one for many does not.
----@param list Claim[] of one family and type, the narrowest first
+--- Gives a carried claim that has lost its offers those of the nearest shape that could serve all of its range.
+---@param list Claim[] of one family and type
 ---@param claim Claim
 function claims.borrow_offers(list, claim)
-    local covers = claim.contest.covers
+    local covers, nearest = claim.contest.covers, math.huge
+    claim.own_shape = claim.own_shape or claim.contest.shape
     for _, other in ipairs(list) do
         local offers = lists.filter(other.offers, function(offer)
             return space.serves_all(offer.variant, covers)
         end)
-        if offers[1] and other ~= claim and other.device == claim.device and contains(covers, other.contest.covers) then
-            claim.contest, claim.offers = lists.merge(other.contest, { covers = covers }), offers
+        local distance = space.distance(claim.own_shape, other.contest.shape)
+        if offers[1] and other.device == claim.device and distance < nearest then
+            claim.contest, claim.offers, nearest = lists.merge(other.contest, { covers = covers }), offers, distance
         end
     end
 end

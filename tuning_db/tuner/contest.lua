@@ -143,11 +143,7 @@ end
 ---@param shape Shape
 ---@return number
 function Contest:distance(type_name, shape)
-    local distance = type_name == self.element.name and 0 or 1
-    for name, value in pairs(self.tuning.shape) do
-        distance = distance + math.abs(math.log((value + 1) / ((shape[name] or 0) + 1), 2))
-    end
-    return distance
+    return (type_name == self.element.name and 0 or 1) + space.distance(self.tuning.shape, shape)
 end
 
 --- A rejection holds for every shape, and of a baseline stops all shipping. Mere size must not cause one.
