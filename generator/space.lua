@@ -134,23 +134,6 @@ function space.covers(ranges, shape)
     return true
 end
 
---- How unlike a shape another is, in doublings.
----@param shape Shape
----@param other Shape
----@return number
-function space.distance(shape, other)
-    local doublings = {}
-    for name, value in pairs(shape) do
-        doublings[#doublings + 1] = math.abs(math.log((value + 1) / ((other[name] or 0) + 1), 2))
-    end
-    table.sort(doublings) -- so that the sum is rounded alike in every process
-    local distance = 0
-    for _, part in ipairs(doublings) do
-        distance = distance + part
-    end
-    return distance
-end
-
 ---@param variant {serves: Ranges}
 ---@param ranges Ranges
 ---@return boolean

@@ -108,13 +108,10 @@ t.test("a winner that uses scratch memory or too much shared memory on the targe
     end
 end)
 
-t.test("a carried winner that is left out gives way to the nearest that serves its range", function(directory)
-    local options = shipping.record(directory, "gfx1151-20cu", {
-        { { n = { 1, 8 } }, SHARED },
-        { { n = { 1, 2 } }, "potrf_s_wave_size4_threads64" },
-        { { n = { 3, 3 } }, WAVE },
-        { { n = { 4, 7 } }, THREAD },
-    })
+t.test("a carried winner that is left out gives way to its reserve", function(directory)
+    local options = shipping.record(directory, "gfx1151-20cu", { { { n = { 1, 8 } }, SHARED, reserve = WAVE } })
+    ship(directory, "potrf --targets gfx1152", options)
+    t.equal(shipping.winners(directory, "gfx1152"), { [SHARED] = "carried" })
     local spill = faults.before_info("volatile int held[99]; held[n] = failed; failed = held[lda];")
     ship(scratch.path, "potrf --targets gfx1152", options, { "--templates", t.templates(directory, spill) })
     local log, kernels = choose(amd.gfx1152, 8)

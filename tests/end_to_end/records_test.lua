@@ -59,6 +59,21 @@ t.test("an export adds to a record, and a database's winner comes before a recor
     t.contains(t.hone(1, "export --device gfx90a", database), "no device 'gfx90a'; there are: host")
 end)
 
+t.test("the H100's reserves are of other algorithms than its winners, and survive a database", function(directory)
+    local database, reserves = { "--db", directory .. "/hone.db" }, {}
+    t.hone(0, "import", { t.source .. "/tuning_db/records" }, database)
+    t.hone(0, "export", database, { "--out", directory .. "/records" })
+    for i, record in ipairs({ records.of_directory()[1], records.of_directory(directory .. "/records")[1] }) do
+        reserves[i] = lists.map(record.contests, function(contest)
+            local algorithm = "^%w+_%a_(%a+)"
+            assert(not contest.reserve or contest.reserve_name:match(algorithm) ~= contest.times[1].name:match(algorithm))
+            return records.reserve(contest)
+        end)
+    end
+    assert(#reserves[1] > 100)
+    t.equal(reserves[2], reserves[1])
+end)
+
 t.test("a mistake in a record is named with its line, and nothing is written", function(directory)
     local options = shipping.record(directory, "host", { { only(3), THREAD } })
     local path = directory .. "/records/host.jsonl"

@@ -23,6 +23,7 @@ end
 
 -- Writes DIRECTORY/records/DEVICE.jsonl, and returns the options that ship it. A contest is {covers, name, time,
 -- name, time, ...}, the winner first; with `stale`, its ids are those of some other build.
+-- It may name a `reserve`.
 function shipping.record(directory, device_name, contests, verdicts)
     local architecture, units = device_name:match("^(%w+)%-(%d+)cu$")
     local target = assert(targets.find(architecture or device_name))
@@ -37,6 +38,10 @@ function shipping.record(directory, device_name, contests, verdicts)
             local id = given.stale and ("%016x"):format(native.hash(name)) or shipping.id_of(target.name, name)
             table.insert(contest.times, { name = name, variant = id, time_us = given[i + 1] or 10 })
             record.verdicts[id] = { name = name, variant = id, status = "passed", gate_version = checks.VERSION }
+        end
+        if given.reserve then
+            contest.reserve, contest.reserve_name = shipping.id_of(target.name, given.reserve), given.reserve
+            contest.reserve_us = 20
         end
         table.insert(record.contests, contest)
     end

@@ -5,6 +5,7 @@ local families = require("generator.families")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
 local problems = require("tuning_db.problems")
+local records = require("tuning_db.store.records")
 local space = require("generator.space")
 local targets = require("generator.targets")
 
@@ -106,6 +107,8 @@ end
 function Intake:contest(record, contest)
     local device, baseline = record.device, record.verdicts[contest.baseline]
     local times = lists.extend({}, contest.times)
+    local reserve = records.reserve(contest)
+    times[#times + 1] = reserve and not lists.find(times, "variant", reserve.variant) and reserve or nil
     if baseline and contest.baseline_us then
         table.insert(times, { name = baseline.name, variant = baseline.variant, time_us = contest.baseline_us })
     end

@@ -18,8 +18,8 @@ local DISTANT_GAIN = 2
 ---@field contest RecordedContest
 ---@field is_related boolean it comes from another architecture
 ---@field offers Offer[] the winner first
+---@field reserve? Offer on another architecture, for when none of those can ship
 ---@field chosen? Offer
----@field own_shape? Shape if its contest and offers are borrowed from another
 
 local claims = {}
 
@@ -118,23 +118,6 @@ function claims.volume(rule)
     return sum
 end
 
---- Gives a carried claim that has lost its offers those of the nearest shape that could serve all of its range.
----@param list Claim[] of one family and type
----@param claim Claim
-function claims.borrow_offers(list, claim)
-    local covers, nearest = claim.contest.covers, math.huge
-    claim.own_shape = claim.own_shape or claim.contest.shape
-    for _, other in ipairs(list) do
-        local offers = lists.filter(other.offers, function(offer)
-            return space.serves_all(offer.variant, covers)
-        end)
-        local distance = space.distance(claim.own_shape, other.contest.shape)
-        if offers[1] and other.device == claim.device and distance < nearest then
-            claim.contest, claim.offers, nearest = lists.merge(other.contest, { covers = covers }), offers, distance
-        end
-    end
-end
-
 --- What the target's vendor leaves of a claim, by its times here or else in the narrowest range around.
 ---@param list Claim[] of one family and type
 ---@param claim Claim
@@ -196,6 +179,13 @@ local function near_the_best(offers)
     end)
 end
 
+---@param claim Claim
+function claims.call_up_reserve(claim)
+    if not claim.offers[1] then
+        claim.offers, claim.reserve = { claim.reserve }, nil
+    end
+end
+
 --- In the order in which a device without claims of its own follows them.
 ---@param planner {records: Record[], refusals: Refusals, builder: Builder}
 ---@param variants Variant[] all of the family
@@ -217,6 +207,9 @@ function claims.of(planner, variants)
                 claim.offers[#claim.offers + 1], objections[#objections + 1] = offer, position == 1 and objection or nil
             end
             claim.offers = near_the_best(claim.offers)
+            local reserve = is_related and is_wanted and records_module.reserve(contest)
+            claim.reserve = reserve and offer_of(planner, source.record, claim, by_name[reserve.name], reserve) or nil
+            claims.call_up_reserve(claim)
             list[#list + 1] = claim.offers[1] and claim or nil
         end
     end

@@ -150,11 +150,8 @@ local function take(planner, step)
         claim.offers = lists.filter(claim.offers, function(offer)
             return offer.variant ~= step.variant
         end)
-    end
-    for _, claim in ipairs(step.shelf.claims) do
-        if claim.is_related and not claim.offers[1] then
-            claims.borrow_offers(step.shelf.claims, claim)
-        end
+        claim.reserve = claim.reserve and claim.reserve.variant ~= step.variant and claim.reserve or nil
+        claims.call_up_reserve(claim)
     end
 end
 

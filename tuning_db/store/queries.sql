@@ -186,6 +186,13 @@ LEFT JOIN vendor_timings AS x ON x.device = t.device AND x.problem = t.problem
 WHERE m.time_us <= :tolerance * w.time_us
 ORDER BY t.device, t.problem, m.variant <> t.variant, round(m.time_us, 3), m.variant;
 
+-- name: reserve
+SELECT v.name AS reserve_name, m.variant AS reserve, m.time_us AS reserve_us
+FROM variants AS w CROSS JOIN measurements AS m CROSS JOIN variants AS v ON v.id = m.variant
+WHERE w.id = :variant AND m.device = :device AND m.problem = :problem AND m.time_us <= :range * :time_us
+    AND NOT v.is_baseline AND json_extract(v.parameters, '$.algorithm') <> json_extract(w.parameters, '$.algorithm')
+ORDER BY round(m.time_us, 3), m.variant LIMIT 1;
+
 -- name: setbacks
 SELECT variant, name, is_baseline, status, min(detail) AS detail, reproduce FROM results
 WHERE device = :name AND status NOT IN ('passed', 'started')

@@ -10,6 +10,9 @@ local text = require("tuning_db.support.text")
 
 local BUILT_IN = "tuning_db/records/"
 
+-- Further behind the winner than this, the winner of a wider range is likely to do better than a reserve.
+local RESERVE_RANGE = 3
+
 ---@class RecordedVerdict
 ---@field name string
 ---@field variant string its id
@@ -33,6 +36,9 @@ local BUILT_IN = "tuning_db/records/"
 ---@field covers Ranges
 ---@field baseline? string its id
 ---@field baseline_us? number
+---@field reserve? string the id of the fastest variant of another algorithm, which has had only the quick check
+---@field reserve_name? string
+---@field reserve_us? number
 ---@field vendor_function? string
 ---@field vendor_us? number
 ---@field beside_vendor_us? number the winner's time in turns with the vendor's
@@ -64,6 +70,13 @@ function records.vendor_ratio(contest)
     return contest.vendor_us and contest.vendor_us / (contest.beside_vendor_us or contest.times[1].time_us)
 end
 
+---@param contest RecordedContest
+---@return RecordedTime?
+function records.reserve(contest)
+    local time = { variant = contest.reserve, name = contest.reserve_name, time_us = contest.reserve_us }
+    return time.variant and time.name and time.time_us and time or nil
+end
+
 --- A GPU that passed itself off as another architecture says nothing about either, and has no record.
 ---@param store Store
 ---@param kind? {routine: string, type: string, architectures: string} only this, on a JSON list of those
@@ -93,6 +106,8 @@ function records.of_store(store, kind)
             contest.vendor_function, contest.vendor_us = row.vendor_function, row.vendor_us
             contest.beside_vendor_us = row.beside_vendor_us
             contest.vendor_ceilings = row.vendor_ceilings and native.decode(row.vendor_ceilings)
+            row.range = RESERVE_RANGE
+            contest = lists.merge(contest, store:run("reserve", row)[1] or {})
             table.insert(by_id[row.device] and by_id[row.device].contests or {}, contest)
         end
         local time = { name = row.name, variant = row.variant, time_us = row.time_us, spread_us = row.spread_us }

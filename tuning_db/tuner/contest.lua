@@ -143,7 +143,11 @@ end
 ---@param shape Shape
 ---@return number
 function Contest:distance(type_name, shape)
-    return (type_name == self.element.name and 0 or 1) + space.distance(self.tuning.shape, shape)
+    local distance = type_name == self.element.name and 0 or 1
+    for name, value in pairs(self.tuning.shape) do
+        distance = distance + math.abs(math.log((value + 1) / ((shape[name] or 0) + 1), 2))
+    end
+    return distance
 end
 
 --- A rejection holds for every shape, and of a baseline stops all shipping. Mere size must not cause one.
