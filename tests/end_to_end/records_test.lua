@@ -65,8 +65,8 @@ t.test("the H100's reserves are of other algorithms than its winners, and surviv
     t.hone(0, "export", database, { "--out", directory .. "/records" })
     for i, record in ipairs({ records.of_directory()[1], records.of_directory(directory .. "/records")[1] }) do
         reserves[i] = lists.map(record.contests, function(contest)
-            local algorithm = "^%w+_%a_(%a+)"
-            assert(not contest.reserve or contest.reserve_name:match(algorithm) ~= contest.times[1].name:match(algorithm))
+            local algorithm = contest.times[1].name:match("^%w+_%a_%a+_")
+            assert(not (contest.reserve and contest.reserve_name:find(algorithm, 1, true)))
             return records.reserve(contest)
         end)
     end

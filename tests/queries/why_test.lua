@@ -73,6 +73,14 @@ t.test(
     end
 )
 
+t.test("on another architecture it names the reserve, which is the fastest of another algorithm", function(directory)
+    local database = { "--db", directory .. "/hone.db", "--no-records" }
+    support.made_up(database[2], "gfx1152-4cu", { { THREAD, 10 }, { WAVE, 12 }, { SHARED, 13 }, { BASELINE, 40 } })
+    local rows = why("-n 7 --device gfx1153", database)
+    t.equal(lists.find(rows, "name", WAVE).reason, "+20.0%, the reserve: it ships if the pick spills")
+    t.equal(lists.find(rows, "name", SHARED).reason, "+30.0%")
+end)
+
 t.test("a question that is incomplete, or about code that a library lacks, is told so", function(directory)
     local in_directory = { "env", "-C", directory }
     t.contains(t.run(2, lists.extend(in_directory, t.command("why potrf -n 5"))), "name a --device")

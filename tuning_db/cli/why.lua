@@ -109,12 +109,17 @@ local function explain(store, prediction, device, shape, choice)
         rows[1] = lists.merge(rows[1], timed, { time_us = claim.chosen.time.time_us })
         local times = lists.extend(store and store:run("runners_up", key) or {}, contest.times)
         local baseline = space.baseline(prediction.variants).name
+        local remarks = { [baseline] = ", the baseline" }
+        if claim.reserve then
+            remarks[claim.reserve.time.name] = ", the reserve: it ships if the pick spills"
+            table.insert(times, claim.reserve.time)
+        end
         times[#times + 1] = contest.baseline_us and { name = baseline, time_us = contest.baseline_us }
         for _, time in ipairs(times) do
             local is_listed = lists.find(rows, "name", time.name) or lists.find(rejected, "name", time.name)
-            if not is_listed and (#rows <= RUNNERS_UP or time.name == baseline) then
+            if not is_listed and (#rows <= RUNNERS_UP or remarks[time.name]) then
                 local slower = 100 * (time.time_us / rows[1].time_us - 1)
-                local reason = ("%+.1f%%%s"):format(slower, time.name == baseline and ", the baseline" or "")
+                local reason = ("%+.1f%%%s"):format(slower, remarks[time.name] or "")
                 table.insert(rows, lists.merge(time, timed, { role = "runner-up", reason = reason }))
             end
         end
