@@ -109,7 +109,8 @@ t.test("every algorithm gets the block and the arguments that its code object de
         local variants = amd.every_algorithm(gpu.name)
         local built, linked = amd.build(directory, variants), library_of(variants)
         for _, variant in ipairs(variants) do
-            local call = lists.merge(CALL, { type = variant.element.name, upper = variant.parameters.upper })
+            local upper = variant.serves.upper and variant.serves.upper[1]
+            local call = lists.merge(CALL, { type = variant.element.name, upper = upper })
             call.n = math.max(call.n, variant.serves.n and variant.serves.n[1] or 0)
             local launches = call_potrf(gpu, directory, 0, linked, call, { HONE_VARIANT = variant.name })
             if variant.span > 0 then

@@ -92,7 +92,7 @@ t.test("results go through T4 and back, but bring no winner, and replace nothing
     local source, path, copy = tuned_with_a_rejection(directory), directory .. "/out.json", directory .. "/copy.db"
     t.hone(0, "export", { "--db", source, "--out", path })
     local file = native.decode(files.read(path))
-    t.equal({ file.schema_version, #file.results }, { "1.0.0", 6 })
+    t.equal({ file.schema_version, #file.results }, { "1.0.0", 7 })
     for _, entry in ipairs(file.results) do
         assert(entry.configuration.threads and entry.times and entry.timestamp and entry.objectives[1] == "time")
         t.equal(

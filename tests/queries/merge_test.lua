@@ -51,7 +51,7 @@ t.test("a tuned database arrives whole, and tuning goes on from it", function(di
     t.hone(0, "merge", { source, "--db", target })
     t.equal(support.views(target), support.views(source))
     assert(files.read(source) == bytes)
-    t.contains(support.tune(target), "candidates: 6 of 6, 0 in")
+    t.contains(support.tune(target), "candidates: 7 of 7, 0 in")
 end)
 
 t.test("the faster winner takes the title, unless either database has rejected it", function(directory)
