@@ -29,7 +29,7 @@ static double complex entry_of(struct element_type type, const union argument *a
 /* Entry (i, j) of the lower triangle, in the order of memory: across it, a large matrix takes seconds. */
 #define FOR_EACH_LOWER_ENTRY(i, j, n, upper)                                                                 \
     for (int64_t line = 0; line < (n); line++)                                                               \
-        for (int64_t i = line, j = (upper) ? 0 : line; (upper) ? (j) <= line : (i) < (n);                    \
+        for (int64_t i = line, (j) = (upper) ? 0 : line; (upper) ? (j) <= line : (i) < (n);                  \
              (upper) ? (j)++ : (i)++)
 
 static bool fill(const struct item *item, const union argument *arguments) {
