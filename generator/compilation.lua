@@ -9,14 +9,25 @@ compilation.extensions = {
     host = { source = ".c", object = ".so" },
 }
 
+-- Contraction is off so that results do not depend on the CPU. A kernel brings its own libm, and may not count on any
+-- other library that the tuner has and a program lacks.
+local HOST_FLAGS = "-std=c11 -fPIC -shared -ffp-contract=off -fno-math-errno -Werror=implicit-function-declaration"
+    .. " -Wl,--no-as-needed -lm"
+
 local FLAGS = {
     -- Code object version 6, the default, would need ROCm 6.3. Without -cuid the file's path enters the object.
     hip = "-x hip --offload-arch=TARGET --offload-device-only -nogpuinc -nogpulib --no-gpu-bundle-output"
         .. " -mcode-object-version=5 -cuid=hone -O3",
     cuda = "-cubin -arch=TARGET",
-    -- Contraction is off so that results do not depend on the CPU.
-    host = "-std=c11 -O1 -fPIC -shared -s -ffp-contract=off -fno-math-errno -Werror=implicit-function-declaration",
+    host = HOST_FLAGS .. " -O1 -s -Wl,-z,defs",
 }
+
+-- A twin reports its accesses and basic blocks to the gate's own hooks, so it gets no sanitizer's library. -Og moves no
+-- load past the test that guards its use. The line table and the relocations lead from code back to the template.
+local TWIN_FLAGS = HOST_FLAGS
+    .. " -Og -g1 -Wl,--emit-relocs -fno-optimize-sibling-calls -fstack-protector-strong -U_FORTIFY_SOURCE"
+    .. " -Werror=attributes -fsanitize=thread --param=tsan-instrument-func-entry-exit=0 -fsanitize-coverage=trace-pc"
+    .. " -nodefaultlibs -lc -lgcc_s"
 
 -- For kernels that use the vendor's headers. hipcc knows which code object its own ROCm loads.
 local VENDOR_FLAGS = {
@@ -29,10 +40,25 @@ local VENDOR_FLAGS = {
 ---@return string[]
 function compilation.flags(target, for_vendor)
     local flags = {}
-    for flag in (for_vendor and VENDOR_FLAGS or FLAGS)[target.backend]:gmatch("%S+") do
+    for flag in (target.original and TWIN_FLAGS or (for_vendor and VENDOR_FLAGS or FLAGS)[target.backend]):gmatch("%S+") do
         flags[#flags + 1] = flag:gsub("TARGET", { TARGET = target.name })
     end
     return flags
+end
+
+--- A command that compiles, made to stop after preprocessing.
+---@param command string[]
+---@param target Target
+---@param lists_macros? boolean in place of the text
+---@return string[]
+function compilation.preprocessing(command, target, lists_macros)
+    local words = {}
+    for _, word in ipairs(command) do
+        words[#words + 1] = word ~= "-cubin" and word ~= "-c" and word or nil
+    end
+    words[#words + 1] = "-E"
+    words[#words + 1] = lists_macros and (target.backend == "cuda" and "-Xcompiler=-dM" or "-dM") or nil
+    return words
 end
 
 return compilation

@@ -10,14 +10,16 @@ local UNTYPED = { bytes = "void", workspace = "void", counters = "unsigned" }
 ---@class Source
 ---@field private read fun(name: string): string
 ---@field private templates table<string, Template>
----@field private preambles table<Target, table<string, string>>
+---@field private preludes table<string, string>
+---@field private headers_of table<Target, table<string, string>>
 local Source = {}
 Source.__index = Source
 
 ---@param read fun(name: string): string gives a template's text by its relative path
 ---@return Source
 function Source.new(read)
-    return setmetatable({ read = read, templates = {}, preambles = setmetatable({}, { __mode = "k" }) }, Source)
+    local headers_of = setmetatable({}, { __mode = "k" })
+    return setmetatable({ read = read, templates = {}, preludes = {}, headers_of = headers_of }, Source)
 end
 
 ---@private
@@ -33,33 +35,60 @@ function Source:expand(name, values, family)
     return self.templates[name](values)
 end
 
---- What comes before the kernels; the same for all variants of one family, type and target.
+---@private
+---@param name string of a part of the prelude
+---@return string
+function Source:expand_once(name)
+    self.preludes[name] = self.preludes[name] or self:expand(name, {})
+    return self.preludes[name]
+end
+
+--- What a template is told of a twin's target is what it would be told of the original's.
+---@param variant Variant
+---@return Target
+local function target_of(variant)
+    return variant.target.original or variant.target
+end
+
+--- The part of the prelude that only the variant's backend reads.
 ---@param variant Variant
 ---@return string
-function Source:preamble(variant)
-    local target, element, family = variant.target, variant.element, variant.family
+function Source:backend_prelude(variant)
+    return self:expand_once(variant.algorithm.vendor and "prelude/vendor.h" or PRELUDES[variant.target.backend])
+end
+
+---@param variant Variant
+---@return string
+function Source:prelude(variant)
+    local target, element = variant.target, variant.element
     if variant.algorithm.vendor then
-        return ""
+        return self:backend_prelude(variant) .. "\n"
     end
-    self.preambles[target] = self.preambles[target] or {}
-    local known, key = self.preambles[target], family.routine .. " " .. element.name
-    if known[key] then
-        return known[key]
-    end
-    local parts = {
+    return table.concat({
         ("typedef %s real;\n"):format(element.real),
         ("#define HONE_REAL_MAX %s\n"):format(
             element.real == "float" and "0x1.fffffep127f" or "0x1.fffffffffffffp1023"
         ),
         ("#define HONE_COMPLEX %d\n"):format(element.complex and 1 or 0),
         ("#define HONE_WAVE %d\n"):format(target.wave),
-        self:expand(PRELUDES[target.backend], {}),
-        self:expand("prelude/scalar.h", {}),
-    }
-    for _, name in ipairs(family.headers or {}) do
-        parts[#parts + 1] = self:expand(name, { routine = family.routine, element = element, target = target }, family)
+        self:backend_prelude(variant),
+        target.original and self:expand_once("prelude/observed.h") or "",
+        self:expand_once("prelude/scalar.h"),
+        variant.predefined or "",
+    })
+end
+
+--- What follows the prelude; the same for all variants of one family, type and target.
+---@param variant Variant
+---@return string
+function Source:headers(variant)
+    local target, element, family = target_of(variant), variant.element, variant.family
+    self.headers_of[target] = self.headers_of[target] or {}
+    local known, key, parts = self.headers_of[target], family.routine .. " " .. element.name, {}
+    for i, name in ipairs(not known[key] and not variant.algorithm.vendor and family.headers or {}) do
+        parts[i] = self:expand(name, { routine = family.routine, element = element, target = target }, family)
     end
-    known[key] = table.concat(parts)
+    known[key] = known[key] or table.concat(parts)
     return known[key]
 end
 
@@ -100,19 +129,22 @@ local function host_entry(variant)
                 .. ((argument.type or argument.supplied and UNTYPED[argument.supplied]) and ".pointer" or ".scalar")
         end
     end
+    -- Its own accesses are not the kernel's.
+    local exemption = variant.target.original and '__attribute__((no_sanitize("thread"))) ' or ""
     return ([[
-void %s(struct hone_host_block *block, const union hone_host_argument *arguments) {
+#line 1 "prelude/entry"
+%svoid %s(struct hone_host_block *block, const union hone_host_argument *arguments) {
     hone_host = block;
     %s_body(%s);
 }
-]]):format(variant.name, variant.name, table.concat(values, ", "))
+]]):format(exemption, variant.name, variant.name, table.concat(values, ", "))
 end
 
 ---@param variant Variant
 ---@return string
 function Source:kernel(variant)
     if variant.algorithm.vendor then
-        return vendor_source(variant, self:expand("prelude/vendor.h", {}))
+        return vendor_source(variant)
     end
     local on_host = variant.target.backend == "host"
     local declarations, has = {}, {}
@@ -126,7 +158,7 @@ function Source:kernel(variant)
         has = has,
         items_per_block = variant.items_per_block,
         element = variant.element,
-        target = variant.target,
+        target = target_of(variant),
     }, { __index = variant.parameters })
     local text = self:expand(variant.algorithm.template --[[@as string]], values, variant.family)
     if not text:find(values.kernel, 1, true) then

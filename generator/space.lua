@@ -17,6 +17,7 @@ local elements = require("generator.elements")
 ---@field serves Ranges
 ---@field is_baseline boolean
 ---@field launch? Launch of a user's family
+---@field predefined? string in a twin, directives that give it its original target's macros
 
 -- What a pack has room for.
 local LONGEST_NAME = 95

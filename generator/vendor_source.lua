@@ -24,9 +24,8 @@ local function kind_of(argument, element)
 end
 
 ---@param variant Variant
----@param checker string the text of templates/prelude/vendor.h
 ---@return string
-return function(variant, checker)
+return function(variant)
     local algorithm, lines = variant.algorithm, {}
     local vendor = assert(algorithm.vendor)
     for _, parameter in ipairs(algorithm.parameters) do
@@ -36,7 +35,6 @@ return function(variant, checker)
         lines[#lines + 1] = ("#define %s %s"):format(name, value)
     end
     table.sort(lines)
-    table.insert(lines, 1, checker)
     table.insert(lines, ("#line 1 %q\n%s\n#line 1 %q"):format(vendor.path, vendor.text, "the family's arguments"))
     table.insert(lines, ("void *hone_instance = (void *)%s;"):format(vendor.kernel))
     table.insert(lines, ("typedef hone_parameters<decltype(&%s)> hone_taken;"):format(vendor.kernel))

@@ -3,7 +3,7 @@
 set -eu
 
 needed="gcc g++ libc6-dev cmake ninja-build pkg-config liblua5.4-dev libsqlite3-dev libopenblas-dev libjansson-dev
-        libxxhash-dev libzstd-dev libcsv-dev libcmocka-dev libmsgpack-dev zlib1g-dev libblas-test liblapack-test
+        libxxhash-dev libdw-dev libzstd-dev libcsv-dev libcmocka-dev libmsgpack-dev zlib1g-dev libblas-test liblapack-test
         git dpkg-dev file procps $*"
 
 missing_among() {
@@ -46,7 +46,7 @@ install_packages() {
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
     cat <<'END'
 There is no apt here, so nothing is installed. hone needs a C compiler, CMake 3.22, Ninja and pkg-config;
-the development files of Lua 5.4, SQLite 3.35, OpenBLAS, Jansson, xxHash, libcsv, zlib, and Zstandard as a static library;
+the development files of Lua 5.4, SQLite 3.35, OpenBLAS, Jansson, xxHash, libcsv, libdw, zlib, and Zstandard as a static library;
 for the tests, cmocka, msgpack-c, procps, a C++ compiler and Netlib's BLAS and LAPACK test programs;
 and, for AMD targets, ROCm or a recent clang with lld and llvm.
 END

@@ -20,8 +20,8 @@ target_link_libraries(hone_sparse_reference PUBLIC m)
 # The program without its main(), which the tests' Lua runner shares.
 add_library(hone_tuning STATIC
   bindings/bindings.c bindings/database.c bindings/devices.c bindings/encoding.c bindings/files.c
-  bindings/packs.c bindings/processes.c bindings/programs.c bindings/search.c bindings/text.c
-  gate/arena.c gate/operand.c gate/scratch_watch.c gate/speeds.c gate/trial.c vendor/rival.c
+  bindings/packs.c bindings/processes.c bindings/programs.c bindings/search.c bindings/text.c bindings/trials.c
+  gate/arena.c gate/operand.c gate/placement.c gate/probe.c gate/scratch_watch.c gate/speeds.c gate/trial.c vendor/rival.c
   problems/element.c problems/problem.c
   problems/hermitian_inputs.c problems/potrf.c problems/solves.c problems/square.c problems/symmetric_inputs.c problems/sytrf.c
   problems/conversions.c problems/sparse_samples.c problems/givens.c problems/reductions.c problems/rotations.c problems/vector_inputs.c)
@@ -34,10 +34,13 @@ set_source_files_properties(bindings/programs.c PROPERTIES
 target_link_libraries(hone_tuning PUBLIC
   hone_runtime hone_vendors hone_search hone_sparse_reference ${LUA_LIBRARY} ${JANSSON_LIBRARY} ${CSV_LIBRARY}
   PkgConfig::SQLITE PkgConfig::OPENBLAS ZLIB::ZLIB)
+add_subdirectory(gate/observer)
 add_subdirectory(own)
 
+# The gate's C is there for gate/version.lua to hash.
 set(patterns generator/*.lua templates/* tuning_db/*.lua tuning_db/*.sql tuning_db/records/* tuning_db/report/*
-             tuning_db/own/text/*)
+             tuning_db/own/text/* tuning_db/gate/*.[ch] tuning_db/problems/*.[ch] tuning_db/own/*.[ch]
+             runtime/backends/host/*.[ch])
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB_RECURSE names RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${patterns})
 list(REMOVE_DUPLICATES names)

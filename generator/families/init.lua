@@ -18,6 +18,8 @@
 ---@field content? "opaque"|"status" not numbers to scan; outputs may hold anything where a status is not 0
 ---@field by_value? boolean this and the rest are of a user's family: it is a number of its `type`
 ---@field value? number what it is while tuning, unless it is a size, a leading dimension or a stride
+---@field other_values? number[] what the gate tries too
+---@field is_listed? boolean the family has named those itself
 ---@field limits? {least: integer, most: integer, multiple: integer} of a size
 ---@field range? number[] of an input's random numbers
 ---@field formula? Formula gives an operand's extent, which no kernel takes

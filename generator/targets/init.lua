@@ -9,6 +9,7 @@
 ---@field max_threads integer per block
 ---@field unit? ComputeUnit of a listed AMD target
 ---@field needs string what to install to compile for it
+---@field original? Target of a twin's target, the one that it stands for
 
 local targets = {}
 
@@ -55,11 +56,16 @@ function targets.of_device(facts)
         }
 end
 
---- The host executor with another target's wave size and limits.
+---@type table<Target, Target>
+local twins = setmetatable({}, { __mode = "k" })
+
+--- The host executor under the gate's observer, with a target's wave size and limits.
 ---@param target Target
 ---@return Target
-function targets.on_host(target)
-    return setmetatable({ name = "host", backend = "host", needs = targets.host.needs }, { __index = target })
+function targets.twin_of(target)
+    local own = { name = "host", backend = "host", needs = targets.host.needs, original = target }
+    twins[target] = twins[target] or setmetatable(own, { __index = target })
+    return twins[target]
 end
 
 return targets

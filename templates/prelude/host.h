@@ -1,4 +1,4 @@
-/* The host executor. Barriers and shared arrays are told apart by their lines. */
+/* The host executor. */
 #include <stddef.h>
 #include <stdint.h>
 
@@ -6,10 +6,10 @@
 struct hone_host_block {
     int64_t block, blocks;
     int thread;
-    void (*barrier)(struct hone_host_block *block, int line);
-    uint64_t (*wave_exchange)(struct hone_host_block *block, uint64_t value, int lane, int line);
-    void *(*shared)(struct hone_host_block *block, size_t bytes, int line);
-    uint64_t (*wave_ballot)(struct hone_host_block *block, int vote, int line);
+    void (*barrier)(struct hone_host_block *block, int site);
+    uint64_t (*wave_exchange)(struct hone_host_block *block, uint64_t value, int lane, int site);
+    void *(*shared)(struct hone_host_block *block, size_t bytes, int site);
+    uint64_t (*wave_ballot)(struct hone_host_block *block, int vote, int site);
 };
 
 union hone_host_argument {
@@ -17,12 +17,15 @@ union hone_host_argument {
     void *pointer;
 };
 
+/* Tells barriers and shared arrays apart. A line alone would not, since a template may repeat one. */
+#define HONE_SITE (__COUNTER__ % 0x8000 << 16 | __LINE__ % 0x10000)
+
 static _Thread_local struct hone_host_block *hone_host;
 
 #define HONE_KERNEL(threads) static void
 #define HONE_FUNCTION static inline
 #define HONE_SHARED(type, name, count)                                                                       \
-    type *const name = hone_host->shared(hone_host, sizeof(type) * (count), __LINE__)
+    type *const name = hone_host->shared(hone_host, sizeof(type) * (count), HONE_SITE)
 #define HONE_UNROLL
 #define HONE_UNROLL_BY_4
 #define HONE_KEEP_LOOP
@@ -31,13 +34,13 @@ static _Thread_local struct hone_host_block *hone_host;
 #define hone_block() ((long long)hone_host->block)
 #define hone_blocks() ((long long)hone_host->blocks)
 
-#define hone_barrier() hone_host->barrier(hone_host, __LINE__)
-#define hone_wave_barrier() ((void)hone_host->wave_exchange(hone_host, 0, 0, __LINE__))
-#define hone_wave_read_real(value, lane) hone_host_wave_read(value, lane, __LINE__)
+#define hone_barrier() hone_host->barrier(hone_host, HONE_SITE)
+#define hone_wave_barrier() ((void)hone_host->wave_exchange(hone_host, 0, 0, HONE_SITE))
+#define hone_wave_read_real(value, lane) hone_host_wave_read(value, lane, HONE_SITE)
 #define hone_wave_read_index(value, lane)                                                                    \
-    ((long long)hone_host->wave_exchange(hone_host, value, lane, __LINE__))
+    ((long long)hone_host->wave_exchange(hone_host, value, lane, HONE_SITE))
 #define hone_wave_read_int(value, lane) ((int)hone_wave_read_index(value, lane))
-#define hone_wave_ballot(vote) ((hone_mask)hone_host->wave_ballot(hone_host, vote, __LINE__))
+#define hone_wave_ballot(vote) ((hone_mask)hone_host->wave_ballot(hone_host, vote, HONE_SITE))
 #define hone_count_bits(mask) __builtin_popcountll(mask)
 
 /* One thread runs at a time. */
@@ -49,10 +52,10 @@ HONE_FUNCTION void hone_atomic_max(long long *number, long long other) {
     *number = other > *number ? other : *number;
 }
 
-HONE_FUNCTION real hone_host_wave_read(real value, int lane, int line) {
+HONE_FUNCTION real hone_host_wave_read(real value, int lane, int site) {
     uint64_t bits = 0;
     __builtin_memcpy(&bits, &value, sizeof value);
-    bits = hone_host->wave_exchange(hone_host, bits, lane, line);
+    bits = hone_host->wave_exchange(hone_host, bits, lane, site);
     __builtin_memcpy(&value, &bits, sizeof value);
     return value;
 }

@@ -49,12 +49,14 @@ HONE_FUNCTION unsigned mark_together(const word_source *sources, int lane, pruni
     return (unsigned)(own >> lane % ABREAST * WORD_MARKS);
 }
 
-/* Sets the marks of the blocks that a word's marks lie in. Lanes that share a target merge first, since
- * atomic operations on one address take turns. */
+/* Sets the marks of the blocks that a word's marks lie in, which are all in one target: a target's columns
+ * are a whole number of words. Lanes that share a target merge first, since atomic operations on one address
+ * take turns. */
 HONE_FUNCTION void mark_blocks(marks k, unsigned word, i64 row, i64 column, i64 block, int lane) {
     const i64 first = quotient(column, block),
               target = quotient(row, block) * k.line_words + quotient(first, WORD_MARKS);
-    u64 found = 0, rest = word, bit = (u64)1 << (u64)first % WORD_MARKS;
+    unsigned found = 0, bit = 1u << (u64)first % WORD_MARKS;
+    u64 rest = word;
     HONE_KEEP_LOOP
     for (i64 width = (first + 1) * block - column; rest; width = block, bit <<= 1) {
         const int shift = (int)least(width, WORD_MARKS);
@@ -63,14 +65,12 @@ HONE_FUNCTION void mark_blocks(marks k, unsigned word, i64 row, i64 column, i64 
     }
     HONE_KEEP_LOOP
     for (int distance = 1; distance < HONE_WAVE; distance *= 2) {
-        const u64 other = (u64)hone_wave_read_index((i64)found, lane ^ distance);
+        const unsigned other = (unsigned)hone_wave_read_int((int)found, lane ^ distance);
         if (hone_wave_read_index(target, lane ^ distance) == target)
             found = lane & distance ? 0 : found | other;
     }
-    if ((unsigned)found)
-        hone_atomic_or(k.words + target, (unsigned)found);
-    if (found >> WORD_MARKS)
-        hone_atomic_or(k.words + target + 1, (unsigned)(found >> WORD_MARKS));
+    if (found)
+        hone_atomic_or(k.words + target, found);
 }
 
 HONE_FUNCTION void mark_matrix(dense_matrix a, pruning keep, i64 block, marks k, word_source *sources,

@@ -1,9 +1,9 @@
 -- Kernels for hipcc, on the HIP double, which holds each launch to the code object's metadata but runs nothing.
 local t = ...
 
+local GATE_VERSION = require("tuning_db.gate.version")
 local Builder = require("tuning_db.compile.builder")
 local amd = assert(loadfile(t.source .. "/tests/amd/support.lua"))(t)
-local checks = require("tuning_db.gate.checks")
 local files = require("tuning_db.support.files")
 local native = require("native")
 local own = assert(loadfile(t.source .. "/tests/own/support.lua"))(t)
@@ -33,7 +33,7 @@ local function ship_and_call(directory, ...)
     local baseline =
         space.baseline(space.variants(require("tuning_db.own").read(family[2]), "s", targets.find("gfx90a")))
     local verdict = { kind = "verdict", name = baseline.name, variant = builder:identify(baseline), status = "passed" }
-    verdict.gate_version, verdict.detail = checks.VERSION, checks.WITHOUT_SCHEDULES
+    verdict.gate_version, verdict.detail = GATE_VERSION, require("tuning_db.gate.notes").FOR_VENDOR
     local records, path = shipping.record(directory, "gfx90a-2cu", {}), directory .. "/records/gfx90a-2cu.jsonl"
     files.write(path, files.read(path) .. native.encode(verdict))
     own.hone(directory, 0, "ship --targets gfx90a", family, records)

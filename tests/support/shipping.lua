@@ -1,8 +1,8 @@
 -- What the tests of shipping share: made-up records, manifests, and the example program.
 local t = ...
 
+local GATE_VERSION = require("tuning_db.gate.version")
 local Builder = require("tuning_db.compile.builder")
-local checks = require("tuning_db.gate.checks")
 local families = require("generator.families")
 local files = require("tuning_db.support.files")
 local lists = require("tuning_db.support.lists")
@@ -37,7 +37,7 @@ function shipping.record(directory, device_name, contests, verdicts)
             local name = given[i]
             local id = given.stale and ("%016x"):format(native.hash(name)) or shipping.id_of(target.name, name)
             table.insert(contest.times, { name = name, variant = id, time_us = given[i + 1] or 10 })
-            record.verdicts[id] = { name = name, variant = id, status = "passed", gate_version = checks.VERSION }
+            record.verdicts[id] = { name = name, variant = id, status = "passed", gate_version = GATE_VERSION }
         end
         if given.reserve then
             contest.reserve, contest.reserve_name = shipping.id_of(target.name, given.reserve), given.reserve

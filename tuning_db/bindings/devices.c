@@ -1,19 +1,14 @@
-/* Devices, and the trials that run on them. */
+/* Devices. */
 #include "devices.h"
 #include "backends/host/executor.h"
 #include "gate/speeds.h"
-#include "gate/trial.h"
-#include "vendor/rival.h"
 #include <device.h>
 
 #include <stdlib.h>
 
 #define DEVICE "hone.device"
-#define TRIAL "hone.trial"
-#define RIVAL "hone.rival"
 
-/* A device object holds an arena, and through it the handle. */
-static struct arena *check_arena(lua_State *lua) {
+struct arena *check_arena(lua_State *lua) {
     return check_object(lua, 1, DEVICE);
 }
 
@@ -163,109 +158,15 @@ static int schedule(lua_State *lua) {
     return 0;
 }
 
-static void push_finding(lua_State *lua, const struct finding *finding) {
-    lua_newtable(lua);
-    set_text(lua, "status", finding->rejection ? finding->rejection : "passed");
-    if (finding->rejection)
-        set_text(lua, "detail", finding->detail.text);
-    if (finding->bound > 0) {
-        set_number(lua, "error", finding->error);
-        set_number(lua, "bound", finding->bound);
-    }
-}
-
-/* These leave the field on the stack, which keeps its text alive. */
-static const char *text_field(lua_State *lua, int table, const char *key) {
-    lua_getfield(lua, table, key);
-    return luaL_checkstring(lua, -1);
-}
-
-static lua_Integer integer_field(lua_State *lua, int table, const char *key) {
-    lua_getfield(lua, table, key);
-    return lua_isboolean(lua, -1) ? lua_toboolean(lua, -1) : luaL_optinteger(lua, -1, 0);
-}
-
-static int new_trial(lua_State *lua) {
+static int choose_blocks(lua_State *lua) {
     hone_handle handle = check_handle(lua);
-    struct trial_plan plan = {
-        .routine = text_field(lua, 2, "routine"),
-        .type = text_field(lua, 2, "type"),
-        .input = text_field(lua, 2, "input"),
-        .seed = (uint64_t)integer_field(lua, 2, "seed"),
-        .poison = (unsigned char)integer_field(lua, 2, "poison"),
-        .misaligned = integer_field(lua, 2, "misaligned"),
-        .tight = integer_field(lua, 2, "tight"),
-        .flush_bytes = (size_t)integer_field(lua, 2, "flush_bytes"),
-        .max_bytes = (size_t)integer_field(lua, 2, "max_bytes"),
-    };
-    lua_getfield(lua, 2, "scalars");
-    read_scalars(lua, plan.arguments);
-    void **trial = push_object(lua, TRIAL);
-    /* The device must outlive the trial. */
-    lua_pushvalue(lua, 1);
-    lua_setiuservalue(lua, -2, 1);
-    const hone_status status = trial_create((struct trial **)trial, check_arena(lua), &plan);
-    if (status != HONE_SUCCESS && status != HONE_MEMORY_ERROR)
-        return raise_failure(lua, &handle->device.failure);
-    if (status == HONE_SUCCESS)
-        return 1;
-    lua_pushnil(lua);
-    lua_pushstring(lua, hone_last_error(handle));
-    return 2;
-}
-
-static int new_rival(lua_State *lua) {
-    hone_handle handle = check_handle(lua);
-    const char *routine = luaL_checkstring(lua, 2), *type = luaL_checkstring(lua, 3);
-    union argument scalars[PACK_MAX_ARGUMENTS];
-    lua_settop(lua, 4);
-    read_scalars(lua, scalars);
-    struct rival **rival = (struct rival **)push_object(lua, RIVAL);
-    lua_pushvalue(lua, 1);
-    lua_setiuservalue(lua, -2, 1);
-    if (rival_create(rival, handle, routine, type, scalars) != HONE_SUCCESS)
-        return raise_failure(lua, &handle->device.failure);
-    if (!*rival)
-        return 0;
-    lua_pushstring(lua, (*rival)->function->name);
-    lua_pushboolean(lua, ((*rival)->function->traits & INDIRECT) != 0);
-    return 3;
-}
-
-static int close_rival(lua_State *lua) {
-    rival_destroy(take_object(lua, RIVAL));
+    luaL_argcheck(lua, handle->device.backend == &host_backend, 1, "only the host can leave blocks out");
+    struct chosen_blocks chosen = {.count = (size_t)lua_gettop(lua) - 1};
+    luaL_argcheck(lua, chosen.count <= MOST_CHOSEN_BLOCKS, 2, "too many");
+    for (size_t i = 0; i < chosen.count; i++)
+        chosen.tasks[i] = luaL_checkinteger(lua, (int)i + 2);
+    executor_choose_blocks(host_executor(&handle->device), &chosen);
     return 0;
-}
-
-static int require_vendor(lua_State *lua) {
-    hone_handle handle = check_handle(lua);
-    return rival_require_vendor(handle) == HONE_SUCCESS ? 0 : raise_failure(lua, &handle->device.failure);
-}
-
-static int close_trial(lua_State *lua) {
-    trial_destroy(take_object(lua, TRIAL));
-    return 0;
-}
-
-static int run_trial(lua_State *lua) {
-    struct finding finding = {0};
-    double microseconds = 0;
-    struct trial *trial = check_object(lua, 1, TRIAL);
-    if (lua_isnoneornil(lua, 2))
-        trial_run(trial, &microseconds, &finding);
-    else
-        trial_run_rival(trial, check_object(lua, 2, RIVAL), &microseconds, &finding);
-    push_finding(lua, &finding);
-    set_number(lua, "time_us", microseconds);
-    return 1;
-}
-
-static int inspect_trial(lua_State *lua) {
-    struct finding finding = {0};
-    const uint64_t digest = trial_inspect(check_object(lua, 1, TRIAL), lua_toboolean(lua, 2), &finding);
-    push_finding(lua, &finding);
-    set_integer(lua, "digest", (lua_Integer)digest);
-    return 1;
 }
 
 void bind_device(lua_State *lua) {
@@ -283,16 +184,15 @@ void bind_device(lua_State *lua) {
                                               {"limit_grid", limit_grid},
                                               {"force_parts", force_parts},
                                               {"schedule", schedule},
-                                              {"new_trial", new_trial},
-                                              {"new_rival", new_rival},
-                                              {"require_vendor", require_vendor},
+                                              {"choose_blocks", choose_blocks},
+                                              {"new_trial", device_new_trial},
+                                              {"probe", device_probe},
+                                              {"new_rival", device_new_rival},
+                                              {"require_vendor", device_require_vendor},
                                               {0}};
-    static const luaL_Reg trial_methods[] = {
-        {"close", close_trial}, {"run", run_trial}, {"inspect", inspect_trial}, {0}};
     static const luaL_Reg functions[] = {
         {"list_devices", list_devices}, {"find_device", find_device}, {"open_device", open_device}, {0}};
     bind_class(lua, DEVICE, device_methods);
-    bind_class(lua, TRIAL, trial_methods);
-    bind_class(lua, RIVAL, (const luaL_Reg[]){{"close", close_rival}, {0}});
+    bind_trials(lua);
     luaL_setfuncs(lua, functions, 0);
 }

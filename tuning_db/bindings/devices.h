@@ -3,9 +3,11 @@
 #define HONE_BINDINGS_DEVICES_H
 
 #include "bindings.h"
+#include "gate/arena.h"
 #include "handle.h"
 
-/* Of the device that is the first argument. */
+/* Of the device that is the first argument. A device object holds an arena, and through it the handle. */
+struct arena *check_arena(lua_State *lua);
 hone_handle check_handle(lua_State *lua);
 int raise_failure(lua_State *lua, const struct failure *failure);
 
@@ -19,5 +21,12 @@ int device_choose(lua_State *lua);
 int device_pretend(lua_State *lua);
 int device_tuned_units(lua_State *lua);
 int device_pin(lua_State *lua);
+
+/* In trials.c. */
+void bind_trials(lua_State *lua);
+int device_new_trial(lua_State *lua);
+int device_probe(lua_State *lua);
+int device_new_rival(lua_State *lua);
+int device_require_vendor(lua_State *lua);
 
 #endif

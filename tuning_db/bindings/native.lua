@@ -24,6 +24,8 @@
 ---@field spread_us? number
 ---@field samples? integer
 ---@field cases? integer
+---@field notes? Notes of a pass; its `detail` has them all
+---@field needs_gpu? string why the host cannot vouch for the kernel
 ---@field culprit? string the id of the variant that was running
 
 ---@class Rival a vendor's function, ready for one shape
@@ -31,6 +33,7 @@
 
 ---@class Trial
 ---@field run fun(self: Trial, rival?: Rival): Finding restores the inputs, then times the routine or the rival
+---@field observe fun(self: Trial, watches_accesses: boolean, most_steps?: integer): Finding the same for a twin
 ---@field inspect fun(self: Trial, ends_only?: boolean): Finding checks what the last run left
 ---@field close fun(self: Trial)
 
@@ -69,6 +72,9 @@
 ---@field limit_grid fun(self: Device, blocks?: integer)
 ---@field force_parts fun(self: Device, parts?: integer)
 ---@field schedule fun(self: Device, lanes: string, waves: string, blocks: string, seed: integer)
+---@field choose_blocks fun(self: Device, ...: integer) the only ones that the host runs; with none, all
+--- Beside the finding, for each argument the furthest element that was touched; empty if the blocks did not end soon.
+---@field probe fun(self: Device, plan: table): Finding, {furthest: integer, extent: integer}[]
 ---@field new_trial fun(self: Device, plan: table): Trial?, string? nothing, and why, if it does not fit
 --- With its function's name, and whether that takes arrays of pointers; nothing if the vendor has no such function.
 ---@field new_rival fun(self: Device, routine: string, type: string, scalars: integer[]): Rival?, string?, boolean?
@@ -109,6 +115,8 @@
 ---@field list_devices fun(): DeviceFacts[], string[] the second list says why any GPU cannot be used
 ---@field find_device fun(name?: string): DeviceFacts?, string?, boolean? the last is true for a malformed name
 ---@field open_device fun(name: string): Device
+---@field unreached_lines fun(): {file: string, number: integer}[]? of the twin that has run since forget_lines
+---@field forget_lines fun()
 ---@field file_kind fun(path: string): ("file"|"program"|"directory")?, string?
 ---@field read_unzipped fun(path: string, most_bytes: integer): string?, string? gzipped or plain
 ---@field list_directory fun(path: string): string[]?, string?

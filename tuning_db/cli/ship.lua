@@ -146,8 +146,8 @@ local function ship(options)
     if options.pack_only then
         write_packs(options.out or "dist/lib", plans, builder)
     elseif options.sources then
-        local path =
-            own_sources(options.out or "dist", own[1], contents.pack(plans), manifest(plans, builder, native.version))
+        local listing = manifest(plans, builder, native.version)
+        local path = own_sources(options.out or "dist", own[1], contents.pack(plans), listing, builder.included:paths())
         print(("Shipped %d kernels in %s."):format(print_contents(plans), path))
     else
         write_tree(options.out or "dist", plans, builder, own)

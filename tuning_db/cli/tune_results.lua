@@ -1,9 +1,9 @@
 -- What `hone tune` prints of a run.
 
-local checks = require("tuning_db.gate.checks")
 local leaders = require("tuning_db.query.leaders")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
+local notes = require("tuning_db.gate.notes")
 local winner_table = require("tuning_db.cli.winners")
 
 local EXAMPLES_SHOWN = 3
@@ -38,6 +38,34 @@ function results.print_setbacks(run)
     return baselines_stand
 end
 
+--- What the winners' verdicts leave open.
+---@param winners table[]
+local function print_notes(winners)
+    ---@param note string
+    ---@return integer
+    local function count_with(note)
+        return #lists.filter(lists.pluck(winners, "gate_detail"), function(detail)
+            return detail:find(note, 1, true)
+        end)
+    end
+    if count_with(notes.FOR_VENDOR) > 0 then
+        print(("For %d winners %s."):format(count_with(notes.FOR_VENDOR), notes.FOR_VENDOR))
+    end
+    if count_with(notes.LACKS_MEMORY) > 0 then
+        local note = "For %d winners the gate skipped cases that do not fit into --max-memory; `detail` names them."
+        print(note:format(count_with(notes.LACKS_MEMORY)))
+    end
+    local is_said = {}
+    for _, winner in ipairs(winners) do
+        for _, concern in ipairs(notes.of_concern(winner.gate_detail)) do
+            if not is_said[winner.routine .. concern] then
+                print(("For %s, %s."):format(winner.name, concern))
+            end
+            is_said[winner.routine .. concern] = true
+        end
+    end
+end
+
 ---@param run TuningRun
 function results.print_winners(run)
     local tuned = {}
@@ -48,17 +76,7 @@ function results.print_winners(run)
         return winner.device == run.ledger.device_name and tuned[winner.routine .. winner.type .. winner.shape]
     end)
     winner_table.print("table", leaders.annotate(run.ledger.store, winners))
-    local unscheduled = #lists.filter(winners, function(winner)
-        return winner.gate_detail == checks.WITHOUT_SCHEDULES
-    end)
-    if unscheduled > 0 then
-        print(("For %d winners %s."):format(unscheduled, checks.WITHOUT_SCHEDULES))
-    end
-    local scaled_down = #lists.pluck(winners, "gate_detail") - unscheduled
-    if scaled_down > 0 then
-        local note = "For %d winners the gate skipped cases that do not fit into --max-memory; `detail` names them."
-        print(note:format(scaled_down))
-    end
+    print_notes(winners)
     if #winners < #run.contests then
         print(("%d of %d shapes have no winner."):format(#run.contests - #winners, #run.contests))
     end

@@ -6,6 +6,7 @@ local choices = require("tuning_db.cli.choices")
 local cli_options = require("tuning_db.cli.options")
 local errors = require("tuning_db.support.errors")
 local lists = require("tuning_db.support.lists")
+local notes = require("tuning_db.gate.notes")
 local problems = require("tuning_db.problems")
 local space = require("generator.space")
 local targets = require("generator.targets")
@@ -49,12 +50,17 @@ local function examine(verifier, variant, serves)
         local shape = family.own and calls.whole_shape(family, options.shape)
             or lists.merge(problems(family.routine).corners(serves)[1], options.shape)
         finding = verifier.pool:ask(verifier.builder, variant, { action = "screen", shape = shape })
+    else
+        gate.asked = options.shape
     end
     if finding.status == "passed" then
         finding = verifier.host_gate:run(variant, gate)
     end
     if finding.status == "passed" and verifier.pool and variant.target.backend ~= "host" then
-        finding = verifier.pool:ask(verifier.builder, variant, gate)
+        return notes.after_twin(verifier.pool:ask(verifier.builder, variant, gate), finding)
+    elseif finding.status == "passed" and finding.needs_gpu then
+        local detail = "%s, so it ships only after passing on a %s"
+        return { status = "needs_gpu", detail = detail:format(finding.needs_gpu, variant.target.name) }
     end
     return finding
 end

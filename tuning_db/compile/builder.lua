@@ -1,7 +1,10 @@
 -- Turns variants into code objects, through a cache keyed by their identity.
 
+local Included = require("tuning_db.compile.included")
+local Preprocessor = require("tuning_db.compile.preprocessor")
 local Queue = require("tuning_db.compile.queue")
 local Source = require("generator.source")
+local cache = require("tuning_db.compile.cache")
 local compilation = require("generator.compilation")
 local compilers = require("tuning_db.compile.compilers")
 local errors = require("tuning_db.support.errors")
@@ -10,6 +13,17 @@ local lists = require("tuning_db.support.lists")
 local native = require("native")
 local references = require("tuning_db.own.references")
 local symbol_in = require("tuning_db.own.symbols")
+local tasks = require("tuning_db.support.tasks")
+local template_reader = require("tuning_db.compile.template_copies")
+
+local BUILT_IN = Source.new(template_reader(nil))
+
+---@class Identity
+---@field id? string
+---@field mistake? string
+---@field included string[]
+---@field text? string this and the next only until it has its id
+---@field preprocessor? Preprocessor
 
 ---@class BuilderOptions
 ---@field templates? string
@@ -25,9 +39,11 @@ local symbol_in = require("tuning_db.own.symbols")
 ---@field jobs integer
 ---@field templates? string absolute
 ---@field compiled integer variants compiled so far
+---@field included Included
+---@field reference_digests table<string, string>
 ---@field private source Source
 ---@field private compilers table<string, Compiler>
----@field private identities table<Variant, {id: string, mistake?: string}>
+---@field private identities table<Variant, Identity>
 ---@field package queue Queue
 local Builder = {}
 Builder.__index = Builder
@@ -37,25 +53,6 @@ local function default_cache()
     local home = files.environment("HOME")
     local caches = files.environment("XDG_CACHE_HOME") or home and home .. "/.cache"
     return files.environment("HONE_CACHE") or errors.check(caches, "HOME is not set: name a --cache") .. "/hone"
-end
-
---- A copy from an earlier release lacks the templates that came later, and must go on working.
----@param name string
----@return boolean
-local function is_optional(name)
-    return name:find("^checks/") ~= nil or name == "prelude/vendor.h" or name == "solver/potrf_panel.kc"
-end
-
----@param directory? string
----@return fun(name: string): string
-local function template_reader(directory)
-    if directory and native.file_kind(directory .. "/prelude") ~= "directory" then
-        errors.fail("--templates %s: expected a copy of hone's templates, with prelude/ in it", directory)
-    end
-    return function(name)
-        local is_copied = directory and (not is_optional(name) or native.file_kind(directory .. "/" .. name))
-        return is_copied and files.read(directory .. "/" .. name) or native.embedded("templates/" .. name)
-    end
 end
 
 ---@param options BuilderOptions
@@ -69,6 +66,8 @@ local function without_cache(options)
         source = Source.new(template_reader(options.templates)),
         compilers = {},
         identities = {},
+        included = Included.new(),
+        reference_digests = {},
     }, Builder)
     builder.queue = Queue.new(builder)
     return builder
@@ -77,9 +76,9 @@ end
 ---@param options BuilderOptions
 ---@return Builder
 function Builder.new(options)
-    local builder, cache = without_cache(options), options.cache or default_cache()
-    files.make_directories(cache)
-    builder.cache = errors.check(native.real_path(cache))
+    local builder, directory = without_cache(options), options.cache or default_cache()
+    files.make_directories(directory)
+    builder.cache = errors.check(native.real_path(directory))
     return builder
 end
 
@@ -90,7 +89,10 @@ end
 ---@return Builder
 function Builder.describing(options, target, version)
     local builder = without_cache(options)
-    builder.compilers[target.name] = { command = compilers.command("", target), version = version or "" }
+    -- The compiler that is here, if any, can still tell which files a variant reads.
+    local is_here, program = pcall(compilers.program, target, options[target.backend .. "_compiler"])
+    builder.compilers[target.name] =
+        { command = compilers.command(is_here and program or "", target), version = version or "" }
     return builder
 end
 
@@ -103,48 +105,101 @@ function Builder:compiler(target, vendor)
         self.compilers[key] = self.compilers[key] or compilers.find_hipcc(target)
         return self.compilers[key]
     end
-    self.compilers[target.name] = self.compilers[target.name]
-        or compilers.find(target, self.options[target.backend .. "_compiler"])
-    return self.compilers[target.name]
+    local key = target.original and "twin" or target.name
+    self.compilers[key] = self.compilers[key] or compilers.find(target, self.options[target.backend .. "_compiler"])
+    return self.compilers[key]
+end
+
+--- Whether one is here that knows the target.
+---@param target Target
+---@return boolean
+function Builder:has_compiler(target)
+    return (pcall(self.compiler, self, target))
+end
+
+--- What of a variant's text is not hone's own: its family's, and a prelude that has been edited.
+---@param variant Variant
+---@return string
+function Builder:authored_text(variant)
+    local prelude = self.templates and self.source:prelude(variant)
+    local is_edited = prelude and prelude ~= BUILT_IN:prelude(variant)
+    return (is_edited and prelude or "") .. self.source:headers(variant) .. self.source:kernel(variant)
+end
+
+--- Whether a --templates copy has changed the part of the prelude that only this variant's backend reads.
+---@param variant Variant
+---@return boolean
+function Builder:has_edited_backend(variant)
+    return self.source:backend_prelude(variant) ~= BUILT_IN:backend_prelude(variant)
 end
 
 --- The text of a unit that holds these variants, which share a family, a type and a target.
 ---@param variants Variant[]
 ---@return string
 function Builder:text(variants)
-    local parts = { self.source:preamble(variants[1]) }
+    local parts = { self.source:prelude(variants[1]), self.source:headers(variants[1]) }
     for _, variant in ipairs(variants) do
         parts[#parts + 1] = self.source:kernel(variant)
     end
     return table.concat(parts)
 end
 
+--- The compiler and its flags.
 ---@param variant Variant
----@param stem string the path of its source and object, without their extensions
----@return BuildStep
-function Builder:step(variant, stem)
-    local extensions, vendor = compilation.extensions[variant.target.backend], variant.algorithm.vendor
+---@return string[]
+function Builder:command(variant)
+    local vendor = variant.algorithm.vendor
     local command = lists.extend({}, self:compiler(variant.target, vendor).command)
     for _, directory in ipairs(vendor and vendor.includes or {}) do
         table.insert(command, "-I" .. directory)
     end
-    return {
-        command = lists.extend(command, vendor and vendor.flags or {}),
-        source = stem .. extensions.source,
-        object = stem .. extensions.object,
-    }
+    return lists.extend(command, vendor and vendor.flags or {})
+end
+
+---@param variant Variant
+---@param stem string the path of its source and object, without their extensions
+---@return BuildStep
+function Builder:step(variant, stem)
+    local extensions = compilation.extensions[variant.target.backend]
+    return { command = self:command(variant), source = stem .. extensions.source, object = stem .. extensions.object }
+end
+
+--- Expands a variant's text and, if that may read files, starts asking the compiler which.
+---@private
+---@param variant Variant
+---@return Identity
+function Builder:draft_identity(variant)
+    if not self.identities[variant] then
+        local command, expanded, text = self:command(variant), pcall(self.text, self, { variant })
+        if type(text) ~= "string" then
+            error(text)
+        end
+        -- The first test is the cheaper, and is enough for a built-in family on a GPU.
+        local reads_files = expanded
+            and command[1] ~= ""
+            and Preprocessor.may_read_files(text)
+            and Preprocessor.may_read_files(self:authored_text(variant))
+        self.identities[variant] = {
+            text = text,
+            mistake = not expanded and text or nil,
+            preprocessor = reads_files and Preprocessor.start(command, variant.target, text) or nil,
+            included = {},
+        }
+    end
+    return self.identities[variant]
 end
 
 --- A hash of everything that decides what a variant does.
 ---@param variant Variant
 ---@return string id
 ---@return string? mistake in the template's Lua
+---@return string[] included the files that the compiler reads for it
 function Builder:identify(variant)
-    if not self.identities[variant] then
-        local compiler, own = self:compiler(variant.target, variant.algorithm.vendor), variant.family.own
-        local expanded, text = pcall(self.text, self, { variant })
-        if type(text) ~= "string" then
-            error(text)
+    local identity = self:draft_identity(variant)
+    if not identity.id then
+        local compiler, own, digest = self:compiler(variant.target, variant.algorithm.vendor), variant.family.own, nil
+        if identity.preprocessor then
+            identity.included, digest = self.included:take(identity.preprocessor)
         end
         local facts = native.encode({
             name = variant.name,
@@ -152,13 +207,40 @@ function Builder:identify(variant)
             split = variant.span > 0 and { variant.span, variant.blocks_per_unit } or nil,
             serves = variant.serves,
             own = own and { own.digest, variant.launch, variant.algorithm.vendor and variant.algorithm.vendor.flags },
+            reference = own and references.digest(self, variant.family, variant.element),
+            included = digest ~= "" and digest or nil,
             compiler = compiler.version,
             flags = table.concat(compiler.command, " ", 2),
         })
-        self.identities[variant] =
-            { id = ("%016x"):format(native.hash(facts .. text)), mistake = not expanded and text or nil }
+        identity.id = ("%016x"):format(native.hash(facts .. identity.text))
+        identity.text, identity.preprocessor = nil, nil
     end
-    return self.identities[variant].id, self.identities[variant].mistake
+    return identity.id, identity.mistake, identity.included
+end
+
+--- As a task, lets the others run while the compiler is asked.
+---@param variant Variant
+function Builder:await_identity(variant)
+    local preprocessor = self:draft_identity(variant).preprocessor
+    if preprocessor then
+        tasks.wait(function()
+            return preprocessor.process:poll()
+        end)
+    end
+end
+
+--- Faster than one at a time, where the compiler must be asked.
+---@param variants Variant[]
+---@return table<string, Variant> by id
+function Builder:identify_all(variants)
+    local by_id = {}
+    for position, variant in ipairs(variants) do
+        for ahead = position + 1, math.min(position + self.jobs - 1, #variants) do
+            self:draft_identity(variants[ahead])
+        end
+        by_id[self:identify(variant)] = variant
+    end
+    return by_id
 end
 
 ---@param variant Variant
@@ -175,6 +257,7 @@ end
 ---@return string? path
 ---@return string? message the compiler's, if there is no object
 function Builder:object(variant, may_share)
+    self:await_identity(variant)
     local _, mistake = self:identify(variant)
     if mistake then
         return nil, mistake
@@ -182,7 +265,7 @@ function Builder:object(variant, may_share)
     local is_small = variant.algorithm.is_small
     local alone = not (may_share and is_small and is_small(variant.parameters))
     for _, path in ipairs({ self:cached_path(variant, true), self:cached_path(variant, alone) }) do
-        if native.file_kind(path) then
+        if cache.read(path) then
             return path
         end
     end
@@ -215,6 +298,7 @@ Builder.__close = Builder.cancel
 ---@field serves Ranges
 ---@field is_baseline boolean
 ---@field object string the path of its code object
+---@field is_twin? boolean it runs only under the observer
 ---@field launch? Launch this and the rest are of a user's family
 ---@field own? OwnKernel
 ---@field symbol? string if it was written for the vendor's compiler
@@ -240,6 +324,7 @@ function Builder:describe(variant, object)
         serves = variant.serves,
         is_baseline = variant.is_baseline,
         object = object,
+        is_twin = variant.target.original and true,
         launch = variant.launch,
         own = variant.family.own and variant.family.own.describe(variant.element),
     }

@@ -1,6 +1,7 @@
 -- Compiles the variants that tasks are waiting for, with Ninja, in the background.
 
 local Process = require("tuning_db.support.process")
+local cache = require("tuning_db.compile.cache")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
 local lists = require("tuning_db.support.lists")
@@ -83,8 +84,9 @@ function Queue:collect(orders, object)
     if native.file_kind(object) then
         local bytes = files.read(object)
         for _, order in ipairs(orders) do
+            self.builder.included:require_unchanged(select(3, self.builder:identify(order.variant)))
             order.done = { object = self.builder:cached_path(order.variant, #orders == 1) }
-            files.write(order.done.object, bytes)
+            cache.write(order.done.object, bytes)
         end
         self.builder.compiled = self.builder.compiled + #orders
     elseif not native.file_kind(object .. ".log") then
@@ -135,13 +137,16 @@ end
 ---@return {object?: string, message?: string}
 function Queue:wait_for(variant, alone)
     local key = self.builder:identify(variant) .. (alone and "" or " shared")
-    if not self.orders[key] then
-        self.orders[key] = { variant = variant, alone = alone }
-        table.insert(self.waiting, self.orders[key])
+    local order = self.orders[key]
+    -- An object is asked for again only if the cache has lost it.
+    if not order or order.done and order.done.object then
+        order = { variant = variant, alone = alone }
+        self.orders[key] = order
+        table.insert(self.waiting, order)
     end
     return tasks.wait(function()
         self:poll()
-        return self.orders[key].done
+        return order.done
     end)
 end
 

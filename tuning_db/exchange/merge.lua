@@ -1,5 +1,6 @@
 -- Merges databases, all or nothing.
 
+local GATE_VERSION = require("tuning_db.gate.version")
 local Store = require("tuning_db.store.database")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
@@ -13,7 +14,8 @@ local RANK = "ifnull(nullif(instr(' started skipped compile_error interrupted pa
 local function add(target, path, name)
     target:run("attach_source", { path = assert(native.real_path(path)) })
     local merged, cause = pcall(target.transaction, target, function()
-        target.connection:execute((native.embedded("tuning_db/exchange/merge.sql"):gsub("RANK(%b())", RANK)))
+        local script = native.embedded("tuning_db/exchange/merge.sql"):gsub("RANK(%b())", RANK)
+        target.connection:execute((script:gsub("PRESENT_GATE", GATE_VERSION)))
     end)
     target.connection:execute("DETACH source")
     errors.check(

@@ -85,10 +85,11 @@ WHERE true
 ON CONFLICT (variant, device) DO UPDATE
 SET (gate_version, run, status, detail, reproduce, error, bound, cases) = (excluded.gate_version, excluded.run,
     excluded.status, excluded.detail, excluded.reproduce, excluded.error, excluded.bound, excluded.cases)
-WHERE (RANK(excluded.status), excluded.gate_version, (SELECT position FROM run_order AS o WHERE o.run = excluded.run),
-       excluded.status, ifnull(excluded.detail, ''))
-    > (RANK(status), gate_version, (SELECT position FROM run_order AS o WHERE o.run = verdicts.run),
-       status, ifnull(detail, ''));
+WHERE (RANK(excluded.status), excluded.gate_version = PRESENT_GATE, excluded.gate_version > 0,
+       (SELECT position FROM run_order AS o WHERE o.run = excluded.run), excluded.gate_version, excluded.status,
+       ifnull(excluded.detail, ''))
+    > (RANK(status), gate_version = PRESENT_GATE, gate_version > 0,
+       (SELECT position FROM run_order AS o WHERE o.run = verdicts.run), gate_version, status, ifnull(detail, ''));
 
 INSERT INTO standings
 SELECT p.new, r.new, s.variant, s.baseline, s.covers, s.field, s.time_us, s.spread_us, s.error, s.bound, s.is_superseded

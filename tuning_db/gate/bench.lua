@@ -1,10 +1,10 @@
 -- A worker's device with kernels loaded: turns cases into trials and runs them.
 
+local layout = require("tuning_db.gate.layout")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
 local own = require("tuning_db.own.problem")
 local pack = require("tuning_db.ship.pack")
-local problems = require("tuning_db.problems")
 local sizes = require("tuning_db.own.sizes")
 
 -- As a float this is NaN, so whatever is computed from it shows.
@@ -20,6 +20,7 @@ local SEED = 1
 ---@class RunSettings
 ---@field schedule? Schedule on the host
 ---@field grid? integer the most blocks in a launch
+---@field unwatched? boolean a twin's accesses are not checked
 
 ---@class Bench
 ---@field facts DeviceFacts
@@ -91,38 +92,10 @@ function Bench:pin(position)
     return rejection
 end
 
---- Every scalar argument of a case; what its shape leaves out of the layout follows from the declarations.
----@param case Case
----@return Shape
-function Bench:scalars(case)
-    if self.kernel.own then
-        return own.scalars(self.kernel, case)
-    end
-    local values, padding = lists.merge(case.shape, { [self.kernel.extent] = case.items }), case.padding or 0
-    for _, operand in ipairs(self.kernel.arguments) do
-        local rows = math.tointeger(operand.rows) or values[operand.rows] or 1
-        if operand.leading then
-            values[operand.leading] = values[operand.leading] or rows + padding
-        end
-        if operand.stride then
-            local elements = math.abs(values[operand.leading] or rows) * (values[operand.columns] or 1)
-            values[operand.stride] = values[operand.stride] or math.max(rows, elements) + padding
-        end
-        if operand.indirect then
-            values[operand.indirect] = case.indirect and 1 or 0
-        end
-    end
-    local complete = problems(self.kernel.routine).complete
-    if complete then
-        complete(values, padding)
-    end
-    return values
-end
-
----@param case Case
+---@private
+---@param values Shape
 ---@return integer[]
-function Bench:arguments(case)
-    local values = self:scalars(case)
+function Bench:slots(values)
     if self.kernel.own then
         return sizes.slots(self.kernel.arguments, self.kernel.element, values)
     end
@@ -132,9 +105,15 @@ function Bench:arguments(case)
 end
 
 ---@param case Case
+---@return integer[]
+function Bench:arguments(case)
+    return self:slots(select(2, layout.scalars(self.kernel, case)))
+end
+
+---@param case Case
 ---@return integer
 function Bench:bytes_per_item(case)
-    local values, elements = self:scalars(case), 0
+    local elements, values = 0, layout.scalars(self.kernel, case)
     for _, operand in ipairs(self.kernel.arguments) do
         elements = elements + (values[operand.stride] or operand.direction and 1 or 0)
     end
@@ -145,13 +124,13 @@ end
 ---@param settings? RunSettings
 ---@return string
 function Bench:describe(case, settings)
-    local words = { lists.assignments(self:scalars(case)), "input " .. case.input }
-    words[#words + 1] = case.misaligned and "misaligned" or nil
+    local words = { lists.assignments(select(2, layout.scalars(self.kernel, case))), "input " .. case.input }
+    local grid = settings and settings.grid or case.grid
+    words[#words + 1] = case.misaligned and (case.only and ("`%s` "):format(case.only) or "") .. "misaligned" or nil
     words[#words + 1] = case.seed and "seed " .. case.seed or nil
     words[#words + 1] = case.parts and self.kernel.span > 0 and ("at most %d parts"):format(case.parts) or nil
-    if settings and settings.grid then
-        words[#words + 1] = "grid of " .. settings.grid
-    end
+    words[#words + 1] = grid and "grid of " .. grid or nil
+    words[#words + 1] = case.blocks and "only chosen blocks" or nil
     if settings and settings.schedule then
         words[#words + 1] = "schedule " .. lists.assignments(settings.schedule)
     end
@@ -161,42 +140,49 @@ end
 ---@param case Case
 ---@param flush_bytes? integer
 ---@return Trial?
----@return Finding? skip if it does not fit
+---@return Finding? skip if it does not fit; nothing if a user's reference does not take such a case
 function Bench:trial(case, flush_bytes)
-    local note, plan =
-        { culprit = self.kernel.id, doing = self:describe(case) }, {
-            routine = self.kernel.routine,
-            type = self.kernel.element.name,
-            input = case.input,
-            scalars = self:arguments(case),
-            seed = case.seed or self.seed,
-            poison = case.poison or NAN_POISON,
-            misaligned = case.misaligned,
-            tight = case.tight,
-            flush_bytes = flush_bytes,
-            max_bytes = self.max_bytes,
-        }
+    local on_host, placed = layout.scalars(self.kernel, case)
+    local note, live = { culprit = self.kernel.id, doing = self:describe(case), seconds = case.seconds }, case.live or {}
+    local plan = {
+        routine = self.kernel.routine,
+        type = self.kernel.element.name,
+        input = case.input,
+        scalars = self:slots(on_host),
+        placed = self:slots(placed),
+        shifts = layout.shifts(self.kernel, case),
+        first_live = live.first,
+        live_run = live.run,
+        live_period = live.period,
+        seed = case.seed or self.seed,
+        poison = case.poison or NAN_POISON,
+        tight = case.tight,
+        sparse = (case.far or case.blocks) ~= nil,
+        has_duplicates = case.has_duplicates,
+        skips_blocks = case.blocks ~= nil,
+        flush_bytes = flush_bytes,
+        max_bytes = self.max_bytes,
+    }
     local trial, cause
     if self.kernel.own then
-        trial, cause = own.trial(self, plan, self:scalars(case))
+        trial, cause = own.trial(self, case, plan, on_host)
         self.announce(note)
     else
         self.announce(note)
         trial, cause = self.device:new_trial(plan)
     end
-    return trial, cause and { status = "skipped", detail = self:describe(case) .. ": " .. cause } or nil
+    return trial, cause and { status = "skipped", detail = note.doing .. ": " .. cause } or nil
 end
 
---- Runs a trial once. A rejection's detail says on what.
----@param trial Trial
+--- Readies the device for one call.
+---@private
 ---@param case Case
 ---@param settings RunSettings
----@param inspect? "all"|"ends"
----@return Finding
-function Bench:run(trial, case, settings, inspect)
+---@return string doing
+function Bench:begin(case, settings)
     local doing = self:describe(case, settings)
-    self.announce({ culprit = self.kernel.id, doing = doing })
-    self.device:limit_grid(settings.grid)
+    self.announce({ culprit = self.kernel.id, doing = doing, seconds = case.seconds })
+    self.device:limit_grid(settings.grid or case.grid)
     self.device:force_parts(case.parts)
     if self.is_host then
         local order = settings.schedule or {}
@@ -206,13 +192,43 @@ function Bench:run(trial, case, settings, inspect)
             order.blocks or "forward",
             order.seed or SEED
         )
+        self.device:choose_blocks(table.unpack(case.blocks or {}))
     end
-    local finding = trial:run()
+    return doing
+end
+
+--- Runs a trial once. A rejection's detail says on what.
+---@param trial Trial
+---@param case Case
+---@param settings RunSettings
+---@param inspect? "all"|"ends"
+---@return Finding
+function Bench:run(trial, case, settings, inspect)
+    local doing = self:begin(case, settings)
+    local is_watched = not (settings.unwatched or case.unwatched)
+    local finding = self.kernel.is_twin and trial:observe(is_watched, case.most_steps) or trial:run()
     if inspect and finding.status == "passed" then
         finding = lists.merge(finding, trial:inspect(inspect == "ends"))
     end
     finding.detail = finding.detail and doing .. ": " .. finding.detail
     return finding
+end
+
+--- Runs a twin's chosen blocks, with no result to judge; gate/probe.h says what for.
+---@param case Case
+---@return Finding
+---@return {furthest: integer, extent: integer}[] reaches by argument
+function Bench:probe(case)
+    local doing = self:begin(case, {})
+    local finding, reaches = self.device:probe({
+        routine = self.kernel.routine,
+        type = self.kernel.element.name,
+        input = case.input,
+        scalars = self:arguments(case),
+        fillings = self.kernel.own and own.prepare_probe(self.kernel, (layout.scalars(self.kernel, case))) or {},
+    })
+    finding.detail = finding.detail and doing .. ": " .. finding.detail
+    return finding, reaches
 end
 
 return Bench

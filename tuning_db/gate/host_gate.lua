@@ -1,25 +1,29 @@
--- The gate on the host executor, for a variant of any target: its twin there has the target's wave size and
--- limits. This finds races that a GPU happens to hide, and checks variants for GPUs that are not present.
+-- The gate on the host executor, for a variant of any target. Its twin there has the target's wave size, limits and
+-- macros, and runs under the observer. This finds what a GPU happens to hide, and checks variants for GPUs that are not
+-- present.
 
+local GATE_VERSION = require("tuning_db.gate.version")
 local Pool = require("tuning_db.tuner.pool")
-local checks = require("tuning_db.gate.checks")
-local files = require("tuning_db.support.files")
+local cache = require("tuning_db.compile.cache")
 local lists = require("tuning_db.support.lists")
+local modelling = require("tuning_db.gate.modelling")
 local native = require("native")
+local notes = require("tuning_db.gate.notes")
 local space = require("generator.space")
 local targets = require("generator.targets")
 
 -- A worker holds about 50 MiB, and the tuner as a whole must stay small.
 local MOST_WORKERS = 16
 
--- This only lets a kernel for the vendor's compiler go on to its device, whose verdict is the one that counts.
-local NOT_RUN = { status = "passed", cases = 0, detail = checks.WITHOUT_SCHEDULES }
-
----@param variant Variant
----@return Variant
-local function twin_of(variant)
-    return space.retarget(variant, targets.on_host(variant.target))
+--- This only lets a kernel go on to its device, whose verdict is the one that counts.
+---@param finding Finding
+---@param obstacle? string
+---@return Finding
+local function pending_gpu(finding, obstacle)
+    return lists.merge(notes.add(finding, { unmodelled = obstacle }), { needs_gpu = obstacle })
 end
+
+local NOT_RUN = { status = "passed", cases = 0 }
 
 ---@class HostGate
 ---@field private builder Builder
@@ -47,9 +51,9 @@ end
 function HostGate:judge(twin, request)
     local finding, wave = self.pool:ask(self.builder, twin, request), twin.target.wave
     if finding.status ~= "passed" and finding.status ~= "skipped" and wave ~= targets.host.wave then
-        local narrow = targets.on_host(twin.target)
-        narrow.wave = targets.host.wave
+        local narrow = targets.twin_of(lists.merge(twin.target.original, { wave = targets.host.wave }))
         local other = lists.find(space.variants(twin.family, twin.element.name, narrow), "name", twin.name)
+        other = other and lists.merge(other, { predefined = twin.predefined })
         if other and self.pool:ask(self.builder, other, request).status == "passed" then
             local detail = "right in waves of %d, %s in waves of %d; %s"
             finding.detail = detail:format(narrow.wave, finding.status, wave, finding.detail)
@@ -59,59 +63,72 @@ function HostGate:judge(twin, request)
     return finding
 end
 
---- Any request to a worker, for the variant's twin. Nothing is remembered.
+--- A pass is remembered in the cache, under the identities of the kernels that took part.
+---@private
+---@param kernels Variant[]
+---@param examine fun(): Finding
+---@return Finding
+function HostGate:remembered(kernels, examine)
+    local ids = lists.map(kernels, function(variant)
+        return (self.builder:identify(variant))
+    end)
+    local path = ("%s/%s.gate%x.json"):format(self.builder.cache, table.concat(ids, "-"), GATE_VERSION)
+    local remembered = cache.read(path)
+    local finding = remembered and native.decode(remembered) or examine()
+    if not remembered and finding.status == "passed" then
+        cache.write(path, native.encode(finding))
+    end
+    return finding
+end
+
+--- Puts a request to a variant's twin and, if the host is its target, to the very code that would ship.
+---@private
+---@param variant Variant
+---@param ask fun(kernel: Variant): Finding
+---@return Finding
+function HostGate:examine(variant, ask)
+    if variant.algorithm.vendor then
+        return pending_gpu(NOT_RUN, notes.FOR_VENDOR)
+    end
+    local twin, code = modelling.twin_of(self.builder, variant)
+    local obstacle, can_run = modelling.obstacle(self.builder, variant, twin, code)
+    local finding = obstacle and not can_run and NOT_RUN or ask(twin)
+    if finding.status == "passed" and variant.target.backend == "host" then
+        local itself = ask(variant)
+        return itself.status == "passed" and finding or itself
+    end
+    return pending_gpu(finding, obstacle)
+end
+
+--- Any request to a worker. Nothing is remembered.
 ---@param variant Variant
 ---@param request table
 ---@return Finding
 function HostGate:run(variant, request)
-    return variant.algorithm.vendor and NOT_RUN or self:judge(twin_of(variant), request)
-end
-
---- A pass is remembered in the cache, under the identities of the twins that took part.
----@private
----@param twins Variant[]
----@param examine fun(): Finding
----@return Finding
-function HostGate:remembered(twins, examine)
-    local ids = lists.map(twins, function(twin)
-        return (self.builder:identify(twin))
+    return self:examine(variant, function(kernel)
+        return self:judge(kernel, request)
     end)
-    local path = ("%s/%s.gate%d.json"):format(self.builder.cache, table.concat(ids, "-"), checks.VERSION)
-    if native.file_kind(path) then
-        local readable, remembered = pcall(native.decode, files.read(path))
-        if readable then
-            return remembered
-        end
-    end
-    local finding = examine()
-    if finding.status == "passed" then
-        files.write(path, native.encode(finding))
-    end
-    return finding
 end
 
 --- The whole gate.
 ---@param variant Variant
 ---@return Finding
 function HostGate:verdict(variant)
-    if variant.algorithm.vendor then
-        return NOT_RUN
-    end
-    local twin = twin_of(variant)
-    return self:remembered({ twin }, function()
-        return self:judge(twin, { action = "gate", serves = variant.serves })
+    return self:examine(variant, function(kernel)
+        return self:remembered({ kernel }, function()
+            return self:judge(kernel, { action = "gate", serves = variant.serves })
+        end)
     end)
 end
 
---- Runs a baseline under the numerics checks.
----@param variants Variant[] the baseline, and then the kernels of those checks
+---@private
+---@param variants Variant[]
 ---@return Finding
-function HostGate:numerics_verdict(variants)
-    local twins = lists.map(variants, twin_of)
-    return self:remembered(twins, function()
+function HostGate:check_numerics(variants)
+    return self:remembered(variants, function()
         local kernels = {}
-        for i, twin in ipairs(twins) do
-            local kernel, rejection = self.builder:kernel(twin)
+        for i, variant in ipairs(variants) do
+            local kernel, rejection = self.builder:kernel(variant)
             if not kernel then
                 return assert(rejection)
             end
@@ -120,6 +137,17 @@ function HostGate:numerics_verdict(variants)
         local worker <close> = self.pool:acquire()
         return worker:ask({ action = "numerics", kernels = kernels })
     end)
+end
+
+--- Runs a baseline under the numerics checks.
+---@param variants Variant[] the baseline, and then the kernels of those checks
+---@return Finding
+function HostGate:numerics_verdict(variants)
+    local finding = self:check_numerics(lists.map(variants, function(variant)
+        return (modelling.twin_of(self.builder, variant))
+    end))
+    return finding.status == "passed" and variants[1].target.backend == "host" and self:check_numerics(variants)
+        or finding
 end
 
 return HostGate

@@ -2,17 +2,26 @@
  *
  * A batch repeats a few kinds of item and ends with one of its own kind. So the host holds only those,
  * however large the batch, and the device makes the rest by copying. A long vector is folded in the same way:
- * problem.h describes that. */
+ * problem.h describes that. The device may also have the same elements much further apart than the host. */
 #ifndef HONE_OPERAND_H
 #define HONE_OPERAND_H
 
 #include "arena.h"
 #include "handle.h"
+#include "placement.h"
 
 /* One more than a prime, so that the pattern does not line up with blocks or forced grids. */
 enum { MAX_KINDS = 12 };
 
 enum { GUARD_BYTES = 4096 };
+
+struct operand_layout {
+    const struct region *on_host, *on_device;
+    size_t repeats;
+    struct live_items live;
+    unsigned shift; /* it starts so many of its words past a boundary of 16 bytes */
+    bool is_indirect, is_tight, is_sparse;
+};
 
 struct operand {
     struct pack_argument declared;
@@ -20,13 +29,17 @@ struct operand {
     size_t items, kinds;
     unsigned char poison;
 
-    /* In bytes. A slot is an item with the padding and gap that follow it; the last has neither. */
+    /* On the host, in bytes. A slot is an item with the padding and gap that follow it; the last has neither.
+     */
     size_t column, leading, columns, slot;
+    struct region region; /* on the device */
     size_t lead_guard, data, tail_guard;
     size_t period, folded; /* what a folded item repeats, and how much longer that makes it on the device */
 
     bool is_indirect;
-    bool is_tight;                        /* has an allocation of its own, and ends where that does */
+    bool is_scattered; /* unlike on the host, so that only its elements are moved, and no padding */
+    bool is_sparse;    /* in a mapping of its own, where a folded item's repetitions are left as zeros */
+    bool is_tight;     /* has an allocation of its own, and ends where that does */
     unsigned char *allocation, *pointers; /* on the device */
 
     unsigned char *before, *accepted; /* a slot per kind: the input, and an output that passed */
@@ -34,9 +47,8 @@ struct operand {
     size_t window_items;
 };
 
-/* Works out the sizes from `declared` and the scalar arguments, and allocates nothing. */
-void operand_lay_out(struct operand *operand, const union argument *arguments, size_t repeats,
-                     bool misaligned, bool tight);
+/* Works out the sizes, and allocates nothing. */
+void operand_lay_out(struct operand *operand, const struct operand_layout *layout);
 size_t operand_device_bytes(const struct operand *operand);
 
 hone_status operand_allocate(struct operand *operand, struct arena *arena, size_t window_items);
@@ -47,6 +59,9 @@ unsigned char *operand_slot(const struct operand *operand, unsigned char *slots,
 
 /* What the routine is passed. */
 void *operand_argument(const struct operand *operand);
+
+/* Of an indirect operand. */
+struct region operand_pointer_region(const struct operand *operand);
 
 /* Puts the input and the guard zones on the device. */
 hone_status operand_restore(const struct operand *operand, hone_handle handle);

@@ -18,13 +18,13 @@ struct trial {
     const struct problem *problem;
     char routine[32], type[8], input[32];
     uint64_t seed;
-    union argument arguments[PACK_MAX_ARGUMENTS];
+    union argument arguments[PACK_MAX_ARGUMENTS], placed[PACK_MAX_ARGUMENTS];
     struct operand operands[PACK_MAX_ARGUMENTS];
     size_t operand_count, items, kinds, window_items;
     size_t repeats;
     int32_t folded_extent; /* the argument that is shorter on the host */
     struct scratch_watch scratch;
-    bool has_accepted[MAX_KINDS];
+    bool has_duplicates, has_accepted[MAX_KINDS];
     void *flush;
     size_t flush_bytes;
 };
@@ -45,7 +45,12 @@ static struct item point_at_input(struct trial *trial, size_t kind, union argume
         (int64_t)trial->repeats};
 }
 
-/* Folds the vectors if they are long, and all run forwards. */
+static bool is_plain_step(const struct trial *trial, int32_t position) {
+    return position == PACK_NONE || (trial->placed[position].scalar >= 0 &&
+                                     trial->placed[position].scalar == trial->arguments[position].scalar);
+}
+
+/* Folds the vectors if they are long, and all run forwards as they do on the host. */
 static void choose_fold(struct trial *trial) {
     int64_t columns = 0;
     trial->repeats = 1;
@@ -54,7 +59,7 @@ static void choose_fold(struct trial *trial) {
         if (declared->columns == PACK_NONE)
             continue;
         if (declared->rows != PACK_NONE || declared->leading == PACK_NONE ||
-            trial->arguments[declared->leading].scalar < 0 ||
+            !is_plain_step(trial, declared->leading) || !is_plain_step(trial, declared->stride) ||
             (columns && declared->columns != trial->folded_extent))
             return;
         trial->folded_extent = declared->columns;
@@ -81,10 +86,16 @@ static hone_status lay_out(struct trial *trial, const struct trial_plan *plan) {
     trial->items = trial->kinds = 1;
     const struct item only = {trial->routine, trial->type, trial->input, trial->seed, 0, true, 1};
     FOR_EACH_OPERAND (trial) {
-        if (trial->problem->measure &&
-            !trial->problem->measure(&only, trial->arguments, operand->position, &operand->declared))
+        struct region on_host, on_device;
+        if (!placement_of(trial->problem, &only, &operand->declared, operand->position, trial->arguments,
+                          &on_host) ||
+            !placement_of(trial->problem, &only, &operand->declared, operand->position, trial->placed,
+                          &on_device))
             return FAIL(failure, HONE_MEMORY_ERROR, "the host has no memory left for the inputs");
-        operand_lay_out(operand, trial->arguments, trial->repeats, plan->misaligned, plan->tight);
+        const bool is_indirect = placement_extent(trial->arguments, operand->declared.indirect, 0) != 0;
+        operand_lay_out(operand, &(struct operand_layout){&on_host, &on_device, trial->repeats, plan->live,
+                                                          plan->shifts[operand->position], is_indirect,
+                                                          plan->tight, plan->sparse});
         if (operand->items == 1)
             continue;
         if (trial->items > 1 && operand->items != trial->items)
@@ -93,6 +104,8 @@ static hone_status lay_out(struct trial *trial, const struct trial_plan *plan) {
         trial->items = operand->items;
         trial->kinds = operand->kinds;
     }
+    trial->scratch.unplanned_bytes =
+        trial->problem->own_workspace ? trial->problem->own_workspace(&only, trial->arguments) : 0;
     return HONE_SUCCESS;
 }
 
@@ -112,7 +125,7 @@ static hone_status allocate(struct trial *trial, struct arena *arena, const stru
     trial->window_items = trial->repeats > 1 ? 1 : WINDOW_BYTES / slots + 1;
     FOR_EACH_OPERAND (trial) {
         TRY(operand_allocate(operand, arena, trial->window_items));
-        trial->arguments[operand->position].pointer = operand_argument(operand);
+        trial->placed[operand->position].pointer = operand_argument(operand);
     }
     return HONE_SUCCESS;
 }
@@ -138,13 +151,16 @@ hone_status trial_create(struct trial **created, struct arena *arena, const stru
     trial->handle = handle;
     trial->problem = problem_find(plan->routine);
     trial->seed = plan->seed;
+    trial->has_duplicates = plan->has_duplicates;
     trial->flush_bytes = plan->flush_bytes;
     /* NaN or huge, but unlike the outputs' poison, or a result made from it would seem unwritten. */
-    trial->scratch.poison = plan->poison == 0xff ? 0xfe : 0xff;
+    trial->scratch.poison = plan->skips_blocks ? 0 : plan->poison == 0xff ? 0xfe : 0xff;
+    trial->scratch.is_sparse = plan->skips_blocks;
     snprintf(trial->routine, sizeof trial->routine, "%s", plan->routine);
     snprintf(trial->type, sizeof trial->type, "%s", plan->type);
     snprintf(trial->input, sizeof trial->input, "%s", plan->input);
     memcpy(trial->arguments, plan->arguments, sizeof trial->arguments);
+    memcpy(trial->placed, plan->placed, sizeof trial->placed);
     const hone_status status = prepare(trial, arena, plan);
     if (status == HONE_SUCCESS)
         *created = trial;
@@ -158,17 +174,19 @@ void trial_destroy(struct trial *trial) {
         return;
     FOR_EACH_OPERAND (trial)
         operand_release(operand, trial->handle);
+    scratch_watch_end(&trial->scratch, trial->handle);
     free(trial);
 }
 
 /* A lack of memory is not the kernel's fault. A size is refused only if the kernel has counted wrongly. */
-static void judge_status(const struct device *device, hone_status status, struct finding *finding) {
+void trial_judge_status(const struct device *device, hone_status status, struct finding *finding) {
     if (status == HONE_SUCCESS)
         return;
     static const char *const reasons[] = {[FAULT_NONE] = "crash",
                                           [FAULT_DIVERGENT_BARRIER] = "divergent_barrier",
                                           [FAULT_SHARED_OVERRUN] = "out_of_bounds",
-                                          [FAULT_SHARED_LIMIT] = "over_limit"};
+                                          [FAULT_SHARED_LIMIT] = "over_limit",
+                                          [FAULT_STOPPED] = "crash"};
     const enum kernel_fault fault =
         device->backend == &host_backend ? executor_fault(host_executor(device)) : FAULT_NONE;
     REJECT(finding,
@@ -178,30 +196,63 @@ static void judge_status(const struct device *device, hone_status status, struct
            "%s", device->failure.text);
 }
 
-static hone_status restore_and_call(struct trial *trial, const struct rival *rival, double *microseconds) {
-    struct device *device = &trial->handle->device;
+static hone_status restore(struct trial *trial) {
     FOR_EACH_OPERAND (trial)
         TRY(operand_restore(operand, trial->handle));
-    TRY(scratch_watch_begin(&trial->scratch, trial->handle, trial->routine, trial->type, trial->arguments));
+    return scratch_watch_begin(&trial->scratch, trial->handle, trial->routine, trial->type, trial->placed);
+}
+
+static hone_status call(const struct trial *trial) {
+    return trial->problem->call(trial->handle, trial->routine, trial->type, trial->placed);
+}
+
+static hone_status restore_and_time(struct trial *trial, const struct rival *rival, double *microseconds) {
+    struct device *device = &trial->handle->device;
+    TRY(restore(trial));
     /* This also keeps a GPU busy while the call is queued, so the time leaves out the host's part. */
     if (trial->flush)
         TRY(device->backend->fill(device, trial->flush, 0, trial->flush_bytes));
     TRY(device->backend->start_timer(device));
-    TRY(rival ? rival_call(rival)
-              : trial->problem->call(trial->handle, trial->routine, trial->type, trial->arguments));
+    TRY(rival ? rival_call(rival) : call(trial));
     return device->backend->stop_timer(device, microseconds);
 }
 
+static hone_status restore_and_observe(struct trial *trial, struct observation *observation,
+                                       struct finding *finding) {
+    hone_handle handle = trial->handle;
+    TRY(restore(trial));
+    FOR_EACH_OPERAND (trial) {
+        struct region *region = &observation->regions[observation->region_count++];
+        *region = operand->region;
+        /* The numerics checks save whatever an output held, to put it back. */
+        region->use = handle->numerics && region->use == REGION_OUTPUT ? REGION_UPDATED : region->use;
+        if (operand->is_indirect)
+            observation->regions[observation->region_count++] = operand_pointer_region(operand);
+    }
+    TRY(scratch_watch_declare(&trial->scratch, handle, observation));
+    TRY(observer_begin(&handle->device, observation));
+    return observer_end(&handle->device, call(trial), finding);
+}
+
 void trial_run(struct trial *trial, double *microseconds, struct finding *finding) {
-    judge_status(&trial->handle->device, restore_and_call(trial, NULL, microseconds), finding);
+    trial_judge_status(&trial->handle->device, restore_and_time(trial, NULL, microseconds), finding);
+}
+
+void trial_observe(struct trial *trial, bool watches_accesses, uint64_t most_steps, struct finding *finding) {
+    struct observation observation = {.ignores_accesses = !watches_accesses,
+                                      .has_duplicates = trial->has_duplicates,
+                                      .most_steps = most_steps};
+    trial_judge_status(&trial->handle->device, restore_and_observe(trial, &observation, finding), finding);
+    if (observation.gave_up)
+        REJECT(finding, "skipped", "it takes the host executor too long");
 }
 
 void trial_run_rival(struct trial *trial, struct rival *rival, double *microseconds,
                      struct finding *finding) {
-    hone_status status = rival_prepare(rival, trial->arguments);
+    hone_status status = rival_prepare(rival, trial->placed);
     if (status == HONE_SUCCESS)
-        status = restore_and_call(trial, rival, microseconds);
-    judge_status(&trial->handle->device, status, finding);
+        status = restore_and_time(trial, rival, microseconds);
+    trial_judge_status(&trial->handle->device, status, finding);
 }
 
 static bool equals_accepted(struct trial *trial, size_t kind, size_t in_window) {
@@ -286,6 +337,6 @@ static hone_status inspect(struct trial *trial, bool ends_only, struct finding *
 
 uint64_t trial_inspect(struct trial *trial, bool ends_only, struct finding *finding) {
     uint64_t digest = 0;
-    judge_status(&trial->handle->device, inspect(trial, ends_only, finding, &digest), finding);
+    trial_judge_status(&trial->handle->device, inspect(trial, ends_only, finding, &digest), finding);
     return digest;
 }

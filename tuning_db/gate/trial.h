@@ -10,9 +10,16 @@
 struct trial_plan {
     const char *routine, *type, *input;
     union argument arguments[PACK_MAX_ARGUMENTS]; /* the scalars; every count is at least 1 */
+    union argument
+        placed[PACK_MAX_ARGUMENTS]; /* what the call gets: larger steps, or with `live` a larger batch */
+    struct live_items live;
+    unsigned
+        shifts[PACK_MAX_ARGUMENTS]; /* how many of its words an operand starts past a boundary of 16 bytes */
     uint64_t seed;
     unsigned char poison; /* fills outputs, padding and guard zones */
-    bool misaligned;      /* operands have only their type's own alignment */
+    bool sparse;          /* on the host: operands take addresses, and only the memory that is touched */
+    bool has_duplicates;  /* as in struct observation */
+    bool skips_blocks;    /* only chosen blocks run */
     bool tight;           /* operands end where their allocations do */
     size_t flush_bytes;   /* written before each run, to empty the caches */
     size_t max_bytes;     /* of device memory; more is HONE_MEMORY_ERROR */
@@ -27,11 +34,17 @@ void trial_destroy(struct trial *trial);
 /* Restores the inputs and times one call. */
 void trial_run(struct trial *trial, double *microseconds, struct finding *finding);
 
+/* The same for a twin, without a time. A call that is given up is skipped. */
+void trial_observe(struct trial *trial, bool watches_accesses, uint64_t most_steps, struct finding *finding);
+
 /* The same with the vendor's function in hone's place. Its results are not for inspection. */
 struct rival;
 void trial_run_rival(struct trial *trial, struct rival *rival, double *microseconds, struct finding *finding);
 
 /* Checks what the last run left, all of it or the two ends of the batch, and returns a hash of that. */
 uint64_t trial_inspect(struct trial *trial, bool ends_only, struct finding *finding);
+
+/* Rejects a call that has failed, for the executor's reason if that has one. */
+void trial_judge_status(const struct device *device, hone_status status, struct finding *finding);
 
 #endif

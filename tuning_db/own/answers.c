@@ -1,16 +1,25 @@
 #include "answers.h"
 
-#include "problems/element.h"
+#include "gate/operand.h"
+#include "inputs.h"
 
+#include <errno.h>
 #include <math.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { MOST_ANSWERS = 64, MOST_KEPT_BYTES = 1 << 30, COARSE_STEPS = 4 };
+enum { MOST_ANSWERS = 64, MOST_KEPT_BYTES = 1 << 30, SPECULATION_SECONDS = 3 };
+
+/* An exit code that no reference is likely to end its process with. */
+enum { SOLVED = 87 };
 
 /* The last used first. */
 static struct answer *answers;
@@ -19,27 +28,10 @@ size_t own_operand_bytes(const struct own_operand *operand) {
     return (size_t)(((operand->columns - 1) * operand->leading + operand->rows) * operand->word_bytes);
 }
 
-static void set(const struct own_operand *operand, void *words, int64_t index, double value) {
-    if (operand->is_floating && operand->word_bytes == 4)
-        ((float *)words)[index] = (float)value;
-    else if (operand->is_floating)
-        ((double *)words)[index] = value;
-    else
-        memcpy((char *)words + index * operand->word_bytes, &(int64_t){(int64_t)floor(value)},
-               (size_t)operand->word_bytes);
-}
-
-/* The input "coarse" has few values, so that there are ties, and both ends of the range. */
-static void draw(const struct own_operand *operand, const struct item *item, void *words) {
-    const uint64_t seed = item->seed ^ operand->position << 32 ^ (operand->is_batched ? item->kind << 40 : 0);
-    const bool is_coarse = strcmp(item->input, "coarse") == 0;
-    const double width = operand->high - operand->low + (operand->is_floating || is_coarse ? 0 : 1);
-    for (int64_t column = 0; column < operand->columns; column++)
-        for (int64_t row = 0; row < operand->rows; row++) {
-            const double unit = (element_random(seed, (uint64_t)(column * operand->rows + row)) + 1) / 2;
-            const double share = is_coarse ? floor(unit * (COARSE_STEPS + 1)) / COARSE_STEPS : unit;
-            set(operand, words, column * operand->leading + row, operand->low + share * width);
-        }
+bool own_operand_is_poison(const struct own_call *call, const struct own_operand *operand, const void *words,
+                           int64_t index) {
+    return bytes_are_all(call->poison, (const unsigned char *)words + index * operand->word_bytes,
+                         (size_t)operand->word_bytes);
 }
 
 static void release(struct answer *answer) {
@@ -50,12 +42,12 @@ static void release(struct answer *answer) {
 }
 
 /* What the reference works on ends against an inaccessible page, so that running off it is its own crash. */
-static bool allocate(struct answer *answer, size_t i, const struct own_operand *operand) {
+static bool allocate(struct answer *answer, size_t i, const struct own_operand *operand, bool is_shared) {
     const size_t page = (size_t)sysconf(_SC_PAGESIZE), bytes = own_operand_bytes(operand);
     const size_t copies = operand->is_read && operand->is_written ? 2 : 1;
     const size_t usable = (copies * bytes + page - 1) / page * page;
-    unsigned char *mapping =
-        mmap(NULL, usable + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    unsigned char *mapping = mmap(NULL, usable + page, PROT_READ | PROT_WRITE,
+                                  (is_shared ? MAP_SHARED : MAP_PRIVATE) | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED)
         return false;
     mprotect(mapping + usable, page, PROT_NONE);
@@ -67,36 +59,109 @@ static bool allocate(struct answer *answer, size_t i, const struct own_operand *
     return true;
 }
 
-static bool work_out(struct answer *answer, const struct own_call *call, const struct item *item,
-                     const union argument *poisoned) {
+struct working {
+    const struct answer *answer;
+    const struct own_call *call;
+    const union argument *poisoned;
     union argument arguments[PACK_MAX_ARGUMENTS];
-    const size_t count = call->operand_count;
-    memcpy(arguments, poisoned, sizeof arguments);
-    if (call->count != PACK_NONE)
-        arguments[call->count].scalar = 1;
-    for (size_t i = 0; i < count; i++) {
-        const struct own_operand *operand = &call->operands[i];
-        if (!allocate(answer, i, operand))
-            return false;
-        arguments[operand->position].pointer = memcpy(
-            answer->operands[i].after, poisoned[operand->position].pointer, own_operand_bytes(operand));
-        if (operand->is_read)
-            draw(operand, item, answer->operands[i].after);
-    }
-    if (call->make_inputs)
-        call->make_inputs(arguments);
-    for (size_t i = 0; i < count; i++) {
-        const struct own_operand *operand = &call->operands[i];
-        if (!operand->is_written)
-            mprotect(answer->operands[i].mapping,
-                     answer->operands[i].mapped_bytes - (size_t)sysconf(_SC_PAGESIZE), PROT_READ);
-        else if (answer->operands[i].before)
-            memcpy(answer->operands[i].before, answer->operands[i].after, own_operand_bytes(operand));
-        else
-            memcpy(answer->operands[i].after, poisoned[operand->position].pointer,
+};
+
+static void run_reference(const struct working *working) {
+    for (size_t i = 0; i < working->call->operand_count; i++) {
+        const struct own_operand *operand = &working->call->operands[i];
+        const unsigned char *before = working->answer->operands[i].before;
+        if (operand->is_written)
+            memcpy(working->answer->operands[i].after,
+                   before ? before : working->poisoned[operand->position].pointer,
                    own_operand_bytes(operand));
     }
-    call->reference(arguments);
+    working->call->reference(working->arguments);
+}
+
+static bool stays_finite(void *context) {
+    const struct working *working = context;
+    run_reference(working);
+    for (size_t i = 0; i < working->call->operand_count; i++) {
+        const struct own_operand *operand = &working->call->operands[i];
+        const unsigned char *results = working->answer->operands[i].after;
+        if (operand->is_written && operand->is_floating)
+            FOR_EACH_WORD (operand, word)
+                if (!isfinite(own_operand_get(operand, results, word)) &&
+                    (operand->is_read || !own_operand_is_poison(working->call, operand, results, word)))
+                    return false;
+    }
+    return true;
+}
+
+/* What all items of a batch share must be the same for each, so it is planted only if there is one item. */
+static bool plant(struct working *working, const struct item *item) {
+    const struct own_call *call = working->call;
+    const bool is_alone = call->count == PACK_NONE || working->poisoned[call->count].scalar == 1;
+    bool has_planted = false;
+    for (size_t i = 0; i < call->operand_count; i++) {
+        const struct own_operand *operand = &call->operands[i];
+        if (operand->is_read && operand->is_floating && (operand->is_batched || is_alone))
+            has_planted |= inputs_plant(operand, item, working->answer->operands[i].before, call->most_tries,
+                                        stays_finite, working);
+    }
+    return has_planted;
+}
+
+/* False if the input has nothing planted in it. */
+static bool fill_and_solve(struct working *working, const struct item *item) {
+    const struct own_call *call = working->call;
+    const struct answer *answer = working->answer;
+    for (size_t i = 0; i < call->operand_count; i++) {
+        const struct own_operand *operand = &call->operands[i];
+        working->arguments[operand->position].pointer =
+            memcpy(answer->operands[i].after, working->poisoned[operand->position].pointer,
+                   own_operand_bytes(operand));
+        if (operand->is_read)
+            inputs_draw(operand, item, answer->operands[i].after);
+    }
+    if (call->make_inputs)
+        call->make_inputs(working->arguments);
+    for (size_t i = 0; i < call->operand_count; i++)
+        if (call->operands[i].is_read && call->operands[i].is_written)
+            memcpy(answer->operands[i].before, answer->operands[i].after,
+                   own_operand_bytes(&call->operands[i]));
+    if (inputs_are_planted(item) && !plant(working, item))
+        return false;
+    for (size_t i = 0; i < call->operand_count; i++)
+        if (!call->operands[i].is_written)
+            mprotect(answer->operands[i].mapping,
+                     answer->operands[i].mapped_bytes - (size_t)sysconf(_SC_PAGESIZE), PROT_READ);
+    run_reference(working);
+    return true;
+}
+
+/* In a process of its own, where a reference that was not written for such a case may crash or hang. */
+static bool speculate(struct working *working, const struct item *item) {
+    const pid_t child = fork();
+    if (child == 0) {
+        setrlimit(RLIMIT_CPU, &(struct rlimit){SPECULATION_SECONDS, SPECULATION_SECONDS});
+        prctl(PR_SET_DUMPABLE, 0);
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        close(STDOUT_FILENO);
+        close(STDERR_FILENO);
+        _exit(fill_and_solve(working, item) ? SOLVED : EXIT_FAILURE);
+    }
+    int status = 0;
+    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return WIFEXITED(status) && WEXITSTATUS(status) == SOLVED;
+}
+
+static bool work_out(struct answer *answer, const struct own_call *call, const struct item *item,
+                     const union argument *poisoned) {
+    struct working working = {answer, call, poisoned, {{0}}};
+    memcpy(working.arguments, poisoned, sizeof working.arguments);
+    if (call->count != PACK_NONE)
+        working.arguments[call->count].scalar = 1;
+    for (size_t i = 0; i < call->operand_count; i++)
+        if (!allocate(answer, i, &call->operands[i], call->is_speculative))
+            return false;
+    answer->is_refused = !(call->is_speculative ? speculate(&working, item) : fill_and_solve(&working, item));
     return true;
 }
 

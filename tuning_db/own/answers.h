@@ -22,6 +22,8 @@ struct own_call {
     uint64_t signature;
     double tolerance;
     unsigned char poison;
+    bool is_speculative; /* the reference may not have been written for such a call */
+    int64_t most_tries;  /* of the reference, for each operand in which values are planted */
     own_function *reference, *make_inputs; /* the second may be NULL */
     int32_t count;                         /* the argument that counts the items, or PACK_NONE */
     size_t operand_count;
@@ -32,6 +34,7 @@ struct answer {
     struct answer *next;
     uint64_t key;
     size_t bytes;
+    bool is_refused; /* a speculation has come to nothing */
     struct {
         unsigned char *mapping, *before, *after; /* `before` is NULL for a pure output */
         size_t mapped_bytes;
@@ -49,6 +52,14 @@ static inline double own_operand_get(const struct own_operand *operand, const vo
            : operand->word_bytes == 4 ? ((const int *)words)[index]
                                       : (double)((const int64_t *)words)[index];
 }
+
+#define FOR_EACH_WORD(operand, word)                                                                         \
+    for (int64_t column = 0; column < (operand)->columns; column++)                                          \
+        for (int64_t word = column * (operand)->leading, end = (word) + (operand)->rows; (word) < end;       \
+             (word)++)
+
+bool own_operand_is_poison(const struct own_call *call, const struct own_operand *operand, const void *words,
+                           int64_t index);
 
 /* `arguments` point to poisoned operands. Gives NULL when memory runs out. */
 struct answer *answers_find(const struct own_call *call, const struct item *item,

@@ -39,17 +39,41 @@ local function read_operand(declared)
     }
 end
 
+--- Whole numbers stay between 0 and the `value`, since a larger one may well lead out of an array.
+---@param value number
+---@param is_whole boolean
+---@return number[]
+local function usual_values(value, is_whole)
+    if is_whole then
+        return { 0, math.max(-1, math.min(value, 1)), value == 0 and 1 or value // 2 }
+    end
+    return { 0, 1, value == 0 and -0.375 or -value / 2 }
+end
+
 ---@param declared Declared
 ---@return Argument
 local function read_number(declared)
-    declared:only({ "name", "type", "value" })
+    declared:only({ "name", "type", "value", "values" })
     local type_name = declared:choice("type", { "real", "float", "double", "int", "index" }, "real")
-    local value = declared:get("value", "number")
-    local whole = WHOLE_RANGES[type_name] and math.tointeger(value)
-    if WHOLE_RANGES[type_name] and not (whole and (type_name == "index" or math.abs(whole) <= LARGEST_INT)) then
-        declared:fail("value", "%s does not fit the type %s", value, type_name)
+    ---@param holder Declared
+    ---@param key any
+    ---@return number
+    local function read(holder, key)
+        local value = holder:get(key, "number")
+        local whole = WHOLE_RANGES[type_name] and math.tointeger(value)
+        if WHOLE_RANGES[type_name] and not (whole and (type_name == "index" or math.abs(whole) <= LARGEST_INT)) then
+            holder:fail(key, "%s does not fit the type %s", value, type_name)
+        end
+        return whole or value
     end
-    return { by_value = true, type = type_name, value = whole or value }
+    local value = read(declared, "value")
+    local values = declared.fields.values and declared:list("values", read)
+        or usual_values(value, WHOLE_RANGES[type_name] ~= nil)
+    local others = lists.filter(lists.unique(values), function(other)
+        return other ~= value
+    end)
+    local is_listed = declared.fields.values and true
+    return { by_value = true, type = type_name, value = value, other_values = others, is_listed = is_listed }
 end
 
 --- It may yet turn out to be a leading dimension or a stride.

@@ -1,6 +1,7 @@
 /* What Lua needs for users' families. */
 #include "guard.h"
 #include "problem.h"
+#include "tallies.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -62,6 +63,8 @@ static int prepare(lua_State *lua) {
     struct own_call call = {.signature = (uint64_t)integer(lua, "signature"),
                             .tolerance = number(lua, "tolerance"),
                             .poison = (unsigned char)integer(lua, "poison"),
+                            .is_speculative = integer(lua, "is_speculative"),
+                            .most_tries = integer(lua, "most_tries"),
                             .reference = function_in(library, "hone_reference"),
                             .make_inputs = function_in(library, "hone_inputs"),
                             .count = (int32_t)integer(lua, "count")};
@@ -79,9 +82,35 @@ static int fault(lua_State *lua) {
     return 1;
 }
 
+static int list_tallies(lua_State *lua) {
+    lua_newtable(lua);
+    for (const struct tally *tally = tallies; tally < tallies + TALLIES; tally++)
+        if (tally->results > 0) {
+            lua_newtable(lua);
+            set_text(lua, "name", tally->name);
+            set_boolean(lua, "is_unchanged", tally->is_unchanged);
+            set_integer(lua, "results", tally->results);
+            set_integer(lua, "blind", tally->blind);
+            set_integer(lua, "wrong", tally->wrong);
+            lua_rawseti(lua, -2, luaL_len(lua, -2) + 1);
+        }
+    return 1;
+}
+
+static int forget_tallies(lua_State *lua) {
+    (void)lua;
+    memset(tallies, 0, sizeof tallies);
+    return 0;
+}
+
 int open_native_family(lua_State *lua) {
-    static const luaL_Reg functions[] = {
-        {"guard", guard_call}, {"line_of", guard_line_of}, {"prepare", prepare}, {"fault", fault}, {0}};
+    static const luaL_Reg functions[] = {{"guard", guard_call},
+                                         {"line_of", guard_line_of},
+                                         {"prepare", prepare},
+                                         {"fault", fault},
+                                         {"tallies", list_tallies},
+                                         {"forget_tallies", forget_tallies},
+                                         {0}};
     luaL_newlib(lua, functions);
     return 1;
 }

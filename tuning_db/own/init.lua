@@ -16,7 +16,7 @@ local read_shapes = require("tuning_db.own.shapes")
 local sandbox = require("tuning_db.own.sandbox")
 
 local FIELDS =
-    lists.words("routine types arguments extent headers algorithms baseline shapes reference tolerance flops")
+    lists.words("routine types arguments extent headers algorithms baseline shapes reference tolerance flops skips")
 local LONGEST_NAME = 95
 
 ---@class OwnFamily
@@ -24,6 +24,7 @@ local LONGEST_NAME = 95
 ---@field paths string[] of every file that it consists of
 ---@field reference CSource
 ---@field flops? Formula
+---@field makes_inputs boolean its reference's file amends the random inputs
 ---@field digest integer of what decides a verdict, beside a variant's own text
 ---@field is_for_vendor boolean its kernels do not run on the host
 ---@field expand fun(name: string, values: table): string
@@ -61,6 +62,16 @@ local function read_tolerances(declared, types)
         end
     end
     return tolerances
+end
+
+---@param declared Declared
+---@return table<string, boolean>
+local function read_skips(declared)
+    local skips = {}
+    declared:list("skips", function(list, position)
+        skips[list:choice(position, { "values", "nonfinite", "large" })] = true
+    end, true)
+    return skips
 end
 
 ---@param declared Declared
@@ -106,6 +117,7 @@ end
 ---@return OwnFamily
 local function own_part(declared, family, sources)
     local tolerances, reference = read_tolerances(declared, family.types), sources:read_c(declared, "reference", {})
+    local skips, makes_inputs = read_skips(declared), reference.text:find(family.routine .. "_inputs%s*%(") ~= nil
     local count_flops = declared:callback("flops", formula.of)
     local flops = count_flops and count_flops(arguments.unknown_sizes(family.arguments))
     family.shapes = read_shapes(declared, { arguments = family.arguments, own = { flops = flops } }, family.algorithms)
@@ -116,7 +128,8 @@ local function own_part(declared, family, sources)
         paths = sources.paths,
         reference = reference,
         flops = flops,
-        digest = native.hash(native.encode({ family.arguments, tolerances }) .. reference.text),
+        makes_inputs = makes_inputs,
+        digest = native.hash(native.encode({ family.arguments, tolerances, skips }) .. reference.text),
         is_for_vendor = family.algorithms[1].vendor ~= nil,
         expand = function(name, values)
             local element, target = algorithms.facts(values.element, values.target)
@@ -129,6 +142,8 @@ local function own_part(declared, family, sources)
                 tolerance = tolerance,
                 flops = flops,
                 largest = largest,
+                skips = skips,
+                makes_inputs = makes_inputs,
                 is_for_vendor = family.own.is_for_vendor,
                 reference_file = reference.path,
             }

@@ -7,6 +7,9 @@
 ---@field line_of fun(made: table): integer?
 ---@field prepare fun(call: table) describes the next trial; struct own_call has the fields
 ---@field fault fun(): string? what was wrong with the reference's results for that trial
+--- Since forget_tallies, for each output and each plainly wrong answer: zeros, or with `is_unchanged` its input.
+---@field tallies fun(): {name: string, is_unchanged: boolean, results: integer, blind: integer, wrong: integer}[]
+---@field forget_tallies fun()
 local native_family = {}
 
 return native_family

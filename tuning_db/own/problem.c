@@ -1,6 +1,7 @@
 #include "problem.h"
 
 #include "gate/operand.h"
+#include "tallies.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -13,17 +14,13 @@ static struct own_call call;
 static const struct answer *answers_by_kind[MAX_KINDS];
 static struct finding fault;
 
-#define FOR_EACH_WORD(operand)                                                                               \
-    for (int64_t column = 0; column < (operand)->columns; column++)                                          \
-        for (int64_t i = column * (operand)->leading, end = i + (operand)->rows; i < end; i++)
-
 static bool is_poison(const struct own_operand *operand, const unsigned char *words, int64_t index) {
-    return bytes_are_all(call.poison, words + index * operand->word_bytes, (size_t)operand->word_bytes);
+    return own_operand_is_poison(&call, operand, words, index);
 }
 
 static void examine_reference(const struct own_operand *operand, const unsigned char *expected) {
     bool wrote = false;
-    FOR_EACH_WORD(operand) {
+    FOR_EACH_WORD (operand, i) {
         if (!isfinite(own_operand_get(operand, expected, i)) && !is_poison(operand, expected, i))
             REJECT(&fault, "fault",
                    "it gives %g in `%s`; if its inputs must lie in a certain range, declare their `range`",
@@ -40,9 +37,10 @@ static void examine_reference(const struct own_operand *operand, const unsigned 
 
 static double largest_in(const struct own_operand *operand, const unsigned char *words) {
     double largest = 0;
-    FOR_EACH_WORD(operand) {
+    FOR_EACH_WORD (operand, i) {
         const double magnitude = fabs(own_operand_get(operand, words, i));
-        largest = magnitude > largest && !is_poison(operand, words, i) ? magnitude : largest;
+        largest =
+            magnitude > largest && isfinite(magnitude) && !is_poison(operand, words, i) ? magnitude : largest;
     }
     return largest;
 }
@@ -62,14 +60,16 @@ static bool fill(const struct item *item, const union argument *arguments) {
     answers_by_kind[item->kind] = answer;
     if (!answer)
         REJECT(&fault, "fault", "the host has no memory left for it");
-    for (size_t i = 0; answer && i < call.operand_count; i++) {
+    else if (answer->is_refused)
+        REJECT(&fault, "fault", "the reference does not take it");
+    for (size_t i = 0; !fault.rejection && i < call.operand_count; i++) {
         const struct own_operand *operand = &call.operands[i];
         if (operand->is_read)
             memcpy(arguments[operand->position].pointer, answer->operands[i].before,
                    own_operand_bytes(operand));
         if (operand->is_written && operand->is_floating && answer->operands[i].scale == 0) {
             examine_reference(operand, answer->operands[i].after);
-            answer->operands[i].scale = scale_of(answer, i);
+            answer->operands[i].scale = fault.rejection ? 0 : scale_of(answer, i);
         }
     }
     return true;
@@ -80,7 +80,7 @@ static int64_t worst_word(const struct own_operand *operand, const unsigned char
                           const unsigned char *expected, double *worst) {
     const int64_t bytes = operand->word_bytes;
     int64_t place = 0;
-    FOR_EACH_WORD(operand) {
+    FOR_EACH_WORD (operand, i) {
         const double distance =
             fabs(own_operand_get(operand, actual, i) - own_operand_get(operand, expected, i));
         if ((operand->is_floating && distance <= *worst) ||
@@ -115,6 +115,8 @@ static void judge_output(const struct answer *answer, size_t output, const unsig
     failure_describe(&measure, "error in `%s` at row %" PRId64 ", column %" PRId64 " (%.9g, not %.9g)",
                      operand->name, row, column, own_operand_get(operand, actual, place),
                      own_operand_get(operand, expected, place));
+    if (operand->is_floating && !call.is_speculative)
+        tallies_count(&call, answer, output, actual);
     if (operand->is_floating)
         finding_bound(finding, measure.text, worst, call.tolerance);
     else if (worst > 0)
@@ -134,6 +136,16 @@ static hone_status call_routine(hone_handle handle, const char *routine, const c
     return hone_call_family(handle, routine, routine, type, call.signature, &arguments->scalar);
 }
 
+/* A pack calls an output of integers "inout". */
+static bool amend(const struct item *item, const union argument *scalars, size_t position,
+                  struct region *operand) {
+    (void)item, (void)scalars;
+    for (size_t i = 0; i < call.operand_count; i++)
+        if (call.operands[i].position == position && !call.operands[i].is_read)
+            operand->use = REGION_OUTPUT;
+    return true;
+}
+
 void own_problem_prepare(const struct own_call *next) {
     call = *next;
     fault = (struct finding){0};
@@ -141,7 +153,8 @@ void own_problem_prepare(const struct own_call *next) {
 }
 
 const struct problem *own_problem_for(const char *routine) {
-    static const struct problem problem = {.fill = fill, .judge = judge, .call = call_routine};
+    static const struct problem problem = {
+        .fill = fill, .judge = judge, .call = call_routine, .amend = amend};
     return strcmp(routine, call.routine) == 0 ? &problem : NULL;
 }
 

@@ -1,21 +1,28 @@
--- Where a user's family is checked. All that is known of its kernels is their grids, so the cases gather around the
--- sizes at which a variant takes another block.
+-- The problem of every user's family: it tells the C half of each trial, and judges the family's tolerance.
 
-local arguments = require("tuning_db.own.arguments")
 local errors = require("tuning_db.support.errors")
+local gate_cases = require("tuning_db.own.gate_cases")
+local gate_shapes = require("tuning_db.own.gate_shapes")
 local lists = require("tuning_db.support.lists")
 local native_family = require("native_family")
 local sizes = require("tuning_db.own.sizes")
 local value_types = require("generator.value_types")
 
-local LADDER = { 1, 2, 3, 7, 16, 31, 33, 64, 65, 129, 256, 257, 1025, 4099 }
-local SMALL, FURTHEST_EDGE, MOST_THREADS = 5, 1 << 20, 1 << 17
+-- A reference may take a step's timeout, or this long for each element. One that is tried on a speculative case is
+-- stopped by its own limit well before the second.
+local REFERENCE_SECONDS, SPECULATION_SECONDS = 1e-5, 120
 
--- The work that a case may grow to, for the sake of a number of blocks.
-local MOST_WORK, FEW_BLOCKS = 1 << 23, 64
+-- How far a tolerance may grow with a size.
+local WIDEST_TOLERANCE = 0.25
 
--- A reference may take a step's timeout, or this long for each element.
-local REFERENCE_SECONDS = 1e-5
+-- The elements that a reference may be given in all, in the search for those that it does not need.
+local SEARCH_WORK = 1 << 21
+
+-- In a far layout each column takes a page.
+local NARROW_WORK = 1 << 13
+
+-- A tolerance is too wide if it hides the answer in this share of the results.
+local BLIND_SHARE = 0.25
 
 --- What a worker is told of the family, in one type.
 ---@class OwnKernel
@@ -23,6 +30,8 @@ local REFERENCE_SECONDS = 1e-5
 ---@field tolerance number
 ---@field flops? Formula
 ---@field largest Shape of those that are tuned
+---@field skips table<string, boolean>
+---@field makes_inputs boolean
 ---@field is_for_vendor boolean
 ---@field reference_file string
 ---@field reference? string the path of its shared object, once that is built
@@ -31,134 +40,6 @@ local own = {}
 
 ---@type table<string, Problem>
 own.problems = {}
-
----@param kernel Kernel
----@param shape Shape
----@return number
-local function blocks_at(kernel, shape)
-    local blocks = 1
-    for _, steps in ipairs(assert(kernel.launch).grid) do
-        blocks = blocks * sizes.evaluate(kernel.arguments, steps, shape)
-    end
-    return blocks
-end
-
----@param shape Shape
----@param size Argument
----@param value integer
----@param serves Ranges
----@return Shape
-local function with(shape, size, value, serves)
-    return lists.merge(shape, { [size.name] = sizes.fit(size, value, serves) })
-end
-
---- Every size as near to `value` as it may be; where that leaves an array empty, a tuned shape scaled down.
----@param kernel Kernel
----@param serves Ranges
----@param value integer
----@return Shape
-local function all_near(kernel, serves, value)
-    local shape, tuned = {}, {}
-    for _, size in ipairs(arguments.sizes(kernel.arguments)) do
-        shape[size.name] = sizes.fit(size, value, serves)
-        tuned[size.name] = sizes.fit(size, kernel.own.largest[size.name], serves)
-    end
-    return sizes.work(kernel, shape) < math.huge and shape or sizes.shrink(kernel, tuned, 0, serves)
-end
-
---- The last value of a size before it takes more blocks; nil if it never does.
----@param kernel Kernel
----@param base Shape
----@param size Argument
----@param serves Ranges
----@return integer?
-local function edge_of(kernel, base, size, serves)
-    local low, high, blocks = base[size.name], FURTHEST_EDGE, blocks_at(kernel, base)
-    if blocks_at(kernel, with(base, size, high, serves)) <= blocks then
-        return nil
-    end
-    while high - low > 1 do
-        local middle = (low + high) // 2
-        local takes_more = blocks_at(kernel, with(base, size, middle, serves)) > blocks
-        low, high = takes_more and low or middle, takes_more and middle or high
-    end
-    return low
-end
-
---- Those that are valid and that the host can afford, and the first whatever it costs.
----@param kernel Kernel
----@param shapes Shape[]
----@return Shape[]
-local function affordable(kernel, shapes)
-    local seen = {}
-    return lists.filter(shapes, function(shape)
-        local key, blocks = lists.assignments(shape), blocks_at(kernel, shape)
-        local is_cheap = sizes.work(kernel, shape) <= sizes.HOST_WORK and blocks * kernel.threads <= MOST_THREADS
-        local is_wanted = not next(seen) or not seen[key] and is_cheap
-        seen[key] = true
-        return is_wanted
-    end)
-end
-
---- A full block and a ragged one in every direction; a size that takes no blocks is odd, and over a wave or a block.
----@param kernel Kernel
----@param serves Ranges
----@return Shape
-local function ragged(kernel, serves)
-    local base = all_near(kernel, serves, SMALL)
-    local shape = base
-    for _, size in ipairs(arguments.sizes(kernel.arguments)) do
-        local edge = edge_of(kernel, base, size, serves)
-        local wanted = edge and edge + edge // 2 + 1 or math.min(kernel.own.largest[size.name], 2 * kernel.threads) + 1
-        local larger = with(shape, size, wanted | 1, serves)
-        shape = sizes.work(kernel, larger) < math.huge and larger or shape
-    end
-    return sizes.shrink(kernel, shape, sizes.HOST_WORK // 4, serves)
-end
-
----@param serves Ranges
----@param kernel Kernel
----@return Shape[]
-local function sweep(serves, kernel)
-    local base = all_near(kernel, serves, SMALL)
-    local shapes = { ragged(kernel, serves), base, all_near(kernel, serves, 1), all_near(kernel, serves, 64) }
-    for _, size in ipairs(arguments.sizes(kernel.arguments)) do
-        local edge, top = edge_of(kernel, base, size, serves), serves[size.name] or {}
-        local values = lists.extend(edge and { edge - 1, edge, edge + 1, 2 * edge, 2 * edge + 1 } or {}, LADDER)
-        for _, value in ipairs(lists.extend(values, { kernel.own.largest[size.name], top[2] or size.limits.most })) do
-            table.insert(shapes, with(base, size, value, serves))
-        end
-    end
-    return affordable(kernel, shapes)
-end
-
---- Raises the sizes that take blocks, in turn, until there are so many.
----@param kernel Kernel
----@param start Shape
----@param blocks integer
----@return Shape
-local function grown(kernel, start, blocks)
-    local most_work = blocks > FEW_BLOCKS and math.min(MOST_WORK, sizes.work(kernel, kernel.own.largest)) or MOST_WORK
-    local shape = start
-    repeat
-        local before = shape
-        for _, size in ipairs(arguments.sizes(kernel.arguments)) do
-            local larger = with(shape, size, shape[size.name] * 3 // 2 + 1 | 1, kernel.serves)
-            local helps = blocks_at(kernel, shape) < blocks and edge_of(kernel, shape, size, kernel.serves)
-            shape = helps and sizes.work(kernel, larger) <= most_work and larger or shape
-        end
-    until shape == before
-    return shape
-end
-
---- A case's `items` are the blocks that it wants.
----@param kernel Kernel
----@param case Case
----@return Shape
-function own.scalars(kernel, case)
-    local shape = (case.items or 1) > 1 and grown(kernel, case.shape, case.items) or case.shape
-    return sizes.laid_out(kernel.arguments, shape, case.padding or 0)
-end
 
 ---@param kernel Kernel
 ---@param position integer
@@ -176,7 +57,7 @@ local function describe_operand(kernel, position, values)
             is_read = operand.direction ~= "out",
             is_written = operand.direction ~= "in",
             is_floating = held.is_floating,
-            is_batched = operand.count ~= nil,
+            is_batched = operand.count ~= nil and values[operand.stride] ~= 0,
             word_bytes = held.alignment,
             element_words = held.bytes // held.alignment,
             rows = rows,
@@ -187,25 +68,85 @@ local function describe_operand(kernel, position, values)
         }
 end
 
---- Creating a trial runs the reference. What goes wrong then is no variant's fault, and ends the run.
----@param bench Bench
----@param plan table
+---@param kernel Kernel
 ---@param values Shape
----@return Trial?
----@return string? cause
-function own.trial(bench, plan, values)
-    local kernel = bench.kernel
-    local call = lists.merge(kernel.own, { routine = kernel.routine, poison = plan.poison, count = -1, operands = {} })
+---@param more table further fields of the call
+local function prepare(kernel, values, more)
+    local call = lists.merge(kernel.own, { routine = kernel.routine, count = -1, operands = {} }, more)
     for position, argument in ipairs(kernel.arguments) do
         call.operands[#call.operands + 1] = describe_operand(kernel, position, values)
         call.count = lists.find(kernel.arguments, "count", argument.name) and position - 1 or call.count
     end
-    local doing = ("%s: the reference, at %s"):format(call.reference_file, lists.assignments(values))
-    bench.announce({ doing = doing, seconds = REFERENCE_SECONDS * sizes.work(kernel, values) })
     native_family.prepare(call)
+end
+
+--- Creating a trial runs the reference. What goes wrong then is no variant's fault, and ends the run; but a
+--- speculative case is only left out.
+---@param bench Bench
+---@param case Case
+---@param plan table
+---@param values Shape
+---@return Trial?
+---@return string? cause
+function own.trial(bench, case, plan, values)
+    local kernel, work = bench.kernel, sizes.work(bench.kernel, values)
+    local tolerance = kernel.own.tolerance
+    local doing = ("%s: the reference, at %s"):format(kernel.own.reference_file, lists.assignments(values))
+    bench.announce({ doing = doing, seconds = case.is_speculative and SPECULATION_SECONDS or REFERENCE_SECONDS * work })
+    prepare(kernel, values, {
+        poison = plan.poison,
+        tolerance = math.max(tolerance, math.min(tolerance * (case.growth or 1), WIDEST_TOLERANCE)),
+        is_speculative = case.is_speculative or false,
+        most_tries = math.ceil(SEARCH_WORK / work),
+    })
     local trial, cause = bench.device:new_trial(plan)
-    errors.check(not native_family.fault(), ("%s: %s"):format(doing, native_family.fault()))
-    return trial, cause
+    local fault = native_family.fault()
+    if fault and trial then
+        trial:close()
+    end
+    errors.check(case.is_speculative or not fault, ("%s: %s"):format(doing, fault))
+    return not fault and trial or nil, cause or case.growth and fault
+end
+
+--- Gives each argument's filling: of an input, the number of its range that is nearest to 0.
+---@param kernel Kernel
+---@param values Shape
+---@return integer[]
+function own.prepare_probe(kernel, values)
+    prepare(kernel, values, { poison = 0, is_speculative = false, most_tries = 0 })
+    return lists.map(kernel.arguments, function(argument)
+        local range = argument.direction ~= "out" and argument.range
+        local held = value_types(argument.type, kernel.element)
+        return range and held and sizes.bits(held, math.max(range[1], math.min(range[2], 0))) or 0
+    end)
+end
+
+--- Tells of a tolerance under which plainly wrong outputs would pass, and rejects a kernel that gives them.
+---@return string? note
+local function judge_tolerance()
+    local warnings = {}
+    for _, tally in ipairs(native_family.tallies()) do
+        if tally.blind > 0 and tally.blind >= BLIND_SHARE * tally.results then
+            local wrong = (tally.is_unchanged and "an unwritten `%s`" or "zeros in `%s`"):format(tally.name)
+            local warning = "the tolerance would let %s pass in %d of %d results"
+            warning = warning:format(wrong, tally.blind, tally.results)
+            if 2 * tally.wrong > tally.blind then
+                local detail = ("%s, and in %d the kernel gives just that"):format(warning, tally.wrong)
+                error({ status = tally.is_unchanged and "unwritten" or "inaccurate", detail = detail })
+            end
+            warnings[#warnings + 1] = warning
+        end
+    end
+    return warnings[1] and table.concat(warnings, ", and ") .. ": lower it, or narrow the inputs' `range`"
+end
+
+---@param kernel Kernel
+---@return fun(): Notes
+local function begin(kernel)
+    native_family.forget_tallies()
+    return function()
+        return { tolerance = judge_tolerance(), skipped = gate_cases.left_out(kernel) }
+    end
 end
 
 ---@param routine string
@@ -215,15 +156,22 @@ function own.learn(routine, sized)
         plain_input = "uniform",
         hard_input = "coarse",
         varied_input = "uniform",
-        sweep = sweep,
-        corners = function(serves, kernel)
-            return affordable(kernel, { ragged(kernel, serves), all_near(kernel, serves, 1) })
-        end,
+        sweep = gate_shapes.sweep,
+        corners = gate_shapes.corners,
+        grow = gate_shapes.grow,
+        edges = gate_cases.edges,
+        long = gate_cases.long,
+        probes = gate_cases.probes,
+        begin = begin,
         shrink = function(_, kernel)
-            return ragged(kernel, kernel.serves)
+            return gate_shapes.ragged(kernel, kernel.serves)
         end,
-        edges = function()
-            return {}
+        typical = function(serves, kernel)
+            return { { shape = gate_shapes.ragged(kernel, serves), input = "uniform" } }
+        end,
+        narrow = function(serves, kernel)
+            local shape = sizes.shrink(kernel, gate_shapes.ragged(kernel, serves), NARROW_WORK, serves)
+            return { { shape = shape, input = "uniform" } }
         end,
         bytes = function(shape, element)
             return math.floor(sizes.total(sized.arguments, shape, function(operand)

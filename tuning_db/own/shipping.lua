@@ -26,12 +26,14 @@ end
 ---@param family Family
 ---@param pack string
 ---@param manifest string
+---@param included string[] the files that compilers have read for it
 ---@return string path of the C file
-return function(out, family, pack, manifest)
+return function(out, family, pack, manifest, included)
+    local paths = lists.extend(lists.extend({}, assert(family.own).paths), included)
     local stem = out:match("(.*[^/])%.c$") or out .. "/" .. family.routine
     local header = stem:match("[^/]*$") .. ".h"
     errors.check(not header:find('[%c"\\]'), ("C cannot include a file called %s"):format(header))
-    for _, path in ipairs(assert(family.own).paths) do
+    for _, path in ipairs(paths) do
         local is_same = native.real_path(path) == native.real_path(stem .. ".c")
             or native.real_path(path) == native.real_path(stem .. ".h")
         errors.check(not is_same, ("%s is a part of the family: name another --out"):format(path))
@@ -40,7 +42,7 @@ return function(out, family, pack, manifest)
     update(stem .. ".h", interface.header(family))
     files.write(stem .. ".manifest.json", manifest)
     files.write(stem .. ".c", interface.source(family, header, pack))
-    local dependencies = lists.unique(lists.map(family.own.paths, escaped))
+    local dependencies = lists.unique(lists.map(paths, escaped))
     files.write(stem .. ".d", ("%s: %s\n"):format(escaped(stem .. ".c"), table.concat(dependencies, " ")))
     return stem .. ".c"
 end

@@ -123,38 +123,28 @@ function sizes.objection(sized, shape)
     end
 end
 
---- The sizes with the leading dimensions and strides, each `padding` more than it must be.
----@param arguments Argument[]
----@param shape Shape
----@param padding integer
----@return Shape
-function sizes.laid_out(arguments, shape, padding)
-    local values = lists.merge(shape)
-    for _, key in ipairs({ "leading", "stride" }) do
-        for _, operand in ipairs(arguments) do
-            local name, rows, columns = operand[key], sizes.extents(arguments, operand, shape)
-            if name and not shape[name] then
-                local least = key == "leading" and rows or (values[operand.leading] or rows) * columns
-                values[name] = math.max(values[name] or 0, math.floor(least) + padding)
-            end
-        end
-    end
-    return values
+--- A number as the eight bytes of an argument.
+---@param held ValueType
+---@param number number
+---@return integer
+function sizes.bits(held, number)
+    return held.is_floating and ("<i8"):unpack((held.alignment == 4 and "<fxxxx" or "<d"):pack(number))
+        or math.floor(number)
 end
 
 --- The eight bytes of every argument but the operands.
 ---@param arguments Argument[]
 ---@param element Element
----@param values Shape as laid_out gives them
+---@param values Shape with the leading dimensions and strides, and any numbers that are not their `value`
 ---@return integer[]
 function sizes.slots(arguments, element, values)
     return lists.map(arguments, function(argument)
-        local held = value_types(argument.type, element)
-        if argument.value and assert(held).is_floating then
-            return (("<i8"):unpack((assert(held).bytes == 4 and "<fxxxx" or "<d"):pack(argument.value)))
+        if argument.value then
+            return sizes.bits(assert(value_types(argument.type, element)), values[argument.name] or argument.value)
         end
-        local derived = argument.formula and math.floor(sizes.evaluate(arguments, argument.formula, values))
-        return derived or argument.value or values[argument.name] or 0
+        return argument.formula and math.floor(sizes.evaluate(arguments, argument.formula, values))
+            or values[argument.name]
+            or 0
     end)
 end
 

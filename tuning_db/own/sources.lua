@@ -10,7 +10,7 @@ local template = require("generator.template")
 ---@class CSource
 ---@field name string
 ---@field path string
----@field text string ends with a hash of the files that it includes
+---@field text string
 ---@field includes string[] absolute directories, its own first
 
 ---@class Sources
@@ -20,13 +20,12 @@ local template = require("generator.template")
 local Sources = {}
 Sources.__index = Sources
 
---- The same text, whichever way an editor has saved it.
 ---@param path string
 ---@return string
 function Sources.text_of(path)
     local bytes = files.read(path)
     errors.check(not bytes:find("\0", 1, true), path .. " is not UTF-8 text: if it is UTF-16, save it as UTF-8")
-    return (bytes:gsub("^\u{FEFF}", ""):gsub("\r\n?", "\n"):gsub("[ \t]+\n", "\n"):gsub("%s*$", "\n", 1))
+    return files.tidy(bytes)
 end
 
 ---@param family_file string
@@ -66,29 +65,6 @@ function Sources:read(path)
     return Sources.text_of(path)
 end
 
---- Whatever a file includes from beside it or from `directories`, under any condition.
----@private
----@param path string
----@param text string
----@param directories string[]
----@param seen table<string, boolean>
----@return string
-function Sources:included(path, text, directories, seen)
-    local texts = {}
-    for name in text:gmatch('#%s*include%s*["<]([^">\n]+)') do
-        local found = lists.map(lists.extend({ path:match("(.*)/") }, directories), function(directory)
-            local place = name:find("^/") and name or directory .. "/" .. name
-            return native.file_kind(place) ~= "directory" and native.real_path(place) or nil
-        end)[1]
-        if found and not seen[found] then
-            seen[found] = true
-            local header = self:read(found)
-            table.insert(texts, header .. self:included(found, header, directories, seen))
-        end
-    end
-    return table.concat(texts)
-end
-
 ---@param declared Declared
 ---@param key string
 ---@param includes string[]
@@ -97,11 +73,10 @@ function Sources:read_c(declared, key, includes)
     local name = declared:get(key, "string")
     local path = self:find(declared, key, name, false)
     local text, absolute = self:read(path), assert(native.real_path(path))
-    local digest = native.hash(self:included(absolute, text, includes, {}))
     return {
         name = name,
         path = path,
-        text = ("%s/* %016x */\n"):format(text, digest),
+        text = text,
         includes = lists.extend({ (absolute:match("(.*)/")) }, includes),
     }
 end

@@ -20,60 +20,83 @@ static size_t workspace_bytes(const struct sample *sample) {
     return bytes;
 }
 
-static bool measure(const struct item *item, const union argument *scalars, size_t position,
-                    struct pack_argument *operand) {
+static bool is_output(const char *routine, size_t position) {
+    return (position == DENSE) == makes_dense(routine);
+}
+
+/* The dense matrix has lines that are a leading dimension apart; any other array is one line. */
+static size_t line_length(const struct sample *sample, size_t position) {
+    const struct sample_array array = sample_array(sample, position);
+    return position == DENSE && !array.is_absent ? (size_t)sample->dense.ld : array.elements;
+}
+
+static bool amend(const struct item *item, const union argument *scalars, size_t position,
+                  struct region *operand) {
     const struct sample *sample = sample_for(item, scalars);
     if (!sample)
         return false;
     const struct sample_array array =
-        position == WORKSPACE ? (struct sample_array){NULL, workspace_bytes(sample) / WORKSPACE_ALIGNMENT,
-                                                      WORKSPACE_ALIGNMENT, WORKSPACE_ALIGNMENT}
-                              : sample_array(sample, position);
-    operand->fixed_rows = (uint32_t)array.elements;
-    operand->element_bytes = (uint32_t)array.element_bytes;
-    operand->alignment = (uint32_t)array.alignment;
+        position == WORKSPACE
+            ? (struct sample_array){NULL, workspace_bytes(sample) / WORKSPACE_ALIGNMENT, WORKSPACE_ALIGNMENT,
+                                    WORKSPACE_ALIGNMENT, sample->only_counts}
+            : sample_array(sample, position);
+    operand->element_bytes = array.element_bytes;
+    operand->word_bytes = array.alignment;
+    operand->rows = position == WORKSPACE ? array.elements : line_length(sample, position);
+    operand->columns = array.elements / operand->rows;
+    operand->leading = (position == DENSE ? (size_t)scalars[LD].scalar : operand->rows) * array.element_bytes;
+    operand->stride = operand->columns * operand->leading;
+    operand->use = array.is_absent                ? REGION_ABSENT
+                   : operand->use == REGION_INPUT ? REGION_INPUT
+                                                  : REGION_OUTPUT;
     return true;
+}
+
+static size_t own_workspace(const struct item *item, const union argument *scalars) {
+    const struct sample *sample = sample_for(item, scalars);
+    return sample && sample->only_counts ? workspace_bytes(sample) : 0;
 }
 
 static bool fill(const struct item *item, const union argument *arguments) {
     const struct sample *sample = sample_for(item, arguments);
     for (size_t i = 0; sample && i < sizeof positions / sizeof *positions; i++) {
         const struct sample_array array = sample_array(sample, positions[i]);
-        if ((positions[i] == DENSE) != makes_dense(item->routine))
-            memcpy(arguments[positions[i]].pointer, array.data, array.elements * array.element_bytes);
+        const size_t length = line_length(sample, positions[i]), size = array.element_bytes;
+        for (size_t line = 0; !is_output(item->routine, positions[i]) && line * length < array.elements;
+             line++)
+            memcpy((char *)arguments[positions[i]].pointer + line * (size_t)arguments[LD].scalar * size,
+                   (char *)array.data + line * length * size, length * size);
     }
     return sample != NULL;
 }
 
-/* The dense matrix's padding, and the one element of an array that the format lacks, are no output. */
-static bool is_output(const struct sample *sample, size_t position, size_t at) {
-    const hone_sparse_matrix *sparse = &sample->sparse;
-    const hone_dense_matrix *dense = &sample->dense;
-    if (position == DENSE)
-        return (int64_t)at % dense->ld < (dense->order == HONE_ROW_MAJOR ? dense->columns : dense->rows);
-    return (position == OFFSETS   ? sparse->offsets.length + sparse->row_indices.length
-            : position == INDICES ? sparse->indices.length
-                                  : sparse->values.length) > 0;
+/* `first` is where the line starts in its operand. */
+static void judge_line(const char *name, size_t first, const char *was, const char *is,
+                       struct sample_array expected, struct finding *finding) {
+    const size_t size = expected.element_bytes;
+    if (expected.is_absent && memcmp(is, was, size) != 0)
+        REJECT(finding, "out_of_bounds", "`%s`, which this format does not have, was written", name);
+    if (expected.is_absent || memcmp(is, expected.data, expected.elements * size) == 0)
+        return;
+    size_t at = 0;
+    while (memcmp(is + at * size, (char *)expected.data + at * size, size) == 0)
+        at++;
+    REJECT(finding, memcmp(is + at * size, was + at * size, size) == 0 ? "unwritten" : "inaccurate",
+           "%s[%zu] is not the reference's", name, first + at);
 }
 
 static void judge(const struct item *item, const union argument *before, const union argument *after,
                   struct finding *finding) {
     const struct sample *sample = sample_for(item, before);
     for (size_t i = 0; i < sizeof positions / sizeof *positions; i++) {
-        const struct sample_array expected = sample_array(sample, positions[i]);
-        const size_t size = expected.element_bytes;
+        struct sample_array line = sample_array(sample, positions[i]);
+        const size_t lines = line.elements / line_length(sample, positions[i]), size = line.element_bytes;
         const char *was = before[positions[i]].pointer, *is = after[positions[i]].pointer;
-        if ((positions[i] == DENSE) != makes_dense(item->routine) ||
-            memcmp(is, expected.data, expected.elements * size) == 0)
-            continue;
-        for (size_t at = 0; at < expected.elements && !finding->rejection; at++) {
-            const bool is_unchanged = memcmp(is + at * size, was + at * size, size) == 0;
-            if (!is_output(sample, positions[i], at) && !is_unchanged)
-                REJECT(finding, "out_of_bounds", "the padding of `%s` was written", names[i]);
-            if (is_output(sample, positions[i], at) &&
-                memcmp(is + at * size, (char *)expected.data + at * size, size) != 0)
-                REJECT(finding, is_unchanged ? "unwritten" : "inaccurate", "%s[%zu] is not the reference's",
-                       names[i], at);
+        line.elements /= lines;
+        for (size_t done = 0; is_output(item->routine, positions[i]) && done < lines; done++) {
+            const size_t first = done * (size_t)before[LD].scalar;
+            judge_line(names[i], first, was + first * size, is + first * size, line, finding);
+            line.data = (char *)line.data + line.elements * size;
         }
     }
 }
@@ -85,6 +108,7 @@ static hone_status call(hone_handle handle, const char *routine, const char *typ
     hone_dense_matrix dense = sample->dense;
     hone_sparse_matrix sparse = sample->sparse;
     dense.values = arguments[DENSE].pointer;
+    dense.ld = arguments[LD].scalar;
     sparse.offsets.data = sparse.row_indices.data = arguments[OFFSETS].pointer;
     sparse.indices.data = arguments[INDICES].pointer;
     sparse.values.data = arguments[VALUES].pointer;
@@ -98,7 +122,10 @@ static hone_status call(hone_handle handle, const char *routine, const char *typ
     hone_analysis analysis;
     TRY(hone_dense2sparse_analyze(handle, &dense, sample->threshold, &analysed, arguments[WORKSPACE].pointer,
                                   workspace_bytes(sample), &analysis));
+    /* Of a blank matrix only some blocks have been counted. */
+    if (sample->is_blank)
+        analysis.sparse = sparse;
     return hone_dense2sparse(handle, &analysis, &sparse);
 }
 
-const struct problem conversion_problem = {fill, judge, call, measure};
+const struct problem conversion_problem = {fill, judge, call, amend, own_workspace};

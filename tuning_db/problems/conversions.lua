@@ -53,16 +53,28 @@ local function combinations(serves, sizes, formats)
 end
 
 ---@param serves Ranges
+---@param inputs string[]
+---@param sizes integer[][]
+---@param formats Shape[]
+---@param more table
+---@return Case[]
+local function cases_of(serves, inputs, sizes, formats, more)
+    local cases = {}
+    for _, input in ipairs(inputs) do
+        for _, shape in ipairs(combinations(serves, sizes, formats)) do
+            cases[#cases + 1] = lists.merge(more, { shape = shape, input = input, has_duplicates = input == "corrupt" })
+        end
+    end
+    return cases
+end
+
+---@param serves Ranges
 ---@param kernel Kernel
 ---@return Case[]
 local function edges(serves, kernel)
     local cases = {}
     local function add(inputs, sizes, formats)
-        for _, input in ipairs(inputs) do
-            for _, shape in ipairs(combinations(serves, sizes, formats)) do
-                cases[#cases + 1] = { shape = shape, input = input, items = 1, tight = true }
-            end
-        end
+        lists.extend(cases, cases_of(serves, inputs, sizes, formats, { items = 1, tight = true }))
     end
     add({ "empty", "full", "last_only", "growing_tail" }, { { 36, 72 } }, FORMATS)
     add({ "widened" }, { { 9, 70 } }, { FORMATS[4], FORMATS[6] })
@@ -72,6 +84,8 @@ local function edges(serves, kernel)
         add({ "uneven", "pruned" }, { { 700, 3 }, { 2, 3000 } }, { { layout = COUNTS } })
         -- Rows of several chunks, in which a run of slots must be searched for.
         add({ "uneven" }, { { 4, 3300 } }, { FORMATS[1], FORMATS[4], FORMATS[6] })
+        local no_columns = { m = 70, n = 0, row_major = 0, base = 1 }
+        cases[#cases + 1] = space.covers(serves, no_columns) and { shape = no_columns, input = "empty", items = 1 } or nil
         -- More rows than a panel has.
         add({ "fifth" }, { { 4200, 33 } }, { FORMATS[1] })
         -- More groups of marks than the last wave scans in one turn.
@@ -83,15 +97,59 @@ local function edges(serves, kernel)
     return cases
 end
 
+--- Entries out of order take another way to the dense matrix.
+---@param serves Ranges
+---@param kernel Kernel
+---@return Case[]
+local function typical(serves, kernel)
+    local inputs = { "uneven", kernel.routine == "sparse2dense" and "reversed" or nil }
+    return cases_of(serves, inputs, { { 16, 40 } }, FORMATS, { items = 1 })
+end
+
+--- Rows, columns and entries that 16 bits cannot count.
+---@param serves Ranges
+---@return Case[]
+local function long(serves)
+    local sizes, formats = { { 1, 70001 }, { 70001, 1 } }, { FORMATS[1], FORMATS[2], FORMATS[4], FORMATS[6] }
+    local cases = cases_of(serves, { "full" }, sizes, formats, { items = 1 })
+    -- One line lies the same in either order, so they take turns.
+    return lists.filter(cases, function(case)
+        return case.shape.layout % 2 == case.shape.row_major
+    end)
+end
+
+--- Matrices of zeros, with one side that 32 bits cannot count.
+---@param serves Ranges
+---@return Probe[]
+local function probes(serves)
+    local list = {}
+    for row_major = 0, (serves.m or serves.n or serves.row_major) and -1 or 1 do
+        for _, side in ipairs({ "m", "n" }) do
+            local function with_side(length)
+                local shape = { m = 3, n = 3, row_major = row_major, wide_offsets = 1, wide_indices = 1 }
+                shape[side] = length
+                return { shape = shape, input = "blank", items = 1, blocks = { -1, 0 } }
+            end
+            list[#list + 1] = { small = with_side((1 << 20) + 3), large = with_side((5 << 31) + 3) }
+        end
+    end
+    return list
+end
+
 ---@type Problem
 local problem = {
     plain_input = "fifth",
     hard_input = "uneven",
     varied_input = "uneven",
 
-    complete = function(values, padding)
-        values.ld = (values.row_major == 1 and values.n or values.m) + padding
+    amend = function(operand, shape)
+        local extents = shape.row_major == 1 and { rows = "n", columns = "m" } or { rows = "m", columns = "n" }
+        return operand.name == "dense" and lists.merge(operand, extents, { leading = "ld" }) or nil
     end,
+
+    typical = typical,
+    long = long,
+    probes = probes,
 
     sweep = function(serves)
         return combinations(serves, { { 1, 1 }, { 1, 1100 }, { 300, 1 }, { 5, 7 }, { 64, 64 }, { 33, 130 } }, FORMATS)

@@ -106,7 +106,7 @@ static hone_status call_rotg(hone_handle handle, const char *routine, const char
     return HONE_INVALID_VALUE;
 }
 
-const struct problem rotg_problem = {fill_rotg, judge_rotg, call_rotg, NULL};
+const struct problem rotg_problem = {.fill = fill_rotg, .judge = judge_rotg, .call = call_rotg};
 
 static bool fill_rotmg(const struct item *item, const union argument *arguments) {
     static const double special[][4] = {
@@ -204,4 +204,4 @@ static hone_status call_rotmg(hone_handle handle, const char *routine, const cha
     return HONE_INVALID_VALUE;
 }
 
-const struct problem rotmg_problem = {fill_rotmg, judge_rotmg, call_rotmg, NULL};
+const struct problem rotmg_problem = {.fill = fill_rotmg, .judge = judge_rotmg, .call = call_rotmg};

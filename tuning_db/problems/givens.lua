@@ -28,6 +28,12 @@ local function problem(elements_moved, flops_per_item)
         sweep = only_shape,
         corners = only_shape,
         edges = edges,
+        typical = function()
+            return { { shape = {}, input = "special" } }
+        end,
+        smallest = function()
+            return { { shape = {}, input = "uniform" }, { shape = {}, input = "special" } }
+        end,
         bytes = function(shape, element)
             return shape.batch * elements_moved * element.bytes
         end,

@@ -63,6 +63,11 @@ static double complex zero_pivot(const struct square *matrix, int64_t i, int64_t
     return i == square_chosen_row(matrix) || j == square_chosen_row(matrix) ? 0 : dominant(matrix, i, j);
 }
 
+/* Nearly all of it has a factor, and `info` is as large as it can be. */
+static double complex last_pivot_negative(const struct square *matrix, int64_t i, int64_t j) {
+    return (j == matrix->n - 1 ? -1 : 1) * dominant(matrix, i, j);
+}
+
 /* For n = 2: copies of [4 2; 2 5], and last [1 2; 2 1]. */
 static double complex last_indefinite(const struct square *matrix, int64_t i, int64_t j) {
     return i != j ? 2 : matrix->item->is_last ? 1 : 4 + (double)i;
@@ -84,6 +89,7 @@ const struct square_input *hermitian_input_find(const char *name) {
         {"nan_below", nan_below, NULL, false},
         {"infinite_pivot", infinite_pivot, NULL, false},
         {"zero_pivot", zero_pivot, NULL, false},
+        {"last_pivot_negative", last_pivot_negative, NULL, false},
         {"last_indefinite", last_indefinite, two_one_two, false},
     };
     for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++)

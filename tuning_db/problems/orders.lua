@@ -5,6 +5,8 @@ local lists = require("tuning_db.support.lists")
 -- Every order of a range is checked if there are no more than this.
 local WIDEST_CLASS = 128
 
+local LONG_SECONDS = 120
+
 local orders = {}
 
 --- Of a variant that has a size class.
@@ -54,6 +56,40 @@ function orders.edges(serves)
             edges[#edges + 1] = lists.merge(edge, { shape = lists.merge(shape, edge.shape or {}) })
         end
     end
+end
+
+--- The middle one of the corners, in each triangle.
+---@param serves Ranges
+---@param top integer
+---@param input string
+---@return Case[]
+function orders.typical(serves, top, input)
+    local n = math.max(serves.n and serves.n[1] or 1, (orders.limit(serves) or top) * 2 // 5 | 1)
+    return lists.map(orders.served(serves, { n }), function(shape)
+        return { shape = shape, input = input }
+    end)
+end
+
+--- Two cases of the smallest order that has more than a diagonal.
+---@param serves Ranges
+---@param input string
+---@return Case[]
+function orders.smallest(serves, input)
+    local range = serves.n or { 1, 2 }
+    local shapes = orders.served(serves, { math.max(range[1], math.min(range[2], 2)) })
+    return shapes[1] and { { shape = shapes[1], input = input }, { shape = shapes[#shapes], input = input } } or {}
+end
+
+--- One matrix, at whose rows `threads` take a fourth turn, and whose positions do not fit into 8 bits. The triangles
+--- share their code, so one will do.
+---@param serves Ranges
+---@param threads integer
+---@param edge table
+---@return Case[]
+function orders.long(serves, threads, edge)
+    local shape = orders.served(serves, { math.max(3 * threads + 19, 300) })[1]
+    local case = { items = 1, seconds = LONG_SECONDS }
+    return { shape and lists.merge(edge, case, { shape = lists.merge(shape, edge.shape or {}) }) }
 end
 
 --- A large matrix is checked at a size of a few panels before it is timed.

@@ -203,4 +203,4 @@ static hone_status call(hone_handle handle, const char *routine, const char *typ
     return HONE_INVALID_VALUE;
 }
 
-const struct problem potrf_problem = {fill, judge, call, NULL};
+const struct problem potrf_problem = {.fill = fill, .judge = judge, .call = call};

@@ -1,5 +1,6 @@
 -- The shapes and inputs on which Cholesky variants are checked. hermitian_inputs.c defines the inputs.
 
+local lists = require("tuning_db.support.lists")
 local orders = require("tuning_db.problems.orders")
 
 -- Without a size class, the largest n that is checked in depth: three of the widest panels.
@@ -21,6 +22,14 @@ return {
         return orders.served(serves, { serves.n and top or 70, top * 2 // 5 | 1, serves.n and serves.n[1] or 1 })
     end,
 
+    typical = function(serves)
+        return orders.typical(serves, UNLIMITED_TOP, "mixed")
+    end,
+
+    smallest = function(serves)
+        return orders.smallest(serves, "mixed")
+    end,
+
     edges = function(serves, kernel)
         local top, edges, add = orders.limit(serves) or UNLIMITED_TOP, orders.edges(serves)
         add({ 34, 50, 70, top }, { input = "four_times_min", under_load = true })
@@ -32,7 +41,9 @@ return {
         add({ 2 }, { input = "last_indefinite", items = 262145, tight = true })
         -- The tiles that a launch shares out form triangles of every side up to five.
         add({ kernel.span > 0 and 6 * kernel.span + 1 or 0 }, { input = "mixed" })
-        return edges
+        -- Only the baseline, which serves every order, loops over rows.
+        local threads = serves.n and 0 or kernel.threads
+        return lists.extend(edges, orders.long(serves, threads, { input = "last_pivot_negative" }))
     end,
 
     -- One triangle is read and written.

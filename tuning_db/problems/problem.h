@@ -3,6 +3,7 @@
 #define HONE_PROBLEM_H
 
 #include "backends/backend.h"
+#include "gate/observer/region.h"
 
 /* The outcome of checks: the first rejection, and the error that came closest to its bound. */
 struct finding {
@@ -42,10 +43,13 @@ struct problem {
     hone_status (*call)(hone_handle handle, const char *routine, const char *type,
                         const union argument *arguments);
 
-    /* Only for operands of type "bytes". Gives at least one element; false if there is no memory to find out.
-     */
-    bool (*measure)(const struct item *item, const union argument *scalars, size_t position,
-                    struct pack_argument *operand);
+    /* Optional: corrects what an operand's declaration implies, such as the size of one of type "bytes". It
+     * leaves at least one element, and is false if there is no memory to find out. */
+    bool (*amend)(const struct item *item, const union argument *scalars, size_t position,
+                  struct region *operand);
+
+    /* Optional: the bytes of workspace that the routine reserves beside its launch's. */
+    size_t (*own_workspace)(const struct item *item, const union argument *scalars);
 };
 
 const struct problem *problem_find(const char *routine);

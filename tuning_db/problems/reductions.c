@@ -151,4 +151,4 @@ static hone_status call(hone_handle handle, const char *routine, const char *typ
     return HONE_INVALID_VALUE;
 }
 
-const struct problem reduction_problem = {fill, judge, call, NULL};
+const struct problem reduction_problem = {.fill = fill, .judge = judge, .call = call};

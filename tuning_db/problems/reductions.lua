@@ -31,7 +31,7 @@ local function edges(serves, kernel)
         list.add({ landmarks[2], list.deep }, landmarks[1], {}, { items = 1 })
     end
     -- A y of one element halves the memory that these take.
-    local lean, huge = is_dot and { incy = 0 } or {}, { items = 1, twin = vectors.TWIN }
+    local lean, huge = is_dot and { incy = 0 } or {}, { items = 1, smaller = vectors.SMALLER }
     local decided_last = routine == "iamin" and "smallest_last" or "three_then_four"
     list.add({ 1 << 32 }, decided_last, lean, huge)
     if is_sum then
@@ -55,13 +55,21 @@ local function edges(serves, kernel)
     return list.cases
 end
 
+--- A block that is left out stands for one that met only zeros. NaN beats those even in iamin.
+---@param serves Ranges
+---@param kernel Kernel
+---@return Case[]
+local function long(serves, kernel)
+    return vectors.long(serves, kernel, kernel.routine == "iamin" and "zeros_then_nan" or "ends", (1 << 16) + 1)
+end
+
 ---@param passes integer
 ---@param real_flops number
 ---@param complex_flops number
 ---@param hard_input string
 ---@return Problem
 local function problem(passes, real_flops, complex_flops, hard_input)
-    return vectors.problem({ edges = edges, hard_input = hard_input }, passes, function(element)
+    return vectors.problem({ edges = edges, long = long, hard_input = hard_input }, passes, function(element)
         return element.complex and complex_flops or real_flops
     end)
 end

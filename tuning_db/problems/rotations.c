@@ -34,7 +34,9 @@ static void fill_angle(const struct item *item, const union argument *arguments)
 static void fill_param(const struct item *item, const union argument *arguments) {
     static const int flags[] = {-1, 0, -2, 1};
     const struct element_type type = element_type(item->type);
-    const int flag = strcmp(item->input, "uniform") == 0 ? -1 : flags[(item->kind + item->seed) % 4];
+    const int flag = strcmp(item->input, "uniform") == 0 || strcmp(item->input, "ends") == 0
+                         ? -1
+                         : flags[(item->kind + item->seed) % 4];
     element_set(type, arguments[PARAM].pointer, 0, flag);
     for (int64_t i = 1; i < PARAM_LENGTH; i++)
         if (flag == -1 || flag == (i == 1 || i == 4))
@@ -183,4 +185,4 @@ static hone_status call(hone_handle handle, const char *routine, const char *typ
     return call_with(handle, routine, type, arguments, c_or_param, s);
 }
 
-const struct problem rotation_problem = {fill, judge, call, NULL};
+const struct problem rotation_problem = {.fill = fill, .judge = judge, .call = call};

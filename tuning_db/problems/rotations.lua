@@ -9,7 +9,7 @@ local function edges(serves, kernel)
     local list = vectors.edges(serves, kernel, { "x", "y" })
     list.add({ 2 }, "counting", { incx = -1, incy = 1 }, { items = 1 })
     list.add({ list.deep }, "uniform", { incx = 0, incy = 1 })
-    list.add({ 1 << 32 }, "uniform", {}, { items = 1, twin = vectors.TWIN })
+    list.add({ 1 << 32 }, "uniform", {}, { items = 1, smaller = vectors.SMALLER })
     if kernel.routine == "rotm" then
         -- The seed picks the flag.
         for seed = 1, 4 do
@@ -29,7 +29,14 @@ local function edges(serves, kernel)
     return list.cases
 end
 
-local problem = vectors.problem({ edges = edges }, 4, function(element)
+---@param serves Ranges
+---@param kernel Kernel
+---@return Case[]
+local function long(serves, kernel)
+    return vectors.long(serves, kernel, "ends")
+end
+
+local problem = vectors.problem({ edges = edges, long = long }, 4, function(element)
     return element.complex and 20 or 6
 end)
 

@@ -11,6 +11,7 @@ enum { UPPER, N, NRHS, A, LDA, STRIDE_A, B, LDB, STRIDE_B, INDIRECT, BATCH, PART
 
 /* The matrices have no padding. */
 struct system {
+    struct item of_matrix; /* with a stride of 0, every item has the first kind's */
     struct square square;
     const struct square_input *input;
     bool has_pivots, are_pivots_wild;
@@ -27,7 +28,8 @@ static bool open_system(struct system *system, const struct item *item, const un
                         struct finding *finding) {
     const int64_t n = arguments[N].scalar, nrhs = arguments[NRHS].scalar;
     *system = (struct system){
-        .square = {item, element_type(item->type), n},
+        .of_matrix = *item,
+        .square = {&system->of_matrix, element_type(item->type), n},
         .has_pivots = strcmp(item->routine, "sytrs") == 0,
         .are_pivots_wild = strcmp(item->input, "wild_pivots") == 0,
         .uplo = arguments[UPPER].scalar ? "U" : "L",
@@ -35,6 +37,8 @@ static bool open_system(struct system *system, const struct item *item, const un
         .nrhs = (blasint)nrhs,
         .triangle = {arguments[A].pointer, arguments[LDA].scalar, arguments[UPPER].scalar},
     };
+    if (arguments[STRIDE_A].scalar == 0 || (system->has_pivots && arguments[STRIDE_IPIV].scalar == 0))
+        system->of_matrix.kind = 0;
     system->input = system->has_pivots && !system->are_pivots_wild
                         ? symmetric_input_find(item->input)
                         : hermitian_input_find(system->are_pivots_wild ? "dominant" : item->input);
@@ -87,7 +91,7 @@ static bool fill(const struct item *item, const union argument *arguments) {
     for (int64_t j = 0; j < system.nrhs; j++)
         for (int64_t i = 0; i < n; i++)
             element_set(system.square.type, arguments[B].pointer, i + j * arguments[LDB].scalar,
-                        scale * square_random_entry(&system.square, i, n + j));
+                        scale * square_random_entry(&(struct square){item, system.square.type, n}, i, n + j));
     free(system.matrix);
     return true;
 }
@@ -184,4 +188,4 @@ static hone_status call(hone_handle handle, const char *routine, const char *typ
     return HONE_INVALID_VALUE;
 }
 
-const struct problem solve_problem = {fill, judge, call, NULL};
+const struct problem solve_problem = {.fill = fill, .judge = judge, .call = call};

@@ -18,6 +18,14 @@ local function with_sides(serves, shapes, counts)
     return serves.nrhs and serves.nrhs[1] < 1 and {} or shapes
 end
 
+---@param serves Ranges
+---@param cases Case[]
+---@param count integer
+---@return Case[]
+local function cases_with_sides(serves, cases, count)
+    return with_sides(serves, lists.pluck(cases, "shape"), { count })[1] and cases or {}
+end
+
 ---@param inputs {plain: string, hard: string, edges: string[], of_three?: string}
 ---@param pivot_bytes integer
 ---@return Problem
@@ -41,6 +49,14 @@ local function problem(inputs, pivot_bytes)
             return with_sides(serves, shapes, { 3, 1, 1, 9 })
         end,
 
+        typical = function(serves)
+            return cases_with_sides(serves, orders.typical(serves, UNLIMITED_TOP, inputs.plain), 3)
+        end,
+
+        smallest = function(serves)
+            return cases_with_sides(serves, orders.smallest(serves, inputs.plain), 1)
+        end,
+
         edges = function(serves, kernel)
             local top, edges, add = orders.limit(serves) or UNLIMITED_TOP, orders.edges(serves)
             for _, input in ipairs(inputs.edges) do
@@ -50,7 +66,9 @@ local function problem(inputs, pivot_bytes)
             add({ top }, { input = inputs.plain, parts = 2, shape = { nrhs = 4 * kernel.span + 3 } })
             -- Threads take a second row.
             add({ kernel.threads + 19 }, { input = inputs.plain, items = 1, shape = { nrhs = kernel.span + 1 } })
-            return edges
+            add({ 2 }, { input = inputs.plain, items = 1, parts = 2, shape = { nrhs = 259 } })
+            local long = { input = inputs.plain, shape = { nrhs = 1 } }
+            return lists.extend(edges, orders.long(serves, kernel.threads, long))
         end,
 
         -- The triangle and the pivots are read, and the right-hand sides read and written.

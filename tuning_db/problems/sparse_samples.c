@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum pattern { FIFTH, UNEVEN, EMPTY, FULL, LAST_ONLY, GROWING_TAIL };
+enum pattern { FIFTH, UNEVEN, EMPTY, FULL, LAST_ONLY, GROWING_TAIL, BLANK };
 enum twist { AS_IS, PRUNED, WIDENED, REVERSED, ONE_SWAP, CORRUPT };
 
 static const struct input {
@@ -19,7 +19,7 @@ static const struct input {
     {"fifth", FIFTH, AS_IS},       {"uneven", UNEVEN, AS_IS},       {"empty", EMPTY, AS_IS},
     {"full", FULL, AS_IS},         {"last_only", LAST_ONLY, AS_IS}, {"growing_tail", GROWING_TAIL, AS_IS},
     {"pruned", UNEVEN, PRUNED},    {"widened", UNEVEN, WIDENED},    {"reversed", UNEVEN, REVERSED},
-    {"one_swap", FIFTH, ONE_SWAP}, {"corrupt", FIFTH, CORRUPT}};
+    {"one_swap", FIFTH, ONE_SWAP}, {"corrupt", FIFTH, CORRUPT},     {"blank", BLANK, AS_IS}};
 
 static bool is_occupied(enum pattern pattern, const hone_dense_matrix *dense, int64_t row, int64_t column,
                         double chance) {
@@ -71,15 +71,14 @@ struct sample_array sample_array(const struct sample *sample, size_t position) {
                        : position == INDICES ? sparse->indices
                                              : sparse->values;
     if (position == DENSE)
-        array = (hone_array){dense->values, dense->order == HONE_ROW_MAJOR
-                                                ? (dense->rows - 1) * dense->ld + dense->columns
-                                                : (dense->columns - 1) * dense->ld + dense->rows};
+        array = (hone_array){dense->values, dense->rows * dense->columns};
     const size_t elements = array.length > 0 ? (size_t)array.length : 1;
     if (position == DENSE || position == VALUES)
-        return (struct sample_array){array.data, elements, (size_t)type.bytes, type.alignment};
+        return (struct sample_array){array.data, elements, (size_t)type.bytes, type.alignment,
+                                     array.length == 0};
     const size_t bytes =
         (size_t)index_bytes(position == OFFSETS && !has_rows ? sparse->offset_type : sparse->index_type);
-    return (struct sample_array){array.data, elements, bytes, bytes};
+    return (struct sample_array){array.data, elements, bytes, bytes, array.length == 0};
 }
 
 static bool allocate(const struct sample *sample, size_t position, void **data) {
@@ -167,7 +166,7 @@ static struct sample describe(const struct item *item, const union argument *arg
     return (struct sample){
         .only_counts = arguments[LAYOUT].scalar == LAYOUT_COUNTS,
         .dense = {type, arguments[ROW_MAJOR].scalar ? HONE_ROW_MAJOR : HONE_COLUMN_MAJOR, m, n,
-                  arguments[LD].scalar, NULL},
+                  arguments[ROW_MAJOR].scalar ? n : m, NULL},
         .sparse = {formats[arguments[LAYOUT].scalar], type, (hone_index_type)arguments[WIDE_OFFSETS].scalar,
                    (hone_index_type)arguments[WIDE_INDICES].scalar, (int)arguments[BASE].scalar, m, n,
                    .block_size = arguments[BLOCK].scalar}};
@@ -177,6 +176,11 @@ static bool make(struct sample *sample, const struct input *input, const struct 
     static const double threshold = 0.3;
     hone_sparse_matrix *sparse = &sample->sparse;
     sample->threshold = input->twist == PRUNED ? &threshold : NULL;
+    if (input->pattern == BLANK) {
+        sample->is_blank = true;
+        sparse->offsets.length = sparse->format == HONE_CSR ? sparse->rows + 1 : 0;
+        return true;
+    }
     if (!allocate(sample, DENSE, &sample->dense.values))
         return false;
     fill_dense(input, item->seed, &sample->dense);
@@ -214,7 +218,7 @@ const struct sample *sample_for(const struct item *item, const union argument *a
     int length = snprintf(key, sizeof key, "%s %s %s %llu", item->routine, item->type, item->input,
                           (unsigned long long)item->seed);
     for (int i = M; i <= BLOCK; i++)
-        if (i != DENSE && (i < OFFSETS || i > VALUES))
+        if (i != DENSE && i != LD && (i < OFFSETS || i > VALUES))
             length +=
                 snprintf(key + length, sizeof key - (size_t)length, " %lld", (long long)arguments[i].scalar);
     if (strcmp(key, current_key) == 0)

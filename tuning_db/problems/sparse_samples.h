@@ -7,8 +7,9 @@
 
 struct sample {
     const double *threshold;
-    bool only_counts; /* the rows' counts then stand in `offsets` */
-    hone_dense_matrix dense;
+    bool only_counts;        /* the rows' counts then stand in `offsets` */
+    bool is_blank;           /* zeros of any size, for a probe; it has no arrays */
+    hone_dense_matrix dense; /* without padding */
     hone_sparse_matrix sparse;
 };
 
@@ -16,6 +17,7 @@ struct sample {
 struct sample_array {
     void *data;
     size_t elements, element_bytes, alignment;
+    bool is_absent;
 };
 
 /* For the arguments' scalars. It lasts until the next call, which is quick if it asks for the same. NULL if

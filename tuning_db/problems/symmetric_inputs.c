@@ -39,6 +39,19 @@ static double complex ties(const struct square *matrix, int64_t i, int64_t j) {
     return i != j || matrix->n == 1;
 }
 
+/* Blocks [d 1 0; 1 e r; 0 r 8], whose d and e lie a thousandth to either side of Bunch and Kaufman's
+ * thresholds. The upper triangle is worked from the end, so every other item is mirrored. */
+static double complex near_thresholds(const struct square *matrix, int64_t i, int64_t j) {
+    const bool is_mirrored = matrix->item->kind % 2 == 1;
+    const int64_t row = is_mirrored ? matrix->n - 1 - j : i, column = is_mirrored ? matrix->n - 1 - i : j;
+    const size_t choice = matrix->item->kind / 2 + (size_t)column / 3;
+    const double alpha = (1 + sqrt(17)) / 8, largest = choice & 4 ? 2 : 1;
+    const double d = alpha / largest * (choice & 1 ? 1.001 : 0.999),
+                 e = alpha * largest * (choice & 2 ? 1.001 : 0.999);
+    const double block[3][3] = {{d}, {1, e}, {0, choice & 4 ? 2 : 0, 8}};
+    return row / 3 == column / 3 ? block[row % 3][column % 3] : 0;
+}
+
 /* For n = 3: [0 1 2; 1 0 4; 2 4 0]. */
 static double complex zero_diagonal(const struct square *matrix, int64_t i, int64_t j) {
     (void)matrix;
@@ -52,6 +65,11 @@ static double complex zeros(const struct square *matrix, int64_t i, int64_t j) {
 
 static double complex nan_pivot(const struct square *matrix, int64_t i, int64_t j) {
     return i != j ? 0 : i == square_chosen_row(matrix) ? NAN : 4;
+}
+
+/* So that `info` is as large as it can be. */
+static double complex last_row_zero(const struct square *matrix, int64_t i, int64_t j) {
+    return i == matrix->n - 1 ? 0 : square_random_entry(matrix, i, j);
 }
 
 static double complex nan_below(const struct square *matrix, int64_t i, int64_t j) {
@@ -69,8 +87,10 @@ const struct square_input *symmetric_input_find(const char *name) {
         {"huge", huge, NULL, true},
         {"tiny", tiny, NULL, true},
         {"ties", ties, NULL, true},
+        {"near_thresholds", near_thresholds, NULL, true},
         {"zero_diagonal", zero_diagonal, NULL, true},
         {"zeros", zeros, NULL, true},
+        {"last_row_zero", last_row_zero, NULL, false},
         {"nan_pivot", nan_pivot, NULL, false},
         {"nan_below", nan_below, NULL, false},
     };

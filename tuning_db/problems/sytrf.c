@@ -169,4 +169,11 @@ static hone_status call(hone_handle handle, const char *routine, const char *typ
     return HONE_INVALID_VALUE;
 }
 
-const struct problem sytrf_problem = {fill, judge, call, NULL};
+static bool amend(const struct item *item, const union argument *scalars, size_t position,
+                  struct region *operand) {
+    (void)item, (void)scalars;
+    operand->use = position == IPIV ? REGION_OUTPUT : operand->use;
+    return true;
+}
+
+const struct problem sytrf_problem = {.fill = fill, .judge = judge, .call = call, .amend = amend};

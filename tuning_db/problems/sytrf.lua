@@ -1,5 +1,6 @@
 -- The shapes and inputs on which Bunch-Kaufman variants are checked. symmetric_inputs.c defines the inputs.
 
+local lists = require("tuning_db.support.lists")
 local orders = require("tuning_db.problems.orders")
 local potrf = require("tuning_db.problems.potrf")
 
@@ -22,6 +23,15 @@ return {
         return orders.served(serves, { top, top * 2 // 5 | 1, serves.n and serves.n[1] or 1 })
     end,
 
+    typical = function(serves)
+        return orders.typical(serves, UNLIMITED_TOP, "mixed")
+    end,
+
+    -- An update shares out tiles, so only a matrix of one panel stays with its block.
+    smallest = function(serves)
+        return (serves.n and serves.n[1] or 1) <= 2 and orders.smallest(serves, "mixed") or {}
+    end,
+
     edges = function(serves, kernel)
         local top, edges, add = orders.limit(serves) or UNLIMITED_TOP, orders.edges(serves)
         for _, input in ipairs({ "anti_diagonal", "huge", "tiny", "ties", "zeros", "nan_pivot", "nan_below" }) do
@@ -31,9 +41,10 @@ return {
         add({ top, kernel.span + 2, 2 * kernel.span + 2 }, { input = "straddling", under_load = true })
         add({ kernel.span + 1 }, { input = "straddling" })
         add({ 3 }, { input = "zero_diagonal", items = 65537, tight = true })
+        add({ 3, top }, { input = "near_thresholds", items = 12 })
         -- Threads take a second row, and an update a second row of tiles.
         add({ kernel.threads + kernel.span + 3 }, { input = "random", items = 1 })
-        return edges
+        return lists.extend(edges, orders.long(serves, kernel.threads, { input = "last_row_zero" }))
     end,
 
     bytes = function(shape, element)

@@ -52,6 +52,11 @@ static double complex counting(const struct position *at) {
     return (double)(at->i + 1 + (at->is_y ? at->n : 0));
 }
 
+/* Zeros between the ends, so that the blocks in between need not run. */
+static double complex ends(const struct position *at) {
+    return at->i == 0 ? 3 - at->is_y : at->i == at->n - 1 ? 4 + at->is_y : 0;
+}
+
 /* A thread's first tile is so large that each later one, added plainly, would be lost to rounding. */
 static double complex absorbing(const struct position *at) {
     const double term = at->i < 1024 || at->is_y ? 1 : at->type.epsilon / 16;
@@ -97,6 +102,8 @@ static const struct vector_input *find(const char *name) {
         {"ones_and_twos", .element = ones_and_twos},
         {"counting", .element = counting},
         {"absorbing", .element = absorbing},
+        {"ends", .element = ends},
+        {"zeros_then_nan", .marks = {2, {{0}, {NAN}}, 0, AS_GIVEN}},
         {"three_then_four", .marks = {2, {{3}, {4}}, 0, AS_GIVEN}},
         {"huge", .marks = {2, {{3}, {4}}, 0, HUGE_SQUARES}},
         {"tiny", .marks = {2, {{3}, {4}}, 0, TINY_SQUARES}},

@@ -1,6 +1,7 @@
 -- The lengths and layouts on which every level-1 vector routine is checked. vector_inputs.c defines the inputs.
 
 local lists = require("tuning_db.support.lists")
+local space = require("generator.space")
 
 -- Three turns of the largest tile, the last of them ragged; the host still holds a vector this long whole.
 local DEEP_N = 20011
@@ -8,9 +9,14 @@ local DEEP_N = 20011
 -- A variant without a limit is swept this far; its edge cases go further.
 local LONGEST_SWEPT = (1 << 17) + 3
 
+-- Neither 32 bits nor a float can hold it.
+local FAR_N = (1 << 32) + (1 << 24) + 7
+
+local FORMS = { {}, { items = 1 }, { indirect = true } }
+
 local vectors = {}
 
-vectors.TWIN = { n = LONGEST_SWEPT }
+vectors.SMALLER = { n = LONGEST_SWEPT }
 
 ---@param serves Ranges
 ---@param most integer
@@ -46,6 +52,17 @@ local function sweep(serves)
     return within(serves, LONGEST_SWEPT, lengths)
 end
 
+--- More than any variant's tile. It ends one past a whole pack, so that a vector that runs backwards starts on one.
+---@param serves Ranges
+---@param kernel Kernel
+---@return integer
+local function past_a_tile(serves, kernel)
+    local lanes = kernel.threads // kernel.items_per_block
+    local tile = kernel.span > 0 and kernel.span or math.min(lanes * 8, 2048) * 16 // kernel.element.bytes
+    local low, top = length_range(serves, LONGEST_SWEPT)
+    return math.max(low, math.min(tile + 5, top))
+end
+
 --- Collects edge cases, of which it keeps those that the variant serves.
 ---@class EdgeList
 ---@field cases Case[]
@@ -71,20 +88,41 @@ function vectors.edges(serves, kernel, names)
         end
     end
     local aligned = (deep + 3) // 4 * 4
-    add({ deep }, "mixed", {}, { misaligned = true })
+    add({ deep }, "mixed", {}, { misaligned = 1 })
     add({ deep }, "mixed", {}, { indirect = true })
     add({ deep }, "mixed", {}, { parts = 1 })
     if #names > 1 then
         add({ deep }, "mixed", { stride_x = aligned, stride_y = aligned + 1 })
         add({ deep }, "mixed", { stride_x = aligned + 1, stride_y = aligned })
         for _, increments in ipairs({ { -1, 1 }, { 1, -1 }, { -1, -1 }, { 2, -3 }, { 1, 2 } }) do
-            add({ 1, 7, deep }, "mixed", { incx = increments[1], incy = increments[2] })
+            local scalars = { incx = increments[1], incy = increments[2] }
+            add({ 1, 7, deep }, "mixed", scalars)
+            for _, form in ipairs(FORMS) do
+                add({ past_a_tile(serves, kernel) }, "mixed", scalars, form)
+            end
         end
         for _, increments in ipairs({ { 0, 1 }, { -2, 0 }, { 0, 0 } }) do
-            add({ 1, 7 }, "uniform", { incx = increments[1], incy = increments[2] })
+            for _, form in ipairs(FORMS) do
+                add({ 1, 7 }, "uniform", { incx = increments[1], incy = increments[2] }, form)
+            end
         end
     end
     return { cases = cases, deep = deep, add = add }
+end
+
+--- A vector of zeros between its ends, of which only the blocks that take those ends run.
+---@param serves Ranges
+---@param kernel Kernel
+---@param input string
+---@param parts? integer
+---@return Case[]
+function vectors.long(serves, kernel, input, parts)
+    local _, n = length_range(serves, FAR_N)
+    if kernel.span == 0 or n <= LONGEST_SWEPT then
+        return {}
+    end
+    local case = { shape = { n = n }, input = input, items = 1, parts = parts, blocks = { 0, (n - 1) // kernel.span } }
+    return { case, lists.merge(case, { misaligned = 1 }) }
 end
 
 --- `passes` counts the vectors that are read and those that are written.
@@ -102,6 +140,18 @@ function vectors.problem(problem, passes, flops_per_element)
             local _, top = length_range(serves, DEEP_N)
             -- A variant for short vectors takes many at a time, so its longest is left to the sweep.
             return within(serves, top < DEEP_N and math.min(top, 1031) or top, { 70 })
+        end,
+        typical = function(serves, kernel)
+            return { { shape = { n = past_a_tile(serves, kernel) }, input = "mixed" } }
+        end,
+        -- Each lane has a second element.
+        narrow = function(serves, kernel)
+            local _, n = length_range(serves, kernel.threads // kernel.items_per_block + 5)
+            return { { shape = { n = n }, input = "mixed" } }
+        end,
+        smallest = function(serves)
+            local case = { shape = { n = 2 }, input = "mixed" }
+            return space.covers(serves, case.shape) and { case, case } or {}
         end,
         shrink = function(shape)
             return { n = math.min(shape.n, DEEP_N) }

@@ -1,6 +1,6 @@
 -- The contests that speak for one family in one type on one target, and the variants that could serve each.
 
-local checks = require("tuning_db.gate.checks")
+local GATE_VERSION = require("tuning_db.gate.version")
 local lists = require("tuning_db.support.lists")
 local records_module = require("tuning_db.store.records")
 local space = require("generator.space")
@@ -161,7 +161,7 @@ local function offer_of(planner, record, claim, variant, time)
     local ids = { [id] = true, [time.variant] = true }
     local objection = planner.refusals:objection(variant, variant.target.name, ids)
         or planner.refusals:objection(variant, claim.device.architecture, ids)
-    local is_measured = id == time.variant and verdict and (verdict.gate_version or 0) >= checks.VERSION
+    local is_measured = id == time.variant and verdict and verdict.gate_version == GATE_VERSION
     return not objection and { variant = variant, time = time, verdict = is_measured and verdict or nil } or nil,
         objection
 end

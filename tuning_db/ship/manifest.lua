@@ -1,7 +1,7 @@
 -- The list of every shipped kernel, with where it comes from and what it has passed. It names no path and no time of
 -- shipping, so it is as reproducible as the library.
 
-local checks = require("tuning_db.gate.checks")
+local GATE_VERSION = require("tuning_db.gate.version")
 local contents = require("tuning_db.ship.contents")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
@@ -59,6 +59,6 @@ return function(plans, builder, version)
             left_out = left_out[1] and left_out,
         }
     end)
-    local manifest = { format = FORMAT, version = version, gate_version = checks.VERSION, targets = targets }
+    local manifest = { format = FORMAT, version = version, gate_version = GATE_VERSION, targets = targets }
     return native.present(manifest, 1) .. "\n"
 end

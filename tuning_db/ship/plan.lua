@@ -1,10 +1,10 @@
 -- Decides what ships: for each target, family and type its baseline, its checks, and the winners that earn a place.
 
+local GATE_VERSION = require("tuning_db.gate.version")
 local Progress = require("tuning_db.tuner.progress")
 local approve = require("tuning_db.ship.approval")
 local built_in = require("generator.families")
 local check_families = require("generator.families.checks")
-local checks = require("tuning_db.gate.checks")
 local claims = require("tuning_db.ship.claims")
 local errors = require("tuning_db.support.errors")
 local lists = require("tuning_db.support.lists")
@@ -95,23 +95,24 @@ local function open_steps(plans)
     return steps
 end
 
---- The host cannot vouch for a kernel that is for the vendor's compiler; only a GPU of its target can.
+--- For a kernel that the host cannot vouch for; only a GPU of its target can.
 ---@param planner Planner
 ---@param variant Variant
+---@param obstacle string
 ---@return Approved?
 ---@return string? objection
-local function approve_by_record(planner, variant)
+local function approve_by_record(planner, variant, obstacle)
     for _, record in ipairs(planner.records) do
         local verdict = record.verdicts[planner.builder:identify(variant)]
-        if verdict and (verdict.gate_version or 0) >= checks.VERSION then
+        if verdict and verdict.gate_version == GATE_VERSION then
             return approve(planner.builder, variant, function()
                 return verdict
             end, record.device.name)
         end
     end
-    local objection = "this build of %s has not passed the gate on a %s, and does not run on the host: "
-        .. "run `hone tune --family %s` on such a GPU"
-    return nil, objection:format(variant.name, variant.target.name, variant.family.own.file)
+    local objection = "this build of %s has not passed the gate on a %s, and %s: run `hone tune %s` on such a GPU"
+    local family = variant.family.own and "--family " .. variant.family.own.file or variant.family.routine
+    return nil, objection:format(variant.name, variant.target.name, obstacle, family)
 end
 
 ---@param planner Planner
@@ -125,14 +126,20 @@ local function examine(planner, step)
     if objection then
         return nil, objection
     elseif variant.algorithm.vendor then
-        return approve_by_record(planner, variant)
+        return approve_by_record(planner, variant, "does not run on the host")
     end
     local place = claim and claim.device.name or ("the host executor, in waves of %d"):format(variant.target.wave)
-    return approve(planner.builder, variant, function()
-        return claim and claim.chosen.verdict
+    local finding
+    local approved, rejection = approve(planner.builder, variant, function()
+        finding = claim and claim.chosen.verdict
             or step.shelf.checked and planner.host_gate:numerics_verdict(step.shelf.checked)
             or planner.host_gate:verdict(variant)
+        return finding
     end, place)
+    if approved and finding.needs_gpu then
+        return approve_by_record(planner, variant, finding.needs_gpu)
+    end
+    return approved, rejection
 end
 
 ---@param planner Planner

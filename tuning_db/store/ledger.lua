@@ -1,8 +1,8 @@
 -- What one tuning run writes. Each result is committed as it arrives, and whatever is about to run is marked
 -- as started first, so that a candidate which takes the machine down is known afterwards.
 
+local GATE_VERSION = require("tuning_db.gate.version")
 local attempts = require("tuning_db.cluster.attempts")
-local checks = require("tuning_db.gate.checks")
 local files = require("tuning_db.support.files")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
@@ -111,7 +111,7 @@ function Ledger.begin(store, builder, team, run)
             ledger.runs[facts] = store:run("add_run", lists.merge(facts, values, own))[1].id
         end
     end)
-    ledger.keys = { device = values.device, run = ledger.runs[team.gpus[1]], gate_version = checks.VERSION }
+    ledger.keys = { device = values.device, run = ledger.runs[team.gpus[1]], gate_version = GATE_VERSION }
     ledger.suspects = attempts.suspects(store, values.device)
     return setmetatable(ledger, Ledger)
 end

@@ -68,7 +68,7 @@ DELETE FROM measurements
 WHERE device = :device AND problem = :problem AND variant = :variant AND status = 'started';
 
 -- name: measurements
-SELECT variant, status, time_us, spread_us,
+SELECT variant, (SELECT name FROM variants WHERE id = m.variant) AS name, status, time_us, spread_us,
        EXISTS (SELECT 1 FROM rejections AS x WHERE x.device = m.device AND x.variant = m.variant) AS rejected
 FROM measurements AS m WHERE device = :device AND problem = :problem;
 
@@ -77,7 +77,7 @@ SELECT status FROM rejections WHERE device = :device AND variant = :variant LIMI
 
 -- name: verdict
 SELECT status FROM verdicts
-WHERE device = :device AND variant = :variant AND (gate_version >= :gate_version OR status <> 'passed');
+WHERE device = :device AND variant = :variant AND (gate_version = :gate_version OR status <> 'passed');
 
 -- name: put_verdict
 INSERT OR REPLACE INTO verdicts (device, variant, gate_version, run, status, detail, reproduce, error, bound, cases)

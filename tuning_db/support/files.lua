@@ -13,6 +13,13 @@ function files.read(path)
     return errors.check(bytes, ("%s: %s"):format(path, cause))
 end
 
+--- The same text, whichever way an editor has saved it.
+---@param bytes string
+---@return string
+function files.tidy(bytes)
+    return (bytes:gsub("^\u{FEFF}", ""):gsub("\r\n?", "\n"):gsub("[ \t]+\n", "\n"):gsub("%s*$", "\n", 1))
+end
+
 --- The lines of a text that are not blank, trimmed, whichever way an editor has ended them.
 ---@param text string
 ---@return {number: integer, text: string}[]

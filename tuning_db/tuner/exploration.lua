@@ -75,6 +75,7 @@ end
 ---@param variant Variant
 ---@return number? time_us
 function exploration.evaluate(run, contest, variant)
+    run.builder:await_identity(variant)
     if run.ledger:rejection(variant) or variant.is_baseline and contest.tuning.without_baseline then
         return nil
     end

@@ -3,6 +3,7 @@
 local Progress = require("tuning_db.tuner.progress")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
+local notes = require("tuning_db.gate.notes")
 local ranking = require("tuning_db.tuner.ranking")
 local tasks = require("tuning_db.support.tasks")
 local vendor_comparison = require("tuning_db.vendor.comparison")
@@ -21,7 +22,7 @@ local function run_gate(run, variant)
     end
     local worker <close> = run.pool:acquire()
     run.ledger:gate(variant, function()
-        return worker:ask({ action = "gate", kernels = { kernel }, serves = variant.serves })
+        return notes.after_twin(worker:ask({ action = "gate", kernels = { kernel }, serves = variant.serves }), finding)
     end)
 end
 

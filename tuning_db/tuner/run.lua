@@ -61,10 +61,13 @@ Run.__index = Run
 ---@param contest Contest
 ---@return {id: string, variant: Variant, status: string, time_us?: number, spread_us?: number, origin?: integer}[]
 function Run:measurements(contest)
-    local rows, by_id = self.ledger:run("measurements", { problem = contest.problem }), {}
-    for _, variant in ipairs(#rows > 0 and contest.candidates or {}) do
-        by_id[self.builder:identify(variant)] = variant
+    local rows, is_measured = self.ledger:run("measurements", { problem = contest.problem }), {}
+    for _, row in ipairs(rows) do
+        is_measured[row.name] = true
     end
+    local by_id = self.builder:identify_all(lists.filter(contest.candidates, function(variant)
+        return is_measured[variant.name]
+    end))
     local origins = {}
     for _, row in ipairs(self.ledger:run("origins", { problem = contest.problem })) do
         origins[row.variant] = row.run

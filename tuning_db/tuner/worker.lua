@@ -20,7 +20,7 @@ local ACTIONS = {
         if request.schedule then
             return checks.under_schedule(bench, request.serves, request.schedule)
         end
-        return checks.full(bench, request.serves)
+        return checks.full(bench, request.serves, request.asked)
     end,
     numerics = checks.numerics,
     peak = timing.peak,

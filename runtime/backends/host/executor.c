@@ -6,8 +6,6 @@
 #include <string.h>
 
 enum {
-    MAX_THREADS = 1024,
-    MAX_SHARED_ARRAYS = 16,
     SHARED_CAPACITY = 256 << 10,
     SHARED_GUARD = 256,
     SHARED_POISON = 0xff, /* NaN, or -1 */
@@ -19,13 +17,13 @@ enum stop { STOP_WAVE_BARRIER, STOP_BLOCK_BARRIER, STOP_END };
 struct lane {
     struct fiber fiber;
     enum stop stop;
-    int line;
+    int site;
     unsigned turn;       /* which of the two exchange slots comes next */
     uint64_t offered[2]; /* two, so that a lane may run ahead to the next exchange */
 };
 
 struct shared_array {
-    int line;
+    int site;
     size_t offset, bytes;
 };
 
@@ -33,6 +31,9 @@ struct executor {
     struct host_block block; /* first: the kernel's callbacks get its address */
     struct schedule schedule;
     uint64_t random;
+    struct chosen_blocks chosen;
+    uint32_t running_blocks;
+    struct executor_clock clock;
 
     host_kernel *kernel;
     const union argument *arguments;
@@ -41,15 +42,19 @@ struct executor {
     enum kernel_fault fault;
 
     struct fiber scheduler;
-    struct lane lanes[MAX_THREADS];
+    struct lane lanes[MOST_THREADS];
     uint32_t fibers;
-    uint32_t queue[MAX_THREADS], queued; /* the lanes still to run in this turn of the wave, last first */
-    uint64_t voting, voted;              /* the ballots of this turn and of the one before */
+    uint32_t queue[MOST_THREADS], queued; /* the lanes still to run in this turn of the wave, last first */
+    uint64_t voting, voted;               /* the ballots of this turn and of the one before */
 
-    struct shared_array arrays[MAX_SHARED_ARRAYS];
+    struct shared_array arrays[MOST_SHARED_ARRAYS];
     size_t array_count, shared_used;
-    _Alignas(16) unsigned char shared[SHARED_CAPACITY + (MAX_SHARED_ARRAYS + 1) * (SHARED_GUARD + 16)];
+    _Alignas(16) unsigned char shared[SHARED_CAPACITY + (MOST_SHARED_ARRAYS + 1) * (SHARED_GUARD + 16)];
 };
+
+static int line_of(int site) {
+    return site & 0xffff;
+}
 
 static uint32_t random_below(struct executor *executor, uint32_t bound) {
     executor->random = executor->random * 6364136223846793005U + 1442695040888963407U;
@@ -73,62 +78,63 @@ static void run_next(struct executor *executor, struct fiber *from) {
     struct fiber *to = &executor->scheduler;
     if (executor->queued > 0) {
         executor->block.thread = (int)executor->queue[--executor->queued];
+        executor->clock.thread = ++executor->clock.now;
         to = &executor->lanes[executor->block.thread].fiber;
     }
     fiber_switch(from, to);
 }
 
-static void stop_at(struct executor *executor, enum stop stop, int line) {
+static void stop_at(struct executor *executor, enum stop stop, int site) {
     struct lane *lane = &executor->lanes[executor->block.thread];
     lane->stop = stop;
-    lane->line = line;
+    lane->site = site;
     run_next(executor, &lane->fiber);
 }
 
-static void barrier(struct host_block *block, int line) {
-    stop_at((struct executor *)block, STOP_BLOCK_BARRIER, line);
+static void barrier(struct host_block *block, int site) {
+    stop_at((struct executor *)block, STOP_BLOCK_BARRIER, site);
 }
 
-static uint64_t wave_exchange(struct host_block *block, uint64_t value, int source, int line) {
+static uint64_t wave_exchange(struct host_block *block, uint64_t value, int source, int site) {
     struct executor *executor = (struct executor *)block;
     const uint32_t wave = executor->variant->wave, thread = (uint32_t)block->thread;
     struct lane *lane = &executor->lanes[thread];
     const unsigned slot = lane->turn++ % 2;
     lane->offered[slot] = value;
-    stop_at(executor, STOP_WAVE_BARRIER, line);
+    stop_at(executor, STOP_WAVE_BARRIER, site);
     /* Waves are powers of two. As on a GPU, the source wraps around. */
     return executor->lanes[(thread & ~(wave - 1)) | ((uint32_t)source & (wave - 1))].offered[slot];
 }
 
-static uint64_t wave_ballot(struct host_block *block, int vote, int line) {
+static uint64_t wave_ballot(struct host_block *block, int vote, int site) {
     struct executor *executor = (struct executor *)block;
     executor->voting |= (uint64_t)(vote != 0)
                         << ((uint32_t)block->thread & (executor->variant->wave - 1)) % 64;
-    stop_at(executor, STOP_WAVE_BARRIER, line);
+    stop_at(executor, STOP_WAVE_BARRIER, site);
     return executor->voted;
 }
 
-static void *shared(struct host_block *block, size_t bytes, int line) {
+static void *shared(struct host_block *block, size_t bytes, int site) {
     struct executor *executor = (struct executor *)block;
     size_t offset = SHARED_GUARD;
     for (size_t i = 0; i < executor->array_count; i++) {
         const struct shared_array *array = &executor->arrays[i];
-        if (array->line == line)
+        if (array->site == site)
             return executor->shared + array->offset;
         offset = (array->offset + array->bytes + SHARED_GUARD + 15) / 16 * 16;
     }
     executor->shared_used += bytes;
     if (executor->shared_used > executor->variant->shared_limit || executor->shared_used > SHARED_CAPACITY ||
-        executor->array_count == MAX_SHARED_ARRAYS) {
+        executor->array_count == MOST_SHARED_ARRAYS) {
         executor->fault = FAULT_SHARED_LIMIT;
         failure_describe(executor->failure,
                          "line %d brings shared memory to %zu bytes in %zu arrays; the limits are %u and %d",
-                         line, executor->shared_used, executor->array_count + 1,
-                         executor->variant->shared_limit, MAX_SHARED_ARRAYS);
+                         line_of(site), executor->shared_used, executor->array_count + 1,
+                         executor->variant->shared_limit, MOST_SHARED_ARRAYS);
         executor->queued = 0;
         stop_at(executor, STOP_END, 0); /* never resumed */
     }
-    executor->arrays[executor->array_count++] = (struct shared_array){line, offset, bytes};
+    executor->arrays[executor->array_count++] = (struct shared_array){site, offset, bytes};
     memset(executor->shared + offset - SHARED_GUARD, GUARD_POISON, bytes + (size_t)2 * SHARED_GUARD);
     memset(executor->shared + offset, SHARED_POISON, bytes);
     return executor->shared + offset;
@@ -145,19 +151,19 @@ static void lane_body(void *argument) {
 
 static bool stopped_together(struct executor *executor, uint32_t one, uint32_t other) {
     const struct lane *a = &executor->lanes[one], *b = &executor->lanes[other];
-    if (a->stop == b->stop && a->line == b->line)
+    if (a->stop == b->stop && a->site == b->site)
         return true;
     if (a->stop == STOP_END)
         return stopped_together(executor, other, one);
     executor->fault = FAULT_DIVERGENT_BARRIER;
     if (b->stop == STOP_END)
         failure_describe(executor->failure,
-                         "thread %u waits at the barrier on line %d, but thread %u has ended", one, a->line,
-                         other);
+                         "thread %u waits at the barrier on line %d, but thread %u has ended", one,
+                         line_of(a->site), other);
     else
         failure_describe(executor->failure,
-                         "thread %u waits at the barrier on line %d, but thread %u on line %d", one, a->line,
-                         other, b->line);
+                         "thread %u waits at the barrier on line %d, but thread %u on line %d", one,
+                         line_of(a->site), other, line_of(b->site));
     return false;
 }
 
@@ -165,11 +171,13 @@ static bool stopped_together(struct executor *executor, uint32_t one, uint32_t o
 static bool run_wave(struct executor *executor, uint32_t first) {
     const uint32_t left = executor->variant->threads - first;
     const uint32_t count = left < executor->variant->wave ? left : executor->variant->wave;
+    executor->clock.wave = executor->clock.now + 1;
     do {
         arrange(executor, executor->schedule.lanes, first, count, executor->queue);
         executor->queued = count;
         executor->voted = executor->voting;
         executor->voting = 0;
+        executor->clock.turn = executor->clock.now + 1;
         run_next(executor, &executor->scheduler);
         if (executor->fault != FAULT_NONE)
             return false;
@@ -191,7 +199,7 @@ static bool guards_are_intact(struct executor *executor) {
         if (changed) {
             executor->fault = FAULT_SHARED_OVERRUN;
             failure_describe(executor->failure, "a write lands outside the shared array of line %d",
-                             array->line);
+                             line_of(array->site));
             return false;
         }
     }
@@ -200,10 +208,12 @@ static bool guards_are_intact(struct executor *executor) {
 
 static bool run_block(struct executor *executor, int64_t block) {
     const uint32_t wave = executor->variant->wave, waves = (executor->variant->threads + wave - 1) / wave;
-    uint32_t order[MAX_THREADS];
+    uint32_t order[MOST_THREADS];
     executor->block.block = block;
     executor->array_count = executor->shared_used = 0;
+    executor->clock.block = executor->clock.now + 1;
     do {
+        executor->clock.phase = executor->clock.now + 1;
         arrange(executor, executor->schedule.waves, 0, waves, order);
         for (uint32_t left = waves; left > 0; left--)
             if (!run_wave(executor, order[left - 1] * wave))
@@ -217,7 +227,7 @@ static bool run_block(struct executor *executor, int64_t block) {
 
 static hone_status reset_lanes(struct executor *executor) {
     const struct pack_variant *variant = executor->variant;
-    if (variant->threads > MAX_THREADS || variant->wave > MAX_THREADS ||
+    if (variant->threads > MOST_THREADS || variant->wave > MOST_THREADS ||
         (variant->wave & (variant->wave - 1)))
         return FAIL(executor->failure, HONE_DEVICE_ERROR, "the host cannot run %u threads in waves of %u",
                     variant->threads, variant->wave);
@@ -231,6 +241,24 @@ static hone_status reset_lanes(struct executor *executor) {
     return HONE_SUCCESS;
 }
 
+static hone_status run_chosen_blocks(struct executor *executor, uint32_t blocks) {
+    int64_t distinct[MOST_CHOSEN_BLOCKS];
+    uint32_t order[MOST_CHOSEN_BLOCKS], count = 0;
+    for (size_t i = 0; i < executor->chosen.count; i++) {
+        uint32_t same = 0;
+        distinct[count] = (executor->chosen.tasks[i] % blocks + blocks) % blocks;
+        while (distinct[same] != distinct[count])
+            same++;
+        count += same == count;
+    }
+    executor->running_blocks = count;
+    arrange(executor, executor->schedule.blocks, 0, count, order);
+    for (uint32_t left = count; left > 0; left--)
+        if (!run_block(executor, distinct[order[left - 1]]))
+            return HONE_DEVICE_ERROR;
+    return HONE_SUCCESS;
+}
+
 hone_status executor_run(struct executor *executor, host_kernel *kernel, const struct pack_variant *variant,
                          uint32_t blocks, const union argument *arguments, struct failure *failure) {
     executor->kernel = kernel;
@@ -240,7 +268,11 @@ hone_status executor_run(struct executor *executor, host_kernel *kernel, const s
     executor->fault = FAULT_NONE;
     executor->random = executor->schedule.seed;
     executor->block.blocks = blocks;
+    executor->running_blocks = blocks;
+    executor->clock.launch = executor->clock.now + 1;
     TRY(reset_lanes(executor));
+    if (executor->chosen.count > 0)
+        return run_chosen_blocks(executor, blocks);
 
     /* A step coprime to the count visits every block once, with no list to hold. */
     const uint64_t largest_32_bit_prime = 4294967291U;
@@ -273,6 +305,24 @@ void executor_destroy(struct executor *executor) {
 
 void executor_set_schedule(struct executor *executor, struct schedule schedule) {
     executor->schedule = schedule;
+}
+
+void executor_choose_blocks(struct executor *executor, const struct chosen_blocks *chosen) {
+    executor->chosen = *chosen;
+}
+
+struct executor_clock *executor_clock(struct executor *executor) {
+    return &executor->clock;
+}
+
+uint32_t executor_running_blocks(const struct executor *executor) {
+    return executor->running_blocks;
+}
+
+void executor_stop(struct executor *executor) {
+    executor->fault = FAULT_STOPPED;
+    executor->queued = 0;
+    stop_at(executor, STOP_END, 0);
 }
 
 enum kernel_fault executor_fault(const struct executor *executor) {

@@ -7,14 +7,15 @@
 
 #include "backends/backend.h"
 
-/* What a kernel sees of the executor. The host prelude declares the same layout. */
+/* What a kernel sees of the executor. The host prelude declares the same layout. A `site` tells one barrier
+ * or shared array from another, and has its line in the low 16 bits. */
 struct host_block {
     int64_t block, blocks;
     int thread;
-    void (*barrier)(struct host_block *block, int line);
-    uint64_t (*wave_exchange)(struct host_block *block, uint64_t value, int lane, int line);
-    void *(*shared)(struct host_block *block, size_t bytes, int line);
-    uint64_t (*wave_ballot)(struct host_block *block, int vote, int line);
+    void (*barrier)(struct host_block *block, int site);
+    uint64_t (*wave_exchange)(struct host_block *block, uint64_t value, int lane, int site);
+    void *(*shared)(struct host_block *block, size_t bytes, int site);
+    uint64_t (*wave_ballot)(struct host_block *block, int vote, int site);
 };
 
 typedef void host_kernel(struct host_block *block, const union argument *arguments);
@@ -26,12 +27,42 @@ struct schedule {
     uint64_t seed;
 };
 
+enum { MOST_CHOSEN_BLOCKS = 24, MOST_SHARED_ARRAYS = 256, MOST_THREADS = 1024 };
+
+/* With any of these, a launch runs only the blocks that they come to, counted round and round its grid. The
+ * last is -1. */
+struct chosen_blocks {
+    int64_t tasks[MOST_CHOSEN_BLOCKS];
+    size_t count;
+};
+
+/* Time advances whenever a thread is resumed. The other fields are the times at which the launch began; the
+ * block; its phase between two barriers; the wave's part of that; the wave's turn between two of its
+ * operations; and the thread's part of that. */
+struct executor_clock {
+    uint32_t now, launch, block, phase, wave, turn, thread;
+};
+
 /* Mistakes of a kernel that a GPU would not report. */
-enum kernel_fault { FAULT_NONE, FAULT_DIVERGENT_BARRIER, FAULT_SHARED_OVERRUN, FAULT_SHARED_LIMIT };
+enum kernel_fault {
+    FAULT_NONE,
+    FAULT_DIVERGENT_BARRIER,
+    FAULT_SHARED_OVERRUN,
+    FAULT_SHARED_LIMIT,
+    FAULT_STOPPED
+};
 
 struct executor *executor_create(void);
 void executor_destroy(struct executor *executor);
 void executor_set_schedule(struct executor *executor, struct schedule schedule);
+void executor_choose_blocks(struct executor *executor, const struct chosen_blocks *chosen);
+struct executor_clock *executor_clock(struct executor *executor);
+
+/* How many blocks of the launch are run. */
+uint32_t executor_running_blocks(const struct executor *executor);
+
+/* Ends the launch from within a kernel, as FAULT_STOPPED. It does not return. */
+void executor_stop(struct executor *executor);
 
 hone_status executor_run(struct executor *executor, host_kernel *kernel, const struct pack_variant *variant,
                          uint32_t blocks, const union argument *arguments, struct failure *failure);

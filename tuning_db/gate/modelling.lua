@@ -1,0 +1,188 @@
+-- How far a twin stands for its variant. It gets the macros that the target's compiler predefines, so it takes the same
+-- branches; what it then cannot compile or compute alike, only a GPU can vouch for.
+
+local Preprocessor = require("tuning_db.compile.preprocessor")
+local files = require("tuning_db.support.files")
+local lists = require("tuning_db.support.lists")
+local space = require("generator.space")
+local targets = require("generator.targets")
+
+-- Built-in functions whose result the language or IEEE 754 fixes, without their prefix and a suffix for the type.
+local EXACT = {}
+for name in ([[abs assume assume_aligned bswap16 bswap32 bswap64 ceil choose_expr clz constant_p copysign ctz expect fabs
+    ffs floor fma fmax fmin huge_val inf isfinite isinf isnan isnormal memcpy memmove memset nan offsetof parity popcount
+    prefetch rint round signbit sqrt trap trunc types_compatible_p unreachable add_overflow sub_overflow mul_overflow
+]]):gmatch("%S+") do
+    for _, suffix in ipairs({ "", "f", "l", "ll" }) do
+        EXACT["__builtin_" .. name .. suffix] = true
+    end
+end
+
+-- Reserved names that mean the same to every compiler.
+local PORTABLE = { "^__builtin_", "^__atomic_", "^__ATOMIC_", "^__sync_", "^__attribute__$", "^__restrict", "^__VA_ARGS__$" }
+
+local ASSEMBLY = { asm = true, __asm = true, __asm__ = true }
+
+local modelling = {}
+
+---@param text string
+---@return string
+local function code_of(text)
+    return (text:gsub("\\\n", ""):gsub("/%*.-%*/", " "):gsub("//[^\n]*", ""):gsub('"[^"\n]*"', '""'))
+end
+
+---@param name string
+---@return boolean
+local function is_portable(name)
+    return name:find("^HONE_") ~= nil or lists.filter(PORTABLE, function(pattern)
+        return name:find(pattern)
+    end)[1] ~= nil
+end
+
+--- The names that a compiler might define: reserved ones, and any that a directive tests.
+---@param code string
+---@return table<string, boolean> is_reserved by name
+local function foreign_names(code)
+    local names = {}
+    for condition in ("\n" .. code):gmatch("\n%s*#%s*e?l?if%a*([^\n]*)") do
+        for name in condition:gmatch("%f[%w_][%a_][%w_]*") do
+            names[name] = false
+        end
+    end
+    for name in code:gmatch("%f[%w_]_[%w_]+") do
+        names[name] = true
+    end
+    for name in pairs(names) do
+        if name == "defined" or is_portable(name) then
+            names[name] = nil
+        end
+    end
+    return names
+end
+
+---@type table<Compiler, table<string, {parameters: string, value: string}>>
+local macros_by_compiler = setmetatable({}, { __mode = "k" })
+
+---@param compiler Compiler
+---@param target Target
+---@return table<string, {parameters: string, value: string}>
+local function macros_of(compiler, target)
+    if not macros_by_compiler[compiler] then
+        local listing, messages = Preprocessor.start(compiler.command, target, "", { lists_macros = true }):finish()
+        local macros = {}
+        for name, parameters, value in assert(listing, messages):gmatch("#define ([%w_]+)(%S*) ?([^\n]*)") do
+            macros[name] = { parameters = parameters, value = value }
+        end
+        macros_by_compiler[compiler] = macros
+    end
+    return macros_by_compiler[compiler]
+end
+
+--- A variant's own code, with that of the files which its compiler reads for it.
+---@param builder Builder
+---@param variant Variant
+---@return string
+local function code_with_headers(builder, variant)
+    local expanded, text = pcall(builder.authored_text, builder, variant)
+    local texts = { expanded and text or "" }
+    if Preprocessor.may_read_files(texts[1]) and builder:has_compiler(variant.target) then
+        builder:await_identity(variant)
+        lists.extend(texts, lists.map(select(3, builder:identify(variant)), files.read))
+    end
+    return code_of(table.concat(texts, "\n"))
+end
+
+--- Gives the names what they are on the target. One that stands for more than a constant there is only defined: using
+--- it fails to compile.
+---@param builder Builder
+---@param variant Variant
+---@param names table<string, boolean>
+---@return string?
+local function directives(builder, variant, names)
+    -- A text that only tests its own macros can be checked where the target's compiler is missing.
+    if not lists.values(names)[1] and not builder:has_compiler(variant.target) then
+        return nil
+    end
+    local twin_target, lines = targets.twin_of(variant.target), {}
+    local theirs = macros_of(builder:compiler(variant.target), variant.target)
+    local ours = macros_of(builder:compiler(twin_target), twin_target)
+    for _, name in ipairs(lists.keys(names)) do
+        local macro = theirs[name]
+        local is_constant = macro and macro.parameters == "" and not macro.value:find("__")
+        if is_constant or not macro ~= not ours[name] then
+            lines[#lines + 1] = ("#undef %s\n"):format(name)
+            lines[#lines + 1] = macro and ("#define %s %s\n"):format(name, is_constant and macro.value or name)
+        end
+    end
+    return lines[1] and table.concat(lines)
+end
+
+--- As a task.
+---@param builder Builder
+---@param variant Variant
+---@return Variant twin
+---@return string code
+function modelling.twin_of(builder, variant)
+    local twin = space.retarget(variant, targets.twin_of(variant.target))
+    local code = code_with_headers(builder, variant)
+    local names = foreign_names(code)
+    twin.predefined = next(names) and directives(builder, variant, names)
+    return twin, code
+end
+
+---@param name string
+---@return boolean
+local function is_unmodelled(name)
+    return ASSEMBLY[name] or name:find("^__builtin_") ~= nil and not EXACT[name]
+end
+
+--- The first use of such a name in the branches that a twin takes.
+---@param builder Builder
+---@param twin Variant
+---@return string?
+local function find_unmodelled(builder, twin)
+    local output = Preprocessor.start(builder:command(twin), twin.target, builder:text({ twin })):finish()
+    local file, number = "", 0
+    for line in (output or ""):gmatch("([^\n]*)\n") do
+        local marked_number, marked_file = line:match('^# (%d+) "(.*)"')
+        file, number = marked_file or file, marked_number and math.tointeger(marked_number) - 1 or number + 1
+        local is_authored = not (marked_file or file:find("^prelude/") or Preprocessor.is_the_systems(file))
+        for name in (is_authored and code_of(line) or ""):gmatch("[%w_]+") do
+            if is_unmodelled(name) then
+                return ("`%s` on %s:%d"):format(name, file, number)
+            end
+        end
+    end
+end
+
+--- Why a pass of the twin would say too little about a GPU. As a task.
+---@param builder Builder
+---@param variant Variant
+---@param twin Variant
+---@param code string
+---@return string? obstacle
+---@return boolean? can_run the twin may still show mistakes
+function modelling.obstacle(builder, variant, twin, code)
+    local cannot = "the host executor cannot model %s"
+    if variant.target.backend == "host" then
+        return nil
+    end
+    local object, message = builder:object(twin)
+    if not object and builder:has_compiler(variant.target) and builder:object(variant) then
+        local first = assert(message):match("[^\n]*error[^\n]*") or assert(message):match("[^\n]*")
+        return cannot:format("what its compiler refuses: " .. first:gsub("; ", ", ")), false
+    elseif builder:has_edited_backend(variant) then
+        return cannot:format("a change to the prelude for " .. variant.target.backend), true
+    end
+    local is_suspect = false
+    for name in code:gmatch("%f[%w_][_a][%w_]+") do
+        if name:find("^__has_") then
+            return cannot:format(("`%s`, which each compiler answers for itself"):format(name)), true
+        end
+        is_suspect = is_suspect or is_unmodelled(name)
+    end
+    local use = is_suspect and find_unmodelled(builder, twin)
+    return use and cannot:format(use) or nil, true
+end
+
+return modelling

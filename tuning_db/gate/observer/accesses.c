@@ -1,0 +1,90 @@
+/* The rules for an access, in full. hooks.c has a shortcut for those that plainly keep them. */
+#include "state.h"
+
+static bool is_atomic(struct access access) {
+    return (access.origin & ORIGIN_ATOMIC) != 0;
+}
+
+/* Shared memory starts anew in each block. */
+static bool is_ordered(const struct shadow_page *page, struct access earlier) {
+    return (page->is_shared && earlier.time < observer.clock->block) ||
+           ordering_precedes(&observer.ordering, observer.clock, earlier.time);
+}
+
+static bool is_written(const struct shadow_page *page, const struct cell *cell) {
+    return cell->write.time >= (page->is_shared ? observer.clock->block : TIME_BEFORE_CALL);
+}
+
+static bool conflicts(const struct shadow_page *page, struct access earlier, struct access access) {
+    return !(is_atomic(earlier) && is_atomic(access)) && !is_ordered(page, earlier);
+}
+
+/* Of two accesses that may run side by side, a cell keeps the one that a third is likelier to race with. That
+ * is the earlier, unless it has been released, or the later alone is not atomic. */
+static void keep_riskier(const struct shadow_page *page, struct access *kept, struct access access) {
+    const bool is_past =
+        precedes(observer.clock, kept->time) || (page->is_shared && kept->time < observer.clock->block);
+    if (is_past ||
+        (is_atomic(*kept) != is_atomic(access) ? is_atomic(*kept)
+                                               : ordering_is_released(&observer.ordering, kept->time)))
+        *kept = access;
+}
+
+static void check_cell(const struct shadow_page *page, struct cell *cell, uintptr_t address, unsigned kind,
+                       struct access access, bool must_be_written) {
+    const bool writes = kind & ACCESS_WRITE;
+    if (cell->write.time == TIME_FORBIDDEN || (writes && cell->read.time == TIME_FORBIDDEN))
+        stop_at_stray(address, kind, access);
+    if (must_be_written && !is_written(page, cell))
+        stop_at_unwritten(address, access);
+    if (!(writes && observer.observation->has_duplicates) && conflicts(page, cell->write, access))
+        stop_at_race(address, cell->write, true, access, writes);
+    if (writes && conflicts(page, cell->read, access))
+        stop_at_race(address, cell->read, false, access, true);
+    if (writes && is_atomic(access) && is_atomic(cell->write))
+        keep_riskier(page, &cell->write, access);
+    else if (writes)
+        cell->write = access;
+    else if (cell->read.time != TIME_FORBIDDEN)
+        keep_riskier(page, &cell->read, access);
+}
+
+static size_t bytes_in_page(uintptr_t address, uintptr_t end) {
+    const size_t room = PAGE_BYTES - address % PAGE_BYTES;
+    return end - address < room ? end - address : room;
+}
+
+void observe(const void *address, size_t bytes, unsigned kind, const void *code) {
+    const uintptr_t start = (uintptr_t)address, end = start + bytes;
+    if (!observer.is_watching || is_on_own_stack(start))
+        return;
+    const struct access access = access_from(code, kind);
+    const bool needs_data = !(kind & ACCESS_WRITE) || (kind & ACCESS_ATOMIC && kind & ACCESS_WITHOUT_PADDING);
+    for (uintptr_t at = start; at != end;) {
+        const uintptr_t page_end = at + bytes_in_page(at, end);
+        const struct shadow_page *page = shadow_page(&observer.shadow, at, page_end - at);
+        if (!page) {
+            stop_for_memory();
+            return;
+        }
+        for (; at != page_end; at += (size_t)1 << page->shift)
+            check_cell(page, &page->cells[at % PAGE_BYTES >> page->shift], at, kind, access,
+                       needs_data && (at == start || kind & ACCESS_WITHOUT_PADDING));
+    }
+    if (observer.observation->most_pages && observer.shadow.count > observer.observation->most_pages)
+        observer_give_up();
+}
+
+bool observe_host_write(const void *address, size_t bytes) {
+    for (uintptr_t at = (uintptr_t)address, end = at + bytes; observer.is_watching && at != end;) {
+        const uintptr_t page_end = at + bytes_in_page(at, end);
+        const struct shadow_page *page = shadow_page(&observer.shadow, at, page_end - at);
+        if (!page)
+            return false;
+        for (; at != page_end; at += (size_t)1 << page->shift) {
+            struct access *write = &page->cells[at % PAGE_BYTES >> page->shift].write;
+            *write = write->time == TIME_FORBIDDEN ? *write : (struct access){.time = TIME_BEFORE_CALL};
+        }
+    }
+    return true;
+}

@@ -1,0 +1,156 @@
+/* Puts the observer between a handle and the host backend for the length of a call. */
+#include "state.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct observer observer;
+
+static struct backend observing_backend;
+
+struct region *observer_add_region(struct region region) {
+    if (observer.shadow.region_count == MOST_REGIONS)
+        return NULL;
+    observer.regions[observer.shadow.region_count] = region;
+    return &observer.regions[observer.shadow.region_count++];
+}
+
+static struct region *region_starting_at(const void *start) {
+    for (size_t i = 0; i < observer.shadow.region_count; i++)
+        if (observer.regions[i].start == start)
+            return &observer.regions[i];
+    return NULL;
+}
+
+static hone_status lack_of_memory(struct device *device) {
+    return FAIL(&device->failure, HONE_MEMORY_ERROR, "the host has no memory left to observe the kernel");
+}
+
+static void note_block(int64_t block) {
+    if (observer.block_count == observer.block_capacity) {
+        const size_t capacity = 2 * observer.block_capacity + 64;
+        struct block_start *larger = realloc(observer.block_starts, capacity * sizeof *larger);
+        if (!larger) {
+            stop_for_memory();
+            return;
+        }
+        observer.block_starts = larger;
+        observer.block_capacity = capacity;
+    }
+    observer.block_starts[observer.block_count++] = (struct block_start){observer.clock->block, block};
+}
+
+static void enter_thread(struct host_block *block, const union argument *arguments) {
+    host_kernel *twin;
+    memcpy(&twin, &observer.kernel->function, sizeof twin);
+    observer.block = block;
+    observer_resume((uintptr_t)__builtin_frame_address(0));
+    if (observer.clock->thread == observer.clock->block)
+        note_block(block->block);
+    twin(block, arguments);
+}
+
+/* A kernel's static variables are global memory on a GPU too. */
+static bool add_image(const struct kernel *kernel) {
+    Dl_info found;
+    dladdr(kernel->function, &found);
+    observer.code = (uintptr_t)found.dli_fbase;
+    if (region_starting_at(found.dli_fbase))
+        return true;
+    const ElfW(Ehdr) *header = found.dli_fbase;
+    const ElfW(Phdr) *segments = (const void *)((const char *)header + header->e_phoff);
+    size_t bytes = 0;
+    for (const ElfW(Phdr) *segment = segments; segment < segments + header->e_phnum; segment++) {
+        bytes = segment->p_type == PT_LOAD ? segment->p_vaddr + segment->p_memsz : bytes;
+        if (segment->p_type == PT_LOAD && segment->p_flags & PF_X)
+            coverage_prepare((unsigned char *)found.dli_fbase + segment->p_vaddr,
+                             (const char *)kernel->image + segment->p_offset, segment->p_filesz);
+    }
+    return observer_add_region(
+        region_of_bytes("the static variables", found.dli_fbase, bytes, REGION_UPDATED));
+}
+
+static hone_status launch(struct device *device, const struct kernel *kernel, const struct geometry *geometry,
+                          union argument *arguments) {
+    observer.kernel = kernel;
+    observer.block_count = observer.ordering.releases.count = observer.ordering.acquires.count = 0;
+    observer.has_atomics = observer.has_fences = false;
+    if (!add_image(kernel))
+        return lack_of_memory(device);
+    return executor_run(observer.executor, enter_thread, kernel->variant, geometry->grid[0], arguments,
+                        &device->failure);
+}
+
+static hone_status copy(struct device *device, enum copy_kind kind, void *to, const void *from,
+                        size_t bytes) {
+    if (kind != COPY_TO_HOST && !observe_host_write(to, bytes))
+        return lack_of_memory(device);
+    return host_backend.copy(device, kind, to, from, bytes);
+}
+
+static hone_status fill(struct device *device, void *to, unsigned char value, size_t bytes) {
+    return observe_host_write(to, bytes) ? host_backend.fill(device, to, value, bytes)
+                                         : lack_of_memory(device);
+}
+
+static hone_status allocate(struct device *device, void **pointer, size_t bytes) {
+    TRY(host_backend.allocate(device, pointer, bytes));
+    shadow_forget(&observer.shadow, (uintptr_t)*pointer, bytes);
+    if (observer_add_region(
+            region_of_bytes("memory that the call allocates", *pointer, bytes, REGION_OUTPUT)))
+        return HONE_SUCCESS;
+    host_backend.release(device, *pointer);
+    return lack_of_memory(device);
+}
+
+static hone_status release(struct device *device, void *pointer) {
+    struct region *region = region_starting_at(pointer);
+    if (region) {
+        shadow_forget(&observer.shadow, (uintptr_t)pointer, region_bytes(region));
+        *region = observer.regions[--observer.shadow.region_count];
+    }
+    return host_backend.release(device, pointer);
+}
+
+hone_status observer_begin(struct device *device, struct observation *observation) {
+    if (!shadow_reset(&observer.shadow))
+        return lack_of_memory(device);
+    observer_forget_shared_arrays();
+    memcpy(observer.regions, observation->regions, observation->region_count * sizeof *observer.regions);
+    observer.shadow.regions = observer.regions;
+    observer.shadow.region_count = observation->region_count;
+    observer.observation = observation;
+    observer.is_watching = !observation->ignores_accesses;
+    observer.steps_left = observation->most_steps;
+    observer.finding = (struct finding){0};
+    observer.executor = host_executor(device);
+    observer.clock = executor_clock(observer.executor);
+    *observer.clock = (struct executor_clock){.now = TIME_BEFORE_CALL};
+
+    observing_backend = host_backend;
+    observing_backend.launch = launch;
+    observing_backend.copy = copy;
+    observing_backend.fill = fill;
+    observing_backend.allocate = allocate;
+    observing_backend.release = release;
+    device->backend = &observing_backend;
+    return HONE_SUCCESS;
+}
+
+hone_status observer_end(struct device *device, hone_status status, struct finding *finding) {
+    struct observation *observation = observer.observation;
+    device->backend = &host_backend;
+    coverage_end();
+    for (size_t i = 0; i < observation->region_count; i++)
+        observation->regions[i].reached = observer.regions[i].reached;
+    if (observer.finding.rejection)
+        *finding = observer.finding;
+    return observer.finding.rejection || observation->gave_up ? HONE_SUCCESS : status;
+}
+
+void observer_give_up(void) {
+    observer.observation->gave_up = true;
+    executor_stop(observer.executor);
+}

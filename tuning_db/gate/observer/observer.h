@@ -1,0 +1,37 @@
+/* Watches every load and store of a twin: a kernel that was compiled for the host executor with calls to
+ * hooks.h. It stops the kernel at the first race, stray access or read of what nothing has written. The hooks
+ * have no place for a context, so a process has one observer. */
+#ifndef HONE_OBSERVER_H
+#define HONE_OBSERVER_H
+
+#include "problems/problem.h"
+#include "region.h"
+
+enum { MOST_CALL_REGIONS = 2 * PACK_MAX_ARGUMENTS + 3 };
+
+struct observation {
+    struct region regions[MOST_CALL_REGIONS];
+    size_t region_count;
+    bool ignores_accesses; /* for a call whose shadow would not fit */
+    bool has_duplicates; /* the input names an element twice, so two writes to it are not the kernel's race */
+    /* Unless these are 0, a call is given up once it has run so many basic blocks, or touched so many pages.
+     */
+    uint64_t most_steps;
+    size_t most_pages;
+    bool gave_up;
+};
+
+/* Until observer_end, what the device fills, copies and allocates is followed too. */
+hone_status observer_begin(struct device *device, struct observation *observation);
+
+/* Rejects what the observer stopped, and returns the call's status unless that is why it failed. */
+hone_status observer_end(struct device *device, hone_status status, struct finding *finding);
+
+/* Of all runs since the last observer_forget_coverage, which must be of one kernel: calls `visit` for each
+ * line of its templates that has code, none of which ran. False if there is no memory, or no table of lines.
+ */
+typedef void line_visitor(void *context, const char *file, int line);
+bool observer_visit_unreached(line_visitor *visit, void *context);
+void observer_forget_coverage(void);
+
+#endif

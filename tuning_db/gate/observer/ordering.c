@@ -1,0 +1,74 @@
+#include "ordering.h"
+
+#include <stdlib.h>
+
+/* A longer chain of handovers, or a longer search, counts as no order. */
+enum { LONGEST_CHAIN = 64, MOST_STEPS = 1 << 24 };
+
+static bool log_handover(struct handovers *log, struct executor_clock *clock, const void *address) {
+    if (log->count == log->capacity) {
+        struct handover *larger = realloc(log->list, (2 * log->capacity + 64) * sizeof *larger);
+        if (!larger)
+            return false;
+        *log = (struct handovers){larger, log->count, 2 * log->capacity + 64};
+    }
+    log->list[log->count++] = (struct handover){address, *clock};
+    clock->now++;
+    return true;
+}
+
+bool ordering_release(struct ordering *ordering, struct executor_clock *clock, const void *address) {
+    return log_handover(&ordering->releases, clock, address);
+}
+
+bool ordering_acquire(struct ordering *ordering, struct executor_clock *clock, const void *address) {
+    return log_handover(&ordering->acquires, clock, address);
+}
+
+/* The first release from `from` on that `time` precedes, or NULL. Only its own block's can be one. */
+static const struct handover *next_release(const struct handovers *releases, const struct handover *from,
+                                           uint32_t time) {
+    for (; from < releases->list + releases->count && from->clock.block <= time; from++)
+        if (precedes(&from->clock, time))
+            return from;
+    return NULL;
+}
+
+static const struct handover *first_release(const struct handovers *releases, uint32_t time) {
+    size_t low = 0, high = releases->count;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (releases->list[middle].clock.now < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < releases->count ? next_release(releases, releases->list + low, time) : NULL;
+}
+
+bool ordering_is_released(const struct ordering *ordering, uint32_t time) {
+    return first_release(&ordering->releases, time) != NULL;
+}
+
+/* The latest acquires come first, since the thread's own is usually the one. */
+static bool leads_to(const struct ordering *ordering, const struct executor_clock *clock, uint32_t time,
+                     int links, long *steps) {
+    if (precedes(clock, time))
+        return true;
+    const struct handovers *releases = &ordering->releases, *acquires = &ordering->acquires;
+    for (const struct handover *release = links < LONGEST_CHAIN ? first_release(releases, time) : NULL;
+         release; release = next_release(releases, release + 1, time))
+        for (size_t left = acquires->count; left > 0 && ++*steps < MOST_STEPS; left--) {
+            const struct handover *acquire = &acquires->list[left - 1];
+            if (acquire->clock.now <= release->clock.now)
+                break;
+            if (acquire->address == release->address &&
+                leads_to(ordering, clock, acquire->clock.now, links + 1, steps))
+                return true;
+        }
+    return false;
+}
+
+bool ordering_precedes(const struct ordering *ordering, const struct executor_clock *clock, uint32_t time) {
+    return leads_to(ordering, clock, time, 0, &(long){0});
+}

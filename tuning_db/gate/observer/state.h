@@ -1,0 +1,91 @@
+/* What the parts of the observer share. */
+#ifndef HONE_OBSERVER_STATE_H
+#define HONE_OBSERVER_STATE_H
+
+#include "observer.h"
+#include "ordering.h"
+#include "shadow.h"
+
+/* Beside a call's own: its shared arrays, its kernels' static variables, and what it allocates. */
+enum { MOST_REGIONS = MOST_CALL_REGIONS + MOST_SHARED_ARRAYS + 32, MOST_CODE_BYTES = 2 << SITE_BITS };
+
+#define ORIGIN_ATOMIC (UINT32_C(1) << (SITE_BITS + THREAD_BITS))
+
+enum access_kind {
+    ACCESS_READ = 0,
+    ACCESS_WRITE = 1,
+    ACCESS_ATOMIC = 2,
+    ACCESS_WITHOUT_PADDING = 4, /* all of it must have been written; of a structure, only the start */
+};
+
+struct block_start {
+    uint32_t time;
+    int64_t block;
+};
+
+struct observer {
+    /* Of the thread that is running. */
+    uintptr_t stack_top;
+    uint32_t thread_origin;
+    struct host_block *block;
+
+    const struct kernel *kernel;
+    uintptr_t code;
+    struct executor *executor;
+    struct executor_clock *clock;
+    struct shadow shadow;
+    struct ordering ordering;
+    bool is_watching, has_atomics, has_fences;
+    uint64_t steps_left;
+
+    struct observation *observation;
+    struct finding finding;
+    struct block_start *block_starts;
+    size_t block_count, block_capacity;
+    struct region regions[MOST_REGIONS];
+};
+
+extern __attribute__((visibility("hidden"))) struct observer observer;
+
+/* Checks an access of any size and kind, from a place in the twin's code, and notes it. */
+void observe(const void *address, size_t bytes, unsigned kind, const void *code);
+
+/* Marks what the host writes between launches. */
+bool observe_host_write(const void *address, size_t bytes);
+
+/* Before a call first launches a kernel: its loaded code, and the same in its file. */
+void coverage_prepare(unsigned char *code, const void *original, size_t bytes);
+void coverage_end(void);
+
+/* NULL if there is no room. */
+struct region *observer_add_region(struct region region);
+
+void *observer_shared_array(size_t bytes, int site, const char *name);
+void observer_forget_shared_arrays(void);
+
+/* These end the launch, and do not return. */
+void observer_give_up(void);
+void stop_for_memory(void);
+void stop_at_stray(uintptr_t address, unsigned kind, struct access access);
+void stop_at_unwritten(uintptr_t address, struct access access);
+void stop_at_race(uintptr_t address, struct access first, bool first_writes, struct access second,
+                  bool second_writes);
+void stop_at_misaligned_pack(uintptr_t address, struct access access);
+
+static inline struct access access_from(const void *code, unsigned kind) {
+    const uint32_t site = (uint32_t)((uintptr_t)code - observer.code) % MOST_CODE_BYTES / 2;
+    return (struct access){observer.clock->now,
+                           site | observer.thread_origin | (kind & ACCESS_ATOMIC ? ORIGIN_ATOMIC : 0)};
+}
+
+/* A fiber's stack is larger than this, so nothing else lies there. */
+static inline bool is_on_own_stack(uintptr_t address) {
+    return observer.stack_top - address < 184 << 10;
+}
+
+static inline void observer_resume(uintptr_t stack_top) {
+    observer.stack_top = stack_top;
+    observer.thread_origin = (uint32_t)observer.block->thread << SITE_BITS;
+}
+
+#endif

@@ -1,0 +1,72 @@
+#include "probe.h"
+
+#include "placement.h"
+#include "scratch_watch.h"
+
+/* A block could take hours, and gets a few milliseconds. */
+enum { MOST_STEPS = 1 << 23, MOST_PAGES = 1 << 13 };
+
+struct probe_run {
+    hone_handle handle;
+    struct probe *probe;
+    const struct problem *problem;
+    struct observation observation;
+    struct scratch_watch scratch;
+    size_t operand_count, positions[PACK_MAX_ARGUMENTS];
+};
+
+static hone_status map_operand(struct probe_run *run, const struct pack_argument *declared, size_t position) {
+    struct probe *probe = run->probe;
+    const struct item item = {probe->routine, probe->type, probe->input, .is_last = true, .repeats = 1};
+    struct region region;
+    if (!placement_of(run->problem, &item, declared, position, probe->arguments, &region))
+        return FAIL(&run->handle->device.failure, HONE_MEMORY_ERROR,
+                    "the host has no memory left for the inputs");
+    /* Blocks that are left out would have written it. */
+    region.use = region.use == REGION_OUTPUT ? REGION_UPDATED : region.use;
+    region.filling = probe->fillings[position];
+    region.is_filled_on_demand = region.filling != 0;
+    TRY(placement_map(&run->handle->device, &region.start, region_bytes(&region)));
+    probe->arguments[position].pointer = region.start;
+    run->positions[run->operand_count++] = position;
+    run->observation.regions[run->observation.region_count++] = region;
+    return HONE_SUCCESS;
+}
+
+static hone_status map_and_call(struct probe_run *run, struct finding *finding) {
+    hone_handle handle = run->handle;
+    struct probe *probe = run->probe;
+    const struct family_selector *family = selector_family(&handle->selector, probe->routine, probe->type);
+    if (!family || !run->problem)
+        return FAIL(&handle->device.failure, HONE_INVALID_VALUE, "%s%s is not in the pack", probe->type,
+                    probe->routine);
+    for (uint32_t i = 0; i < family->family->arguments.count; i++) {
+        const struct pack_argument *declared = &pack_arguments(family->pack, family->family)[i];
+        if (declared->direction >= PACK_IN && declared->direction <= PACK_INOUT)
+            TRY(map_operand(run, declared, i));
+    }
+    TRY(scratch_watch_begin(&run->scratch, handle, probe->routine, probe->type, probe->arguments));
+    TRY(scratch_watch_declare(&run->scratch, handle, &run->observation));
+    TRY(observer_begin(&handle->device, &run->observation));
+    return observer_end(&handle->device,
+                        run->problem->call(handle, probe->routine, probe->type, probe->arguments), finding);
+}
+
+void probe_run(hone_handle handle, struct probe *probe, struct finding *finding) {
+    struct probe_run run = {handle, probe, problem_find(probe->routine),
+                            .observation = {.most_steps = MOST_STEPS, .most_pages = MOST_PAGES},
+                            .scratch.is_sparse = true};
+    const hone_status status = map_and_call(&run, finding);
+    /* The library refuses sizes that it cannot launch, so no kernel meets them. */
+    if (status == HONE_INVALID_SIZE)
+        REJECT(finding, "skipped", "%s", handle->device.failure.text);
+    trial_judge_status(&handle->device, status, finding);
+    probe->gave_up = run.observation.gave_up;
+    for (size_t i = 0; i < run.operand_count; i++) {
+        const struct region *region = &run.observation.regions[i];
+        probe->reaches[run.positions[i]] = (struct reach){region->reached / region->element_bytes,
+                                                          region_bytes(region) / region->element_bytes};
+        placement_unmap(region->start, region_bytes(region));
+    }
+    scratch_watch_end(&run.scratch, handle);
+}

@@ -1,0 +1,25 @@
+/* A call of a twin at sizes that no reference could reach. Only chosen blocks run, on inputs that hold one
+ * value, and no result is judged: what shows is an access that strays or races, and how far into each operand
+ * they get. */
+#ifndef HONE_PROBE_H
+#define HONE_PROBE_H
+
+#include "trial.h"
+
+/* In elements. */
+struct reach {
+    size_t furthest, extent;
+};
+
+struct probe {
+    const char *routine, *type, *input;
+    union argument arguments[PACK_MAX_ARGUMENTS];
+    uint64_t fillings[PACK_MAX_ARGUMENTS]; /* the bits of each word of an operand */
+
+    bool gave_up; /* the blocks did not end soon */
+    struct reach reaches[PACK_MAX_ARGUMENTS];
+};
+
+void probe_run(hone_handle handle, struct probe *probe, struct finding *finding);
+
+#endif
