@@ -39,8 +39,8 @@ local VENDOR_FLAGS = {
 ---@param for_vendor? boolean
 ---@return string[]
 function compilation.flags(target, for_vendor)
-    local flags = {}
-    for flag in (target.original and TWIN_FLAGS or (for_vendor and VENDOR_FLAGS or FLAGS)[target.backend]):gmatch("%S+") do
+    local flags, text = {}, target.original and TWIN_FLAGS or (for_vendor and VENDOR_FLAGS or FLAGS)[target.backend]
+    for flag in text:gmatch("%S+") do
         flags[#flags + 1] = flag:gsub("TARGET", { TARGET = target.name })
     end
     return flags

@@ -1,6 +1,11 @@
 enable_language(CXX)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
+include(tiers.cmake)
+
+# As in unit/testing.h.
+set(skipped_code 77)
+
 set(test_environment
   HONE_PROGRAM=$<TARGET_FILE:hone>
   HONE_SOURCE=${PROJECT_SOURCE_DIR}
@@ -16,6 +21,8 @@ function(hone_c_test name)
   add_executable(${name}_test ${name}_test.c ${test_SOURCES})
   target_link_libraries(${name}_test PRIVATE PkgConfig::CMOCKA m ${test_LIBRARIES})
   add_test(NAME ${name} COMMAND ${name}_test)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE ${skipped_code} LABELS sanitized)
+  hone_label_test(${name})
   set_property(TEST ${name} PROPERTY ENVIRONMENT ${test_environment} ${test_ENVIRONMENT})
 endfunction()
 
@@ -24,12 +31,14 @@ function(hone_lua_test name)
   cmake_parse_arguments(test "" "" "ENVIRONMENT" ${ARGN})
   add_test(NAME ${name} COMMAND lua_runner ${PROJECT_SOURCE_DIR}/tests/support/harness.lua
                                 ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.lua)
+  hone_label_test(${name})
   set_property(TEST ${name} PROPERTY ENVIRONMENT ${test_environment} ${test_ENVIRONMENT})
 endfunction()
 
 function(hone_skipped_test name reason)
   add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "Skipped: ${reason}")
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped: ")
+  hone_label_test(${name})
 endfunction()
 
 add_subdirectory(amd)

@@ -61,6 +61,6 @@ foreach(name barriers code_objects hip_launch hip_tuning hip_versions occupancy 
       HONE_HIP_DOUBLE=$<TARGET_FILE_DIR:hip_double> HONE_CALL_POTRF=$<TARGET_FILE:call_potrf>
       HONE_HIP_QUEUES=$<TARGET_FILE:hip_queues_7>)
   endif()
-  set_tests_properties(${name} PROPERTIES LABELS amd)
+  set_property(TEST ${name} APPEND PROPERTY LABELS amd)
 endforeach()
-set_tests_properties(whole_library PROPERTIES LABELS "amd;long" PROCESSORS 2)
+set_tests_properties(whole_library PROPERTIES PROCESSORS 2)

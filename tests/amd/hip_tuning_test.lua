@@ -27,9 +27,9 @@ local function count_launches(launches, algorithm)
     end)
 end
 
-local function with_endless_thread_kernel(directory)
+local function with_endless_thread_kernel(directory, timeout)
     local endless = { "solver/potrf_thread.kc", "${kernel} {", '${kernel} {\n    for (;;) __asm__ volatile("");' }
-    return { "--timeout", "1s", "--templates", t.templates(directory, endless) }
+    return { timeout, "--templates", t.templates(directory, endless) }
 end
 
 t.test("a GPU that is overridden is stored apart from the one that it claims to be", function(directory)
@@ -63,17 +63,17 @@ t.test("a lack of memory to load a candidate is not held against it", function(d
     assert(count_launches(tune(amd.gfx1152, directory), "tile") > 0)
 end)
 
-t.test("a candidate that hangs on the host never reaches an integrated GPU", function(directory)
+t.test_with_timeout("a candidate that hangs on the host never reaches an integrated GPU", function(directory, timeout)
     local gpu = lists.merge(amd.gfx1152, { integrated = true })
-    local launches = tune(gpu, directory, with_endless_thread_kernel(directory))
+    local launches = tune(gpu, directory, with_endless_thread_kernel(directory, timeout))
     local statuses = query(directory, "SELECT DISTINCT status FROM results WHERE name GLOB 'potrf_s_thread_*'")
     t.equal(statuses, { { status = "timeout" } })
     t.equal(count_launches(launches, "thread"), 0)
     assert(#launches > 0, "no other candidate was launched either")
 end)
 
-t.test("a discrete GPU gets its candidates without that screening", function(directory)
-    local launches = tune(amd.gfx1152, directory, with_endless_thread_kernel(directory))
+t.test_with_timeout("a discrete GPU gets its candidates without that screening", function(directory, timeout)
+    local launches = tune(amd.gfx1152, directory, with_endless_thread_kernel(directory, timeout))
     assert(count_launches(launches, "thread") > 0, "the candidate was not launched")
 end)
 
@@ -88,7 +88,6 @@ t.test("an unlisted architecture is described from what its driver reports, and 
 
     local build = t.command("build potrf --targets gfx906 --type s --variant baseline", { "--out", directory })
     amd.run_on(gpu, directory, 0, build)
-    local object =
-        amd.read_object(("%s/gfx906/%s.hsaco"):format(directory, amd.variant("gfx1152", "s", "global").name))
+    local object = amd.read_object(("%s/gfx906/%s.hsaco"):format(directory, amd.variant("gfx1152", "s", "global").name))
     t.equal({ object.architecture, object.wave }, { "gfx906", 64 })
 end)

@@ -20,6 +20,7 @@ t.test("every routine ships for both wave sizes, gated, within the target's limi
             t.equal({ needs.scratch_bytes, needs.spilled_registers, needs.wave }, { 0, 0, gpu.wave })
             assert(needs.shared_bytes <= 64 * 1024 and kernel.gate.cases > 0)
             t.equal({ kernel.gate.status, kernel.gate.on }, { "passed", "the host executor, in waves of " .. gpu.wave })
+            assert(not (kernel.gate.detail or ""):find("reached"), kernel.name .. " has lines that no case reached")
             has[kernel.type .. kernel.routine], has[kernel.provenance] = true, true
         end
         assert(has.carried)

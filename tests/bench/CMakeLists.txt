@@ -29,3 +29,11 @@ target_include_directories(comparison PRIVATE ${PROJECT_SOURCE_DIR}/runtime/incl
 hone_lua_test(comparison ENVIRONMENT ROCM_PATH=${rocm} HONE_RUNNER=$<TARGET_FILE:lua_runner>
                                      HONE_SHIPPED=${PROJECT_BINARY_DIR}/tests/unit/shipped)
 set_tests_properties(comparison PROPERTIES FIXTURES_REQUIRED shipped_library)
+
+hone_find_amd_obstacle(obstacle)
+if(obstacle)
+  hone_skipped_test(mutation "${obstacle}")
+else()
+  hone_lua_test(mutation ENVIRONMENT HONE_RUNNER=$<TARGET_FILE:lua_runner>)
+endif()
+set_property(TEST mutation APPEND PROPERTY LABELS amd)

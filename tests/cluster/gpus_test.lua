@@ -66,12 +66,12 @@ for how, failure in pairs({
     ["hangs from the start"] = { FAILING_GPU_HANGS = 1 },
     ["runs no kernel"] = { FAILING_GPU_KERNEL = "peak" },
 }) do
-    t.test(("a GPU that %s leaves its share to its twin"):format(how), function(directory)
+    t.test_with_timeout(("a GPU that %s leaves its share to its twin"):format(how), function(directory, timeout)
         if not failure.FAILING_GPU_KERNEL then
             files.write(directory .. "/broken", "")
         end
         local database, output =
-            tune(TWINS, directory, "--quick --timeout 2s", lists.merge(failure, { FAILING_GPU = 0 }))
+            tune(TWINS, directory, "--quick " .. timeout, lists.merge(failure, { FAILING_GPU = 0 }))
         t.contains(output, "hip:0 (ffff:ff:00.0) has stopped working")
         t.equal(addresses(database), { "ffff:ff:01.0" })
         t.equal(#support.rows(database, "status NOT IN ('crash', 'timeout', 'skipped')"), 5)

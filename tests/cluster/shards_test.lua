@@ -205,13 +205,13 @@ for _, signal in ipairs({ "TERM", "KILL" }) do
     end)
 end
 
-t.test("a job that is suspended for longer than the timeout blames no candidate", function(directory)
+t.test_with_timeout("a job that is suspended past the timeout blames no candidate", function(directory, _, seconds)
     local shard, templates = directory .. "/shard.db", support.holding_templates(directory)
     -- With a cache of its own, so that it keeps no other test from the device.
-    local options = lists.extend(templates, { "--timeout", "3s", "--cache", directory .. "/cache" })
+    local options = lists.extend(templates, { ("--timeout=%ds"):format(3 * seconds), "--cache", directory .. "/cache" })
     local tuner = held_shard(shard, options, "global")
     t.run(0, { "kill", "-STOP", tostring(tuner.pid) })
-    tuner:wait(3.5)
+    tuner:wait(3.5 * seconds)
     t.run(0, { "kill", "-CONT", tostring(tuner.pid) })
     tuner:wait(0.2)
     tuner:stop("TERM")

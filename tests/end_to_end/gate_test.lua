@@ -89,8 +89,8 @@ t.test("a write past the end is out of bounds", function(directory)
     t.contains(tuner_rejects(directory, faults.write_past_end, SHARED, "out_of_bounds", 0).detail, "after `info`")
 end)
 
-t.test("an endless loop times out", function(directory)
-    tuner_rejects(directory, faults.endless_loop, SHARED, "timeout", 0, "--timeout 2s")
+t.test_with_timeout("an endless loop times out", function(directory, timeout)
+    tuner_rejects(directory, faults.endless_loop, SHARED, "timeout", 0, timeout)
 end)
 
 t.test("a syntax error names the template and its line", function(directory)

@@ -124,10 +124,9 @@ rejects(
     "inaccurate",
     "error of r"
 )
-rejects(
-    "a rotmg that rescales Inf never returns",
-    "rotmg --timeout 1s",
-    { "blas1/rotmg.h", " || !hone_is_finite(*weight)", "" },
-    "timeout",
-    "input special"
-)
+t.test_with_timeout("a rotmg that rescales Inf never returns", function(directory, timeout)
+    local templates = t.templates(directory, { "blas1/rotmg.h", " || !hone_is_finite(*weight)", "" })
+    local output = t.hone(1, "verify rotmg --target host --type s", timeout, { "--templates", templates })
+    t.contains(output, ": timeout: ")
+    t.contains(output, "input special")
+end)

@@ -44,8 +44,9 @@ local function signal_during_hang(directory, templates, signal)
 end
 
 for fault, status in pairs({ bad_address = "crash", endless_loop = "timeout" }) do
-    t.test(("a candidate's %s costs only that candidate, and it is not run again"):format(status), function(directory)
-        local options = { "--templates", t.templates(directory, faults[fault]), "--timeout", "2s" }
+    local name = ("a candidate's %s costs only that candidate, and it is not run again"):format(status)
+    t.test_with_timeout(name, function(directory, timeout)
+        local options = { "--templates", t.templates(directory, faults[fault]), timeout }
         local words =
             tune_words(directory, ONE_SHAPE, options, { "--device", os.getenv("HONE_FAULT_DEVICE") or "host" })
         t.run(0, words)
@@ -61,23 +62,23 @@ t.test("a group that does not compile is retried singly", function(directory)
     t.equal(statuses(directory), { passed = 4, compile_error = 1 })
 end)
 
-t.test("after kill -9 the run goes on without the candidate that was running, until it is retried", function(directory)
+t.test_with_timeout("after kill -9 the running candidate is left out, until it is retried", function(directory, timeout)
     local templates = t.templates(directory, faults.endless_loop)
     signal_during_hang(directory, templates, "KILL")
     t.run(0, tune_words(directory, ONE_SHAPE, { "--templates", templates }))
     t.equal(statuses(directory), { passed = 4, interrupted = 1 })
-    t.run(0, tune_words(directory, ONE_SHAPE, { "--templates", templates }, "--retry --timeout 2s"))
+    t.run(0, tune_words(directory, ONE_SHAPE, { "--templates", templates }, "--retry", timeout))
     t.equal(statuses(directory), { passed = 4, timeout = 1 })
 end)
 
-t.test("Ctrl-C blames no candidate, and the same command goes on", function(directory)
+t.test_with_timeout("Ctrl-C blames no candidate, and the same command goes on", function(directory, timeout)
     local templates = t.templates(directory, faults.endless_loop)
     local tuner = signal_during_hang(directory, templates, "INT")
     t.equal(tuner.code, 1)
     t.contains(tuner.output, "interrupted")
     t.equal(rows(directory, "status <> 'passed'"), {})
     local kept = #rows(directory, "true")
-    local output = t.run(0, tune_words(directory, ONE_SHAPE, { "--templates", templates }, "--timeout 2s"))
+    local output = t.run(0, tune_words(directory, ONE_SHAPE, { "--templates", templates }, timeout))
     t.contains(output, ("candidates: 5 of 5, %d in"):format(5 - kept))
 end)
 

@@ -46,6 +46,26 @@ t.test("a header that the kernel includes is a part of its identity", function()
     assert(baseline_of(family).id ~= before)
 end)
 
+t.test("so is one that only the compiler can find", function()
+    local scratch <close> = files.scratch()
+    local directory, indirect = scratch.path, '#define MORE "sub/outer.h"\n#include MORE\n#ifndef TILE'
+    local family = own.copy(directory, "examples/multiply", { "multiply.cu", "#ifndef TILE", indirect })
+    files.make_directories(directory .. "/sub")
+    files.write(directory .. "/sub/outer.h", '#ifdef __CUDA_ARCH__\n#include "inner.h"\n#endif\n')
+    files.write(directory .. "/sub/inner.h", "#define INNER 1")
+    local before = baseline_of(family).id
+    files.write(directory .. "/sub/inner.h", "#define INNER 2")
+    assert(baseline_of(family).id ~= before)
+end)
+
+t.test("the host takes a template's branch for nvcc", function(directory)
+    local before = "#if __CUDA_ARCH__ >= 900\n#define FACTOR 3\n#else\n#define FACTOR 2\n#endif\n"
+    local parts = { before = before, kernel = own.EACH .. " y[i] *= FACTOR;" }
+    local family = own.small(directory, require("tuning_db.support.lists").merge(own.DOUBLING, parts))
+    own.hone(directory, 0, "verify --target sm_80", family)
+    t.contains(own.hone(directory, 1, "verify --target sm_90", family), ": inaccurate: ")
+end)
+
 t.test("arguments that the kernel does not take are refused before it runs", function(directory)
     local family = own.copy(directory, "examples/multiply", { "multiply.lua", '"n", type = "int"', '"n"' })
     local output = own.hone(directory, 1, "build --targets sm_90 --variant baseline", family)

@@ -54,7 +54,7 @@ for name, fault in pairs({
     ["never returns"] = { "    for (", "    for (volatile int always = 1; always;)\n        for (", "no answer in" },
     ["gives NaN"] = { "alpha * x[i]", "__builtin_sqrt(x[i])", "declare their `range`" },
 }) do
-    t.test(("a reference that %s is blamed, and no variant"):format(name), function(directory)
+    t.test_with_timeout(("a reference that %s is blamed, and no variant"):format(name), function(directory, timeout)
         local family = own.new(directory, { "axpy_reference.c", fault[1], fault[2] })
         local words = {
             "env",
@@ -64,7 +64,7 @@ for name, fault in pairs({
             t.program,
             "tune",
             "--device=host",
-            "--timeout=2s",
+            timeout,
             table.unpack(family),
         }
         local output = t.run(1, words)

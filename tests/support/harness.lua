@@ -61,6 +61,21 @@ function t.with_enough_budget(attempt)
     error("no budget was enough", 2)
 end
 
+-- Registers a test that needs hone's --timeout to end a hang. How long a sound step takes depends on the machine and
+-- its load, so `body` gets longer ones, each with a directory of its own, until it passes.
+function t.test_with_timeout(name, body)
+    t.test(name, function(directory)
+        for _, seconds in ipairs({ 1, 4, 16 }) do
+            local own = ("%s/%d"):format(directory, seconds)
+            files.make_directories(own)
+            if pcall(body, own, ("--timeout=%ds"):format(seconds), seconds) then
+                return
+            end
+        end
+        body(directory, "--timeout=64s", 64)
+    end)
+end
+
 function t.query(path, sql, parameters)
     local database <close> = native.open_database(path, false)
     return database:query(sql, parameters or {})

@@ -53,6 +53,7 @@ hone_public_test(handle)
 hone_public_test(level1 LIBRARIES PkgConfig::OPENBLAS)
 hone_public_test(level1_arguments)
 hone_public_test(level1_cases)
+hone_public_test(level1_huge)
 hone_public_test(numerics_scan)
 hone_public_test(numerics_verify)
 hone_public_test(pointer_mode SOURCES throwing.cpp)
@@ -67,10 +68,11 @@ set_source_files_properties(pointer_mode_test.c PROPERTIES COMPILE_OPTIONS -fexc
 
 function(hone_repeat_test name setting)
   add_test(NAME ${name}/${setting} COMMAND ${name}_test)
-  set_tests_properties(${name}/${setting} PROPERTIES ENVIRONMENT ${setting} FIXTURES_REQUIRED shipped_library)
+  set_tests_properties(${name}/${setting} PROPERTIES
+    ENVIRONMENT ${setting} FIXTURES_REQUIRED shipped_library SKIP_RETURN_CODE ${skipped_code})
 endfunction()
 
-foreach(name conversions conversions_cases level1 level1_cases potrf potrf_cases solvers solvers_cases)
+foreach(name conversions conversions_cases level1 level1_cases level1_huge potrf potrf_cases solvers solvers_cases)
   foreach(setting HONE_MAX_GRID=1 HONE_MAX_GRID=3 HONE_MAX_GRID=7 HONE_VARIANT=baseline HONE_CHECK_NUMERICS=verify)
     hone_repeat_test(${name} ${setting})
   endforeach()
@@ -92,6 +94,8 @@ if(NOT HONE_SANITIZE)
   hone_c_test(threads SOURCES ${empty_pack} LIBRARIES threads_runtime
               ENVIRONMENT HONE_PACK=${shipped}/packs TSAN_OPTIONS=halt_on_error=1)
   set_tests_properties(threads PROPERTIES FIXTURES_REQUIRED shipped_library)
+else()
+  hone_skipped_test(threads "ThreadSanitizer does not go with this build's sanitizers")
 endif()
 
 foreach(library blas lapack)

@@ -8,10 +8,8 @@ enum { PIECE = 64 << 20 };
 /* Leaves room for all of a test's arrays, or skips it. */
 static void require_memory(hone_handle handle, size_t gibibytes) {
     void *memory = NULL;
-    if (is_on_host(handle) || hone_malloc(handle, &memory, gibibytes << 30) != HONE_SUCCESS) {
-        print_message("Skipped: this needs a GPU with %zu GiB free.\n", gibibytes);
-        skip();
-    }
+    if (is_on_host(handle) || hone_malloc(handle, &memory, gibibytes << 30) != HONE_SUCCESS)
+        skip_because("This needs a GPU with %zu GiB free.\n", gibibytes);
     assert_done(handle, hone_free(handle, memory));
 }
 
@@ -141,5 +139,5 @@ int main(void) {
         test_with_handle(more_than_2_to_the_31_zeros_are_filled_in_with_32_bit_indices),
         test_with_handle(coo_holds_more_than_2_to_the_32_entries),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return exit_code_after(cmocka_run_group_tests(tests, NULL, NULL));
 }

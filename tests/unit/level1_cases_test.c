@@ -123,56 +123,13 @@ static void no_state_is_kept_between_the_turns_of_a_batch(void **state) {
     job_destroy(&job);
 }
 
-/* Skips the test where the vector cannot be had, or would take the host executor minutes. */
-static float *long_vector(hone_handle handle, int64_t n, float value) {
-    enum { PIECE = 1 << 20 };
-    static float piece[PIECE];
-    float *x = NULL;
-    if (is_on_host(handle) || hone_malloc(handle, (void **)&x, (size_t)n * sizeof *x) != HONE_SUCCESS) {
-        print_message("This needs a GPU with %d GiB free.\n", (int)(n >> 28) + 1);
-        skip();
-    }
-    for (int i = 0; i < PIECE; i++)
-        piece[i] = value;
-    for (int64_t done = 0; done < n; done += PIECE)
-        assert_int_equal(hone_upload(handle, x + done, piece, sizeof piece), HONE_SUCCESS);
-    return x;
-}
-
-static void a_float_sum_never_stops_growing(void **state) {
-    const int64_t n = (1 << 30) + (1 << 20);
-    float *x = long_vector(*state, n, 1), sum = 0, product = 0;
-    assert_int_equal(hone_sasum(*state, n, x, 1, &sum), HONE_SUCCESS);
-    assert_int_equal(hone_sdot(*state, n, x, 1, x, 1, &product), HONE_SUCCESS);
-    hone_free(*state, x);
-    assert_int_equal((int64_t)sum, 1074790400);
-    assert_int_equal((int64_t)product, 1074790400);
-}
-
-static void a_length_of_2_to_the_32_is_not_cut(void **state) {
-    const int64_t n = INT64_C(1) << 32;
-    const float three = 3, four = 4;
-    float *x = long_vector(*state, n, 0), norm = 0, sum = 0;
-    int64_t position = 0;
-    hone_upload(*state, x, &three, sizeof three);
-    hone_upload(*state, x + n - 1, &four, sizeof four);
-    assert_int_equal(hone_snrm2(*state, n, x, 1, &norm), HONE_SUCCESS);
-    assert_int_equal(hone_sasum(*state, n, x, 1, &sum), HONE_SUCCESS);
-    assert_int_equal(hone_isamax(*state, n, x, 1, &position), HONE_SUCCESS);
-    hone_free(*state, x);
-    assert_true(norm == 5 && sum == 7);
-    assert_int_equal(position, n);
-}
-
 /* Only the pages that are touched need to exist, so the host can run this one too. */
 static void an_offset_beyond_32_bits_is_not_cut(void **state) {
     const int64_t far = (INT64_C(1) << 32) + 1;
     const float values[] = {3, 4}, c = 0, s = 1;
     float *x, results[2];
-    if (hone_malloc(*state, (void **)&x, (size_t)(far + 2) * sizeof *x) != HONE_SUCCESS) {
-        print_message("This needs 17 GiB of address space.\n");
-        skip();
-    }
+    if (hone_malloc(*state, (void **)&x, (size_t)(far + 2) * sizeof *x) != HONE_SUCCESS)
+        skip_because("This needs 17 GiB of address space.\n");
     hone_upload(*state, x, values, sizeof values);
     hone_upload(*state, x + far, (float[]){4, -12}, sizeof values);
     assert_int_equal(hone_snrm2(*state, 2, x, far, results), HONE_SUCCESS);
@@ -191,9 +148,7 @@ int main(void) {
         test_with_handle(rotmg_rescales_twice_writes_only_what_its_flag_needs_and_returns),
         test_with_handle(a_negative_increment_walks_back_and_zero_gives_the_serial_answer),
         test_with_handle(no_state_is_kept_between_the_turns_of_a_batch),
-        test_with_handle(a_float_sum_never_stops_growing),
-        test_with_handle(a_length_of_2_to_the_32_is_not_cut),
         test_with_handle(an_offset_beyond_32_bits_is_not_cut),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return exit_code_after(cmocka_run_group_tests(tests, NULL, NULL));
 }

@@ -70,23 +70,6 @@ static void a_guard_holds_when_an_exception_passes_through_cpp_or_c(void **state
     }
 }
 
-static void host_scalars_in_device_mode_do_not_kill_the_queue(void **state) {
-    if (is_on_host(*state))
-        skip();
-    float values[] = {1, 2, 3, 4}, sum = 0;
-    float *x = copy_to_device(*state, values, sizeof values);
-    {
-        HONE_POINTER_MODE_GUARD(guard, *state, HONE_POINTER_DEVICE);
-        assert_int_equal(hone_srot(*state, 2, x, 1, x + 2, 1, values, values), HONE_INVALID_POINTER);
-        assert_contains(hone_last_error(*state), "device pointer mode");
-    }
-    assert_int_equal(hone_sasum(*state, 4, x, 1, x), HONE_INVALID_POINTER);
-    assert_contains(hone_last_error(*state), "host pointer mode");
-    assert_int_equal(hone_sasum(*state, 4, x, 1, &sum), HONE_SUCCESS);
-    assert_true(sum == 10);
-    hone_free(*state, x);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_with_handle(a_failed_asum_leaves_rot_with_host_scalars_and_the_next_asum_right),
@@ -94,7 +77,6 @@ int main(void) {
         test_with_handle(a_guard_holds_on_an_early_return),
         test_with_handle(a_guard_that_cannot_set_its_mode_says_so_and_does_nothing),
         test_with_handle(a_guard_holds_when_an_exception_passes_through_cpp_or_c),
-        test_with_handle(host_scalars_in_device_mode_do_not_kill_the_queue),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

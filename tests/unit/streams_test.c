@@ -42,7 +42,7 @@ static void join_hip(int device) {
 
 static void require_gpu(hone_handle handle) {
     if (is_on_host(handle))
-        skip();
+        skip_because("This needs a GPU.\n");
     const char *name = hone_device_name(handle);
     const int device = (int)strtol(strchr(name, ':') + 1, NULL, 10);
     if (strstr(name, "hip:"))
@@ -250,6 +250,22 @@ static void numerics_checks_are_refused_in_a_capture_and_leave_it_intact(void **
     expect_sums(*state, ones, 0, 1);
 }
 
+static void host_scalars_in_device_mode_do_not_kill_the_queue(void **state) {
+    require_gpu(*state);
+    float values[] = {1, 2, 3, 4}, sum = 0;
+    float *x = copy_to_device(*state, values, sizeof values);
+    {
+        HONE_POINTER_MODE_GUARD(guard, *state, HONE_POINTER_DEVICE);
+        assert_int_equal(hone_srot(*state, 2, x, 1, x + 2, 1, values, values), HONE_INVALID_POINTER);
+        assert_contains(hone_last_error(*state), "device pointer mode");
+    }
+    assert_int_equal(hone_sasum(*state, 4, x, 1, x), HONE_INVALID_POINTER);
+    assert_contains(hone_last_error(*state), "host pointer mode");
+    assert_int_equal(hone_sasum(*state, 4, x, 1, &sum), HONE_SUCCESS);
+    assert_true(sum == 10);
+    hone_free(*state, x);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_with_handle(a_captured_dot_replays_even_as_the_first_call_of_a_handle),
@@ -260,6 +276,7 @@ int main(void) {
         test_with_handle(numerics_checks_are_refused_in_a_capture_and_leave_it_intact),
         test_with_handle(pinned_managed_and_pooled_memory_pass_the_pointer_check),
         test_with_handle(memory_that_a_graph_allocates_passes_the_pointer_check),
+        test_with_handle(host_scalars_in_device_mode_do_not_kill_the_queue),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return exit_code_after(cmocka_run_group_tests(tests, NULL, NULL));
 }

@@ -19,4 +19,23 @@
             fail_msg("expected \"%s\" in \"%s\"", part, text);                                               \
     } while (0)
 
+/* cmocka counts a skipped test as no failure. A program that has skipped any ends with this, which CTest reports. */
+enum { EXIT_SKIPPED = 77 };
+
+static inline bool *has_skipped(void) {
+    static bool flag;
+    return &flag;
+}
+
+#define skip_because(...)                                                                                    \
+    do {                                                                                                     \
+        *has_skipped() = true;                                                                               \
+        print_message(__VA_ARGS__);                                                                          \
+        skip();                                                                                              \
+    } while (0)
+
+static inline int exit_code_after(int failures) {
+    return failures > 0 ? 1 : *has_skipped() ? EXIT_SKIPPED : 0;
+}
+
 #endif

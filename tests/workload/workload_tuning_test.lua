@@ -103,7 +103,8 @@ t.test("thousands of shapes make few groups, of which none crosses the end of a 
 end)
 
 t.test("with a budget the most time spent is done first, and filters narrow the workload", function(directory)
-    local text = "routine,n,batch,uplo,calls\n" .. [[
+    local text = "routine,n,batch,uplo,calls\n"
+        .. [[
 spotrf,1,1,U,20
 spotrf,4,300,U,1
 spotrf,3,9,U,5000
@@ -121,10 +122,15 @@ sasum,9,1,,1]]
     assert(order[4], "no standard shape followed")
 end)
 
-t.test("a shape that is too large or too slow is left out by name, and rejects nothing", function(directory)
-    local text = "routine,n,batch\nspotrf,100,1000000\nspotrf,9000000000000000000,9\nspotrf,128,4000\n"
-    local output = tune(directory, text, "--quick --timeout 0.5s")
-    for _, part in ipairs({ "--max-memory is", "too large to be checked", "no answer in 0.5 s; see --timeout" }) do
+t.test_with_timeout("a shape that is too large or too slow is left out by name", function(directory, timeout, seconds)
+    local text = "routine,n,batch\nspotrf,100,1000000\nspotrf,9000000000000000000,9\nspotrf,128,400\n"
+    -- Every algorithm finds its matrices with this function.
+    local find = "i64 stride, i64 item) {\n    return (scalar *)"
+    local endless = find:gsub("\n", "\n    for (volatile int slow = item == 399; slow;) {}\n")
+    local templates = t.templates(directory, { "prelude/scalar.h", find, endless })
+    local output = tune(directory, text, { "--quick", timeout, "--templates", templates })
+    local no_answer = ("no answer in %d s; see --timeout"):format(seconds)
+    for _, part in ipairs({ "--max-memory is", "too large to be checked", no_answer }) do
         t.contains(output, part)
     end
     t.equal(t.query(directory .. "/db", "SELECT DISTINCT status FROM results"), { { status = "skipped" } })

@@ -12,6 +12,7 @@ local library = require("tuning_db.ship.library")
 local lists = require("tuning_db.support.lists")
 local manifest = require("tuning_db.ship.manifest")
 local native = require("native")
+local notes = require("tuning_db.gate.notes")
 local own_sources = require("tuning_db.own.shipping")
 local plan_targets = require("tuning_db.ship.plan")
 local records = require("tuning_db.store.records")
@@ -113,6 +114,21 @@ local function target_names(options, families, devices)
     )
 end
 
+--- What the verdicts of users' kernels leave open.
+---@param plans Plan[]
+local function warn_of_open_points(plans)
+    local verdicts = {}
+    for _, plan in ipairs(plans) do
+        for _, approved in ipairs(lists.pluck(contents.kernels(plan), "approved")) do
+            local kernel = approved.kernel
+            verdicts[#verdicts + 1] = kernel.own and lists.merge(kernel, { gate_detail = approved.gate.detail })
+        end
+    end
+    for _, concern in ipairs(notes.of_concern(verdicts)) do
+        errors.warn("for %s", concern)
+    end
+end
+
 ---@param options table
 local function ship(options)
     local families = choices.families(options.routines)
@@ -143,6 +159,7 @@ local function ship(options)
             errors.warn("left out: %s", objection)
         end
     end
+    warn_of_open_points(plans)
     if options.pack_only then
         write_packs(options.out or "dist/lib", plans, builder)
     elseif options.sources then

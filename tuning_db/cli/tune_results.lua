@@ -55,14 +55,8 @@ local function print_notes(winners)
         local note = "For %d winners the gate skipped cases that do not fit into --max-memory; `detail` names them."
         print(note:format(count_with(notes.LACKS_MEMORY)))
     end
-    local is_said = {}
-    for _, winner in ipairs(winners) do
-        for _, concern in ipairs(notes.of_concern(winner.gate_detail)) do
-            if not is_said[winner.routine .. concern] then
-                print(("For %s, %s."):format(winner.name, concern))
-            end
-            is_said[winner.routine .. concern] = true
-        end
+    for _, concern in ipairs(notes.of_concern(winners)) do
+        print(("For %s."):format(concern))
     end
 end
 

@@ -71,9 +71,12 @@ function compilers.command(program, target)
     local command = lists.extend({ program }, compilation.flags(target))
     local added = lists.words(target.backend == "host" and os.getenv("HONE_HOST_FLAGS") or "")
     -- A twin is instrumented already.
-    return lists.extend(command, lists.filter(added, function(flag)
-        return not (target.original and flag:find("sanitize"))
-    end))
+    return lists.extend(
+        command,
+        lists.filter(added, function(flag)
+            return not (target.original and flag:find("sanitize"))
+        end)
+    )
 end
 
 ---@param target Target

@@ -6,6 +6,10 @@ local native = require("native")
 
 -- Files of earlier releases in which the gate now finds a fault, by the hash of their tidied text.
 local MENDED_SINCE = {
+    ["prelude/host.h"] = "5b39f40a78b2fc8c",
+    ["solver/potrf_blocked.kc"] = "34ddb4bd459b67f8",
+    ["solver/potrf_panel.kc"] = "ee66cf4d39f00657",
+    ["sparse/sparse2dense.kc"] = "b6b6464498c47861",
 }
 
 --- A copy from an earlier release lacks the templates that came later, and must go on working.

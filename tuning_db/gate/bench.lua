@@ -6,6 +6,7 @@ local native = require("native")
 local own = require("tuning_db.own.problem")
 local pack = require("tuning_db.ship.pack")
 local sizes = require("tuning_db.own.sizes")
+local value_types = require("generator.value_types")
 
 -- As a float this is NaN, so whatever is computed from it shows.
 local NAN_POISON = 0xff
@@ -143,7 +144,8 @@ end
 ---@return Finding? skip if it does not fit; nothing if a user's reference does not take such a case
 function Bench:trial(case, flush_bytes)
     local on_host, placed = layout.scalars(self.kernel, case)
-    local note, live = { culprit = self.kernel.id, doing = self:describe(case), seconds = case.seconds }, case.live or {}
+    local note, live =
+        { culprit = self.kernel.id, doing = self:describe(case), seconds = case.seconds }, case.live or {}
     local plan = {
         routine = self.kernel.routine,
         type = self.kernel.element.name,
@@ -219,13 +221,18 @@ end
 ---@return Finding
 ---@return {furthest: integer, extent: integer}[] reaches by argument
 function Bench:probe(case)
-    local doing = self:begin(case, {})
+    local doing, kernel = self:begin(case, {}), self.kernel
+    local fillings = kernel.own and own.prepare_probe(kernel, (layout.scalars(kernel, case)))
+        or lists.map(kernel.arguments, function(argument)
+            local held = case.input == "ones" and value_types(argument.type, kernel.element)
+            return held and sizes.bits(held, 1) or 0
+        end)
     local finding, reaches = self.device:probe({
         routine = self.kernel.routine,
         type = self.kernel.element.name,
         input = case.input,
         scalars = self:arguments(case),
-        fillings = self.kernel.own and own.prepare_probe(self.kernel, (layout.scalars(self.kernel, case))) or {},
+        fillings = fillings,
     })
     finding.detail = finding.detail and doing .. ": " .. finding.detail
     return finding, reaches

@@ -207,6 +207,7 @@ function checks.numerics(bench)
         for i, shape in ipairs(problem.corners({})) do
             local case = lists.merge({ shape = shape, input = problem.plain_input }, LAYOUTS[(i - 1) % #LAYOUTS + 1])
             inspection:check(case)
+            inspection:check(lists.merge(case, { input = problem.varied_input }))
         end
     end)
     local warning = bench.device:verify_results(false)

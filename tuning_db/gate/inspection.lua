@@ -166,7 +166,7 @@ end
 ---@param probe Probe
 function Inspection:probe(probe)
     local reaches = {}
-    for i, case in ipairs({ probe.small, probe.large }) do
+    for i, case in ipairs({ probe.large, probe.small }) do
         local finding
         finding, reaches[i] = self.bench:probe(case)
         if finding.status == "skipped" then
@@ -176,8 +176,8 @@ function Inspection:probe(probe)
             error(advised(probe.large, finding))
         end
     end
-    for position, far in ipairs(reaches[1][1] and reaches[2] or {}) do
-        local near = reaches[1][position]
+    for position, near in ipairs(reaches[1][1] and reaches[2] or {}) do
+        local far = reaches[1][position]
         local falls_short = far.extent > 1 << 33 and far.furthest > 0 and far.furthest < FAR_SHARE * far.extent
         if falls_short and near.furthest > SMALL_SHARE * near.extent then
             local detail = "%s: of the %d elements of `%s`, none past %d is touched, though the last ones are at %s"

@@ -8,18 +8,19 @@ local space = require("generator.space")
 local targets = require("generator.targets")
 
 -- Built-in functions whose result the language or IEEE 754 fixes, without their prefix and a suffix for the type.
+local EXACT_STEMS = lists.words([[abs add_overflow assume assume_aligned bswap16 bswap32 bswap64 ceil clz constant_p
+    copysign ctz expect fabs ffs floor fma fmax fmin huge_val inf isfinite isinf isnan isnormal memcpy memmove memset
+    mul_overflow nan offsetof parity popcount prefetch rint round signbit sqrt sub_overflow trap trunc unreachable]])
 local EXACT = {}
-for name in ([[abs assume assume_aligned bswap16 bswap32 bswap64 ceil choose_expr clz constant_p copysign ctz expect fabs
-    ffs floor fma fmax fmin huge_val inf isfinite isinf isnan isnormal memcpy memmove memset nan offsetof parity popcount
-    prefetch rint round signbit sqrt trap trunc types_compatible_p unreachable add_overflow sub_overflow mul_overflow
-]]):gmatch("%S+") do
+for _, name in ipairs(EXACT_STEMS) do
     for _, suffix in ipairs({ "", "f", "l", "ll" }) do
         EXACT["__builtin_" .. name .. suffix] = true
     end
 end
 
 -- Reserved names that mean the same to every compiler.
-local PORTABLE = { "^__builtin_", "^__atomic_", "^__ATOMIC_", "^__sync_", "^__attribute__$", "^__restrict", "^__VA_ARGS__$" }
+local PORTABLE =
+    { "^__builtin_", "^__atomic_", "^__ATOMIC_", "^__sync_", "^__attribute__$", "^__restrict", "^__VA_ARGS__$" }
 
 local ASSEMBLY = { asm = true, __asm = true, __asm__ = true }
 
@@ -34,9 +35,10 @@ end
 ---@param name string
 ---@return boolean
 local function is_portable(name)
-    return name:find("^HONE_") ~= nil or lists.filter(PORTABLE, function(pattern)
-        return name:find(pattern)
-    end)[1] ~= nil
+    return name:find("^HONE_") ~= nil
+        or lists.filter(PORTABLE, function(pattern)
+            return name:find(pattern)
+        end)[1] ~= nil
 end
 
 --- The names that a compiler might define: reserved ones, and any that a directive tests.

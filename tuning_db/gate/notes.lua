@@ -41,16 +41,21 @@ function notes.after_twin(finding, on_host)
     return notes.add(finding, { unmodelled = known.unmodelled, unreached = known.unreached })
 end
 
---- Those of a stored `detail` that a family's author can act on.
----@param detail? string
+--- Those of stored verdicts that a family's author can act on; each once for a routine, after a kernel's name.
+---@param verdicts {routine: string, name: string, gate_detail?: string}[]
 ---@return string[]
-function notes.of_concern(detail)
-    local sentences = {}
-    for sentence in ((detail or "") .. "; "):gmatch("(.-); ") do
-        local is_usual = sentence == "" or sentence == notes.FOR_VENDOR or sentence:find(notes.SCALED_DOWN, 1, true)
-        sentences[#sentences + 1] = not is_usual and sentence or nil
+function notes.of_concern(verdicts)
+    local concerns, is_said = {}, {}
+    for _, verdict in ipairs(verdicts) do
+        for note in ((verdict.gate_detail or "") .. "; "):gmatch("(.-); ") do
+            local is_usual = note == "" or note == notes.FOR_VENDOR or note:find(notes.SCALED_DOWN, 1, true)
+            -- Counts and lines differ a little from variant to variant.
+            local key = verdict.routine .. note:gsub("%d", "")
+            concerns[#concerns + 1] = not (is_usual or is_said[key]) and ("%s, %s"):format(verdict.name, note) or nil
+            is_said[key] = true
+        end
     end
-    return sentences
+    return concerns
 end
 
 --- As in "no case reached a.kc:3-5,9 b.h:2".

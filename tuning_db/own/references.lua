@@ -48,8 +48,12 @@ end
 function references.digest(builder, family, element)
     local source, known, key = assert(family.own).reference, builder.reference_digests, element.name .. family.routine
     if not known[key] and Preprocessor.may_read_files(source.text) then
-        local preprocessor =
-            Preprocessor.start(command_for(builder, source), targets.host, text_of(family, element), { beside = HEADERS })
+        local preprocessor = Preprocessor.start(
+            command_for(builder, source),
+            targets.host,
+            text_of(family, element),
+            { beside = HEADERS }
+        )
         known[key] = select(2, builder.included:take(preprocessor))
     end
     return known[key] or ""

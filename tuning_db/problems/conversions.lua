@@ -85,7 +85,8 @@ local function edges(serves, kernel)
         -- Rows of several chunks, in which a run of slots must be searched for.
         add({ "uneven" }, { { 4, 3300 } }, { FORMATS[1], FORMATS[4], FORMATS[6] })
         local no_columns = { m = 70, n = 0, row_major = 0, base = 1 }
-        cases[#cases + 1] = space.covers(serves, no_columns) and { shape = no_columns, input = "empty", items = 1 } or nil
+        cases[#cases + 1] = space.covers(serves, no_columns) and { shape = no_columns, input = "empty", items = 1 }
+            or nil
         -- More rows than a panel has.
         add({ "fifth" }, { { 4200, 33 } }, { FORMATS[1] })
         -- More groups of marks than the last wave scans in one turn.

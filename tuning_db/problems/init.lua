@@ -32,8 +32,8 @@ local own = require("tuning_db.own.problem")
 ---@field unwatched? boolean its accesses are too many to check
 ---@field most_steps? integer the basic blocks after which it is given up
 
---- Two calls with chosen blocks and no judge; the large one is past 2^33 elements.
----@alias Probe {small: Case, large: Case}
+--- A call with chosen blocks and no judge, and perhaps a smaller one that shows how far those blocks should get.
+---@alias Probe {small?: Case, large: Case}
 
 ---@class Problem
 ---@field plain_input string is timed

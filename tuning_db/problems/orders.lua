@@ -51,11 +51,12 @@ end
 ---@return fun(sizes: integer[], edge: table)
 function orders.edges(serves)
     local edges = {}
-    return edges, function(sizes, edge)
-        for _, shape in ipairs(orders.served(serves, sizes)) do
-            edges[#edges + 1] = lists.merge(edge, { shape = lists.merge(shape, edge.shape or {}) })
+    return edges,
+        function(sizes, edge)
+            for _, shape in ipairs(orders.served(serves, sizes)) do
+                edges[#edges + 1] = lists.merge(edge, { shape = lists.merge(shape, edge.shape or {}) })
+            end
         end
-    end
 end
 
 --- The middle one of the corners, in each triangle.
@@ -90,6 +91,17 @@ function orders.long(serves, threads, edge)
     local shape = orders.served(serves, { math.max(3 * threads + 19, 300) })[1]
     local case = { items = 1, seconds = LONG_SECONDS }
     return { shape and lists.merge(edge, case, { shape = lists.merge(shape, edge.shape or {}) }) }
+end
+
+--- The start of the work on a matrix of ones whose rows 16 bits cannot count.
+---@param serves Ranges
+---@param kernel Kernel
+---@return Probe[]
+function orders.probes(serves, kernel)
+    local more = { nrhs = lists.find(kernel.arguments, "name", "nrhs") and 1 }
+    return lists.map(orders.served(serves, { 70001 }), function(shape)
+        return { large = { shape = lists.merge(shape, more), input = "ones", items = 1, blocks = { 0, -1 } } }
+    end)
 end
 
 --- A large matrix is checked at a size of a few panels before it is timed.

@@ -12,6 +12,7 @@ return {
     hard_input = "graded",
     varied_input = "mixed",
     shrink = orders.shrink,
+    probes = orders.probes,
 
     sweep = function(serves)
         return orders.sweep(serves, 72, { 95, 96, 97, 127, 128, 129, 200, 257 })

@@ -34,6 +34,7 @@ local function problem(inputs, pivot_bytes)
         plain_input = inputs.plain,
         hard_input = inputs.hard,
         varied_input = inputs.plain,
+        probes = orders.probes,
 
         shrink = function(shape)
             return lists.merge(orders.shrink(shape), { nrhs = math.min(shape.nrhs, 11) })

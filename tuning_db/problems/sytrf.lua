@@ -13,6 +13,7 @@ return {
     hard_input = "graded",
     varied_input = "mixed",
     shrink = orders.shrink,
+    probes = orders.probes,
 
     sweep = function(serves)
         return orders.sweep(serves, 35, { 63, 64, 65, 66, 130 })

@@ -19,7 +19,7 @@ static const unsigned char no_op[] = {0x1f, 0x20, 0x03, 0xd5};
 /* By the place that a report returns to. */
 static unsigned char reached[MOST_CODE_BYTES];
 
-/* Neither holds between calls, when a twin that is being loaded reports too. */
+/* Neither holds between launches, when a twin that is being loaded reports too. */
 static bool silences, counts_steps;
 
 static void overwrite(unsigned char *code, const void *instructions, size_t bytes) {

@@ -57,8 +57,6 @@ static bool add_image(const struct kernel *kernel) {
     Dl_info found;
     dladdr(kernel->function, &found);
     observer.code = (uintptr_t)found.dli_fbase;
-    if (region_starting_at(found.dli_fbase))
-        return true;
     const ElfW(Ehdr) *header = found.dli_fbase;
     const ElfW(Phdr) *segments = (const void *)((const char *)header + header->e_phoff);
     size_t bytes = 0;
@@ -68,7 +66,7 @@ static bool add_image(const struct kernel *kernel) {
             coverage_prepare((unsigned char *)found.dli_fbase + segment->p_vaddr,
                              (const char *)kernel->image + segment->p_offset, segment->p_filesz);
     }
-    return observer_add_region(
+    return region_starting_at(found.dli_fbase) || observer_add_region(
         region_of_bytes("the static variables", found.dli_fbase, bytes, REGION_UPDATED));
 }
 
@@ -77,10 +75,10 @@ static hone_status launch(struct device *device, const struct kernel *kernel, co
     observer.kernel = kernel;
     observer.block_count = observer.ordering.releases.count = observer.ordering.acquires.count = 0;
     observer.has_atomics = observer.has_fences = false;
-    if (!add_image(kernel))
-        return lack_of_memory(device);
-    return executor_run(observer.executor, enter_thread, kernel->variant, geometry->grid[0], arguments,
+    const hone_status status = !add_image(kernel) ? lack_of_memory(device) : executor_run(observer.executor, enter_thread, kernel->variant, geometry->grid[0], arguments,
                         &device->failure);
+    coverage_end();
+    return status;
 }
 
 static hone_status copy(struct device *device, enum copy_kind kind, void *to, const void *from,
@@ -142,7 +140,6 @@ hone_status observer_begin(struct device *device, struct observation *observatio
 hone_status observer_end(struct device *device, hone_status status, struct finding *finding) {
     struct observation *observation = observer.observation;
     device->backend = &host_backend;
-    coverage_end();
     for (size_t i = 0; i < observation->region_count; i++)
         observation->regions[i].reached = observer.regions[i].reached;
     if (observer.finding.rejection)

@@ -53,7 +53,7 @@ void observe(const void *address, size_t bytes, unsigned kind, const void *code)
 /* Marks what the host writes between launches. */
 bool observe_host_write(const void *address, size_t bytes);
 
-/* Before a call first launches a kernel: its loaded code, and the same in its file. */
+/* Around a launch: the loaded code, and the same in its file. */
 void coverage_prepare(unsigned char *code, const void *original, size_t bytes);
 void coverage_end(void);
 
