@@ -299,6 +299,7 @@ Builder.__close = Builder.cancel
 ---@field is_baseline boolean
 ---@field object string the path of its code object
 ---@field is_twin? boolean it runs only under the observer
+---@field has_passed_as_twin? boolean so it has no race
 ---@field launch? Launch this and the rest are of a user's family
 ---@field own? OwnKernel
 ---@field symbol? string if it was written for the vendor's compiler

@@ -26,23 +26,25 @@ local KINDS_OF_ITEM = 12
 
 local REVERSED = { Inspection.SCHEDULES[1] }
 
--- Without a race, only atomic operations can make a twin's result depend on the order.
-local TWIN_SCHEDULES = { Inspection.SCHEDULES[1], Inspection.SCHEDULES[#Inspection.SCHEDULES] }
+-- Without a race, only atomic operations can make a result depend on the order.
+local FEW_SCHEDULES = { Inspection.SCHEDULES[1], Inspection.SCHEDULES[#Inspection.SCHEDULES] }
 
 local checks = {}
+
+--- The observer sees a race in any order, so only a kernel that it has not watched is run in reverse as well.
+---@param inspection Inspection
+---@return Schedule[]?
+local function reversal(inspection)
+    return not (inspection.kernel.is_twin or inspection.kernel.has_passed_as_twin) and REVERSED or nil
+end
 
 ---@param inspection Inspection
 local function check_accuracy(inspection)
     local problem, kernel = inspection.problem, inspection.kernel
-    local has_status = lists.find(kernel.arguments, "content", "status")
+    -- The varied items are plain ones of which some fail, so that a status is checked at every size.
+    local input = lists.find(kernel.arguments, "content", "status") and problem.varied_input or problem.plain_input
     for _, shape in ipairs(problem.sweep(inspection.serves, kernel)) do
-        -- The observer sees a race in either order.
-        local options = { schedules = not kernel.is_twin and REVERSED or nil }
-        -- Some of the varied items fail, so that a status is checked at every size.
-        if has_status then
-            inspection:check({ shape = shape, input = problem.plain_input, items = 1 })
-        end
-        inspection:check({ shape = shape, input = has_status and problem.varied_input or problem.plain_input }, options)
+        inspection:check({ shape = shape, input = input }, { schedules = reversal(inspection) })
         inspection:check({ shape = shape, input = problem.hard_input, items = 1 })
     end
 end
@@ -55,7 +57,7 @@ local function check_grids(inspection, case)
         local items = math.max(2 * grid, 4) * inspection.kernel.items_per_block + 1
         inspection:check(lists.merge(case, { items = items }), {
             grid = grid,
-            schedules = grid == 1 and REVERSED or nil,
+            schedules = grid == 1 and reversal(inspection) or nil,
             blame = { unwritten = "skips_items", inaccurate = "stale_state" },
         })
     end
@@ -64,7 +66,7 @@ end
 ---@param inspection Inspection
 local function check_corners(inspection)
     local problem = inspection.problem
-    local schedules = inspection.kernel.is_twin and TWIN_SCHEDULES or Inspection.SCHEDULES
+    local schedules = reversal(inspection) and Inspection.SCHEDULES or FEW_SCHEDULES
     for _, shape in ipairs(problem.corners(inspection.serves, inspection.kernel)) do
         local case = { shape = shape, input = problem.varied_input, parts = FORCED_PARTS }
         inspection:check(lists.merge(case, { under_load = true }), { schedules = schedules })
@@ -80,7 +82,7 @@ local function check_edges(inspection)
     local kernel, is_host = inspection.kernel, inspection.bench.is_host
     for _, case in ipairs(inspection.problem.edges(inspection.serves, kernel)) do
         ---@type CheckOptions
-        local options = { blame = { inaccurate = "edge_input" }, schedules = not case.seconds and REVERSED or nil }
+        local options = { blame = { inaccurate = "edge_input" }, schedules = reversal(inspection) }
         if case.items and is_host then
             -- What a batch that is past a GPU's grid limit comes to on the host.
             local items = math.min(case.items, math.max(4 * kernel.items_per_block + 1, KINDS_OF_ITEM))

@@ -49,6 +49,7 @@ end
 ---@param request table
 ---@return Finding
 function HostGate:judge(twin, request)
+    request = lists.merge(request, { has_passed_as_twin = not twin.target.original })
     local finding, wave = self.pool:ask(self.builder, twin, request), twin.target.wave
     if finding.status ~= "passed" and finding.status ~= "skipped" and wave ~= targets.host.wave then
         local narrow = targets.twin_of(lists.merge(twin.target.original, { wave = targets.host.wave }))

@@ -61,7 +61,7 @@ end
 ---@param schedules Schedule[]
 function Inspection:compare_schedules(trial, case, settings, first, schedules)
     for position, schedule in ipairs(schedules) do
-        -- A race shows in any order, so a twin's accesses need only be watched in the first two.
+        -- Only a path that depends on atomic operations can make other accesses, so two orders are watched.
         local reordered = { grid = settings.grid, schedule = schedule, unwatched = position > 1 }
         local other = self.bench:run(trial, case, reordered, "all")
         if other.digest ~= first.digest then

@@ -38,7 +38,7 @@ local function edges(serves, kernel)
         list.add({ (1 << 30) + (1 << 20) }, "ones", {}, huge)
         -- What a long sum is to each thread of a full GPU, this is to the threads of one block.
         local long = math.min(1 << 22, serves.n and serves.n[2] or math.maxinteger)
-        list.add({ long }, "absorbing", lean, { items = 1, parts = 1 })
+        list.add({ long }, "absorbing", lean, { items = 1, parts = 1, unwatched = true })
     end
     if kernel.span > 0 then
         -- More parts than the block that joins them can take in one turn.

@@ -20,6 +20,7 @@ local ACTIONS = {
         if request.schedule then
             return checks.under_schedule(bench, request.serves, request.schedule)
         end
+        bench.kernel.has_passed_as_twin = request.has_passed_as_twin
         return checks.full(bench, request.serves, request.asked)
     end,
     numerics = checks.numerics,

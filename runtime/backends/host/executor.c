@@ -12,6 +12,8 @@ enum {
     GUARD_POISON = 0xfe, /* not NaN, which arithmetic would hand back unchanged; huge, so that a read shows */
 };
 
+enum { CACHE_LINE_BYTES = 64, PREFETCHED_BYTES = 256 };
+
 enum stop { STOP_WAVE_BARRIER, STOP_BLOCK_BARRIER, STOP_END };
 
 struct lane {
@@ -80,6 +82,12 @@ static void run_next(struct executor *executor, struct fiber *from) {
         executor->block.thread = (int)executor->queue[--executor->queued];
         executor->clock.thread = ++executor->clock.now;
         to = &executor->lanes[executor->block.thread].fiber;
+    }
+    /* A block's stacks are more than the nearest cache holds. */
+    if (executor->queued > 1) {
+        const char *frames = executor->lanes[executor->queue[executor->queued - 2]].fiber.stack_pointer;
+        for (size_t ahead = 0; ahead < PREFETCHED_BYTES; ahead += CACHE_LINE_BYTES)
+            __builtin_prefetch(frames + ahead);
     }
     fiber_switch(from, to);
 }
