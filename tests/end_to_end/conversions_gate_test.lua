@@ -21,8 +21,8 @@ t.rejects(
     "a clamped grid must not skip the last slots",
     TO_SPARSE,
     { FILLING, "if (line >= k.lines)", "if (line >= k.lines || task >= tasks.step)" },
-    "skips_items",
-    "indices["
+    "uninitialised",
+    "grid of 1: thread 0 of block 0 reads `indices`"
 )
 t.rejects(
     "a tile that is not cleared is stale in the next turn",
@@ -32,17 +32,17 @@ t.rejects(
     "dense["
 )
 t.rejects(
-    "filling a tile before it is zero is a race",
+    "a tile must not be filled before it is zero",
     TO_DENSE,
     { TILES, "hone_barrier(); /* the tile is zero, and the bounds are written */", "" },
-    "race",
-    "dense["
+    "uninitialised",
+    "the shared array `bounds`"
 )
 t.rejects(
     "entries must not be taken for sorted",
     TO_DENSE,
     { TILES, "if (searches && has_strays)", "if (0)" },
-    "edge_input",
+    "inaccurate",
     "reversed"
 )
 t.rejects(
@@ -56,7 +56,7 @@ t.rejects(
     "an offset beyond the arrays must be clamped",
     TO_DENSE,
     { "sparse/entries.h", "a.base) - a.base, a.entries)", "a.base) - a.base, NOWHERE)" },
-    "crash",
+    "out_of_bounds",
     "corrupt"
 )
 t.rejects(
@@ -84,6 +84,6 @@ t.rejects(
     "a second panel of rows is checked",
     TO_SPARSE,
     { "sparse/marking.h", "row = top + within", "row = within" },
-    "edge_input",
+    "race",
     "m=4200"
 )

@@ -75,8 +75,8 @@ t.test("a missing grid-stride loop skips items", function(directory)
     t.contains(tuner_rejects(directory, faults.no_grid_stride, BASELINE, "skips_items", 1).detail, "grid of 1")
 end)
 
-t.test("shared state that is not reset between turns is stale", function(directory)
-    t.contains(tuner_rejects(directory, faults.stale_flag, BASELINE, "stale_state", 1).detail, "it should be 0")
+t.test("shared state that is not reset between turns is rejected", function(directory)
+    t.contains(tuner_rejects(directory, faults.stale_flag, BASELINE, "race", 1).detail, "`flag`")
 end)
 
 t.test("a wave size assumed to be 32 passes for gfx1152 and is rejected for gfx90a", function(directory)
@@ -128,9 +128,9 @@ t.test("a write to the other triangle changes the input", function(directory)
     gate_rejects(directory, fault, "input_changed", "other triangle")
 end)
 
-t.test("a read past the end faults where there is no slack", function(directory)
-    local fault = faults.before_info("(void)*(volatile int *)&info[item + 1];")
-    gate_rejects(directory, fault, "crash", "input mixed")
+t.test("a read past the end is out of bounds", function(directory)
+    local fault = faults.before_info("(void)*(volatile int *)&info[batch];")
+    gate_rejects(directory, fault, "out_of_bounds", "after `info`")
 end)
 
 t.test("assuming aligned pointers is rejected", function(directory)

@@ -49,16 +49,16 @@ rejects(
     "not left at zero"
 )
 rejects(
-    "counting on a clean workspace meets the poison",
+    "counting on a clean workspace is an uninitialised read",
     "asum",
     { REDUCE, "of_parts[part] = total;", "of_parts[part].sums[0] = total.sums[0] + of_parts[part].sums[0];" },
-    "inaccurate",
-    "relative error"
+    "uninitialised",
+    "the workspace"
 )
 rejects(
     "a write past the workspace is out of bounds",
     "asum",
-    { REDUCE, "of_parts[part] = total;", "of_parts[part] = of_parts[6 * parts] = total;" },
+    { REDUCE, "of_parts[part] = total;", "of_parts[part] = of_parts[600 * parts + part] = total;" },
     "out_of_bounds",
     "after the workspace"
 )
@@ -67,7 +67,7 @@ rejects(
     "asum",
     { REDUCE, "hone_arrive(&counters[item], (unsigned)parts)", "part == parts - 1" },
     "race",
-    "schedule"
+    "two accesses to the workspace"
 )
 rejects(
     "a join that stops after one turn is rejected",
@@ -95,7 +95,7 @@ rejects(
     "asum",
     { REDUCE, "        tally own", "        if (n == 7) xs.start[0] = 1;\n        tally own" },
     "input_changed",
-    "`x` was written"
+    "writes `x`"
 )
 rejects("a write deep inside a folded vector is seen", "rot", {
     ROTATE,
@@ -106,7 +106,7 @@ rejects(
     "a negative increment must start at the far end",
     "rot",
     { "blas1/vector.h", "increment < 0 ? (1 - n) * increment : 0", "0" },
-    "edge_input",
+    "out_of_bounds",
     "incx=-1"
 )
 rejects("a zero increment in parallel is a race", "rot", { ROTATE, "incx == 0 || incy == 0", "0" }, "race", "incx=0")

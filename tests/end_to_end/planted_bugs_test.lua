@@ -51,7 +51,7 @@ rejects(
     "dot",
     { VECTOR, "v.start[first * step + offset * step];", "v.start[(int)(first * step + offset * step)];" },
     "out_of_bounds",
-    "padding of `x`"
+    "the padding of"
 )
 rejects(
     "a pack's offset in 32 bits",
@@ -78,8 +78,8 @@ rejects(
     "a column's index in 16 bits",
     "dense2sparse",
     { "sparse/values.kc", "= (int)index;", "= (short)index;" },
-    "inaccurate",
-    "70001"
+    "edge_input",
+    "m=526336"
 )
 rejects(
     "a position in 32 bits",
@@ -109,14 +109,14 @@ rejects(
     "a pivot's partner in 8 bits",
     "sytrs",
     { SOLVE, "(int, partners,", "(unsigned char, partners," },
-    "edge_input",
+    "out_of_bounds",
     "n=300"
 )
 rejects(
     "a pivot's row in 8 bits",
     "sytrf",
     { "solver/pivot_search.h", "    int row;", "    unsigned char row;" },
-    "race",
+    "uninitialised",
     "n=300"
 )
 
@@ -218,7 +218,7 @@ rejects(
     "an increment of -1 taken as 1",
     "dot",
     { VECTOR, "(v.step == 1)", "(v.step * v.step == 1)" },
-    "out_of_bounds",
+    "edge_input",
     "incx=-1"
 )
 rejects(

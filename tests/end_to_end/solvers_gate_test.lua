@@ -28,7 +28,7 @@ rejects(
     PANEL,
     { PANELS, "${barrier}(); /* the panel is solved */", "" },
     "race",
-    "the order in which threads run"
+    "the shared array `buffers`"
 )
 rejects(
     "a panel with several bad pivots must report the first",
@@ -49,7 +49,7 @@ rejects(
     RIGHT,
     { POTRF, "stores_first = update >= -1 || below == 0", "stores_first = update >= 0 || task == 0" },
     "race",
-    "the order in which threads run"
+    "`a` at row 0, column 0"
 )
 rejects(
     "a later panel must not overwrite info",
@@ -58,13 +58,13 @@ rejects(
     "inaccurate",
     "info is"
 )
-rejects(
-    "a wrong tile is seen in a matrix that is too large for the reference",
-    RIGHT:gsub("_s_", "_d_") .. " --type d --shape n=520",
-    { POTRF, "from = to > span ? to - span : 0", "from = to > span && j0 != 512 ? to - span : 0" },
-    "inaccurate",
-    "estimated residual"
-)
+t.test("a wrong tile is seen in a timed matrix that is too large for the reference", function(directory)
+    local fault = { POTRF, "from = to > span ? to - span : 0", "from = to > span && j0 != 512 ? to - span : 0" }
+    local words = RIGHT:gsub("_s_", "_d_") .. " --device host --type d --shape n=520,batch=1"
+    local output = t.hone(1, "verify", words, { "--templates", t.templates(directory, fault) })
+    t.contains(output, ": inaccurate: ")
+    t.contains(output, "estimated residual")
+end)
 rejects(
     "a factorisation that never interchanges is rejected",
     "sytrf",

@@ -154,7 +154,7 @@ expect(
 expect("neighbouring bytes are no race", copy("byte", "unsigned char", " y[i] = x[i];"), "passed")
 expect(
     "a copy with memcpy is seen",
-    copy("int", "int", " __builtin_memcpy(y + i, x + i, 8);"),
+    copy("int", "int", " { int two[2]; __builtin_memcpy(two, x + i, 8); y[i] = two[0]; }"),
     "out_of_bounds",
     "k.kc:2"
 )

@@ -102,6 +102,7 @@ local function small_step(statement)
         kernel = EACH .. statement,
         reference = "void k_reference(int64_t n, real *y) { while (n--) y[n] += 1e-4f; }",
         tolerance = 1e-2,
+        more = 'skips = { "nonfinite" }',
     })
 end
 

@@ -27,7 +27,7 @@ in_axpy("a NaN", STORE, "y[i] = i == 256 ? 0.0 / 0.0 : alpha * x[i] + y[i];", "i
 in_axpy("a store past the end", "i < n)", "i <= n)", "out_of_bounds", "")
 in_axpy("no loop over the grid", "start += hone_blocks() * ${stretch}", "start = n", "stale_state", "grid of 1")
 in_axpy("a slip only where the last block is full", "i < n)", "i < n - (n % ${stretch} == 0))", "inaccurate", "n=256")
-in_axpy("a changed input", STORE, STORE .. " ((real *)x)[0] = 0;", "race", "")
+in_axpy("a changed input", STORE, STORE .. " ((real *)x)[0] = 0;", "input_changed", "writes `x`")
 in_axpy("a barrier that not all reach", STORE, "{ hone_barrier(); " .. STORE .. " }", "divergent_barrier", "")
 in_gather("an ignored leading dimension", "k / m * ld", "k / m * m", "out_of_bounds", "padding of `out`")
 in_gather("an unwritten entry", "k < m * n;", "k < m * n - 1;", "unwritten", "`out` was not written at row")
@@ -78,7 +78,7 @@ t.test("a verdict does not outlive its reference, a header of that, or its toler
     local family = own.new(
         directory,
         { "axpy_reference.c", "void", '#include "more.h"\nvoid' },
-        { "axpy_reference.c", "+ y[i]", "+ y[i] + MORE" }
+        { "axpy_reference.c", "+ y[i]", "+ y[i] * (1 + MORE)" }
     )
     local function ship_with(more, code)
         require("tuning_db.support.files").write(directory .. "/more.h", "#define MORE " .. more)

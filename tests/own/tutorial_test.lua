@@ -41,7 +41,7 @@ t.test("the tutorial's files and commands give what it says", function()
             end
         end
     end
-    t.equal(checked, 4)
+    t.equal(checked, 6)
     t.contains(files.read(project .. "/report.html"), "convolve")
 end)
 

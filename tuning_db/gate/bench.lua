@@ -67,15 +67,21 @@ function Bench:attach(kernels)
     self.device:attach(pack.write(kernels, tables))
 end
 
+--- Makes a kernel the one that cases are laid out for.
+---@param kernel Kernel
+function Bench:take_up(kernel)
+    self.kernel = kernel
+    if kernel.own then
+        own.learn(kernel.routine, kernel)
+    end
+end
+
 --- Forces a kernel of the attached packs.
 ---@param kernel Kernel
 ---@return Finding? rejection
 ---@return integer? scratch_bytes
 function Bench:load(kernel)
-    self.kernel = kernel
-    if kernel.own then
-        own.learn(kernel.routine, kernel)
-    end
+    self:take_up(kernel)
     self.announce({ culprit = kernel.id, doing = "loading" })
     local scratch_bytes, cause, lacks_memory = self.device:pin(kernel.id)
     return not scratch_bytes and { status = lacks_memory and "skipped" or "crash", detail = cause } or nil,

@@ -83,7 +83,8 @@ function shipped.examiner(bench)
             return { status = "passed", version = version, kernels = listed, other_routines = others }
         end
         local kernel = lists.merge(assert(lists.find(kernels, "id", request.variant)), request.own or {})
-        bench.kernel, bench.seed = kernel, request.seed
+        bench.seed = request.seed
+        bench:take_up(kernel)
         if request.action == "choose" then
             local case = { shape = request.shape, items = request.shape[kernel.extent] or 1 }
             return bench.device:choose(kernel.routine, kernel.type, bench:arguments(case))

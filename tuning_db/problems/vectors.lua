@@ -121,8 +121,12 @@ function vectors.long(serves, kernel, input, parts)
     if kernel.span == 0 or n <= LONGEST_SWEPT then
         return {}
     end
-    local case = { shape = { n = n }, input = input, items = 1, parts = parts, blocks = { 0, (n - 1) // kernel.span } }
-    return { case, lists.merge(case, { misaligned = 1 }) }
+    local function of_length(length, misaligned)
+        local case = { shape = { n = length }, input = input, items = 1, parts = parts, misaligned = misaligned }
+        return lists.merge(case, { blocks = { 0, (length - 1) // kernel.span } })
+    end
+    -- Only a whole tile is moved in packs.
+    return { of_length(n // kernel.span * kernel.span), of_length(n, 1) }
 end
 
 --- `passes` counts the vectors that are read and those that are written.
