@@ -27,7 +27,7 @@ local FLAGS = {
 local TWIN_FLAGS = HOST_FLAGS
     .. " -Og -g1 -Wl,--emit-relocs -fno-optimize-sibling-calls -fstack-protector-strong -U_FORTIFY_SOURCE"
     .. " -Werror=attributes -fsanitize=thread --param=tsan-instrument-func-entry-exit=0 -fsanitize-coverage=trace-pc"
-    .. " -nodefaultlibs -lc -lgcc_s"
+    .. " -fsanitize=bounds -nodefaultlibs -lc -lgcc_s"
 
 -- For kernels that use the vendor's headers. hipcc knows which code object its own ROCm loads.
 local VENDOR_FLAGS = {

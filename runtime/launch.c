@@ -149,7 +149,8 @@ hone_status launch_run(hone_handle handle, const struct launch *launch, union ar
                        int64_t tasks) {
     const struct pack_variant *variant = launch->choice.variant;
     const struct geometry geometry = {.block = {variant->threads, 1, 1},
-                                      .arguments = launch->choice.family->arguments.count};
+                                      .arguments = launch->choice.family->arguments.count,
+                                      .wanted_blocks = (tasks - 1) / variant->items_per_block + 1};
     const int64_t blocks[] = {launch_blocks(variant, tasks, UINT32_MAX), 1, 1};
     return launch_grid(handle, launch, arguments, geometry, blocks, true);
 }

@@ -24,7 +24,8 @@ add_library(hone_tuning STATIC
   gate/arena.c gate/operand.c gate/placement.c gate/probe.c gate/scratch_watch.c gate/speeds.c gate/trial.c vendor/rival.c
   problems/element.c problems/problem.c
   problems/hermitian_inputs.c problems/potrf.c problems/solves.c problems/square.c problems/symmetric_inputs.c problems/sytrf.c
-  problems/conversions.c problems/sparse_samples.c problems/givens.c problems/reductions.c problems/rotations.c problems/vector_inputs.c)
+  problems/conversions.c problems/far_corner.c problems/sparse_samples.c
+  problems/givens.c problems/reductions.c problems/rotations.c problems/vector_inputs.c)
 target_sources(hone_tuning INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/ship/linked_pack.S)
 target_include_directories(hone_tuning SYSTEM PUBLIC ${LUA_INCLUDE_DIRS} ${JANSSON_INCLUDE_DIRS} ${CSV_INCLUDE_DIR})
 target_compile_definitions(hone_tuning PRIVATE HONE_RUNTIME_LINK_FLAGS="${sanitizer_flags_text}")

@@ -21,7 +21,8 @@ struct device_facts {
 struct geometry {
     uint32_t grid[3], block[3], shared_bytes;
     uint32_t arguments;
-    uint32_t narrow; /* a bit for each argument of which the kernel takes only the first four bytes */
+    uint32_t narrow;       /* a bit for each argument of which the kernel takes only the first four bytes */
+    int64_t wanted_blocks; /* before the grid was clamped, or 0 if that is not known */
 };
 
 struct kernel {

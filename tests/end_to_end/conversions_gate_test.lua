@@ -87,3 +87,31 @@ t.rejects(
     "race",
     "m=4200"
 )
+t.rejects(
+    "an index that is stored through 32 bits is rejected",
+    TO_SPARSE,
+    { "sparse/values.kc", "((i64 *)array)[at] = index;", "((i64 *)array)[at] = (int)index;" },
+    "inaccurate",
+    "m=4311744519"
+)
+t.rejects(
+    "a column that is read through 32 bits is rejected",
+    TO_DENSE,
+    { "sparse/entries.h", "? (i64)position : NOWHERE", "? (unsigned)position : NOWHERE" },
+    "inaccurate",
+    "input far_"
+)
+t.rejects(
+    "an analysis that misses the widest row is rejected",
+    TO_SPARSE,
+    { "sparse/dense2sparse.kc", "distance > 0; distance /= 2", "distance > 1; distance /= 2" },
+    "inaccurate",
+    "the analysis gives ell_cols"
+)
+t.rejects(
+    "blocks of two are checked",
+    TO_SPARSE,
+    { "sparse/marking.h", "if (block > 1)", "if (block > 2)" },
+    "out_of_bounds",
+    "block=2"
+)

@@ -74,7 +74,7 @@ rejects(
     "asum",
     { "blas1/tree.h", "first += AT_ONCE * threads", "first = parts" },
     "edge_input",
-    "1027 parts"
+    "1283 parts"
 )
 rejects(
     "a missing barrier between turns is a race",
@@ -130,3 +130,17 @@ t.test_with_timeout("a rotmg that rescales Inf never returns", function(director
     t.contains(output, ": timeout: ")
     t.contains(output, "input special")
 end)
+rejects(
+    "a real sine has no second part to read",
+    "rot --type c",
+    { "blas1/rot.h", "if (!real_sine)", "if (1)" },
+    "out_of_bounds",
+    "`s`"
+)
+rejects(
+    "a ragged turn over the parts must stop before their end",
+    "asum",
+    { "blas1/tree.h", "first + i * threads < parts", "first + i * threads <= parts" },
+    "uninitialised",
+    "the workspace"
+)

@@ -71,8 +71,8 @@ rejects(
     "a tile's column in 32 bits",
     "sparse2dense",
     { TILES, "const i64 first_column", "const unsigned first_column" },
-    "skips_items",
-    "none past"
+    "inaccurate",
+    "n=4311744519"
 )
 rejects(
     "a column's index in 16 bits",

@@ -96,8 +96,12 @@ rejects(
 rejects(
     "a determinant that overflows is rejected",
     "sytrs",
-    { "solver/arithmetic.h", "block.second, over(x, block.off)), block.determinant);", [[
-        block.second, over(x, block.off)) * (block.off * block.off), block.determinant * (block.off * block.off));]] },
+    {
+        "solver/arithmetic.h",
+        "block.second, over(x, block.off)), block.determinant);",
+        [[
+        block.second, over(x, block.off)) * (block.off * block.off), block.determinant * (block.off * block.off));]],
+    },
     "edge_input",
     "input huge"
 )
@@ -121,4 +125,11 @@ rejects(
     { SOLVE, "first_side += parts * ${sides}", "first_side = nrhs" },
     "inaccurate",
     "at most 3 parts"
+)
+rejects(
+    "a complex division must not overflow on the way",
+    "sytrs --type z",
+    { "solver/arithmetic.h", "? 1 : (real)0.5", "? 1 : 1" },
+    "edge_input",
+    "near_overflow"
 )

@@ -71,6 +71,14 @@ expect("a barrier does not order blocks, even if both write the same", {
     reference = "void k_reference(int64_t n, real *y, int *done) { while (n--) y[n] *= 2; *done = 1; }",
 }, "race", "thread 0 of block 0 writes it on k.kc:4, and thread 0 of block 1 writes")
 
+expect(
+    "a thread's own array has bounds too",
+    doubling("real held[4];\nfor (int j = 0; j <= 4; j++) held[j] = 2;\n" .. EACH .. " y[i] *= held[i % 4];"),
+    "out_of_bounds",
+    "index 4 of an array",
+    "k.kc:3"
+)
+
 -- The last block to arrive copies the first element that the blocks have doubled.
 local function handover(before_arrival, arrival)
     return {

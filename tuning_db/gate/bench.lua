@@ -222,7 +222,7 @@ function Bench:run(trial, case, settings, inspect)
     return finding
 end
 
---- Runs a twin's chosen blocks, with no result to judge; gate/probe.h says what for.
+--- Runs a twin's chosen blocks; gate/probe.h says what for.
 ---@param case Case
 ---@return Finding
 ---@return {furthest: integer, extent: integer}[] reaches by argument

@@ -169,7 +169,10 @@ function Inspection:probe(probe)
     for i, case in ipairs({ probe.large, probe.small }) do
         local finding
         finding, reaches[i] = self.bench:probe(case)
-        if finding.status == "skipped" then
+        local misses_the_work = finding.status == "inaccurate"
+            and probe.control
+            and self.bench:probe(probe.control).status == "inaccurate"
+        if finding.status == "skipped" or misses_the_work then
             table.insert(self.scaled_down, lists.assignments(probe.large.shape))
             return
         elseif finding.status ~= "passed" then

@@ -6,10 +6,14 @@
 /* A block could take hours, and gets a few milliseconds. */
 enum { MOST_STEPS = 1 << 23, MOST_PAGES = 1 << 13 };
 
+/* Blocks whose results are judged must end, and get this many times as much. */
+enum { JUDGED_ALLOWANCE = 16 };
+
 struct probe_run {
     hone_handle handle;
     struct probe *probe;
     const struct problem *problem;
+    struct item item;
     struct observation observation;
     struct scratch_watch scratch;
     size_t operand_count, positions[PACK_MAX_ARGUMENTS];
@@ -17,9 +21,8 @@ struct probe_run {
 
 static hone_status map_operand(struct probe_run *run, const struct pack_argument *declared, size_t position) {
     struct probe *probe = run->probe;
-    const struct item item = {probe->routine, probe->type, probe->input, .is_last = true, .repeats = 1};
     struct region region;
-    if (!placement_of(run->problem, &item, declared, position, probe->arguments, &region))
+    if (!placement_of(run->problem, &run->item, declared, position, probe->arguments, &region))
         return FAIL(&run->handle->device.failure, HONE_MEMORY_ERROR,
                     "the host has no memory left for the inputs");
     /* Blocks that are left out would have written it. */
@@ -45,6 +48,8 @@ static hone_status map_and_call(struct probe_run *run, struct finding *finding) 
         if (declared->direction >= PACK_IN && declared->direction <= PACK_INOUT)
             TRY(map_operand(run, declared, i));
     }
+    if (run->problem->fill_far_end)
+        run->problem->fill_far_end(&run->item, probe->arguments);
     TRY(scratch_watch_begin(&run->scratch, handle, probe->routine, probe->type, probe->arguments));
     TRY(scratch_watch_declare(&run->scratch, handle, &run->observation));
     TRY(observer_begin(&handle->device, &run->observation));
@@ -53,15 +58,26 @@ static hone_status map_and_call(struct probe_run *run, struct finding *finding) 
 }
 
 void probe_run(hone_handle handle, struct probe *probe, struct finding *finding) {
-    struct probe_run run = {handle, probe, problem_find(probe->routine),
-                            .observation = {.most_steps = MOST_STEPS, .most_pages = MOST_PAGES},
-                            .scratch.is_sparse = true};
+    const struct problem *problem = problem_find(probe->routine);
+    const bool is_judged = problem && problem->judge_far_end;
+    const size_t allowance = is_judged ? JUDGED_ALLOWANCE : 1;
+    struct probe_run run = {
+        handle,
+        probe,
+        problem,
+        {probe->routine, probe->type, probe->input, .is_last = true, .repeats = 1},
+        .observation = {.most_steps = allowance * MOST_STEPS, .most_pages = allowance * MOST_PAGES},
+        .scratch.is_sparse = true};
     const hone_status status = map_and_call(&run, finding);
     /* The library refuses sizes that it cannot launch, so no kernel meets them. */
-    if (status == HONE_INVALID_SIZE)
+    if (status == HONE_INVALID_SIZE && !is_judged)
         REJECT(finding, "skipped", "%s", handle->device.failure.text);
     trial_judge_status(&handle->device, status, finding);
     probe->gave_up = run.observation.gave_up;
+    if (is_judged && probe->gave_up)
+        REJECT(finding, "skipped", "its blocks did not end soon");
+    if (is_judged && !finding->rejection)
+        problem->judge_far_end(&run.item, probe->arguments, finding);
     for (size_t i = 0; i < run.operand_count; i++) {
         const struct region *region = &run.observation.regions[i];
         probe->reaches[run.positions[i]] = (struct reach){region->reached / region->element_bytes,

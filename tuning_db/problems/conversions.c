@@ -1,7 +1,8 @@
 /* Judges dense2sparse and sparse2dense: every output must equal the reference's, bit for bit. */
+#include "far_corner.h"
 #include "sparse_reference.h"
-#include "sparse_samples.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum { WORKSPACE = SHARED_ARGUMENTS + 6 };
@@ -32,9 +33,10 @@ static size_t line_length(const struct sample *sample, size_t position) {
 
 static bool amend(const struct item *item, const union argument *scalars, size_t position,
                   struct region *operand) {
-    const struct sample *sample = sample_for(item, scalars);
-    if (!sample)
+    const struct sample *corner = sample_for(item, scalars);
+    if (!corner)
         return false;
+    const struct sample whole = far_corner_whole(corner), *sample = &whole;
     const struct sample_array array =
         position == WORKSPACE
             ? (struct sample_array){NULL, workspace_bytes(sample) / WORKSPACE_ALIGNMENT, WORKSPACE_ALIGNMENT,
@@ -101,10 +103,25 @@ static void judge(const struct item *item, const union argument *before, const u
     }
 }
 
+static void fill_far_end(const struct item *item, const union argument *arguments) {
+    for (size_t i = 0; i < sizeof positions / sizeof *positions; i++)
+        far_corner_fill(sample_in_use(), arguments, positions[i], is_output(item->routine, positions[i]));
+}
+
+static void judge_far_end(const struct item *item, const union argument *arguments, struct finding *finding) {
+    for (size_t i = 0; i < sizeof positions / sizeof *positions; i++) {
+        const int64_t wrong = is_output(item->routine, positions[i])
+                                  ? far_corner_compare(sample_in_use(), arguments, positions[i])
+                                  : -1;
+        if (wrong >= 0)
+            REJECT(finding, "inaccurate", "%s[%" PRId64 "] is not the reference's", names[i], wrong);
+    }
+}
+
 static hone_status call(hone_handle handle, const char *routine, const char *type,
                         const union argument *arguments) {
     (void)type;
-    const struct sample *sample = sample_in_use();
+    const struct sample whole = far_corner_whole(sample_in_use()), *sample = &whole;
     hone_dense_matrix dense = sample->dense;
     hone_sparse_matrix sparse = sample->sparse;
     dense.values = arguments[DENSE].pointer;
@@ -122,10 +139,12 @@ static hone_status call(hone_handle handle, const char *routine, const char *typ
     hone_analysis analysis;
     TRY(hone_dense2sparse_analyze(handle, &dense, sample->threshold, &analysed, arguments[WORKSPACE].pointer,
                                   workspace_bytes(sample), &analysis));
-    /* Of a blank matrix only some blocks have been counted. */
-    if (sample->is_blank)
-        analysis.sparse = sparse;
+    if (!sample->is_widened && analysed.ell_cols != sparse.ell_cols)
+        return FAIL(&handle->device.failure, HONE_INVALID_SIZE,
+                    "the analysis gives ell_cols = %" PRId64 ", but the matrix needs %" PRId64,
+                    analysed.ell_cols, sparse.ell_cols);
     return hone_dense2sparse(handle, &analysis, &sparse);
 }
 
-const struct problem conversion_problem = {fill, judge, call, amend, own_workspace};
+const struct problem conversion_problem = {fill,          judge,        call,         amend,
+                                           own_workspace, fill_far_end, judge_far_end};

@@ -29,6 +29,9 @@ local INDICES = {
 -- The host executor checks no more rows or columns than this of a shape that was asked for.
 local LONGEST_SIDE = 600
 
+-- Neither 32 bits nor a float can hold it.
+local FAR_SIDE = (1 << 32) + (1 << 24) + 7
+
 --- Each size in both orders, with each format. A range of one value, from --shape, replaces the size.
 ---@param serves Ranges
 ---@param sizes integer[][]
@@ -78,7 +81,9 @@ local function edges(serves, kernel)
     end
     add({ "empty", "full", "last_only", "growing_tail" }, { { 36, 72 } }, FORMATS)
     add({ "widened" }, { { 9, 70 } }, { FORMATS[4], FORMATS[6] })
-    add({ "uneven" }, { { 50, 90 } }, { { layout = BLOCKED_ELL, block = 16 }, { layout = BLOCKED_ELL, block = 64 } })
+    for _, block in ipairs({ 2, 16, 64 }) do
+        add({ "uneven" }, { { 50, 90 } }, { { layout = BLOCKED_ELL, block = block } })
+    end
     if kernel.routine == "dense2sparse" then
         add({ "pruned" }, { { 33, 70 } }, FORMATS)
         add({ "uneven", "pruned" }, { { 700, 3 }, { 2, 3000 } }, { { layout = COUNTS } })
@@ -119,19 +124,33 @@ local function long(serves)
     end)
 end
 
---- Matrices of zeros, with one side that 32 bits cannot count.
+--- Matrices with one side that 32 bits cannot count, and with entries only in their last corner.
 ---@param serves Ranges
+---@param kernel Kernel
 ---@return Probe[]
-local function probes(serves)
-    local list = {}
-    for row_major = 0, (serves.m or serves.n or serves.row_major) and -1 or 1 do
-        for _, side in ipairs({ "m", "n" }) do
-            local function with_side(length)
-                local shape = { m = 3, n = 3, row_major = row_major, wide_offsets = 1, wide_indices = 1 }
-                shape[side] = length
-                return { shape = shape, input = "blank", items = 1, blocks = { -1, 0 } }
-            end
-            list[#list + 1] = { small = with_side((1 << 20) + 3), large = with_side((5 << 31) + 3) }
+local function probes(serves, kernel)
+    local list, makes_dense = {}, kernel.routine == "sparse2dense"
+    local function add(side, input, layout, row_major)
+        local function of_length(length)
+            -- Marks are made row by row, so only the last row's end belongs to the last blocks.
+            local shape = { m = makes_dense and 3 or 1, n = 3, wide_offsets = 1, wide_indices = 1 }
+            shape = lists.merge(shape, FORMATS[layout + 1], { [side] = length, row_major = row_major })
+            -- Where each lane marks a word, waves of 64 are through after half of the grid.
+            local halfway = (side == "m" and length or length // 32) // kernel.threads
+            local blocks = { -3, -2, -1, 0, halfway - 1, halfway }
+            return { shape = shape, input = input, items = 1, padding = 1, blocks = blocks }
+        end
+        local probe = { large = of_length(FAR_SIDE), control = of_length((1 << 20) + 7) }
+        list[#list + 1] = not (serves.m or serves.n or serves.row_major) and probe or nil
+    end
+    for i, side in ipairs({ "m", "n" }) do
+        -- To fill a padded line, one lane would read all its marks.
+        for layout = CSR, makes_dense and BLOCKED_ELL or COO do
+            add(side, "far_full", layout, (i + layout) % 2)
+        end
+        for row_major = 0, makes_dense and 1 or -1 do
+            add(side, "far_empty", CSR, row_major)
+            add(side, "far_fifth", COO + row_major, row_major)
         end
     end
     return list

@@ -32,8 +32,11 @@ local own = require("tuning_db.own.problem")
 ---@field unwatched? boolean its accesses are too many to check
 ---@field most_steps? integer the basic blocks after which it is given up
 
---- A call with chosen blocks and no judge, and perhaps a smaller one that shows how far those blocks should get.
----@alias Probe {small?: Case, large: Case}
+--- A call of which only chosen blocks run.
+---@class Probe
+---@field large Case
+---@field small? Case shows how far into each operand those blocks should get
+---@field control? Case a smaller one: if that is wrong too, the kernel gives the work to other blocks
 
 ---@class Problem
 ---@field plain_input string is timed

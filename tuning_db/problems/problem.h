@@ -50,6 +50,10 @@ struct problem {
 
     /* Optional: the bytes of workspace that the routine reserves beside its launch's. */
     size_t (*own_workspace)(const struct item *item, const union argument *scalars);
+
+    /* Optional, for a probe's operands of zeros: they fill and judge what the last blocks take. */
+    void (*fill_far_end)(const struct item *item, const union argument *arguments);
+    void (*judge_far_end)(const struct item *item, const union argument *arguments, struct finding *finding);
 };
 
 const struct problem *problem_find(const char *routine);

@@ -41,8 +41,8 @@ local function edges(serves, kernel)
         list.add({ long }, "absorbing", lean, { items = 1, parts = 1, unwatched = true })
     end
     if kernel.span > 0 then
-        -- More parts than the block that joins them can take in one turn.
-        local parts = 4 * kernel.threads + 3
+        -- More parts than the block that joins them can take in one turn, and some threads have two left for the next.
+        local parts = 5 * kernel.threads + 3
         list.add(
             { kernel.span * (parts - 1) + 1 },
             is_sum and "ones" or decided_last,

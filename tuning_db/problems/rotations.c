@@ -18,7 +18,6 @@ static struct vector vector_at(const struct item *item, const union argument *ar
                            arguments[position + 1].scalar};
 }
 
-/* The imaginary part of a real sine stays poisoned. */
 static void fill_angle(const struct item *item, const union argument *arguments) {
     const struct element_type type = element_type(item->type), real = element_real_type(type);
     const bool is_quarter_turn = strcmp(item->input, "counting") == 0;
@@ -30,7 +29,7 @@ static void fill_angle(const struct item *item, const union argument *arguments)
         element_set(real, arguments[SINE].pointer, 0, sine);
 }
 
-/* So do the entries that the flag implies. */
+/* The entries that the flag implies stay poisoned. */
 static void fill_param(const struct item *item, const union argument *arguments) {
     static const int flags[] = {-1, 0, -2, 1};
     const struct element_type type = element_type(item->type);
@@ -180,9 +179,18 @@ static hone_status call(hone_handle handle, const char *routine, const char *typ
         TRY(hone_download(handle, c_or_param, arguments[PARAM].pointer, PARAM_LENGTH * real_bytes));
     } else {
         TRY(hone_download(handle, c_or_param, arguments[COSINE].pointer, real_bytes));
-        TRY(hone_download(handle, s, arguments[SINE].pointer, (size_t)element.bytes));
+        TRY(hone_download(handle, s, arguments[SINE].pointer,
+                          arguments[REAL_SINE].scalar ? real_bytes : (size_t)element.bytes));
     }
     return call_with(handle, routine, type, arguments, c_or_param, s);
 }
 
-const struct problem rotation_problem = {.fill = fill, .judge = judge, .call = call};
+/* A real sine has no second part to read. */
+static bool amend(const struct item *item, const union argument *scalars, size_t position,
+                  struct region *operand) {
+    if (!is_modified(item->routine) && position == SINE && scalars[REAL_SINE].scalar)
+        operand->element_bytes = operand->leading = operand->stride = operand->word_bytes;
+    return true;
+}
+
+const struct problem rotation_problem = {.fill = fill, .judge = judge, .call = call, .amend = amend};

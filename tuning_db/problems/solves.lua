@@ -26,7 +26,7 @@ local function cases_with_sides(serves, cases, count)
     return with_sides(serves, lists.pluck(cases, "shape"), { count })[1] and cases or {}
 end
 
----@param inputs {plain: string, hard: string, edges: string[], of_three?: string}
+---@param inputs {plain: string, hard: string, edges: string[], of_one?: string, of_three?: string}
 ---@param pivot_bytes integer
 ---@return Problem
 local function problem(inputs, pivot_bytes)
@@ -63,6 +63,7 @@ local function problem(inputs, pivot_bytes)
             for _, input in ipairs(inputs.edges) do
                 add({ 2, top - 1, top }, { input = input, padding = 1, shape = { nrhs = 2 } })
             end
+            add({ inputs.of_one and 1 }, { input = inputs.of_one, shape = { nrhs = 2 } })
             add({ 3 }, { input = inputs.of_three or inputs.plain, items = 65537, tight = true, shape = { nrhs = 1 } })
             add({ top }, { input = inputs.plain, parts = 2, shape = { nrhs = 4 * kernel.span + 3 } })
             -- Threads take a second row.
@@ -90,6 +91,7 @@ return {
         plain = "random",
         hard = "anti_diagonal",
         edges = { "huge", "tiny", "straddling", "graded", "wild_pivots" },
+        of_one = "near_overflow",
         of_three = "zero_diagonal",
     }, 8),
 }

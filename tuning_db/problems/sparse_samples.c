@@ -8,18 +8,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum pattern { FIFTH, UNEVEN, EMPTY, FULL, LAST_ONLY, GROWING_TAIL, BLANK };
-enum twist { AS_IS, PRUNED, WIDENED, REVERSED, ONE_SWAP, CORRUPT };
+enum pattern { FIFTH, UNEVEN, EMPTY, FULL, LAST_ONLY, GROWING_TAIL };
+enum twist { AS_IS, PRUNED, WIDENED, REVERSED, ONE_SWAP, CORRUPT, FAR_CORNER };
+
+/* A side that is longer is cut to this in a far corner. */
+enum { CORNER_SIDE = 40 };
 
 static const struct input {
     const char *name;
     enum pattern pattern;
     enum twist twist;
-} inputs[] = {
-    {"fifth", FIFTH, AS_IS},       {"uneven", UNEVEN, AS_IS},       {"empty", EMPTY, AS_IS},
-    {"full", FULL, AS_IS},         {"last_only", LAST_ONLY, AS_IS}, {"growing_tail", GROWING_TAIL, AS_IS},
-    {"pruned", UNEVEN, PRUNED},    {"widened", UNEVEN, WIDENED},    {"reversed", UNEVEN, REVERSED},
-    {"one_swap", FIFTH, ONE_SWAP}, {"corrupt", FIFTH, CORRUPT},     {"blank", BLANK, AS_IS}};
+} inputs[] = {{"fifth", FIFTH, AS_IS},          {"uneven", UNEVEN, AS_IS},
+              {"empty", EMPTY, AS_IS},          {"full", FULL, AS_IS},
+              {"last_only", LAST_ONLY, AS_IS},  {"growing_tail", GROWING_TAIL, AS_IS},
+              {"pruned", UNEVEN, PRUNED},       {"widened", UNEVEN, WIDENED},
+              {"reversed", UNEVEN, REVERSED},   {"one_swap", FIFTH, ONE_SWAP},
+              {"corrupt", FIFTH, CORRUPT},      {"far_fifth", FIFTH, FAR_CORNER},
+              {"far_empty", EMPTY, FAR_CORNER}, {"far_full", FULL, FAR_CORNER}};
 
 static bool is_occupied(enum pattern pattern, const hone_dense_matrix *dense, int64_t row, int64_t column,
                         double chance) {
@@ -172,19 +177,26 @@ static struct sample describe(const struct item *item, const union argument *arg
                    .block_size = arguments[BLOCK].scalar}};
 }
 
+static void cut_to_corner(struct sample *sample) {
+    hone_dense_matrix *dense = &sample->dense;
+    sample->rows_before = dense->rows > CORNER_SIDE ? dense->rows - CORNER_SIDE : 0;
+    sample->columns_before = dense->columns > CORNER_SIDE ? dense->columns - CORNER_SIDE : 0;
+    sample->sparse.rows = dense->rows -= sample->rows_before;
+    sample->sparse.columns = dense->columns -= sample->columns_before;
+    dense->ld = dense->order == HONE_ROW_MAJOR ? dense->columns : dense->rows;
+}
+
 static bool make(struct sample *sample, const struct input *input, const struct item *item) {
     static const double threshold = 0.3;
     hone_sparse_matrix *sparse = &sample->sparse;
     sample->threshold = input->twist == PRUNED ? &threshold : NULL;
-    if (input->pattern == BLANK) {
-        sample->is_blank = true;
-        sparse->offsets.length = sparse->format == HONE_CSR ? sparse->rows + 1 : 0;
-        return true;
-    }
+    if (input->twist == FAR_CORNER)
+        cut_to_corner(sample);
     if (!allocate(sample, DENSE, &sample->dense.values))
         return false;
     fill_dense(input, item->seed, &sample->dense);
-    if (input->twist == WIDENED && is_padded_format(sparse->format))
+    sample->is_widened = input->twist == WIDENED && is_padded_format(sparse->format);
+    if (sample->is_widened)
         sparse->ell_cols = (sparse->columns + 3) * block_size_of(sparse);
     reference_analyze(&sample->dense, sample->threshold, sparse);
     if (!allocate(sample, OFFSETS,

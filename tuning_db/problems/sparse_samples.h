@@ -7,9 +7,10 @@
 
 struct sample {
     const double *threshold;
-    bool only_counts;        /* the rows' counts then stand in `offsets` */
-    bool is_blank;           /* zeros of any size, for a probe; it has no arrays */
-    hone_dense_matrix dense; /* without padding */
+    bool only_counts;                    /* the rows' counts then stand in `offsets` */
+    bool is_widened;                     /* it has more padding than it needs */
+    int64_t rows_before, columns_before; /* of zeros, if it is a far corner */
+    hone_dense_matrix dense;             /* without padding */
     hone_sparse_matrix sparse;
 };
 

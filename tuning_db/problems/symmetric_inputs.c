@@ -1,6 +1,7 @@
 /* The symmetric, indefinite matrices of sytrf and sytrs. */
 #include "square.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -33,6 +34,12 @@ static double complex huge(const struct square *matrix, int64_t i, int64_t j) {
 
 static double complex tiny(const struct square *matrix, int64_t i, int64_t j) {
     return anti_diagonal(matrix, i, j) * square_tiny(matrix);
+}
+
+/* For n up to 2. The parts of a complex pivot add up to more than the largest number. */
+static double complex near_overflow(const struct square *matrix, int64_t i, int64_t j) {
+    const double part = (matrix->type.is_single ? FLT_MAX : DBL_MAX) * (i == j ? 0.55 : 0.1);
+    return CMPLX(part, matrix->type.is_complex ? part : 0);
 }
 
 static double complex ties(const struct square *matrix, int64_t i, int64_t j) {
@@ -86,6 +93,7 @@ const struct square_input *symmetric_input_find(const char *name) {
         {"graded", graded, NULL, false},
         {"huge", huge, NULL, true},
         {"tiny", tiny, NULL, true},
+        {"near_overflow", near_overflow, NULL, false},
         {"ties", ties, NULL, true},
         {"near_thresholds", near_thresholds, NULL, true},
         {"zero_diagonal", zero_diagonal, NULL, true},

@@ -38,6 +38,7 @@ return {
         for _, input in ipairs({ "anti_diagonal", "huge", "tiny", "ties", "zeros", "nan_pivot", "nan_below" }) do
             add({ 2, top }, { input = input })
         end
+        add({ 2 }, { input = "near_overflow" })
         -- A pair that ends the matrix leaves the last panel empty.
         add({ top, kernel.span + 2, 2 * kernel.span + 2 }, { input = "straddling", under_load = true })
         add({ kernel.span + 1 }, { input = "straddling" })

@@ -34,6 +34,7 @@ struct executor {
     struct schedule schedule;
     uint64_t random;
     struct chosen_blocks chosen;
+    int64_t running[MOST_CHOSEN_BLOCKS]; /* the distinct blocks that those come to */
     uint32_t running_blocks;
     struct executor_clock clock;
 
@@ -249,12 +250,14 @@ static hone_status reset_lanes(struct executor *executor) {
     return HONE_SUCCESS;
 }
 
-static hone_status run_chosen_blocks(struct executor *executor, uint32_t blocks) {
-    int64_t distinct[MOST_CHOSEN_BLOCKS];
+static hone_status run_chosen_blocks(struct executor *executor, const struct geometry *geometry) {
+    const int64_t blocks = geometry->grid[0];
+    int64_t *distinct = executor->running;
     uint32_t order[MOST_CHOSEN_BLOCKS], count = 0;
     for (size_t i = 0; i < executor->chosen.count; i++) {
         uint32_t same = 0;
-        distinct[count] = (executor->chosen.tasks[i] % blocks + blocks) % blocks;
+        const int64_t task = executor->chosen.tasks[i];
+        distinct[count] = ((task < 0 ? geometry->wanted_blocks + task : task) % blocks + blocks) % blocks;
         while (distinct[same] != distinct[count])
             same++;
         count += same == count;
@@ -268,7 +271,9 @@ static hone_status run_chosen_blocks(struct executor *executor, uint32_t blocks)
 }
 
 hone_status executor_run(struct executor *executor, host_kernel *kernel, const struct pack_variant *variant,
-                         uint32_t blocks, const union argument *arguments, struct failure *failure) {
+                         const struct geometry *geometry, const union argument *arguments,
+                         struct failure *failure) {
+    const uint32_t blocks = geometry->grid[0];
     executor->kernel = kernel;
     executor->variant = variant;
     executor->arguments = arguments;
@@ -280,7 +285,7 @@ hone_status executor_run(struct executor *executor, host_kernel *kernel, const s
     executor->clock.launch = executor->clock.now + 1;
     TRY(reset_lanes(executor));
     if (executor->chosen.count > 0)
-        return run_chosen_blocks(executor, blocks);
+        return run_chosen_blocks(executor, geometry);
 
     /* A step coprime to the count visits every block once, with no list to hold. */
     const uint64_t largest_32_bit_prime = 4294967291U;
@@ -323,8 +328,16 @@ struct executor_clock *executor_clock(struct executor *executor) {
     return &executor->clock;
 }
 
-uint32_t executor_running_blocks(const struct executor *executor) {
-    return executor->running_blocks;
+uint32_t executor_running_arrivals(const struct executor *executor, uint32_t arrivals) {
+    const int64_t blocks = executor->block.blocks, absent = blocks - executor->running_blocks;
+    if (absent == 0 || arrivals <= blocks)
+        return arrivals > absent ? arrivals - (uint32_t)absent : arrivals;
+    const int64_t run = executor->variant->items_per_block;
+    int64_t count = 0;
+    for (uint32_t i = 0; i < executor->running_blocks; i++)
+        for (int64_t first = executor->running[i] * run; first < arrivals; first += blocks * run)
+            count += arrivals - first < run ? arrivals - first : run;
+    return count > 0 ? (uint32_t)count : arrivals;
 }
 
 void executor_stop(struct executor *executor) {

@@ -30,7 +30,7 @@ struct schedule {
 enum { MOST_CHOSEN_BLOCKS = 24, MOST_SHARED_ARRAYS = 256, MOST_THREADS = 1024 };
 
 /* With any of these, a launch runs only the blocks that they come to, counted round and round its grid. The
- * last is -1. */
+ * last that it wanted is -1. */
 struct chosen_blocks {
     int64_t tasks[MOST_CHOSEN_BLOCKS];
     size_t count;
@@ -58,14 +58,16 @@ void executor_set_schedule(struct executor *executor, struct schedule schedule);
 void executor_choose_blocks(struct executor *executor, const struct chosen_blocks *chosen);
 struct executor_clock *executor_clock(struct executor *executor);
 
-/* How many blocks of the launch are run. */
-uint32_t executor_running_blocks(const struct executor *executor);
+/* How many of a counter's arrivals come from the blocks that are run. There is one for each block, or, if
+ * they outnumber the blocks, one for each item. */
+uint32_t executor_running_arrivals(const struct executor *executor, uint32_t arrivals);
 
 /* Ends the launch from within a kernel, as FAULT_STOPPED. It does not return. */
 void executor_stop(struct executor *executor);
 
 hone_status executor_run(struct executor *executor, host_kernel *kernel, const struct pack_variant *variant,
-                         uint32_t blocks, const union argument *arguments, struct failure *failure);
+                         const struct geometry *geometry, const union argument *arguments,
+                         struct failure *failure);
 
 /* Why the last run failed, if the kernel was to blame. */
 enum kernel_fault executor_fault(const struct executor *executor);

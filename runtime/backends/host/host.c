@@ -169,7 +169,7 @@ static hone_status launch(struct device *device, const struct kernel *kernel, co
                           union argument *arguments) {
     host_kernel *function;
     memcpy(&function, &kernel->function, sizeof function);
-    return executor_run(host_executor(device), function, kernel->variant, geometry->grid[0], arguments,
+    return executor_run(host_executor(device), function, kernel->variant, geometry, arguments,
                         &device->failure);
 }
 

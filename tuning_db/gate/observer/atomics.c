@@ -101,9 +101,8 @@ void hone_observed_atomic_max(long long *number, long long other) {
 /* Only the last to arrive acquires: which others went before any other is up to the schedule. Blocks that are
  * not run count as having arrived. */
 int hone_observed_arrive(unsigned *counter, unsigned arrivals) {
-    const unsigned absent = (unsigned)observer.block->blocks - executor_running_blocks(observer.executor);
     observe_atomic(counter, sizeof *counter, ATOMIC_UPDATE, __ATOMIC_RELEASE, CALLER);
-    *counter = (*counter + 1) % (arrivals > absent ? arrivals - absent : arrivals);
+    *counter = (*counter + 1) % executor_running_arrivals(observer.executor, arrivals);
     if (*counter == 0)
         observe_atomic(counter, sizeof *counter, ATOMIC_LOAD, __ATOMIC_ACQUIRE, CALLER);
     return *counter == 0;

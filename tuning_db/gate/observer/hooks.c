@@ -91,6 +91,11 @@ void __tsan_write_range(void *address, long bytes) {
         note(address, (size_t)bytes, ACCESS_WRITE, CALLER);
 }
 
+void __ubsan_handle_out_of_bounds(void *description, void *index) {
+    (void)description;
+    stop_at_index((intptr_t)index, access_from(CALLER, ACCESS_READ));
+}
+
 void __tsan_init(void) {
 }
 

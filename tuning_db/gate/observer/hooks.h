@@ -1,4 +1,4 @@
-/* What a twin calls; the program exports these. The compiler places the calls of -fsanitize=thread and
+/* What a twin calls; the program exports these. The compiler places the calls of -fsanitize=thread,bounds and
  * -fsanitize-coverage=trace-pc, and templates/prelude/observed.h declares the same hone_observed functions.
  */
 #ifndef HONE_HOOKS_H

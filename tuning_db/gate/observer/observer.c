@@ -66,8 +66,9 @@ static bool add_image(const struct kernel *kernel) {
             coverage_prepare((unsigned char *)found.dli_fbase + segment->p_vaddr,
                              (const char *)kernel->image + segment->p_offset, segment->p_filesz);
     }
-    return region_starting_at(found.dli_fbase) || observer_add_region(
-        region_of_bytes("the static variables", found.dli_fbase, bytes, REGION_UPDATED));
+    return region_starting_at(found.dli_fbase) ||
+           observer_add_region(
+               region_of_bytes("the static variables", found.dli_fbase, bytes, REGION_UPDATED));
 }
 
 static hone_status launch(struct device *device, const struct kernel *kernel, const struct geometry *geometry,
@@ -75,8 +76,10 @@ static hone_status launch(struct device *device, const struct kernel *kernel, co
     observer.kernel = kernel;
     observer.block_count = observer.ordering.releases.count = observer.ordering.acquires.count = 0;
     observer.has_atomics = observer.has_fences = false;
-    const hone_status status = !add_image(kernel) ? lack_of_memory(device) : executor_run(observer.executor, enter_thread, kernel->variant, geometry->grid[0], arguments,
-                        &device->failure);
+    const hone_status status = !add_image(kernel)
+                                   ? lack_of_memory(device)
+                                   : executor_run(observer.executor, enter_thread, kernel->variant, geometry,
+                                                  arguments, &device->failure);
     coverage_end();
     return status;
 }

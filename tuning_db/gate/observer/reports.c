@@ -56,6 +56,13 @@ void stop_at_stray(uintptr_t address, unsigned kind, struct access access) {
     executor_stop(observer.executor);
 }
 
+void stop_at_index(intptr_t index, struct access access) {
+    REJECT(&observer.finding, "out_of_bounds",
+           "%s uses index %" PRIdPTR " of an array that has no such element, on %s", thread_of(access).text,
+           index, line_of(access).text);
+    executor_stop(observer.executor);
+}
+
 void stop_at_unwritten(uintptr_t address, struct access access) {
     REJECT(&observer.finding, "uninitialised", "%s reads %s, on %s, before anything has written it",
            thread_of(access).text, place_of(address).text, line_of(access).text);

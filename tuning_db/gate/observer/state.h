@@ -67,6 +67,7 @@ void observer_forget_shared_arrays(void);
 void observer_give_up(void);
 void stop_for_memory(void);
 void stop_at_stray(uintptr_t address, unsigned kind, struct access access);
+void stop_at_index(intptr_t index, struct access access);
 void stop_at_unwritten(uintptr_t address, struct access access);
 void stop_at_race(uintptr_t address, struct access first, bool first_writes, struct access second,
                   bool second_writes);
