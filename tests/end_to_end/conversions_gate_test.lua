@@ -115,3 +115,17 @@ t.rejects(
     "out_of_bounds",
     "block=2"
 )
+t.rejects(
+    "any one bit makes an entry",
+    TO_SPARSE .. " --type c",
+    { "sparse/values.kc", "(v.re | v.im) << 1", "(v.re | v.im) << 2" },
+    "edge_input",
+    "one_bit"
+)
+t.rejects(
+    "what a thread has never loaded is no zero",
+    TO_SPARSE,
+    { "sparse/marking.h", "i < at_once; i++)\n            part", "i <= at_once; i++)\n            part" },
+    "inaccurate",
+    "but the matrix has"
+)

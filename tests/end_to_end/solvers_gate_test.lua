@@ -93,18 +93,12 @@ rejects(
     "out_of_bounds",
     "after the workspace"
 )
-rejects(
-    "a determinant that overflows is rejected",
-    "sytrs",
-    {
-        "solver/arithmetic.h",
-        "block.second, over(x, block.off)), block.determinant);",
-        [[
+rejects("a determinant that overflows is rejected", "sytrs", {
+    "solver/arithmetic.h",
+    "block.second, over(x, block.off)), block.determinant);",
+    [[
         block.second, over(x, block.off)) * (block.off * block.off), block.determinant * (block.off * block.off));]],
-    },
-    "edge_input",
-    "input huge"
-)
+}, "edge_input", "input huge")
 rejects(
     "a pair that straddles two panels must stay together",
     "sytrs",
@@ -132,4 +126,25 @@ rejects(
     { "solver/arithmetic.h", "? 1 : (real)0.5", "? 1 : 1" },
     "edge_input",
     "near_overflow"
+)
+rejects(
+    "a panel's number must not be held in a byte",
+    RIGHT,
+    { POTRF, "here = (int)step", "here = (unsigned char)step" },
+    "skips_items",
+    "only launch"
+)
+rejects(
+    "nor a tile's",
+    "sytrf",
+    { SYTRF, "(int)(tile / down)", "(unsigned char)(tile / down)" },
+    "skips_items",
+    "only launch 2"
+)
+rejects(
+    "an update is laid out beyond 32 bits too",
+    "sytrf",
+    { SYTRF, "const i64 apart", "const int apart" },
+    "out_of_bounds",
+    "lda=42949"
 )

@@ -138,6 +138,7 @@ function Bench:describe(case, settings)
     words[#words + 1] = case.parts and self.kernel.span > 0 and ("at most %d parts"):format(case.parts) or nil
     words[#words + 1] = grid and "grid of " .. grid or nil
     words[#words + 1] = case.blocks and "only chosen blocks" or nil
+    words[#words + 1] = case.only_launch and "only launch " .. case.only_launch or nil
     if settings and settings.schedule then
         words[#words + 1] = "schedule " .. lists.assignments(settings.schedule)
     end
@@ -239,6 +240,7 @@ function Bench:probe(case)
         input = case.input,
         scalars = self:arguments(case),
         fillings = fillings,
+        only_launch = case.only_launch,
     })
     finding.detail = finding.detail and doing .. ": " .. finding.detail
     return finding, reaches

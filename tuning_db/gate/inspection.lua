@@ -169,10 +169,8 @@ function Inspection:probe(probe)
     for i, case in ipairs({ probe.large, probe.small }) do
         local finding
         finding, reaches[i] = self.bench:probe(case)
-        local misses_the_work = finding.status == "inaccurate"
-            and probe.control
-            and self.bench:probe(probe.control).status == "inaccurate"
-        if finding.status == "skipped" or misses_the_work then
+        local control = finding.status ~= "passed" and probe.control
+        if finding.status == "skipped" or control and self.bench:probe(control).status ~= "passed" then
             table.insert(self.scaled_down, lists.assignments(probe.large.shape))
             return
         elseif finding.status ~= "passed" then

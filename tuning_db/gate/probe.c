@@ -61,13 +61,14 @@ void probe_run(hone_handle handle, struct probe *probe, struct finding *finding)
     const struct problem *problem = problem_find(probe->routine);
     const bool is_judged = problem && problem->judge_far_end;
     const size_t allowance = is_judged ? JUDGED_ALLOWANCE : 1;
-    struct probe_run run = {
-        handle,
-        probe,
-        problem,
-        {probe->routine, probe->type, probe->input, .is_last = true, .repeats = 1},
-        .observation = {.most_steps = allowance * MOST_STEPS, .most_pages = allowance * MOST_PAGES},
-        .scratch.is_sparse = true};
+    struct probe_run run = {handle,
+                            probe,
+                            problem,
+                            {probe->routine, probe->type, probe->input, .is_last = true, .repeats = 1},
+                            .observation = {.most_steps = allowance * MOST_STEPS,
+                                            .most_pages = allowance * MOST_PAGES,
+                                            .only_launch = probe->only_launch},
+                            .scratch.is_sparse = true};
     const hone_status status = map_and_call(&run, finding);
     /* The library refuses sizes that it cannot launch, so no kernel meets them. */
     if (status == HONE_INVALID_SIZE && !is_judged)

@@ -89,9 +89,10 @@ local function edges(serves, kernel)
         add({ "uneven", "pruned" }, { { 700, 3 }, { 2, 3000 } }, { { layout = COUNTS } })
         -- Rows of several chunks, in which a run of slots must be searched for.
         add({ "uneven" }, { { 4, 3300 } }, { FORMATS[1], FORMATS[4], FORMATS[6] })
-        local no_columns = { m = 70, n = 0, row_major = 0, base = 1 }
-        cases[#cases + 1] = space.covers(serves, no_columns) and { shape = no_columns, input = "empty", items = 1 }
-            or nil
+        add({ "one_bit" }, { { 3, 64 } }, { FORMATS[1] })
+        for _, void in ipairs({ { m = 70, n = 0, row_major = 0, base = 1 }, { m = 0, n = 70, row_major = 1 } }) do
+            cases[#cases + 1] = space.covers(serves, void) and { shape = void, input = "empty", items = 1 } or nil
+        end
         -- More rows than a panel has.
         add({ "fifth" }, { { 4200, 33 } }, { FORMATS[1] })
         -- More groups of marks than the last wave scans in one turn.

@@ -114,6 +114,14 @@ static bool fill_rotmg(const struct item *item, const union argument *arguments)
         {1, 2, 3, 0},         {1, 0, 2, 3},        {4, -1, 3, 2},       {1, -4, 2, 3},
         {1e-20, 3e-19, 1, 2}, {1, INFINITY, 2, 3}, {NAN, 1, 2, 3},      {2, 1, 0, 3},
     };
+    if (is_input(item, "at_limits")) {
+        /* With x = 0 the weights only change places, so they meet the limits of rescaling exactly. */
+        const double inputs[] = {item->kind % 2 ? 0x1p24 : 0x1p-24, item->kind % 4 < 2 ? 0x1p24 : 0x1p-24, 0,
+                                 3};
+        for (size_t i = 0; i < COUNT(inputs); i++)
+            element_set(element_type(item->type), POINTER(D1 + 2 * i), 0, inputs[i]);
+        return true;
+    }
     for (uint64_t i = 0; i < 4; i++) {
         const bool is_weight = i < 2;
         const double value = random_value(item, i, is_input(item, "wide") ? (is_weight ? 60 : 8) : 0);

@@ -1,5 +1,7 @@
 -- Where rotg and rotmg are checked. givens.c defines the inputs.
 
+local lists = require("tuning_db.support.lists")
+
 -- A batch has only a dozen kinds of item, so it takes many batches to meet many inputs.
 local SEEDS, KINDS = 24, 12
 
@@ -8,13 +10,15 @@ local function only_shape()
     return { {} }
 end
 
+---@param _ Ranges
+---@param kernel Kernel
 ---@return Case[]
-local function edges()
+local function edges(_, kernel)
     local cases = { { shape = {}, input = "special", items = 262145, tight = true } }
     for seed = 2, SEEDS + 1 do
         table.insert(cases, { shape = {}, input = seed % 2 == 0 and "wide" or "uniform", seed = seed, items = KINDS })
     end
-    return cases
+    return lists.extend(cases, { kernel.routine == "rotmg" and { shape = {}, input = "at_limits" } or nil })
 end
 
 ---@param elements_moved integer

@@ -28,6 +28,7 @@ local own = require("tuning_db.own.problem")
 ---@field far? "leading"|"stride" this and the rest are for twins: the step that is longer than 32 bits can count
 ---@field grid? integer the most blocks in a launch
 ---@field blocks? integer[] the only ones that run, counted round and round the grid
+---@field only_launch? integer of a probe, the one that runs, counted from 1
 ---@field live? {first: integer, run: integer, period: integer, batch: integer} the `items` among a larger batch
 ---@field unwatched? boolean its accesses are too many to check
 ---@field most_steps? integer the basic blocks after which it is given up
@@ -36,7 +37,7 @@ local own = require("tuning_db.own.problem")
 ---@class Probe
 ---@field large Case
 ---@field small? Case shows how far into each operand those blocks should get
----@field control? Case a smaller one: if that is wrong too, the kernel gives the work to other blocks
+---@field control? Case a smaller one: if that fails too, the kernel needs the blocks that are left out
 
 ---@class Problem
 ---@field plain_input string is timed

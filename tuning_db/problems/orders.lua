@@ -104,6 +104,26 @@ function orders.probes(serves, kernel)
     end)
 end
 
+--- Those, and if each panel has its launches, one that takes the last tile of a matrix with thousands of panels.
+---@param launch_for fun(panels: integer): integer
+---@return fun(serves: Ranges, kernel: Kernel): Probe[]
+function orders.probes_by_panel(launch_for)
+    return function(serves, kernel)
+        local probes = orders.probes(serves, kernel)
+        for _, shape in ipairs(kernel.span > 0 and orders.served(serves, { 100003 }) or {}) do
+            local function of_order(n)
+                local case = { shape = lists.merge(shape, { n = n }), input = "ones", items = 1, blocks = { -1, 0 } }
+                return lists.merge(case, { only_launch = launch_for((n - 1) // kernel.span + 1) })
+            end
+            local small = of_order(20 * kernel.span + 3)
+            probes[#probes + 1] = { large = of_order(shape.n), small = small, control = small }
+            -- A signed byte makes this many panels negative.
+            probes[#probes + 1] = { large = of_order(400 * kernel.span + 3), control = small }
+        end
+        return probes
+    end
+end
+
 --- A large matrix is checked at a size of a few panels before it is timed.
 ---@param shape Shape
 ---@return Shape

@@ -12,7 +12,9 @@ return {
     hard_input = "graded",
     varied_input = "mixed",
     shrink = orders.shrink,
-    probes = orders.probes,
+    probes = orders.probes_by_panel(function(panels)
+        return panels
+    end),
 
     sweep = function(serves)
         return orders.sweep(serves, 72, { 95, 96, 97, 127, 128, 129, 200, 257 })

@@ -50,8 +50,9 @@ local function problem(inputs, pivot_bytes)
             return with_sides(serves, shapes, { 3, 1, 1, 9 })
         end,
 
+        -- There are rows below the first panel.
         typical = function(serves)
-            return cases_with_sides(serves, orders.typical(serves, UNLIMITED_TOP, inputs.plain), 3)
+            return cases_with_sides(serves, orders.typical(serves, UNLIMITED_TOP + 10, inputs.plain), 3)
         end,
 
         smallest = function(serves)

@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum pattern { FIFTH, UNEVEN, EMPTY, FULL, LAST_ONLY, GROWING_TAIL };
-enum twist { AS_IS, PRUNED, WIDENED, REVERSED, ONE_SWAP, CORRUPT, FAR_CORNER };
+enum twist { AS_IS, PRUNED, WIDENED, REVERSED, ONE_SWAP, CORRUPT, ONE_BIT, FAR_CORNER };
 
 /* A side that is longer is cut to this in a far corner. */
 enum { CORNER_SIDE = 40 };
@@ -18,13 +18,12 @@ static const struct input {
     const char *name;
     enum pattern pattern;
     enum twist twist;
-} inputs[] = {{"fifth", FIFTH, AS_IS},          {"uneven", UNEVEN, AS_IS},
-              {"empty", EMPTY, AS_IS},          {"full", FULL, AS_IS},
-              {"last_only", LAST_ONLY, AS_IS},  {"growing_tail", GROWING_TAIL, AS_IS},
-              {"pruned", UNEVEN, PRUNED},       {"widened", UNEVEN, WIDENED},
-              {"reversed", UNEVEN, REVERSED},   {"one_swap", FIFTH, ONE_SWAP},
-              {"corrupt", FIFTH, CORRUPT},      {"far_fifth", FIFTH, FAR_CORNER},
-              {"far_empty", EMPTY, FAR_CORNER}, {"far_full", FULL, FAR_CORNER}};
+} inputs[] = {
+    {"fifth", FIFTH, AS_IS},       {"uneven", UNEVEN, AS_IS},        {"empty", EMPTY, AS_IS},
+    {"full", FULL, AS_IS},         {"last_only", LAST_ONLY, AS_IS},  {"growing_tail", GROWING_TAIL, AS_IS},
+    {"pruned", UNEVEN, PRUNED},    {"widened", UNEVEN, WIDENED},     {"reversed", UNEVEN, REVERSED},
+    {"one_swap", FIFTH, ONE_SWAP}, {"corrupt", FIFTH, CORRUPT},      {"far_fifth", FIFTH, FAR_CORNER},
+    {"one_bit", FULL, ONE_BIT},    {"far_empty", EMPTY, FAR_CORNER}, {"far_full", FULL, FAR_CORNER}};
 
 static bool is_occupied(enum pattern pattern, const hone_dense_matrix *dense, int64_t row, int64_t column,
                         double chance) {
@@ -56,8 +55,9 @@ static void fill_dense(const struct input *input, uint64_t seed, const hone_dens
             for (size_t at = 0; at < (size_t)type.bytes; at += type.alignment) {
                 bits = bits * 6364136223846793005U + 1442695040888963407U;
                 const bool is_missing = (size_t)type.bytes > type.alignment && (row + column) % 3 == (at > 0);
-                const uint64_t part =
-                    !occupied || is_missing ? bits & UINT64_C(1) << 63 : bits | UINT64_C(1) << 48;
+                const uint64_t nonzero =
+                    input->twist == ONE_BIT ? UINT64_C(1) << column % 64 : bits | UINT64_C(1) << 48;
+                const uint64_t part = !occupied || is_missing ? bits & UINT64_C(1) << 63 : nonzero;
                 /* Corrupt offsets make duplicates, between which only equal values leave no choice. */
                 const uint64_t top =
                     (input->twist == CORRUPT && occupied ? UINT64_MAX : part) >> (64 - 8 * type.alignment);

@@ -13,7 +13,10 @@ return {
     hard_input = "graded",
     varied_input = "mixed",
     shrink = orders.shrink,
-    probes = orders.probes,
+    -- The first update has the most tiles.
+    probes = orders.probes_by_panel(function()
+        return 2
+    end),
 
     sweep = function(serves)
         return orders.sweep(serves, 35, { 63, 64, 65, 66, 130 })
@@ -24,8 +27,9 @@ return {
         return orders.served(serves, { top, top * 2 // 5 | 1, serves.n and serves.n[1] or 1 })
     end,
 
-    typical = function(serves)
-        return orders.typical(serves, UNLIMITED_TOP, "mixed")
+    -- An update follows the first panel.
+    typical = function(serves, kernel)
+        return orders.typical(serves, math.max(UNLIMITED_TOP, 3 * kernel.span + 5), "mixed")
     end,
 
     -- An update shares out tiles, so only a matrix of one panel stays with its block.
@@ -42,6 +46,7 @@ return {
         -- A pair that ends the matrix leaves the last panel empty.
         add({ top, kernel.span + 2, 2 * kernel.span + 2 }, { input = "straddling", under_load = true })
         add({ kernel.span + 1 }, { input = "straddling" })
+        add({ kernel.span + 1 }, { input = "anti_diagonal" })
         add({ 3 }, { input = "zero_diagonal", items = 65537, tight = true })
         add({ 3, top }, { input = "near_thresholds", items = 12 })
         -- Threads take a second row, and an update a second row of tiles.

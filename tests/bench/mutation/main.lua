@@ -83,7 +83,7 @@ local function judge(bench, mutation)
     mutation.outcome = "same code"
 end
 
--- An argument holds for every variant, unless it names a pattern of those that it does.
+-- An argument holds for every variant, unless it has a pattern for "TARGET NAME" of those that it does.
 local function read_arguments()
     local arguments = lists.map(files.lines(files.read(here .. "harmless.jsonl")), function(line)
         return native.decode(line.text)
@@ -91,7 +91,8 @@ local function read_arguments()
     return function(mutation)
         return lists.filter(arguments, function(argument)
             local is_same = argument.file == mutation.file and argument.was == mutation.was
-            return is_same and argument.now == mutation.now and mutation.variant.name:find(argument.variants or "")
+            local label = mutation.variant.target.name .. " " .. mutation.variant.name
+            return is_same and argument.now == mutation.now and label:find(argument.variants or "")
         end)[1]
     end
 end

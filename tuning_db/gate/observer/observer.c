@@ -2,9 +2,12 @@
 #include "state.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { POISONED_STACK_BYTES = 8 << 10 };
 
 struct observer observer;
 
@@ -42,6 +45,13 @@ static void note_block(int64_t block) {
     observer.block_starts[observer.block_count++] = (struct block_start){observer.clock->block, block};
 }
 
+/* An element of a thread's own array that is never written would otherwise be a likely zero. */
+static __attribute__((noinline, no_sanitize_address)) void poison_stack(void) {
+    unsigned char frame[POISONED_STACK_BYTES];
+    memset(frame, UCHAR_MAX, sizeof frame);
+    __asm__ volatile("" : : "r"(frame) : "memory");
+}
+
 static void enter_thread(struct host_block *block, const union argument *arguments) {
     host_kernel *twin;
     memcpy(&twin, &observer.kernel->function, sizeof twin);
@@ -49,6 +59,9 @@ static void enter_thread(struct host_block *block, const union argument *argumen
     observer_resume((uintptr_t)__builtin_frame_address(0));
     if (observer.clock->thread == observer.clock->block)
         note_block(block->block);
+    if (!observer.has_poisoned_stack[block->thread])
+        poison_stack();
+    observer.has_poisoned_stack[block->thread] = true;
     twin(block, arguments);
 }
 
@@ -73,6 +86,11 @@ static bool add_image(const struct kernel *kernel) {
 
 static hone_status launch(struct device *device, const struct kernel *kernel, const struct geometry *geometry,
                           union argument *arguments) {
+    const size_t only = observer.observation->only_launch;
+    if (++observer.launches != only && only > 0)
+        return HONE_SUCCESS;
+    if (kernel != observer.kernel)
+        memset(observer.has_poisoned_stack, 0, sizeof observer.has_poisoned_stack);
     observer.kernel = kernel;
     observer.block_count = observer.ordering.releases.count = observer.ordering.acquires.count = 0;
     observer.has_atomics = observer.has_fences = false;
@@ -125,6 +143,7 @@ hone_status observer_begin(struct device *device, struct observation *observatio
     observer.observation = observation;
     observer.is_watching = !observation->ignores_accesses;
     observer.steps_left = observation->most_steps;
+    observer.launches = 0;
     observer.finding = (struct finding){0};
     observer.executor = host_executor(device);
     observer.clock = executor_clock(observer.executor);

@@ -19,6 +19,7 @@ struct observation {
     uint64_t most_steps;
     size_t most_pages;
     bool gave_up;
+    size_t only_launch; /* unless this is 0, the one that runs, counted from 1 */
 };
 
 /* Until observer_end, what the device fills, copies and allocates is followed too. */

@@ -37,6 +37,8 @@ struct observer {
     struct ordering ordering;
     bool is_watching, has_atomics, has_fences;
     uint64_t steps_left;
+    size_t launches;
+    bool has_poisoned_stack[MOST_THREADS];
 
     struct observation *observation;
     struct finding finding;
