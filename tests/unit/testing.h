@@ -19,7 +19,8 @@
             fail_msg("expected \"%s\" in \"%s\"", part, text);                                               \
     } while (0)
 
-/* cmocka counts a skipped test as no failure. A program that has skipped any ends with this, which CTest reports. */
+/* cmocka counts a skipped test as no failure. A program that has skipped any ends with this, which CTest
+ * reports. */
 enum { EXIT_SKIPPED = 77 };
 
 static inline bool *has_skipped(void) {

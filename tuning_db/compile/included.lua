@@ -24,8 +24,10 @@ function Included:take(preprocessor)
     local output = preprocessor:finish()
     local paths = Preprocessor.files_in(output or "")
     local hashes = lists.map(paths, function(path)
-        local bytes = not self.known[path] and files.read(path)
-        self.known[path] = self.known[path] or { bytes = native.hash(bytes), text = native.hash(files.tidy(bytes)) }
+        if not self.known[path] then
+            local bytes = files.read(path)
+            self.known[path] = { bytes = native.hash(bytes), text = native.hash(files.tidy(bytes)) }
+        end
         return self.known[path].text
     end)
     return paths, output and table.concat(hashes, " ") or "unreadable"

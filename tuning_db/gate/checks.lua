@@ -149,7 +149,10 @@ function checks.full(bench, serves, asked)
         if kernel.is_twin then
             check_far(inspection)
             local lines = native.unreached_lines()
-            inspection.notes.unreached = not lines and "its lines could not be traced" or notes.unreached(lines)
+            inspection.notes.unreached = "its lines could not be traced"
+            if lines then
+                inspection.notes.unreached = notes.unreached(lines)
+            end
         end
         inspection:expect(asked or bench.is_host and kernel.own and kernel.own.largest or {})
         inspection.notes = lists.merge(inspection.notes, conclude and conclude() or {})

@@ -111,6 +111,7 @@ static bool plant(struct working *working, const struct item *item) {
 static bool fill_and_solve(struct working *working, const struct item *item) {
     const struct own_call *call = working->call;
     const struct answer *answer = working->answer;
+    // NOLINTBEGIN(clang-analyzer-core.NonNullParamChecker): it supposes that mmap may change the operands
     for (size_t i = 0; i < call->operand_count; i++) {
         const struct own_operand *operand = &call->operands[i];
         working->arguments[operand->position].pointer =
@@ -125,6 +126,7 @@ static bool fill_and_solve(struct working *working, const struct item *item) {
         if (call->operands[i].is_read && call->operands[i].is_written)
             memcpy(answer->operands[i].before, answer->operands[i].after,
                    own_operand_bytes(&call->operands[i]));
+    // NOLINTEND(clang-analyzer-core.NonNullParamChecker)
     if (inputs_are_planted(item) && !plant(working, item))
         return false;
     for (size_t i = 0; i < call->operand_count; i++)

@@ -68,9 +68,12 @@ end
 ---@return table<string, boolean>
 local function read_skips(declared)
     local skips = {}
-    declared:list("skips", function(list, position)
-        skips[list:choice(position, { "values", "nonfinite", "large" })] = true
+    local names = declared:list("skips", function(list, position)
+        return list:choice(position, { "values", "nonfinite", "large" })
     end, true)
+    for _, name in ipairs(names) do
+        skips[name] = true
+    end
     return skips
 end
 

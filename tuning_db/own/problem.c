@@ -62,7 +62,7 @@ static bool fill(const struct item *item, const union argument *arguments) {
         REJECT(&fault, "fault", "the host has no memory left for it");
     else if (answer->is_refused)
         REJECT(&fault, "fault", "the reference does not take it");
-    for (size_t i = 0; !fault.rejection && i < call.operand_count; i++) {
+    for (size_t i = 0; answer && !fault.rejection && i < call.operand_count; i++) {
         const struct own_operand *operand = &call.operands[i];
         if (operand->is_read)
             memcpy(arguments[operand->position].pointer, answer->operands[i].before,
