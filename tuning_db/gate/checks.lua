@@ -45,7 +45,7 @@ local function check_accuracy(inspection)
     local input = lists.find(kernel.arguments, "content", "status") and problem.varied_input or problem.plain_input
     for _, shape in ipairs(problem.sweep(inspection.serves, kernel)) do
         inspection:check({ shape = shape, input = input }, { schedules = reversal(inspection) })
-        inspection:check({ shape = shape, input = problem.hard_input, items = 1 })
+        inspection:check({ shape = shape, input = problem.hard_input, items = 1, unwatched = problem.is_oblivious })
     end
 end
 
@@ -57,6 +57,8 @@ local function check_grids(inspection, case)
         local items = math.max(2 * grid, 4) * inspection.kernel.items_per_block + 1
         inspection:check(lists.merge(case, { items = items }), {
             grid = grid,
+            -- The observer has seen the same turns in the smaller grids.
+            unwatched = grid == FORCED_GRIDS[#FORCED_GRIDS] and not inspection.kernel.own,
             schedules = grid == 1 and reversal(inspection) or nil,
             blame = { unwritten = "skips_items", inaccurate = "stale_state" },
         })

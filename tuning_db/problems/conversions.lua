@@ -95,8 +95,12 @@ local function edges(serves, kernel)
         end
         -- More rows than a panel has.
         add({ "fifth" }, { { 4200, 33 } }, { FORMATS[1] })
-        -- More groups of marks than the last wave scans in one turn.
-        add({ "growing_tail" }, { { (8 * kernel.wave + 1) * 2048, 1 } }, { FORMATS[2] })
+        -- More groups of marks than the last wave scans in one turn. One column lies the same in either order.
+        local one_order, tall = lists.merge({ row_major = { 0, 0 } }, serves), { (8 * kernel.wave + 1) * 2048, 1 }
+        lists.extend(
+            cases,
+            cases_of(one_order, { "growing_tail" }, { tall }, { FORMATS[2] }, { items = 1, tight = true })
+        )
     else
         -- Both narrow enough to go without a search, and wide enough to need one.
         add({ "reversed", "one_swap", "corrupt" }, { { 19, 40 }, { 5, 4 * kernel.span // 8 + 9 } }, FORMATS)

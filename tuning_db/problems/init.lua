@@ -43,6 +43,7 @@ local own = require("tuning_db.own.problem")
 ---@field plain_input string is timed
 ---@field hard_input string
 ---@field varied_input string its items take different paths through a kernel
+---@field is_oblivious? boolean its accesses are the same on the hard input as on the plain one
 ---@field sweep fun(serves: Ranges, kernel?: Kernel): Shape[] spans the range
 ---@field corners fun(serves: Ranges, kernel?: Kernel): Shape[] a few, the most demanding first
 ---@field typical fun(serves: Ranges, kernel: Kernel): Case[] cheap ones, to be laid out in every way

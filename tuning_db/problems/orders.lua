@@ -5,7 +5,7 @@ local lists = require("tuning_db.support.lists")
 -- Every order of a range is checked if there are no more than this.
 local WIDEST_CLASS = 128
 
-local LONG_SECONDS = 120
+local LONG_SECONDS, LARGEST_WATCHED = 120, 500
 
 local orders = {}
 
@@ -81,15 +81,17 @@ function orders.smallest(serves, input)
     return shapes[1] and { { shape = shapes[1], input = input }, { shape = shapes[#shapes], input = input } } or {}
 end
 
---- One matrix, at whose rows `threads` take a fourth turn, and whose positions do not fit into 8 bits. The triangles
---- share their code, so one will do.
+--- One matrix, at whose rows `threads` take a fourth turn, or a third if there are very many, and whose positions do
+--- not fit into 8 bits. The triangles share their code, so one will do.
 ---@param serves Ranges
 ---@param threads integer
 ---@param edge table
 ---@return Case[]
 function orders.long(serves, threads, edge)
-    local shape = orders.served(serves, { math.max(3 * threads + 19, 300) })[1]
-    local case = { items = 1, seconds = LONG_SECONDS }
+    local n = math.max((threads > 256 and 2 or 3) * threads + 19, 300)
+    local shape = orders.served(serves, { n })[1]
+    -- The probes watch such turns.
+    local case = { items = 1, seconds = LONG_SECONDS, unwatched = n > LARGEST_WATCHED }
     return { shape and lists.merge(edge, case, { shape = lists.merge(shape, edge.shape or {}) }) }
 end
 

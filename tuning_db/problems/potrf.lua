@@ -11,6 +11,7 @@ return {
     plain_input = "dominant",
     hard_input = "graded",
     varied_input = "mixed",
+    is_oblivious = true,
     shrink = orders.shrink,
     probes = orders.probes_by_panel(function(panels)
         return panels

@@ -34,6 +34,7 @@ local function problem(inputs, pivot_bytes)
         plain_input = inputs.plain,
         hard_input = inputs.hard,
         varied_input = inputs.plain,
+        is_oblivious = pivot_bytes == 0,
         probes = orders.probes,
 
         shrink = function(shape)
