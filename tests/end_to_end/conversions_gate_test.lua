@@ -129,3 +129,17 @@ t.rejects(
     "inaccurate",
     "but the matrix has"
 )
+t.rejects(
+    "an offset of more than 2^32 entries is checked",
+    TO_DENSE,
+    { "sparse/entries.h", "i64 offset_at(", "unsigned offset_at(" },
+    "inaccurate",
+    "far_entries"
+)
+t.rejects(
+    "so is a slot's column",
+    TO_SPARSE,
+    { MARKS, "i64 take_mark(", "int take_mark(" },
+    "inaccurate",
+    "far_entries"
+)

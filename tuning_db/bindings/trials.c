@@ -140,7 +140,9 @@ int device_probe(lua_State *lua) {
     struct probe probe = {.routine = text_field(lua, 2, "routine"),
                           .type = text_field(lua, 2, "type"),
                           .input = text_field(lua, 2, "input"),
-                          .only_launch = (size_t)integer_field(lua, 2, "only_launch")};
+                          .launches = {(size_t)integer_field(lua, 2, "only_launch"),
+                                       (size_t)integer_field(lua, 2, "skipped_launch"),
+                                       integer_field(lua, 2, "unclamped")}};
     union argument fillings[PACK_MAX_ARGUMENTS];
     scalars_field(lua, 2, "scalars", probe.arguments);
     scalars_field(lua, 2, "fillings", fillings);

@@ -241,6 +241,8 @@ function Bench:probe(case)
         scalars = self:arguments(case),
         fillings = fillings,
         only_launch = case.only_launch,
+        skipped_launch = case.skipped_launch,
+        unclamped = case.unclamped,
     })
     finding.detail = finding.detail and doing .. ": " .. finding.detail
     return finding, reaches

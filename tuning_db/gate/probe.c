@@ -67,7 +67,7 @@ void probe_run(hone_handle handle, struct probe *probe, struct finding *finding)
                             {probe->routine, probe->type, probe->input, .is_last = true, .repeats = 1},
                             .observation = {.most_steps = allowance * MOST_STEPS,
                                             .most_pages = allowance * MOST_PAGES,
-                                            .only_launch = probe->only_launch},
+                                            .launches = probe->launches},
                             .scratch.is_sparse = true};
     const hone_status status = map_and_call(&run, finding);
     /* The library refuses sizes that it cannot launch, so no kernel meets them. */

@@ -4,6 +4,7 @@
 #ifndef HONE_PROBE_H
 #define HONE_PROBE_H
 
+#include "observer/observer.h"
 #include "trial.h"
 
 /* In elements. */
@@ -15,7 +16,7 @@ struct probe {
     const char *routine, *type, *input;
     union argument arguments[PACK_MAX_ARGUMENTS];
     uint64_t fillings[PACK_MAX_ARGUMENTS]; /* the bits of each word of an operand */
-    size_t only_launch;                    /* as in struct observation */
+    struct chosen_launches launches;
 
     bool gave_up; /* the blocks did not end soon */
     struct reach reaches[PACK_MAX_ARGUMENTS];

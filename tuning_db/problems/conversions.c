@@ -104,6 +104,8 @@ static void judge(const struct item *item, const union argument *before, const u
 }
 
 static void fill_far_end(const struct item *item, const union argument *arguments) {
+    if (!makes_dense(item->routine))
+        far_corner_count(sample_in_use(), arguments[WORKSPACE].pointer);
     for (size_t i = 0; i < sizeof positions / sizeof *positions; i++)
         far_corner_fill(sample_in_use(), arguments, positions[i], is_output(item->routine, positions[i]));
 }
@@ -137,9 +139,16 @@ static hone_status call(hone_handle handle, const char *routine, const char *typ
     /* A wrong count is refused by the conversion, which is given the right one. */
     hone_sparse_matrix analysed = sparse;
     hone_analysis analysis;
+    /* A probe skips the search of billions of rows for the widest, which would leave an old answer. */
+    const bool skips_search = sample->rows_before > 0 && is_padded_format(sparse.format);
+    if (skips_search) {
+        int64_t *answer;
+        TRY(scratch_mailbox(&handle->scratch, &handle->device, &answer));
+        *answer = 0;
+    }
     TRY(hone_dense2sparse_analyze(handle, &dense, sample->threshold, &analysed, arguments[WORKSPACE].pointer,
                                   workspace_bytes(sample), &analysis));
-    if (!sample->is_widened && analysed.ell_cols != sparse.ell_cols)
+    if (!sample->is_widened && !skips_search && analysed.ell_cols != sparse.ell_cols)
         return FAIL(&handle->device.failure, HONE_INVALID_SIZE,
                     "the analysis gives ell_cols = %" PRId64 ", but the matrix needs %" PRId64,
                     analysed.ell_cols, sparse.ell_cols);

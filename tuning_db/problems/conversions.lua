@@ -29,6 +29,9 @@ local INDICES = {
 -- The host executor checks no more rows or columns than this of a shape that was asked for.
 local LONGEST_SIDE = 600
 
+-- dense2sparse's search for the widest row.
+local ROWS_LAUNCH = 3
+
 -- Neither 32 bits nor a float can hold it.
 local FAR_SIDE = (1 << 32) + (1 << 24) + 7
 
@@ -129,7 +132,7 @@ local function long(serves)
     end)
 end
 
---- Matrices with one side that 32 bits cannot count, and with entries only in their last corner.
+--- Matrices with one side that 32 bits cannot count, of which only the last corner is worked on.
 ---@param serves Ranges
 ---@param kernel Kernel
 ---@return Probe[]
@@ -137,23 +140,28 @@ local function probes(serves, kernel)
     local list, makes_dense = {}, kernel.routine == "sparse2dense"
     local function add(side, input, layout, row_major)
         local function of_length(length)
-            -- Marks are made row by row, so only the last row's end belongs to the last blocks.
-            local shape = { m = makes_dense and 3 or 1, n = 3, wide_offsets = 1, wide_indices = 1 }
+            local shape = { m = input == "far_entries" and 1 or 3, n = 3, wide_offsets = 1, wide_indices = 1 }
             shape = lists.merge(shape, FORMATS[layout + 1], { [side] = length, row_major = row_major })
-            -- Where each lane marks a word, waves of 64 are through after half of the grid.
-            local halfway = (side == "m" and length or length // 32) // kernel.threads
-            local blocks = { -3, -2, -1, 0, halfway - 1, halfway }
-            return { shape = shape, input = input, items = 1, padding = 1, blocks = blocks }
+            local case = { shape = shape, input = input, items = 1, padding = 1, blocks = { -3, -2, -1 } }
+            if side == "m" and not makes_dense then
+                -- Where each lane takes a row, waves of 64 are through after half of the grid.
+                lists.extend(case.blocks, { length // kernel.threads - 1, length // kernel.threads })
+                case.skipped_launch = layout >= ELL and ROWS_LAUNCH or nil
+            end
+            -- The first block scatters what there is of COO, unless the entries before the corner are only pretended.
+            case.unclamped = input == "far_entries"
+            lists.extend(case.blocks, { not case.unclamped and 0 or nil })
+            return case
         end
-        local probe = { large = of_length(FAR_SIDE), control = of_length((1 << 20) + 7) }
+        local probe = { large = of_length(FAR_SIDE), control = of_length((1 << 24) + 7) }
         list[#list + 1] = not (serves.m or serves.n or serves.row_major) and probe or nil
     end
-    for i, side in ipairs({ "m", "n" }) do
-        -- To fill a padded line, one lane would read all its marks.
-        for layout = CSR, makes_dense and BLOCKED_ELL or COO do
-            add(side, "far_full", layout, (i + layout) % 2)
-        end
-        for row_major = 0, makes_dense and 1 or -1 do
+    for layout = CSR, BLOCKED_ELL do
+        add("m", "far_full", layout, (layout + 1) % 2)
+        add("n", "far_entries", layout, makes_dense and layout % 2 or 1)
+    end
+    for row_major = 0, makes_dense and 1 or -1 do
+        for _, side in ipairs({ "m", "n" }) do
             add(side, "far_empty", CSR, row_major)
             add(side, "far_fifth", COO + row_major, row_major)
         end

@@ -17,6 +17,10 @@ struct sample far_corner_whole(const struct sample *sample) {
         sparse->indices.length += sample->rows_before * sparse->ell_cols;
         sparse->values.length += sample->rows_before * sparse->ell_cols;
     }
+    *(is_padded_format(sparse->format) ? &sparse->ell_cols : &sparse->nnz) += sample->entries_before;
+    sparse->row_indices.length += sparse->format == HONE_COO ? sample->entries_before : 0;
+    sparse->indices.length += sample->entries_before * (sparse->format == HONE_COO_AOS ? 2 : 1);
+    sparse->values.length += sample->entries_before;
     return whole;
 }
 
@@ -28,6 +32,9 @@ static int64_t place_of(const struct sample *sample, size_t position, int64_t at
         return sample->dense.order == HONE_ROW_MAJOR ? (line + before) * ld + within + sample->columns_before
                                                      : (line + sample->columns_before) * ld + within + before;
     }
+    if (sample->entries_before > 0 && (position != OFFSETS || sample->sparse.format == HONE_COO))
+        return at + sample->entries_before *
+                        (position == INDICES && sample->sparse.format == HONE_COO_AOS ? 2 : 1);
     switch (sample->sparse.format) {
     case HONE_CSR:
         return position == OFFSETS ? at + before : at;
@@ -45,18 +52,35 @@ static void moved_element(const struct sample *sample, size_t position, int64_t 
     const struct sample_array array = sample_array(sample, position);
     const hone_format format = sample->sparse.format;
     memcpy(element, (char *)array.data + (size_t)at * array.element_bytes, array.element_bytes);
-    if (position != INDICES && (position != OFFSETS || format != HONE_COO))
+    if (position != INDICES && position != OFFSETS)
         return;
     const bool is_row = position == OFFSETS || (format == HONE_COO_AOS && at % 2 == 0);
     int64_t index = ((const int64_t *)array.data)[at];
-    index += index < 0 ? 0 : is_row ? sample->rows_before : sample->columns_before;
+    if (position == OFFSETS && format == HONE_CSR)
+        index += sample->entries_before;
+    else if (index >= 0)
+        index += is_row ? sample->rows_before : sample->columns_before;
     memcpy(element, &index, sizeof index);
+}
+
+/* The row's first offset belongs to a block that is left out. */
+static int64_t first_element(const struct sample *sample, size_t position) {
+    return sample->entries_before > 0 && position == OFFSETS && sample->sparse.format == HONE_CSR;
+}
+
+void far_corner_count(const struct sample *sample, void *workspace) {
+    const int64_t words = ceiling_of(sample->columns_before + sample->dense.columns, WORD_MARKS);
+    uint32_t *marks = (uint32_t *)((struct marks_header *)workspace + 1);
+    int64_t *totals = (int64_t *)(marks + (words / CHUNK_WORDS + 1) * CHUNK_WORDS);
+    for (int64_t group = 0; group < sample->entries_before / GROUP_MARKS; group++)
+        totals[group] = GROUP_MARKS;
 }
 
 void far_corner_fill(const struct sample *sample, const union argument *arguments, size_t position,
                      bool is_output) {
     const struct sample_array array = sample_array(sample, position);
-    for (int64_t at = 0; !array.is_absent && at < (int64_t)array.elements; at++) {
+    for (int64_t at = first_element(sample, position); !array.is_absent && at < (int64_t)array.elements;
+         at++) {
         const size_t place = (size_t)place_of(sample, position, at, arguments[LD].scalar);
         unsigned char *element = (unsigned char *)arguments[position].pointer + place * array.element_bytes;
         moved_element(sample, position, at, element);
@@ -67,7 +91,8 @@ void far_corner_fill(const struct sample *sample, const union argument *argument
 
 int64_t far_corner_compare(const struct sample *sample, const union argument *arguments, size_t position) {
     const struct sample_array array = sample_array(sample, position);
-    for (int64_t at = 0; !array.is_absent && at < (int64_t)array.elements; at++) {
+    for (int64_t at = first_element(sample, position); !array.is_absent && at < (int64_t)array.elements;
+         at++) {
         const int64_t place = place_of(sample, position, at, arguments[LD].scalar);
         char expected[LARGEST_VALUE_BYTES];
         moved_element(sample, position, at, expected);

@@ -8,6 +8,9 @@
 /* The whole matrix's sizes and lengths. Its arrays are still the corner's. */
 struct sample far_corner_whole(const struct sample *sample);
 
+/* Gives dense2sparse's workspace the counts of the entries before the corner. */
+void far_corner_count(const struct sample *sample, void *workspace);
+
 /* An output gets the complement of what it should come to. */
 void far_corner_fill(const struct sample *sample, const union argument *arguments, size_t position,
                      bool is_output);

@@ -29,6 +29,8 @@ local own = require("tuning_db.own.problem")
 ---@field grid? integer the most blocks in a launch
 ---@field blocks? integer[] the only ones that run, counted round and round the grid
 ---@field only_launch? integer of a probe, the one that runs, counted from 1
+---@field skipped_launch? integer or one that does not
+---@field unclamped? boolean a probe's grid has all the blocks that the launch wants
 ---@field live? {first: integer, run: integer, period: integer, batch: integer} the `items` among a larger batch
 ---@field unwatched? boolean its accesses are too many to check
 ---@field most_steps? integer the basic blocks after which it is given up

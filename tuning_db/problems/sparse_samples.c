@@ -9,21 +9,25 @@
 #include <string.h>
 
 enum pattern { FIFTH, UNEVEN, EMPTY, FULL, LAST_ONLY, GROWING_TAIL };
-enum twist { AS_IS, PRUNED, WIDENED, REVERSED, ONE_SWAP, CORRUPT, ONE_BIT, FAR_CORNER };
+enum twist { AS_IS, PRUNED, WIDENED, REVERSED, ONE_SWAP, CORRUPT, ONE_BIT, FAR_CORNER, FAR_ENTRIES };
 
 /* A side that is longer is cut to this in a far corner. */
 enum { CORNER_SIDE = 40 };
+
+/* More groups of marks than the last blocks scan. */
+enum { LAST_GROUPS = 128 };
 
 static const struct input {
     const char *name;
     enum pattern pattern;
     enum twist twist;
 } inputs[] = {
-    {"fifth", FIFTH, AS_IS},       {"uneven", UNEVEN, AS_IS},        {"empty", EMPTY, AS_IS},
-    {"full", FULL, AS_IS},         {"last_only", LAST_ONLY, AS_IS},  {"growing_tail", GROWING_TAIL, AS_IS},
-    {"pruned", UNEVEN, PRUNED},    {"widened", UNEVEN, WIDENED},     {"reversed", UNEVEN, REVERSED},
-    {"one_swap", FIFTH, ONE_SWAP}, {"corrupt", FIFTH, CORRUPT},      {"far_fifth", FIFTH, FAR_CORNER},
-    {"one_bit", FULL, ONE_BIT},    {"far_empty", EMPTY, FAR_CORNER}, {"far_full", FULL, FAR_CORNER}};
+    {"fifth", FIFTH, AS_IS},       {"uneven", UNEVEN, AS_IS},          {"empty", EMPTY, AS_IS},
+    {"full", FULL, AS_IS},         {"last_only", LAST_ONLY, AS_IS},    {"growing_tail", GROWING_TAIL, AS_IS},
+    {"pruned", UNEVEN, PRUNED},    {"widened", UNEVEN, WIDENED},       {"reversed", UNEVEN, REVERSED},
+    {"one_swap", FIFTH, ONE_SWAP}, {"corrupt", FIFTH, CORRUPT},        {"far_fifth", FIFTH, FAR_CORNER},
+    {"one_bit", FULL, ONE_BIT},    {"far_entries", FULL, FAR_ENTRIES}, {"far_empty", EMPTY, FAR_CORNER},
+    {"far_full", FULL, FAR_CORNER}};
 
 static bool is_occupied(enum pattern pattern, const hone_dense_matrix *dense, int64_t row, int64_t column,
                         double chance) {
@@ -190,8 +194,10 @@ static bool make(struct sample *sample, const struct input *input, const struct 
     static const double threshold = 0.3;
     hone_sparse_matrix *sparse = &sample->sparse;
     sample->threshold = input->twist == PRUNED ? &threshold : NULL;
-    if (input->twist == FAR_CORNER)
+    if (input->twist == FAR_CORNER || input->twist == FAR_ENTRIES)
         cut_to_corner(sample);
+    if (input->twist == FAR_ENTRIES)
+        sample->entries_before = (sample->columns_before / GROUP_MARKS - LAST_GROUPS) * GROUP_MARKS;
     if (!allocate(sample, DENSE, &sample->dense.values))
         return false;
     fill_dense(input, item->seed, &sample->dense);

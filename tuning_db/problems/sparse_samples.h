@@ -5,11 +5,14 @@
 #include "problem.h"
 #include "routines/matrices.h"
 
+enum { GROUP_MARKS = GROUP_CHUNKS * CHUNK_WORDS * WORD_MARKS };
+
 struct sample {
     const double *threshold;
     bool only_counts;                    /* the rows' counts then stand in `offsets` */
     bool is_widened;                     /* it has more padding than it needs */
     int64_t rows_before, columns_before; /* of zeros, if it is a far corner */
+    int64_t entries_before;              /* in its one row, for the blocks that are left out */
     hone_dense_matrix dense;             /* without padding */
     hone_sparse_matrix sparse;
 };

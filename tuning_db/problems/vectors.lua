@@ -91,10 +91,11 @@ function vectors.edges(serves, kernel, names)
     add({ deep }, "mixed", {}, { misaligned = 1 })
     add({ deep }, "mixed", {}, { indirect = true })
     add({ deep }, "mixed", {}, { parts = 1 })
+    add({ deep }, "mixed", { incx = 2 }, { items = 1 })
     if #names > 1 then
         add({ deep }, "mixed", { stride_x = aligned, stride_y = aligned + 1 })
         add({ deep }, "mixed", { stride_x = aligned + 1, stride_y = aligned })
-        for _, increments in ipairs({ { -1, 1 }, { 1, -1 }, { -1, -1 }, { 2, -3 }, { 1, 2 } }) do
+        for _, increments in ipairs({ { -1, 1 }, { 1, -1 }, { -1, -1 }, { 2, -3 }, { 1, 2 }, { 2, 2 } }) do
             local scalars = { incx = increments[1], incy = increments[2] }
             add({ 1, 7, deep }, "mixed", scalars)
             for _, form in ipairs(FORMS) do

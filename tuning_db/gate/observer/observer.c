@@ -86,9 +86,12 @@ static bool add_image(const struct kernel *kernel) {
 
 static hone_status launch(struct device *device, const struct kernel *kernel, const struct geometry *geometry,
                           union argument *arguments) {
-    const size_t only = observer.observation->only_launch;
-    if (++observer.launches != only && only > 0)
+    const struct chosen_launches *chosen = &observer.observation->launches;
+    if ((++observer.launches != chosen->only && chosen->only > 0) || observer.launches == chosen->skipped)
         return HONE_SUCCESS;
+    struct geometry widened = *geometry;
+    if (chosen->are_unclamped && geometry->wanted_blocks <= UINT32_MAX)
+        widened.grid[0] = (uint32_t)geometry->wanted_blocks;
     if (kernel != observer.kernel)
         memset(observer.has_poisoned_stack, 0, sizeof observer.has_poisoned_stack);
     observer.kernel = kernel;
@@ -96,7 +99,7 @@ static hone_status launch(struct device *device, const struct kernel *kernel, co
     observer.has_atomics = observer.has_fences = false;
     const hone_status status = !add_image(kernel)
                                    ? lack_of_memory(device)
-                                   : executor_run(observer.executor, enter_thread, kernel->variant, geometry,
+                                   : executor_run(observer.executor, enter_thread, kernel->variant, &widened,
                                                   arguments, &device->failure);
     coverage_end();
     return status;

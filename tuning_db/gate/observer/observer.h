@@ -9,6 +9,12 @@
 
 enum { MOST_CALL_REGIONS = 2 * PACK_MAX_ARGUMENTS + 3 };
 
+/* How a probe gets to the end of a call without the work before it. */
+struct chosen_launches {
+    size_t only, skipped; /* counted from 1, or 0 for none */
+    bool are_unclamped;   /* so that the last blocks take no earlier turn */
+};
+
 struct observation {
     struct region regions[MOST_CALL_REGIONS];
     size_t region_count;
@@ -19,7 +25,7 @@ struct observation {
     uint64_t most_steps;
     size_t most_pages;
     bool gave_up;
-    size_t only_launch; /* unless this is 0, the one that runs, counted from 1 */
+    struct chosen_launches launches;
 };
 
 /* Until observer_end, what the device fills, copies and allocates is followed too. */
