@@ -92,7 +92,7 @@ t.rejects(
     TO_SPARSE,
     { "sparse/values.kc", "((i64 *)array)[at] = index;", "((i64 *)array)[at] = (int)index;" },
     "inaccurate",
-    "m=4311744519"
+    "4311744519"
 )
 t.rejects(
     "a column that is read through 32 bits is rejected",

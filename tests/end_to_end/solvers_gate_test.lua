@@ -130,8 +130,8 @@ rejects(
 rejects(
     "a panel's number must not be held in a byte",
     RIGHT,
-    { POTRF, "here = (int)step", "here = (unsigned char)step" },
-    "skips_items",
+    { POTRF, "here = (int)step", "here = (signed char)step" },
+    "out_of_bounds",
     "only launch"
 )
 rejects(
