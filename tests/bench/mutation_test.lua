@@ -31,7 +31,10 @@ t.test("Lua, substitutions and comments are left alone", function()
 end)
 
 t.test("a small run rejects mutants, and no variant without its mutation", function()
-    local output = t.run(0, { os.getenv("HONE_RUNNER"), here .. "main.lua", t.program, "1", "40" })
-    assert(tonumber(output:match("| all | 40 | (%d+)")) >= 25, output)
-    t.contains(output, "Unchanged, ")
+    local words = { os.getenv("HONE_RUNNER"), here .. "main.lua", t.program, "3", "40" }
+    local output = t.run(0, lists.extend({ "sh", "-c", '"$@"; echo "status $?"', "sh" }, words))
+    local rejected, argued, survived = output:match("| all | 40 | (%d+) | %d+ | (%d+) | (%d+) |")
+    assert(tonumber(rejected) >= 25 and tonumber(argued) > 0, output)
+    t.contains(output, survived == "0" and "status 0" or "status 1")
+    assert(output:find("Unchanged, (%d+) of their %1 variants pass"), output)
 end)
