@@ -1,11 +1,10 @@
 -- Whole numbers that follow from a call's sizes. A family's function is run once on unknown sizes, and what it does
 -- with them is recorded as steps for the stack machine of runtime/pack.h.
 
-local OPERATIONS = { constant = 0, argument = 1, ["+"] = 2, ["-"] = 3, ["*"] = 4 }
-OPERATIONS.floor, OPERATIONS.ceil, OPERATIONS["%"], OPERATIONS.min, OPERATIONS.max = 5, 6, 7, 8, 9
 local MOST_DEPTH, MOST_STEPS = 16, 200
 
----@alias Formula integer[][] each step is an operation and a value
+--- Operations have the names of enum pack_operation. Only a "constant" and an "argument" have a value.
+---@alias Formula {operation: string, value?: integer}[]
 
 local formula = {}
 
@@ -28,7 +27,7 @@ end
 local function meaning_of(value)
     local whole = type(value) == "number" and math.tointeger(value)
     if whole then
-        return { steps = { { OPERATIONS.constant, whole } }, depth = 1 }
+        return { steps = { { operation = "constant", value = whole } }, depth = 1 }
     elseif not meanings[value] then
         error(("expected a whole number or a size, not %s"):format(type(value) == "number" and value or type(value)), 0)
     elseif meanings[value].divisor then
@@ -44,7 +43,7 @@ end
 local function combine(operation, a, b)
     local left, right = meaning_of(a), meaning_of(b)
     local steps = table.move(right.steps, 1, #right.steps, #left.steps + 1, { table.unpack(left.steps) })
-    steps[#steps + 1] = { OPERATIONS[operation], 0 }
+    steps[#steps + 1] = { operation = operation }
     local depth = math.max(left.depth, right.depth + 1)
     if depth > MOST_DEPTH or #steps > MOST_STEPS then
         error("this formula of the sizes is too long", 0)
@@ -52,7 +51,8 @@ local function combine(operation, a, b)
     return unknown({ steps = steps, depth = depth })
 end
 
-for event, operation in pairs({ __add = "+", __sub = "-", __mul = "*", __idiv = "floor", __mod = "%" }) do
+local OPERATORS = { __add = "add", __sub = "subtract", __mul = "multiply", __idiv = "floor_divide", __mod = "modulo" }
+for event, operation in pairs(OPERATORS) do
     Unknown[event] = function(a, b)
         return combine(operation, a, b)
     end
@@ -63,7 +63,7 @@ Unknown.__div = function(a, b)
 end
 
 Unknown.__unm = function(a)
-    return combine("-", 0, a)
+    return combine("subtract", 0, a)
 end
 
 for _, event in ipairs({ "__lt", "__le", "__pow", "__shl", "__shr", "__band", "__bor", "__concat", "__index" }) do
@@ -79,20 +79,21 @@ end
 ---@type table<string, function>
 formula.math = {}
 
-for _, name in ipairs({ "ceil", "floor" }) do
+for name, operation in pairs({ ceil = "ceiling_divide", floor = "floor_divide" }) do
     formula.math[name] = function(value)
         local meaning = meanings[value]
         if meaning then
-            return meaning.divisor and combine(name, meaning.dividend, meaning.divisor) or value
+            return meaning.divisor and combine(operation, meaning.dividend, meaning.divisor) or value
         end
         return math[name](value)
     end
 end
 
-for _, name in ipairs({ "min", "max" }) do
+for name, operation in pairs({ min = "least", max = "greatest" }) do
     formula.math[name] = function(result, ...)
         for _, other in ipairs({ ... }) do
-            result = (meanings[result] or meanings[other]) and combine(name, result, other) or math[name](result, other)
+            local is_unknown = meanings[result] or meanings[other]
+            result = is_unknown and combine(operation, result, other) or math[name](result, other)
         end
         return result
     end
@@ -101,7 +102,7 @@ end
 ---@param position integer among the arguments, from 1
 ---@return any
 function formula.argument(position)
-    return unknown({ steps = { { OPERATIONS.argument, position - 1 } }, depth = 1 })
+    return unknown({ steps = { { operation = "argument", value = position - 1 } }, depth = 1 })
 end
 
 --- Raises the cause unless the value is a whole number, or was computed from unknown sizes.
@@ -116,24 +117,25 @@ end
 ---@return boolean
 function formula.uses(steps, position)
     for _, step in ipairs(steps) do
-        if step[1] == OPERATIONS.argument and step[2] == position - 1 then
+        if step.operation == "argument" and step.value == position - 1 then
             return true
         end
     end
     return false
 end
 
----@param operation integer
+---@param operation string
 ---@param a number
 ---@param b number
 ---@return number
 local function apply(operation, a, b)
-    if operation == OPERATIONS.min or operation == OPERATIONS.max then
-        return (operation == OPERATIONS.min and math.min or math.max)(a, b)
-    elseif operation <= OPERATIONS["*"] then
-        return operation == OPERATIONS["+"] and a + b or operation == OPERATIONS["-"] and a - b or a * b
-    end
-    return operation == OPERATIONS.floor and a // b or operation == OPERATIONS.ceil and -(-a // b) or a % b
+    return operation == "add" and a + b
+        or operation == "subtract" and a - b
+        or operation == "multiply" and a * b
+        or operation == "floor_divide" and a // b
+        or operation == "ceiling_divide" and -(-a // b)
+        or operation == "modulo" and a % b
+        or (operation == "least" and math.min or math.max)(a, b)
 end
 
 --- In floating point, so that nothing wraps around. A divisor of 0 gives no finite number.
@@ -143,11 +145,11 @@ end
 function formula.evaluate(steps, values)
     local stack = {}
     for _, step in ipairs(steps) do
-        if step[1] <= OPERATIONS.argument then
-            stack[#stack + 1] = 0.0 + (step[1] == OPERATIONS.constant and step[2] or values[step[2] + 1])
+        if step.value then
+            stack[#stack + 1] = 0.0 + (step.operation == "constant" and step.value or values[step.value + 1])
         else
             local b = table.remove(stack)
-            stack[#stack] = apply(step[1], stack[#stack], b)
+            stack[#stack] = apply(step.operation, stack[#stack], b)
         end
     end
     return stack[1]

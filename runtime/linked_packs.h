@@ -4,14 +4,16 @@
 
 #include "pack_set.h"
 
+struct linked_pack {
+    char architecture[24];
+    uint64_t offset, bytes; /* from the directory's start */
+};
+
 struct linked_directory {
     char magic[16]; /* by which `hone verify` finds it in a file */
     char version[48];
     uint64_t count;
-    struct {
-        char architecture[24];
-        uint64_t offset, bytes; /* from the directory's start */
-    } packs[];
+    struct linked_pack packs[];
 };
 
 /* All zeros in the tuner, which attaches its own packs. */

@@ -94,13 +94,15 @@ static bool index_is_sound(const struct pack *pack) {
 /* Returns where the recipes end, which is beyond `size` if they do not fit. */
 static uint64_t find_recipes(struct pack *pack, uint64_t start, size_t size) {
     const struct pack_header *count = pack->count;
-    const uint64_t steps_start =
-        start + sizeof pack->step_count + count->families * sizeof *pack->family_recipes +
-        count->arguments * sizeof *pack->argument_recipes + count->variants * sizeof *pack->variant_recipes;
+    const struct recipes_header *header;
+    const uint64_t steps_start = start + sizeof *header + count->families * sizeof *pack->family_recipes +
+                                 count->arguments * sizeof *pack->argument_recipes +
+                                 count->variants * sizeof *pack->variant_recipes;
     if (steps_start > size)
         return steps_start;
-    memcpy(&pack->step_count, pack->bytes + start, sizeof pack->step_count);
-    pack->family_recipes = (const void *)(pack->bytes + start + sizeof pack->step_count);
+    header = (const void *)(pack->bytes + start);
+    pack->step_count = header->steps;
+    pack->family_recipes = (const void *)(header + 1);
     pack->argument_recipes = (const void *)(pack->family_recipes + count->families);
     pack->variant_recipes = (const void *)(pack->argument_recipes + count->arguments);
     pack->steps = (const void *)(pack->bytes + steps_start);
@@ -109,7 +111,7 @@ static uint64_t find_recipes(struct pack *pack, uint64_t start, size_t size) {
 
 hone_status pack_open(struct pack *pack, const void *bytes, size_t size, struct failure *failure) {
     const struct pack_header *header = bytes;
-    if (size < sizeof *header || memcmp(header->magic, "HONEPACK", sizeof header->magic) != 0)
+    if (size < sizeof *header || memcmp(header->magic, PACK_MAGIC, sizeof header->magic) != 0)
         return FAIL(failure, HONE_INVALID_PACK, "not a hone pack");
     if (header->version < PACK_OLDEST_VERSION || header->version > PACK_VERSION)
         return FAIL(failure, HONE_INVALID_PACK, "the pack has format %u; this library reads formats %d to %d",
@@ -124,8 +126,7 @@ hone_status pack_open(struct pack *pack, const void *bytes, size_t size, struct 
     if (index_end > size)
         return FAIL(failure, HONE_INVALID_PACK, "the pack is cut short at %zu bytes", size);
 
-    const size_t summed_from = offsetof(struct pack_header, version);
-    if (XXH3_64bits(opened.bytes + summed_from, index_end - summed_from) != header->checksum)
+    if (XXH3_64bits(opened.bytes + PACK_SUMMED_FROM, index_end - PACK_SUMMED_FROM) != header->checksum)
         return FAIL(failure, HONE_INVALID_PACK, "the pack is damaged: its index fails the checksum");
     opened.families = (const void *)(header + 1);
     opened.arguments = (const void *)(opened.families + header->families);

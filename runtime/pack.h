@@ -13,14 +13,18 @@
  * routine may only gain arguments at its end, and only with a new format. */
 enum { PACK_OLDEST_VERSION = 1, PACK_VERSION = 5, PACK_MAX_ARGUMENTS = 32, PACK_NONE = -1 };
 
+#define PACK_MAGIC "HONEPACK"
+
 struct pack_header {
     char magic[8];
-    uint64_t checksum; /* XXH3 of everything from `version` to the end of the index */
+    uint64_t checksum; /* XXH3 of everything from PACK_SUMMED_FROM to the end of the index */
     uint32_t version;
     uint32_t families, arguments, variants, conditions, rules, tables;
     uint16_t is_compressed; /* each code object is a Zstandard frame */
     uint16_t has_recipes;
 };
+
+enum { PACK_SUMMED_FROM = offsetof(struct pack_header, version) };
 
 struct pack_span {
     uint32_t first, count;
@@ -107,8 +111,8 @@ struct pack_table {
     struct pack_span rules;
 };
 
-/* A user's family has no C of its own, so its recipes say how to check and launch a call. They are the number
- * of steps, as a uint64_t; one recipe for each family, argument and variant; and the steps. A formula is a
+/* A user's family has no C of its own, so its recipes say how to check and launch a call. They are a header;
+ * one recipe for each family, argument and variant; and the steps. A formula is a
  * span of steps for a stack machine. */
 enum pack_operation {
     PACK_CONSTANT,
@@ -127,6 +131,10 @@ enum { PACK_MAX_DEPTH = 16 };
 
 struct pack_step {
     int64_t operation, value; /* only the first two operations have a value */
+};
+
+struct recipes_header {
+    uint64_t steps;
 };
 
 struct family_recipe {

@@ -46,8 +46,9 @@ install_packages() {
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
     cat <<'END'
 There is no apt here, so nothing is installed. hone needs a C compiler, CMake 3.22, Ninja and pkg-config;
-the development files of Lua 5.4, SQLite 3.35, OpenBLAS, Jansson, xxHash, libcsv, libdw, zlib, and Zstandard as a static library;
-for the tests, cmocka, msgpack-c, procps, a C++ compiler and Netlib's BLAS and LAPACK test programs;
+the development files of Lua 5.4, SQLite 3.35, OpenBLAS, Jansson, xxHash, libcsv, libdw, msgpack-c and zlib, and
+Zstandard as a static library;
+for the tests, cmocka, procps, a C++ compiler and Netlib's BLAS and LAPACK test programs;
 and, for AMD targets, ROCm or a recent clang with lld and llvm.
 END
     for program in cc cmake ninja pkg-config; do

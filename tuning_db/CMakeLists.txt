@@ -8,6 +8,9 @@ find_package(ZLIB REQUIRED)
 find_library(JANSSON_LIBRARY NAMES libjansson.a jansson HINTS ${JANSSON_LIBRARY_DIRS} REQUIRED)
 find_library(CSV_LIBRARY NAMES libcsv.a csv REQUIRED)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+# msgpack-c renamed its library in version 6.
+find_library(MSGPACK_LIBRARY NAMES libmsgpack-c.a libmsgpackc.a msgpack-c msgpackc REQUIRED)
+find_path(MSGPACK_INCLUDE_DIR msgpack.h REQUIRED)
 
 add_library(hone_search STATIC tuner/search.c tuner/search_model.c tuner/search_space.c)
 target_include_directories(hone_search PUBLIC .)
@@ -19,22 +22,23 @@ target_link_libraries(hone_sparse_reference PUBLIC m)
 
 # The program without its main(), which the tests' Lua runner shares.
 add_library(hone_tuning STATIC
-  bindings/bindings.c bindings/database.c bindings/devices.c bindings/encoding.c bindings/files.c
-  bindings/packs.c bindings/processes.c bindings/programs.c bindings/search.c bindings/text.c bindings/trials.c
+  bindings/bindings.c bindings/code_objects.c bindings/database.c bindings/devices.c bindings/encoding.c bindings/files.c
+  bindings/pack_records.c bindings/packs.c bindings/processes.c bindings/programs.c bindings/search.c bindings/text.c bindings/trials.c
   gate/arena.c gate/operand.c gate/placement.c gate/probe.c gate/scratch_watch.c gate/speeds.c gate/trial.c vendor/rival.c
   problems/element.c problems/problem.c
   problems/hermitian_inputs.c problems/potrf.c problems/solves.c problems/square.c problems/symmetric_inputs.c problems/sytrf.c
   problems/conversions.c problems/far_corner.c problems/sparse_samples.c
   problems/givens.c problems/reductions.c problems/rotations.c problems/vector_inputs.c)
 target_sources(hone_tuning INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/ship/linked_pack.S)
-target_include_directories(hone_tuning SYSTEM PUBLIC ${LUA_INCLUDE_DIRS} ${JANSSON_INCLUDE_DIRS} ${CSV_INCLUDE_DIR})
+target_include_directories(hone_tuning SYSTEM PUBLIC ${LUA_INCLUDE_DIRS} ${JANSSON_INCLUDE_DIRS} ${CSV_INCLUDE_DIR}
+                           ${MSGPACK_INCLUDE_DIR})
 target_compile_definitions(hone_tuning PRIVATE HONE_RUNTIME_LINK_FLAGS="${sanitizer_flags_text}")
 file(RELATIVE_PATH installed_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_source_files_properties(bindings/programs.c PROPERTIES
   COMPILE_DEFINITIONS HONE_INSTALLED_LIBRARIES="${installed_libraries}")
 target_link_libraries(hone_tuning PUBLIC
   hone_runtime hone_vendors hone_search hone_sparse_reference ${LUA_LIBRARY} ${JANSSON_LIBRARY} ${CSV_LIBRARY}
-  PkgConfig::SQLITE PkgConfig::OPENBLAS ZLIB::ZLIB)
+  ${MSGPACK_LIBRARY} PkgConfig::SQLITE PkgConfig::OPENBLAS ZLIB::ZLIB)
 add_subdirectory(gate/observer)
 add_subdirectory(own)
 

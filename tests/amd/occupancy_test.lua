@@ -37,7 +37,7 @@ t.test("every AMD target's occupancy is the compiler's", function(directory)
             local command = lists.extend({ amd.clang, source, "-o", object }, compilation.flags(target))
             local remarks = t.run(0, lists.extend(command, { "-Rpass-analysis=kernel-resource-usage" }))
             local expected = tonumber(remarks:match("Occupancy %[waves/SIMD%]: (%d+)"))
-            local occupancy = resources_of(files.read(object), target).occupancy
+            local occupancy = resources_of(files.read(object), "kernel", target).occupancy
             t.equal({ target.name, kernel, occupancy }, { target.name, kernel, expected })
             seen[expected] = true
         end

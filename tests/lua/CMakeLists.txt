@@ -1,2 +1,3 @@
 hone_lua_test(generator)
+hone_lua_test(pack_records)
 hone_lua_test(tuner)

@@ -107,6 +107,7 @@ static int open_native(lua_State *lua) {
     lua_setfield(lua, -2, "list_embedded");
     set_text(lua, "version", HONE_VERSION);
     set_text(lua, "runtime_link_flags", HONE_RUNTIME_LINK_FLAGS);
+    bind_code_objects(lua);
     bind_database(lua);
     bind_device(lua);
     bind_encoding(lua);
@@ -119,6 +120,7 @@ static int open_native(lua_State *lua) {
 static int start(lua_State *lua) {
     luaL_openlibs(lua);
     luaL_requiref(lua, "native", open_native, 0);
+    luaL_requiref(lua, "native_pack", open_native_pack, 0);
     luaL_requiref(lua, "native_text", open_native_text, 0);
     luaL_requiref(lua, "native_family", open_native_family, 0);
 

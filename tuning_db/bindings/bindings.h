@@ -6,6 +6,7 @@
 #include <lua.h>
 
 /* Each adds its functions to the table on top of the stack. */
+void bind_code_objects(lua_State *lua);
 void bind_database(lua_State *lua);
 void bind_device(lua_State *lua);
 void bind_encoding(lua_State *lua);
@@ -13,7 +14,8 @@ void bind_files(lua_State *lua);
 void bind_processes(lua_State *lua);
 void bind_search(lua_State *lua);
 
-/* Push the modules that native_text.lua and own/native_family.lua document. */
+/* Push the modules that native_pack.lua, native_text.lua and own/native_family.lua document. */
+int open_native_pack(lua_State *lua);
 int open_native_text(lua_State *lua);
 int open_native_family(lua_State *lua);
 

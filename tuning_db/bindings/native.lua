@@ -109,6 +109,7 @@
 ---@field present fun(value: any, indent: integer, digits?: integer): string JSON for people; six digits by default
 ---@field compress fun(bytes: string): string
 ---@field decode fun(json: string): any
+---@field amd_metadata fun(code_object: string): table?, string? its MessagePack note, or why it has none
 ---@field hash fun(bytes: string): integer
 ---@field open_database fun(path: string, create: boolean, read_only?: boolean): Database
 ---@field new_search fun(points: number[][], dimensions: integer, seed: integer): Search

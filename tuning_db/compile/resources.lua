@@ -1,4 +1,8 @@
--- What an AMD code object with one kernel says that it needs, from the MessagePack note that the loader reads.
+-- What an AMD code object says that a kernel needs, from the MessagePack note that the loader reads.
+
+local errors = require("tuning_db.support.errors")
+local lists = require("tuning_db.support.lists")
+local native = require("native")
 
 local KEYS = {
     registers = ".vgpr_count",
@@ -12,8 +16,6 @@ local KEYS = {
 }
 
 local SIMDS, CDNA_SCALARS = 4, 800
-
-local UNSIGNED = { [0xcc] = ">I1", [0xcd] = ">I2", [0xce] = ">I4" }
 
 ---@class Resources
 ---@field registers integer
@@ -43,15 +45,14 @@ local function occupancy(needs, unit)
 end
 
 ---@param object string its bytes
+---@param symbol string
 ---@param target Target
 ---@return Resources
-return function(object, target)
-    local resources = {}
+return function(object, symbol, target)
+    local kernels, resources = errors.check(native.amd_metadata(object))["amdhsa.kernels"] or {}, {}
+    local kernel = errors.check(lists.find(kernels, ".name", symbol), "the code object has no kernel called " .. symbol)
     for name, key in pairs(KEYS) do
-        -- A short string is its length, plus 0xa0, and then its text.
-        local _, last = object:find(string.char(0xa0 + #key) .. key, 1, true)
-        local marker = object:byte(assert(last, "the code object's metadata has no " .. key) + 1)
-        resources[name] = marker < 0x80 and marker or assert(UNSIGNED[marker]):unpack(object, last + 2)
+        resources[name] = errors.check(kernel[key], "the code object's metadata has no " .. key)
     end
     resources.occupancy = target.unit and occupancy(resources, target.unit)
     return resources

@@ -38,7 +38,7 @@ return function(builder, variant, gate, place)
     local object = kernel and files.read(kernel.object)
     -- A user's source may hold several kernels. Its GPU has already refused one that spills.
     local is_readable = variant.target.backend == "hip" and not variant.algorithm.vendor
-    local resources = object and is_readable and resources_of(object, variant.target) or nil
+    local resources = object and is_readable and resources_of(object, variant.name, variant.target) or nil
     local flaw = rejection or resources and overrun(resources, variant.target)
     local finding = flaw or gate()
     if finding.status ~= "passed" then

@@ -1,6 +1,9 @@
 -- The packs inside a library, behind their directory. runtime/linked_packs.h defines the layout.
 
-local MAGIC, HEADER, ENTRY = "HONE_LINKED_PACK", "<c16 c48 i8", "<c24 i8 i8"
+local native_pack = require("native_pack")
+
+local MAGIC = "HONE_LINKED_PACK"
+local DIRECTORY_BYTES, ENTRY_BYTES = native_pack.bytes("linked_directory"), native_pack.bytes("linked_pack")
 
 -- No page holds two targets' code, so a process touches only its own device's.
 local PAGE = 4096
@@ -11,13 +14,16 @@ local linked_packs = {}
 ---@param packs {architecture: string, bytes: string}[]
 ---@return string
 function linked_packs.write(version, packs)
-    local entries, bodies, offset = {}, {}, HEADER:packsize() + #packs * ENTRY:packsize()
+    local entries, bodies, offset = {}, {}, DIRECTORY_BYTES + #packs * ENTRY_BYTES
     for i, pack in ipairs(packs) do
         local padding = -offset % PAGE
-        entries[i] = ENTRY:pack(pack.architecture, offset + padding, #pack.bytes)
-        bodies[i], offset = ("\0"):rep(padding) .. pack.bytes, offset + padding + #pack.bytes
+        local entry = { architecture = pack.architecture, offset = offset + padding, bytes = #pack.bytes }
+        entries[i] = native_pack.write("linked_pack", entry)
+        bodies[i], offset = ("\0"):rep(padding) .. pack.bytes, entry.offset + entry.bytes
     end
-    return HEADER:pack(MAGIC, version, #packs) .. table.concat(entries) .. table.concat(bodies)
+    return native_pack.write("linked_directory", { magic = MAGIC, version = version, count = #packs })
+        .. table.concat(entries)
+        .. table.concat(bodies)
 end
 
 --- Looks through a shared or static library, or a program that holds one.
@@ -27,18 +33,20 @@ end
 ---@return string? pack nil if it has none for the architecture
 function linked_packs.find(file, architecture)
     local start = file:find(MAGIC .. "%d+%.%d+%.%d+%+%x")
-    if not start or start + HEADER:packsize() > #file then
+    local directory = start and native_pack.read("linked_directory", file, start)
+    if not directory then
         return nil
     end
-    local _, version, count, position = HEADER:unpack(file, start)
-    for _ = 1, math.min(count, (#file - position) // ENTRY:packsize()) do
-        local name, offset, bytes
-        name, offset, bytes, position = ENTRY:unpack(file, position)
-        if name:match("[^\0]*") == architecture then
-            return version:match("[%w.+]*"), file:sub(start + offset, start + offset + bytes - 1)
+    local version = directory.version:match("[%w.+]*")
+    for position = 0, directory.count - 1 do
+        local entry = native_pack.read("linked_pack", file, start + DIRECTORY_BYTES + position * ENTRY_BYTES)
+        if not entry then
+            break
+        elseif entry.architecture == architecture then
+            return version, file:sub(start + entry.offset, start + entry.offset + entry.bytes - 1)
         end
     end
-    return version:match("[%w.+]*")
+    return version
 end
 
 return linked_packs

@@ -3,22 +3,21 @@
 local files = require("tuning_db.support.files")
 local lists = require("tuning_db.support.lists")
 local native = require("native")
+local native_pack = require("native_pack")
 local recipes = require("tuning_db.ship.recipes")
 local value_types = require("generator.value_types")
 
-local VERSION, NONE, IMAGE_ALIGNMENT = 5, -1, 8
-local HEADER_START, HEADER_COUNTS = "<c8 i8", "<I4 I4I4I4I4I4I4 I2I2"
-local FAMILY = "<c32 c8 I4I4"
-local ARGUMENT = "<c24 BBI2 I4I4 i4i4i4i4i4i4 I4"
-local VARIANT = "<c24 c96 c24 I4I4 I4I4I4 I4I4 I2I2 I4I4"
-local IMAGE = "<i8 i8 i8"
-local CONDITION = "<i8 i8 i8"
-local RULE = "<I4 I2BB I4I4"
-local TABLE = "<c24 I4I4 I4I4"
-local DIRECTIONS = { ["in"] = 1, out = 2, inout = 3, parts = 4, workspace = 5, counters = 6, derived = 7 }
-local PROVENANCES = { measured = 0, carried = 1, baseline = 2 }
-local ORIGINS = { same_architecture = 0, other_build = 1, related_architecture = 2 }
-local CONTENTS = { opaque = 0, numbers = 1, status = 2 }
+local NONE, IMAGE_ALIGNMENT = native_pack.constant("none"), 8
+
+-- In the order in which a pack has them.
+local ARRAYS = {
+    { name = "families", record = "pack_family" },
+    { name = "arguments", record = "pack_argument" },
+    { name = "variants", record = "pack_variant" },
+    { name = "conditions", record = "pack_condition" },
+    { name = "rules", record = "pack_rule" },
+    { name = "tables", record = "pack_table" },
+}
 
 ---@class Rule
 ---@field kernel Kernel
@@ -46,36 +45,39 @@ end
 
 ---@param kernel Kernel
 ---@param argument Argument
----@return string
+---@return table
 local function argument_record(kernel, argument)
-    local element, fixed_rows = kernel.element, math.tointeger(argument.rows)
-    local held = value_types(argument.type, element)
+    local held, fixed_rows = value_types(argument.type, kernel.element), math.tointeger(argument.rows)
     local bytes = argument.bytes or held and held.bytes or 8
-    local alignment = held and held.alignment or math.min(bytes, 8)
-    local fields = lists.map({ "rows", "columns", "leading", "stride", "count", "indirect" }, function(extent)
-        return extent == "rows" and fixed_rows and NONE or position_of(kernel, argument[extent])
-    end)
-    if argument.panels then
-        bytes, fixed_rows = argument.panels.count * element.bytes, argument.panels.extra_columns
-    end
-    table.insert(fields, fixed_rows or 0)
-    local direction = DIRECTIONS[argument.direction or argument.supplied or argument.formula and "derived"] or 0
-    local content = CONTENTS[argument.content or held and held.is_floating and "numbers" or "opaque"]
+    local direction = argument.direction or argument.supplied or argument.formula and "derived" or "scalar"
+    local content = argument.content or held and held.is_floating and "numbers" or "opaque"
     -- A user's integers may well equal the gate's poison, so that cannot show that they were never written.
-    if kernel.own and argument.direction == "out" and content ~= CONTENTS.numbers then
-        direction = DIRECTIONS.inout
+    if kernel.own and direction == "out" and content ~= "numbers" then
+        direction = "inout"
     end
-    local triangle = position_of(kernel, argument.triangle) + 1
-    return ARGUMENT:pack(argument.name, direction, content, triangle, bytes, alignment, table.unpack(fields))
+    local record = {
+        name = argument.name,
+        direction = native_pack.constant(direction),
+        content = native_pack.constant(content),
+        triangle = position_of(kernel, argument.triangle) + 1,
+        element_bytes = argument.panels and argument.panels.count * kernel.element.bytes or bytes,
+        alignment = held and held.alignment or math.min(bytes, 8),
+        fixed_rows = argument.panels and argument.panels.extra_columns or fixed_rows or 0,
+    }
+    for _, extent in ipairs({ "rows", "columns", "leading", "stride", "count", "indirect" }) do
+        record[extent] = extent == "rows" and fixed_rows and NONE or position_of(kernel, argument[extent])
+    end
+    return record
 end
 
+--- The fields of each record, under their names in the structs.
 ---@class PackIndex
----@field families string[]
----@field arguments string[]
----@field variants string[]
----@field conditions string[]
----@field rules string[]
----@field tables string[]
+---@field families table[]
+---@field arguments table[]
+---@field variants table[]
+---@field conditions table[]
+---@field rules table[]
+---@field tables table[]
 ---@field recipes string
 ---@field positions table<string, integer> of families by name, and of variants by id
 
@@ -83,12 +85,13 @@ end
 ---@param kernel Kernel
 ---@return integer position
 local function add_family(index, kernel)
-    local key, element = kernel.element.name .. " " .. kernel.routine, kernel.element
+    local key = kernel.element.name .. " " .. kernel.routine
     if index.positions[key] then
         return index.positions[key]
     end
     index.positions[key] = #index.families
-    table.insert(index.families, FAMILY:pack(kernel.routine, element.name, #index.arguments, #kernel.arguments))
+    local arguments = { #index.arguments, #kernel.arguments }
+    table.insert(index.families, { routine = kernel.routine, type = kernel.element.name, arguments = arguments })
     for _, argument in ipairs(kernel.arguments) do
         table.insert(index.arguments, argument_record(kernel, argument))
     end
@@ -98,64 +101,90 @@ end
 ---@param index PackIndex
 ---@param kernel Kernel
 ---@param ranges Ranges
----@return integer first
----@return integer count
+---@return integer[] span
 local function add_conditions(index, kernel, ranges)
     local first = #index.conditions
     for _, name in ipairs(lists.keys(ranges)) do
-        table.insert(index.conditions, CONDITION:pack(position_of(kernel, name), ranges[name][1], ranges[name][2]))
+        local low, high = table.unpack(ranges[name])
+        table.insert(index.conditions, { argument = position_of(kernel, name), low = low, high = high })
     end
-    return first, #index.conditions - first
+    return { first, #index.conditions - first }
 end
 
---- Leaves out the record's end, which says where the image is.
+--- Leaves out the fields that say where the image is.
 ---@param index PackIndex
 ---@param kernel Kernel
 local function add_variant(index, kernel)
     index.positions[kernel.id] = #index.variants
-    local record = VARIANT:pack(
-        kernel.id,
-        kernel.name,
-        kernel.architecture,
-        add_family(index, kernel),
-        kernel.is_baseline and 1 or 0,
-        kernel.threads,
-        kernel.items_per_block,
-        math.max(0, position_of(kernel, kernel.extent)),
-        kernel.wave,
-        kernel.shared_limit,
-        kernel.span,
-        kernel.blocks_per_unit,
-        add_conditions(index, kernel, kernel.serves)
-    )
-    table.insert(index.variants, record)
+    table.insert(index.variants, {
+        id = kernel.id,
+        name = kernel.name,
+        architecture = kernel.architecture,
+        family = add_family(index, kernel),
+        is_baseline = kernel.is_baseline or false,
+        threads = kernel.threads,
+        items_per_block = kernel.items_per_block,
+        extent = math.max(0, position_of(kernel, kernel.extent)),
+        wave = kernel.wave,
+        shared_limit = kernel.shared_limit,
+        span = kernel.span,
+        blocks_per_unit = kernel.blocks_per_unit,
+        serves = add_conditions(index, kernel, kernel.serves),
+    })
 end
 
 ---@param index PackIndex
 ---@param decisions DecisionTable
 local function add_table(index, decisions)
     local sample = decisions.rules[1].kernel
-    table.insert(
-        index.tables,
-        TABLE:pack(sample.architecture, decisions.units, add_family(index, sample), #index.rules, #decisions.rules)
-    )
+    table.insert(index.tables, {
+        architecture = sample.architecture,
+        units = decisions.units,
+        family = add_family(index, sample),
+        rules = { #index.rules, #decisions.rules },
+    })
     for _, rule in ipairs(decisions.rules) do
-        local variant, provenance = index.positions[rule.kernel.id], PROVENANCES[rule.provenance]
-        local first, count = add_conditions(index, rule.kernel, rule.covers)
-        local origin, yields = ORIGINS[rule.origin] or 0, rule.yields and 1 or 0
-        table.insert(index.rules, RULE:pack(variant, provenance, origin, yields, first, count))
+        table.insert(index.rules, {
+            variant = index.positions[rule.kernel.id],
+            provenance = native_pack.constant(rule.provenance),
+            origin = native_pack.constant(rule.origin or "same_architecture"),
+            yields = rule.yields or false,
+            conditions = add_conditions(index, rule.kernel, rule.covers),
+        })
     end
+end
+
+---@param index PackIndex
+---@return integer
+local function index_bytes(index)
+    local bytes = native_pack.bytes("pack_header") + #index.recipes
+    for _, array in ipairs(ARRAYS) do
+        bytes = bytes + #index[array.name] * native_pack.bytes(array.record)
+    end
+    return bytes
 end
 
 ---@param index PackIndex
 ---@param is_compressed boolean
 ---@return string
-local function checksummed_part(index, is_compressed)
-    local arrays = { index.families, index.arguments, index.variants, index.conditions, index.rules, index.tables }
-    local counts = lists.extend(lists.map(arrays, rawlen), { is_compressed and 1 or 0, index.recipes ~= "" and 1 or 0 })
-    return HEADER_COUNTS:pack(VERSION, table.unpack(counts))
-        .. table.concat(lists.map(arrays, table.concat))
-        .. index.recipes
+local function write_index(index, is_compressed)
+    local header, records = {
+        magic = native_pack.magic,
+        checksum = 0,
+        version = native_pack.constant("version"),
+        is_compressed = is_compressed,
+        has_recipes = index.recipes ~= "",
+    }, {}
+    for _, array in ipairs(ARRAYS) do
+        header[array.name] = #index[array.name]
+        for _, fields in ipairs(index[array.name]) do
+            records[#records + 1] = native_pack.write(array.record, fields)
+        end
+    end
+    local body = table.concat(records) .. index.recipes
+    local summed = native_pack.write("pack_header", header):sub(native_pack.constant("summed_from") + 1)
+    header.checksum = native.hash(summed .. body)
+    return native_pack.write("pack_header", header) .. body
 end
 
 local pack = {}
@@ -183,16 +212,14 @@ function pack.write(kernels, tables, compressed)
     for _, decisions in ipairs(tables) do
         add_table(index, decisions)
     end
-    local offset = HEADER_START:packsize() + #checksummed_part(index, false) + #kernels * IMAGE:packsize()
-    local images = {}
+    local images, offset = {}, index_bytes(index)
     for i, kernel in ipairs(kernels) do
-        local padding, image =
-            -offset % IMAGE_ALIGNMENT, compressed and compressed[kernel.id] or files.read(kernel.object)
-        index.variants[i] = index.variants[i] .. IMAGE:pack(offset + padding, #image, native.hash(image))
+        local image = compressed and compressed[kernel.id] or files.read(kernel.object)
+        local variant, padding = index.variants[i], -offset % IMAGE_ALIGNMENT
+        variant.image_offset, variant.image_bytes, variant.image_checksum = offset + padding, #image, native.hash(image)
         images[i], offset = ("\0"):rep(padding) .. image, offset + padding + #image
     end
-    local checksummed = checksummed_part(index, compressed ~= nil)
-    return HEADER_START:pack("HONEPACK", native.hash(checksummed)) .. checksummed .. table.concat(images)
+    return write_index(index, compressed ~= nil) .. table.concat(images)
 end
 
 return pack

@@ -1,10 +1,11 @@
 -- The part of a pack that says how to check and launch a call of a user's family. runtime/pack.h defines it.
 
 local lists = require("tuning_db.support.lists")
+local native_pack = require("native_pack")
 
-local FAMILY, ARGUMENT, VARIANT, SPAN, STEP = "<i8 d", "<i8 i8 i8 c8", "<c256 c32 I4I4I4 I4", "<I4I4", "<i8 i8"
+local BUILT_IN = { signature = 0, tolerance = 0 }
 local NO_LIMITS = { least = 0, most = 0, multiple = 0 }
-local NO_LAUNCH = { grid = { {}, {}, {} }, shared_bytes = {}, block = { 1, 1, 1 } }
+local NO_LAUNCH = { grid = { {}, {}, {} }, shared_bytes = {}, block = { 1, 1, 1 }, loops = false }
 
 ---@param kernels Kernel[] in the order of the pack, which has each family where its first kernel is
 ---@return string recipes empty if every family is built in
@@ -14,26 +15,30 @@ return function(kernels)
     end
     local families, arguments, variants, steps, seen = {}, {}, {}, {}, {}
     ---@param formula Formula
-    ---@return string
+    ---@return integer[]
     local function span_of(formula)
         for _, step in ipairs(formula) do
-            table.insert(steps, STEP:pack(step[1], step[2]))
+            local record = { operation = native_pack.constant(step.operation), value = step.value or 0 }
+            table.insert(steps, native_pack.write("pack_step", record))
         end
-        return SPAN:pack(#steps - #formula, #formula)
+        return { #steps - #formula, #formula }
     end
     for i, kernel in ipairs(kernels) do
-        local key, own, launch = kernel.element.name .. " " .. kernel.routine, kernel.own, kernel.launch or NO_LAUNCH
+        local key, launch, grid = kernel.element.name .. " " .. kernel.routine, kernel.launch or NO_LAUNCH, {}
         if not seen[key] then
             seen[key] = true
-            table.insert(families, FAMILY:pack(own and own.signature or 0, own and own.tolerance or 0))
+            table.insert(families, native_pack.write("family_recipe", kernel.own or BUILT_IN))
             for _, argument in ipairs(kernel.arguments) do
-                local limits, formula = argument.limits or NO_LIMITS, span_of(argument.formula or {})
-                table.insert(arguments, ARGUMENT:pack(limits.least, limits.most, limits.multiple, formula))
+                local record = lists.merge(argument.limits or NO_LIMITS, { formula = span_of(argument.formula or {}) })
+                table.insert(arguments, native_pack.write("argument_recipe", record))
             end
         end
-        local spans = table.concat(lists.map(launch.grid, span_of)) .. span_of(launch.shared_bytes)
-        local x, y, z = table.unpack(launch.block)
-        variants[i] = VARIANT:pack(kernel.symbol or "", spans, x, y, z, launch.loops and 1 or 0)
+        for _, blocks in ipairs(launch.grid) do
+            lists.extend(grid, span_of(blocks))
+        end
+        local record = { symbol = kernel.symbol or "", grid = grid, shared_bytes = span_of(launch.shared_bytes) }
+        variants[i] = native_pack.write("variant_recipe", lists.merge(launch, record))
     end
-    return ("<i8"):pack(#steps) .. table.concat(lists.map({ families, arguments, variants, steps }, table.concat))
+    return native_pack.write("recipes_header", { steps = #steps })
+        .. table.concat(lists.map({ families, arguments, variants, steps }, table.concat))
 end

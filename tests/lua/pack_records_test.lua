@@ -1,0 +1,42 @@
+-- Lua writes a pack's records through the structs that the library reads them with.
+local t = ...
+
+local linked_packs = require("tuning_db.ship.linked_packs")
+local lists = require("tuning_db.support.lists")
+local native_pack = require("native_pack")
+
+local RULE = { variant = 7, provenance = 2, origin = 1, yields = true, conditions = { 3, 4 } }
+
+local function refusal(record, fields)
+    local written, message = pcall(native_pack.write, record, fields)
+    assert(not written)
+    return message
+end
+
+t.test("a record has the bytes of the released format", function()
+    assert(native_pack.write("pack_rule", RULE) == ("<I4 I2 B B I4 I4"):pack(7, 2, 1, 1, 3, 4))
+    local condition = { argument = 1, low = -5, high = math.maxinteger }
+    assert(native_pack.write("pack_condition", condition) == ("<i8 i8 i8"):pack(1, -5, math.maxinteger))
+    t.equal(lists.map({ "pack_header", "pack_argument", "pack_variant" }, native_pack.bytes), { 48, 64, 208 })
+end)
+
+t.test("a value that a field cannot hold is refused by the field's name, and not cut short", function()
+    t.contains(refusal("pack_rule", lists.merge(RULE, { origin = 256 })), "pack_rule.origin cannot hold 256")
+    t.contains(refusal("pack_rule", lists.merge(RULE, { variant = -1 })), "pack_rule.variant cannot hold -1")
+    t.contains(refusal("pack_rule", lists.merge(RULE, { variant = 0.5 })), "pack_rule.variant cannot hold 0.5")
+    t.contains(refusal("pack_rule", lists.merge(RULE, { conditions = { 3 } })), "pack_rule.conditions")
+    t.contains(refusal("pack_rule", lists.merge(RULE, { conditions = { 3, 1 << 32 } })), "pack_rule.conditions")
+    t.contains(refusal("pack_rule", { variant = 7 }), "pack_rule.provenance cannot hold nil")
+    t.contains(refusal("linked_pack", { architecture = ("x"):rep(25) }), "linked_pack.architecture")
+end)
+
+t.test("a library's packs are found by architecture, and no cut of it is read past its end", function()
+    local packs = { { architecture = "gfx90a", bytes = "first" }, { architecture = "host", bytes = "second" } }
+    local file = "before" .. linked_packs.write("0.1.0+abc", packs)
+    t.equal({ linked_packs.find(file, "host") }, { "0.1.0+abc", "second" })
+    t.equal({ linked_packs.find(file, "gfx90") }, { "0.1.0+abc" })
+    for length = 0, 200 do
+        local _, pack = linked_packs.find(file:sub(1, length), "host")
+        assert(pack == nil or pack == "")
+    end
+end)
