@@ -38,8 +38,8 @@ find_library(LUA_LIBRARY NAMES lib${lua_name}.a ${lua_name} HINTS ${LUA_LIBRARY_
 include(GNUInstallDirs)
 include(cmake/package.cmake)
 
+add_subdirectory(generator)
 add_subdirectory(runtime)
-add_subdirectory(preload)
 add_subdirectory(tuning_db)
 include(cmake/library.cmake)
 

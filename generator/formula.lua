@@ -1,5 +1,5 @@
 -- Whole numbers that follow from a call's sizes. A family's function is run once on unknown sizes, and what it does
--- with them is recorded as steps for the stack machine of runtime/pack.h.
+-- with them is recorded as steps for the stack machine of runtime/base/pack.h.
 
 local MOST_DEPTH, MOST_STEPS = 16, 200
 

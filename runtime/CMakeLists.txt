@@ -10,13 +10,13 @@ endforeach()
 
 # Everything of libhone but its kernels.
 add_library(hone_runtime STATIC
-  added_packs.c bans.c device.c failure.c formula.c handle.c job.c launch.c linked_packs.c log.c memory.c pack.c
-  pack_set.c pointer_mode.c scratch.c selection.c trace.c
-  numerics/inspection.c numerics/modes.c numerics/numerics.c numerics/scan.c numerics/tolerance.c
-  numerics/verify.c numerics/view.c
+  base/failure.c base/formula.c base/pack.c
   backends/address.c backends/cuda.c backends/gpu.c backends/hip.c
   backends/host/executor.c backends/host/fiber.c backends/host/fiber_stack.S backends/host/host.c
-  routines/array.c routines/checks.c routines/family.c routines/reductions.c routines/rot.c routines/rotg.c
+  added_packs.c bans.c checks.c device.c handle.c job.c launch.c linked_packs.c log.c memory.c numerics_modes.c
+  pack_set.c pointer_mode.c scratch.c selection.c trace.c
+  numerics/inspection.c numerics/numerics.c numerics/scan.c numerics/tolerance.c numerics/verify.c numerics/view.c
+  routines/array.c routines/dispatch.c routines/family.c routines/reductions.c routines/rot.c routines/rotg.c
   routines/potrf.c routines/solver_checks.c routines/solves.c routines/sytrf.c routines/workspace.c
   routines/dense2sparse.c routines/matrices.c routines/matrix_views.c routines/pruning.c
   routines/sparse2dense.c routines/sparse_validate.c)
@@ -42,3 +42,5 @@ add_custom_command(OUTPUT runtime.o
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=hone_* whole.o runtime.o
   DEPENDS hone_runtime BYPRODUCTS whole.o VERBATIM)
 add_custom_target(hone_runtime_object DEPENDS runtime.o)
+
+add_subdirectory(preload)

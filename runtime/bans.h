@@ -2,7 +2,7 @@
 #ifndef HONE_BANS_H
 #define HONE_BANS_H
 
-#include "pack.h"
+#include "base/pack.h"
 
 /* Returns false when memory runs out. */
 bool bans_add(const struct pack_variant *variant);

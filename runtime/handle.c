@@ -5,7 +5,7 @@
 #include "device.h"
 #include "linked_packs.h"
 #include "log.h"
-#include "numerics/modes.h"
+#include "numerics_modes.h"
 #include "trace.h"
 
 #include <ctype.h>

@@ -1,22 +1,7 @@
 #include "job.h"
 
-#include "log.h"
-#include "numerics/numerics.h"
-#include "trace.h"
-
 hone_status job_launch(const struct job *job, struct choice choice) {
     struct launch launch;
     TRY(launch_plan_choice(job->handle, choice, job->arguments, &launch));
     return job->run ? job->run(job, &launch) : launch_once(job->handle, &launch, job->arguments);
-}
-
-hone_status job_run(const struct job *job) {
-    hone_handle handle = job->handle;
-    struct choice choice;
-    TRY(selector_choose(&handle->selector, job->routine, job->type, job->arguments, &choice,
-                        &handle->device.failure));
-    log_choice(handle, job->function, job->arguments, &choice);
-    if (handle->trace)
-        trace_count(job, &choice);
-    return handle->numerics ? numerics_run(job, choice) : job_launch(job, choice);
 }

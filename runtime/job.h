@@ -34,8 +34,6 @@ struct job {
     uint32_t undeclared_sizes;
 };
 
-hone_status job_run(const struct job *job);
-
 /* Runs a variant with no checks. */
 hone_status job_launch(const struct job *job, struct choice choice);
 

@@ -2,7 +2,7 @@
 #ifndef HONE_PACK_SET_H
 #define HONE_PACK_SET_H
 
-#include "pack.h"
+#include "base/pack.h"
 
 enum { MOST_ADDED_PACKS = 61, MOST_PACKS = 3 + MOST_ADDED_PACKS };
 

@@ -16,19 +16,18 @@ add_library(hone_search STATIC tuner/search.c tuner/search_model.c tuner/search_
 target_include_directories(hone_search PUBLIC .)
 target_link_libraries(hone_search PUBLIC m)
 
-add_library(hone_sparse_reference STATIC problems/sparse_reference.c)
-target_include_directories(hone_sparse_reference PUBLIC problems ${PROJECT_SOURCE_DIR}/runtime/include)
+add_library(hone_sparse_reference STATIC gate/problems/sparse_reference.c)
+target_include_directories(hone_sparse_reference PUBLIC gate/problems ${PROJECT_SOURCE_DIR}/runtime/include)
 target_link_libraries(hone_sparse_reference PUBLIC m)
 
 # The program without its main(), which the tests' Lua runner shares.
 add_library(hone_tuning STATIC
-  bindings/bindings.c bindings/code_objects.c bindings/database.c bindings/devices.c bindings/encoding.c bindings/files.c
-  bindings/pack_records.c bindings/packs.c bindings/processes.c bindings/programs.c bindings/search.c bindings/text.c bindings/trials.c
-  gate/arena.c gate/operand.c gate/placement.c gate/probe.c gate/scratch_watch.c gate/speeds.c gate/trial.c vendor/rival.c
-  problems/element.c problems/problem.c
-  problems/hermitian_inputs.c problems/potrf.c problems/solves.c problems/square.c problems/symmetric_inputs.c problems/sytrf.c
-  problems/conversions.c problems/far_corner.c problems/sparse_samples.c
-  problems/givens.c problems/reductions.c problems/rotations.c problems/vector_inputs.c)
+  support/lua_objects.c families/guard.c
+  gate/arena.c gate/operand.c gate/placement.c gate/probe.c gate/scratch_watch.c gate/trial.c
+  tuner/speeds.c tuner/vendor/rival.c
+  bindings/bindings.c bindings/code_objects.c bindings/database.c bindings/devices.c bindings/encoding.c
+  bindings/files.c bindings/pack_records.c bindings/packs.c bindings/processes.c bindings/programs.c
+  bindings/search.c bindings/text.c bindings/trials.c)
 target_sources(hone_tuning INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/ship/linked_pack.S)
 target_include_directories(hone_tuning SYSTEM PUBLIC ${LUA_INCLUDE_DIRS} ${JANSSON_INCLUDE_DIRS} ${CSV_INCLUDE_DIR}
                            ${MSGPACK_INCLUDE_DIR})
@@ -40,18 +39,18 @@ target_link_libraries(hone_tuning PUBLIC
   hone_runtime hone_vendors hone_search hone_sparse_reference ${LUA_LIBRARY} ${JANSSON_LIBRARY} ${CSV_LIBRARY}
   ${MSGPACK_LIBRARY} PkgConfig::SQLITE PkgConfig::OPENBLAS ZLIB::ZLIB)
 add_subdirectory(gate/observer)
-add_subdirectory(own)
+add_subdirectory(gate/own)
+add_subdirectory(gate/problems)
 
 # The gate's C is there for gate/version.lua to hash.
-set(patterns generator/*.lua templates/* tuning_db/*.lua tuning_db/*.sql tuning_db/records/* tuning_db/report/*
-             tuning_db/own/text/* tuning_db/gate/*.[ch] tuning_db/problems/*.[ch] tuning_db/own/*.[ch]
-             runtime/backends/host/*.[ch])
+set(patterns generator/*.lua templates/* tuning_db/*.lua tuning_db/*.sql tuning_db/records/* tuning_db/queries/report/*
+             tuning_db/families/text/* tuning_db/families/*.[ch] tuning_db/gate/*.[ch] runtime/backends/host/*.[ch])
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB_RECURSE names RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${patterns})
 list(REMOVE_DUPLICATES names)
 set(embedded runtime.o ${PROJECT_BINARY_DIR}/runtime/runtime.o)
 foreach(vendor rocm cuda)
-  list(APPEND embedded preload/${vendor}.o ${PROJECT_BINARY_DIR}/preload/${vendor}.o)
+  list(APPEND embedded preload/${vendor}.o ${PROJECT_BINARY_DIR}/runtime/preload/${vendor}.o)
 endforeach()
 foreach(name hone-config.cmake hone-config-version.cmake hone.pc)
   list(APPEND embedded package/${name} ${PROJECT_BINARY_DIR}/package/shipped/${name})

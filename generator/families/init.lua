@@ -4,7 +4,7 @@
 ---@class Argument
 ---@field name string
 ---@field direction? "in"|"out"|"inout"
----@field supplied? "parts"|"workspace"|"counters" by the launch; runtime/pack.h says what each is
+---@field supplied? "parts"|"workspace"|"counters" by the launch; runtime/base/pack.h says what each is
 ---@field bytes? integer of workspace for each part
 ---@field panels? {count: integer, extra_columns: integer} a workspace of these for each item, of `rows` rows each
 ---@field type? string one of generator/value_types.lua, or "bytes", whose size only the family's problem knows

@@ -2,13 +2,7 @@
 #ifndef HONE_BACKEND_H
 #define HONE_BACKEND_H
 
-#include "pack.h"
-
-/* Unless some are narrow, an array of these is the kernel's argument block. */
-union argument {
-    int64_t scalar;
-    void *pointer;
-};
+#include "base/pack.h"
 
 struct device_facts {
     char name[16];         /* host, hip:0, cuda:1 */

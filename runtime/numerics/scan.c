@@ -1,6 +1,6 @@
 #include "scan.h"
 
-#include "modes.h"
+#include "numerics_modes.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -64,18 +64,15 @@ hone_status scan_operands(struct inspection *inspection, enum pack_direction sid
     return HONE_SUCCESS;
 }
 
-hone_status scan_host_element(const struct call *call, const struct array *array, int64_t item,
-                              const void *element, enum pack_direction side) {
-    const int64_t bytes = (int64_t)array->alignment, words = array->element_bytes / bytes;
-    for (int64_t word = 0; call->handle->numerics & NUMERICS_SCAN && word < words; word++) {
+hone_status scan_host_element(hone_handle handle, const char *function, const struct view *view, int64_t item,
+                              const void *element) {
+    const int64_t bytes = view->word_bytes;
+    for (int64_t word = 0; word < view->words; word++) {
         unsigned long long bits = 0;
         memcpy(&bits, (const char *)element + word * bytes, (size_t)bytes);
         const int oddity = oddity_of(bits, 8 * (int)bytes, exponent_bits_of(bytes));
-        if (oddity != ODDITIES) {
-            const struct view view = {array->name, .words = words, .rows = 1, .columns = 1,
-                                      .count = array->stride || array->indirect ? call->batch : 1};
-            return object_to(call->handle, call->function, &view, side, oddity, item * words + word);
-        }
+        if (oddity != ODDITIES)
+            return object_to(handle, function, view, view->direction, oddity, item * view->words + word);
     }
     return HONE_SUCCESS;
 }

@@ -3,7 +3,7 @@
 #include "verify.h"
 
 #include "bans.h"
-#include "modes.h"
+#include "numerics_modes.h"
 #include "tolerance.h"
 
 #include <inttypes.h>

@@ -1,5 +1,8 @@
 #include "array.h"
 
+#include "numerics/scan.h"
+#include "numerics_modes.h"
+
 #include <inttypes.h>
 
 static struct failure *failure_of(const struct call *call) {
@@ -62,6 +65,16 @@ void *array_item(const struct array *array, int64_t item) {
     if (array->indirect)
         return ((void *const *)array->pointer)[item];
     return (char *)array->pointer + item * array->stride * array->element_bytes;
+}
+
+hone_status array_scan_on_host(const struct call *call, const struct array *array, int64_t item,
+                               const void *element, enum pack_direction side) {
+    if (!(call->handle->numerics & NUMERICS_SCAN))
+        return HONE_SUCCESS;
+    struct view view = view_of_array(array->name, NULL, side, (int64_t)array->alignment, 1);
+    view.words = array->element_bytes / view.word_bytes;
+    view.count = array->stride || array->indirect ? call->batch : 1;
+    return scan_host_element(call->handle, call->function, &view, item, element);
 }
 
 hone_status call_stage(const struct call *call, size_t bytes, void **staging) {

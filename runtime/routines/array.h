@@ -4,7 +4,7 @@
 #define HONE_ARRAY_H
 
 #include "checks.h"
-#include "job.h"
+#include "dispatch.h"
 
 /* A call in progress. */
 struct call {
@@ -44,6 +44,10 @@ hone_status array_check_output_extent(const struct call *call, const struct arra
 
 /* For an array in host memory. */
 void *array_item(const struct array *array, int64_t item);
+
+/* If the handle scans, looks at one item's `element` of such an array. `side` is PACK_IN or PACK_OUT. */
+hone_status array_scan_on_host(const struct call *call, const struct array *array, int64_t item,
+                               const void *element, enum pack_direction side);
 
 /* Device memory for `bytes` per item, for a call that will wait for the stream before it returns. */
 hone_status call_stage(const struct call *call, size_t bytes, void **staging);

@@ -123,9 +123,9 @@ static size_t views_of_conversion(const struct job *job, struct view *views, siz
 
 static hone_status run_job(const struct call *call, struct plan *plan, job_runner *runner,
                            job_amender *list_views) {
-    return job_run(&(struct job){call->handle, call->function, "dense2sparse",
-                                 value_type_of(plan->sparse->type).family_type, plan->arguments, runner, plan,
-                                 .amend_views = list_views, .undeclared_sizes = SHAPE_ARGUMENTS});
+    return dispatch_job(&(struct job){call->handle, call->function, "dense2sparse",
+                                      value_type_of(plan->sparse->type).family_type, plan->arguments, runner,
+                                      plan, .amend_views = list_views, .undeclared_sizes = SHAPE_ARGUMENTS});
 }
 
 /* Gives the total, or in a padded format the most marks in a line. */

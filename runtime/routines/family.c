@@ -1,8 +1,8 @@
 /* The one routine of all users' families: the argument checks and the launch follow the pack's recipes. */
 #include "added_packs.h"
+#include "base/formula.h"
 #include "checks.h"
-#include "formula.h"
-#include "job.h"
+#include "dispatch.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -178,5 +178,5 @@ hone_status hone_call_family(hone_handle handle, const char *function, const cha
                       .context = &call};
     for (uint32_t i = 0; i < call.count; i++)
         job.undeclared_sizes |= (uint32_t)(call.recipes[i].multiple > 0) << i;
-    return writes ? job_run(&job) : HONE_SUCCESS;
+    return writes ? dispatch_job(&job) : HONE_SUCCESS;
 }

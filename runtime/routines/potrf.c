@@ -43,7 +43,7 @@ static hone_status potrf(const struct solver_call *call, const void *a, int64_t 
     };
     struct job job = solver_job(call, "potrf", arguments, call->batch, 1);
     job.run = run;
-    return job_run(&job);
+    return dispatch_job(&job);
 }
 
 #define DEFINE_FORMS(t)                                                                                      \

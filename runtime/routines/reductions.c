@@ -55,7 +55,7 @@ static hone_status reduce(const struct call *call, const char *routine, int64_t 
     const int64_t check_parts = CHECK_PARTS(n);
     struct job job = call_job(call, routine, arguments);
     job.check_bytes = (double)call->batch * (double)check_parts * 3 * sizeof(double);
-    TRY(job_run(&job));
+    TRY(dispatch_job(&job));
     if (!call_is_in_host_mode(call))
         return HONE_SUCCESS;
     return hone_download(call->handle, (void *)result->pointer, on_device, result_bytes(call, result));

@@ -1,7 +1,7 @@
 /* rot and rotm: the argument checks, in rocBLAS's order, and the public forms. In host pointer mode the
  * rotation travels by value, a real in each argument, so the caller's scalars need not outlive the call. */
 #include "forms.h"
-#include "numerics/scan.h"
+#include "numerics/view.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -53,8 +53,8 @@ static hone_status rot(const struct call *call, int64_t n, const struct array *x
     TRY(array_check_scalars(call, s));
     arguments[REAL_SINE].scalar = s->element_bytes == c->element_bytes;
     if (call_is_in_host_mode(call)) {
-        TRY(scan_host_element(call, c, 0, c->pointer, PACK_IN));
-        TRY(scan_host_element(call, s, 0, s->pointer, PACK_IN));
+        TRY(array_scan_on_host(call, c, 0, c->pointer, PACK_IN));
+        TRY(array_scan_on_host(call, s, 0, s->pointer, PACK_IN));
         arguments[BY_VALUE].scalar = true;
         pass_by_value(&arguments[COSINE_BITS], c->pointer, c->element_bytes, 1);
         pass_by_value(&arguments[SINE_BITS], s->pointer, c->element_bytes,
@@ -65,7 +65,7 @@ static hone_status rot(const struct call *call, int64_t n, const struct array *x
     }
     struct job job = call_job(call, "rot", arguments);
     job.amend_views = amend_sine;
-    return job_run(&job);
+    return dispatch_job(&job);
 }
 
 static bool is_identity(const struct array *param) {
@@ -112,10 +112,10 @@ static hone_status rotm(const struct call *call, int64_t n, const struct array *
     } else {
         TRY(stage_params(call, param, &arguments[PARAM].pointer));
         arguments[STRIDE_PARAM].scalar = PARAM_LENGTH;
-        TRY(job_run(&job));
+        TRY(dispatch_job(&job));
         return hone_synchronize(call->handle);
     }
-    return job_run(&job);
+    return dispatch_job(&job);
 }
 
 #define DEFINE_ROT(F, name, t, sine)                                                                         \

@@ -1,8 +1,7 @@
 /* rotg and rotmg: the argument checks, in rocBLAS's order, and the public forms. */
 #include "forms.h"
 #include "givens.h"
-#include "numerics/modes.h"
-#include "numerics/scan.h"
+#include "numerics_modes.h"
 
 #include <string.h>
 
@@ -25,12 +24,12 @@ static hone_status scan_on_host(const struct call *call, const struct constructi
         if (!strchr("ib", work->roles[i]))
             continue;
         memcpy(copies[i], array_item(work->arrays[i], item), (size_t)work->arrays[i]->element_bytes);
-        TRY(scan_host_element(call, work->arrays[i], item, copies[i], PACK_IN));
+        TRY(array_scan_on_host(call, work->arrays[i], item, copies[i], PACK_IN));
     }
     work->on_host(scalars);
     for (size_t i = 0; work->roles[i]; i++)
         if (strchr("ob", work->roles[i]))
-            TRY(scan_host_element(call, work->arrays[i], item, copies[i], PACK_OUT));
+            TRY(array_scan_on_host(call, work->arrays[i], item, copies[i], PACK_OUT));
     return HONE_SUCCESS;
 }
 
@@ -65,7 +64,7 @@ static hone_status construct(const struct call *call, const struct construction 
         arguments[3 + 2 * i].scalar = arrays[i]->stride;
     }
     const struct job job = call_job(call, work->routine, arguments);
-    return job_run(&job);
+    return dispatch_job(&job);
 }
 
 #define DEFINE_ROTG(F, t, roles)                                                                             \

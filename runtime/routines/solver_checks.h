@@ -4,7 +4,7 @@
 #define HONE_SOLVER_CHECKS_H
 
 #include "checks.h"
-#include "job.h"
+#include "dispatch.h"
 #include "types.h"
 
 struct solver_call {

@@ -49,7 +49,7 @@ static hone_status solve(const struct solver_call *call, struct system system, c
     struct job job =
         solver_job(call, pivots ? "sytrs" : "potrs", arguments, share_factor ? 1 : call->batch, system.nrhs);
     job.amplifies_errors = true;
-    return job_run(&job);
+    return dispatch_job(&job);
 }
 
 #define SYSTEM(stride_a, stride_b) ((struct system){nrhs, A, lda, stride_a, B, ldb, stride_b})

@@ -76,8 +76,8 @@ hone_status hone_sparse2dense(hone_handle handle, const hone_sparse_matrix *spar
     describe_to_kernel(dense, sparse, arguments);
     arguments[ENTRIES].scalar = is_padded_format(sparse->format) ? sparse->ell_cols : sparse->nnz;
     const int64_t check_words = dense->rows * dense->columns / 32 + 1;
-    return job_run(&(struct job){handle, __func__, "sparse2dense", value_type_of(dense->type).family_type,
-                                 arguments, run, &(struct matrices){sparse, dense}, list_views,
-                                 .check_bytes = (double)check_words * sizeof(uint32_t),
-                                 .undeclared_sizes = SHAPE_ARGUMENTS});
+    return dispatch_job(&(struct job){
+        handle, __func__, "sparse2dense", value_type_of(dense->type).family_type, arguments, run,
+        &(struct matrices){sparse, dense}, list_views, .check_bytes = (double)check_words * sizeof(uint32_t),
+        .undeclared_sizes = SHAPE_ARGUMENTS});
 }

@@ -62,7 +62,7 @@ static hone_status sytrf(const struct solver_call *call, const void *a, int64_t 
     set_shape(call, arguments);
     struct job job = solver_job(call, "sytrf", arguments, call->batch, 1);
     job.run = run;
-    return job_run(&job);
+    return dispatch_job(&job);
 }
 
 static hone_status query_workspace(const struct solver_call *call, size_t *bytes) {

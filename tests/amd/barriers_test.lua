@@ -3,7 +3,7 @@
 local t = ...
 
 local amd = assert(loadfile(t.source .. "/tests/amd/support.lua"))(t)
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 
 -- gfx1201 spells both the wait and the barrier differently.
 local TARGETS = { "gfx90a", "gfx1152", "gfx1201" }

@@ -3,7 +3,7 @@ local t = ...
 
 local amd = assert(loadfile(t.source .. "/tests/amd/support.lua"))(t)
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
 
 -- CDNA runs waves of 64, and RDNA waves of 32.

@@ -2,7 +2,7 @@
 local t = ...
 
 local amd = assert(loadfile(t.source .. "/tests/amd/support.lua"))(t)
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 
 local function tune_words(directory, options)
     local database = { "--db", directory .. "/hone.db" }

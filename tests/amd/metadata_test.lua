@@ -5,7 +5,7 @@ local amd = assert(loadfile(t.source .. "/tests/amd/support.lua"))(t)
 local compilation = require("generator.compilation")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local resources_of = require("tuning_db.compile.resources")
 
 local TARGET = lists.find(require("generator.targets.amd"), "name", "gfx90a")

@@ -4,7 +4,7 @@ local t = ...
 local amd = assert(loadfile(t.source .. "/tests/amd/support.lua"))(t)
 local compilation = require("generator.compilation")
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local resources_of = require("tuning_db.compile.resources")
 
 -- Each is held back by something else: nothing, vector or scalar registers, shared memory, barriers, whole blocks.

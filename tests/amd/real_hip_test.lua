@@ -2,7 +2,7 @@
 local t = ...
 
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
 
 local function paths_in(variable)

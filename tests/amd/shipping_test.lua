@@ -4,7 +4,7 @@ local t = ...
 local amd = assert(loadfile(t.source .. "/tests/amd/support.lua"))(t)
 local faults = dofile(t.source .. "/tests/support/faults.lua")
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
 local shipping = assert(loadfile(t.source .. "/tests/support/shipping.lua"))(t)
 

@@ -3,7 +3,7 @@ local t = ...
 
 local compilers = require("tuning_db.compile.compilers")
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
 local potrf = require("generator.families.potrf")
 local space = require("generator.space")

@@ -4,7 +4,7 @@ local t = ...
 local amd = assert(loadfile(t.source .. "/tests/amd/support.lua"))(t)
 local families = require("generator.families")
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local shipping = assert(loadfile(t.source .. "/tests/support/shipping.lua"))(t)
 
 -- Not a test's own directory, whose name LD_LIBRARY_PATH cannot hold.

@@ -1,7 +1,7 @@
 -- The mutation benchmark: what it does to a template, and a small run of it.
 local t = ...
 
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local here = t.source .. "/tests/bench/mutation/"
 local mutations_of = dofile(here .. "mutations.lua")
 

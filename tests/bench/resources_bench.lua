@@ -3,7 +3,7 @@
 --   build/tests/lua_runner tests/bench/resources_bench.lua dist/share/hone/manifest.json
 
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
 local targets = require("generator.targets")
 

@@ -5,7 +5,7 @@
 local Process = require("tuning_db.support.process")
 local files = require("tuning_db.support.files")
 local native = require("native")
-local read = require("tuning_db.workload.reader")
+local read = require("tuning_db.cli.workload.reader")
 
 local SHAPES, LENGTHS = 1000, { 100000, 10000000 }
 

@@ -5,7 +5,7 @@ local t = ...
 local Process = require("tuning_db.support.process")
 local amd = assert(loadfile(t.source .. "/tests/amd/support.lua"))(t)
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local support = assert(loadfile(t.source .. "/tests/cluster/support.lua"))(t)
 
 local TWINS = { name = "gfx1152,gfx1152", features = "", wave = "32,32" }

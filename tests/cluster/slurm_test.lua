@@ -3,7 +3,7 @@ local t = ...
 
 local faults = dofile(t.source .. "/tests/support/faults.lua")
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
 local slurm_test = assert(loadfile(t.source .. "/tests/cluster/slurm.lua"))(t)
 local support = assert(loadfile(t.source .. "/tests/cluster/support.lua"))(t)

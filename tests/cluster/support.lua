@@ -3,7 +3,7 @@ local t = ...
 
 local Process = require("tuning_db.support.process")
 local faults = dofile(t.source .. "/tests/support/faults.lua")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 
 local support = {}
 

@@ -1,8 +1,8 @@
 -- Lua writes a pack's records through the structs that the library reads them with.
 local t = ...
 
-local linked_packs = require("tuning_db.ship.linked_packs")
-local lists = require("tuning_db.support.lists")
+local linked_packs = require("tuning_db.compile.linked_packs")
+local lists = require("generator.lists")
 local native_pack = require("native_pack")
 
 local RULE = { variant = 7, provenance = 2, origin = 1, yields = true, conditions = { 3, 4 } }

@@ -1,6 +1,6 @@
 local t = ...
 local Contest = require("tuning_db.tuner.contest")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local ranking = require("tuning_db.tuner.ranking")
 local space = require("generator.space")
 local targets = require("generator.targets")

@@ -1,7 +1,7 @@
 -- The observer, on small kernels whose results are right in every serial order.
 local t = ...
 
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local own = assert(loadfile(t.source .. "/tests/own/support.lua"))(t)
 
 local EACH, expect = own.EACH, own.expect

@@ -10,7 +10,8 @@ local tasks = require("tuning_db.support.tasks")
 
 local function baseline_of(family)
     local builder <close> = Builder.new({})
-    local variants, kernel = space.variants(require("tuning_db.own").read(family[2]), "s", targets.find("sm_90")), nil
+    local read = require("tuning_db.families").read(family[2])
+    local variants, kernel = space.variants(read, "s", targets.find("sm_90")), nil
     tasks.run(1, function()
         local built, rejection = builder:kernel(space.baseline(variants))
         kernel = built or error(rejection.detail)
@@ -61,7 +62,7 @@ end)
 t.test("the host takes a template's branch for nvcc", function(directory)
     local before = "#if __CUDA_ARCH__ >= 900\n#define FACTOR 3\n#else\n#define FACTOR 2\n#endif\n"
     local parts = { before = before, kernel = own.EACH .. " y[i] *= FACTOR;" }
-    local family = own.small(directory, require("tuning_db.support.lists").merge(own.DOUBLING, parts))
+    local family = own.small(directory, require("generator.lists").merge(own.DOUBLING, parts))
     own.hone(directory, 0, "verify --target sm_80", family)
     t.contains(own.hone(directory, 1, "verify --target sm_90", family), ": inaccurate: ")
 end)

@@ -1,6 +1,6 @@
 /* The stack machine of a pack's recipes. */
 
-#include "formula.h"
+#include "base/formula.h"
 
 #include "../unit/testing.h"
 

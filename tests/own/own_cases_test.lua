@@ -1,7 +1,7 @@
 -- The cases that a user's family gets beyond its declared values: numbers, special inputs, layouts and large sizes.
 local t = ...
 
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local own = assert(loadfile(t.source .. "/tests/own/support.lua"))(t)
 
 local EACH, expect = own.EACH, own.expect

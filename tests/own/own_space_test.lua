@@ -4,7 +4,7 @@ local t = ...
 local combinations = require("generator.combinations")
 local files = require("tuning_db.support.files")
 local formula = require("generator.formula")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
 local own = assert(loadfile(t.source .. "/tests/own/support.lua"))(t)
 

@@ -3,7 +3,7 @@
 local t = ...
 
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 
 -- CMake cannot work under a test's own directory.
 local scratch = files.scratch()

@@ -2,7 +2,7 @@
 local t = ...
 
 local families = require("generator.families")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local space = require("generator.space")
 local targets = require("generator.targets")
 

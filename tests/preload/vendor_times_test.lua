@@ -3,8 +3,8 @@ local t = ...
 
 local claims = require("tuning_db.ship.claims")
 local files = require("tuning_db.support.files")
-local find_ceilings = require("tuning_db.vendor.ceilings")
-local lists = require("tuning_db.support.lists")
+local find_ceilings = require("tuning_db.tuner.vendor.ceilings")
+local lists = require("generator.lists")
 local native = require("native")
 local support = assert(loadfile(t.source .. "/tests/preload/support.lua"))(t)
 local targets = require("generator.targets")

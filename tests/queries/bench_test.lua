@@ -2,10 +2,10 @@
 local t = ...
 
 local faults = dofile(t.source .. "/tests/support/faults.lua")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
 local support = assert(loadfile(t.source .. "/tests/queries/support.lua"))(t)
-local values = require("tuning_db.cli.option_values")
+local values = require("tuning_db.cli.common.option_values")
 
 local function bench(...)
     return support.json(0, "bench --device host -i 2", ...)

@@ -1,16 +1,16 @@
 -- hone export and hone import: records, and the T4 format.
 local t = ...
 
-local Intake = require("tuning_db.exchange.intake")
+local Intake = require("tuning_db.queries.exchange.intake")
 local Store = require("tuning_db.store.database")
 local faults = dofile(t.source .. "/tests/support/faults.lua")
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
 local record_file = require("tuning_db.store.record_file")
 local shipping = assert(loadfile(t.source .. "/tests/support/shipping.lua"))(t)
 local support = assert(loadfile(t.source .. "/tests/queries/support.lua"))(t)
-local t4 = require("tuning_db.exchange.t4")
+local t4 = require("tuning_db.queries.exchange.t4")
 
 local FOREIGN = [[
 {"schema_version": "1.0.0", "metadata": {"timeunit": "miliseconds"}, "results": [

@@ -1,10 +1,10 @@
 -- Databases for the tests of questions and of moving results.
 local t = ...
 
-local Intake = require("tuning_db.exchange.intake")
+local Intake = require("tuning_db.queries.exchange.intake")
 local Store = require("tuning_db.store.database")
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
 local shipping = assert(loadfile(t.source .. "/tests/support/shipping.lua"))(t)
 

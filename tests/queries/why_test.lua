@@ -2,7 +2,7 @@
 local t = ...
 
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local shipping = assert(loadfile(t.source .. "/tests/support/shipping.lua"))(t)
 local support = assert(loadfile(t.source .. "/tests/queries/support.lua"))(t)
 

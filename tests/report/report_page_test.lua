@@ -1,6 +1,6 @@
 local t = ...
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 
 local database = dofile(t.source .. "/tests/report/databases.lua")
 local browser = dofile(t.source .. "/tests/report/browser.lua").start(os.getenv("HONE_CHROMIUM"))

@@ -1,7 +1,7 @@
 -- Workloads that are read without a mistake, and a reader of texts.
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
-local read = require("tuning_db.workload.reader")
+local lists = require("generator.lists")
+local read = require("tuning_db.cli.workload.reader")
 
 local samples = {}
 

@@ -1,6 +1,6 @@
 /* An application that never destroys its handle. For each N BATCH CALLS among its arguments it factorises so
  * many batches, and prints the variant that ran. With none it makes a few calls of other kinds. */
-#include "failure.h"
+#include "base/failure.h"
 
 #include <stdio.h>
 #include <stdlib.h>

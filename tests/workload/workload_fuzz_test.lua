@@ -1,8 +1,8 @@
 -- Damaged workloads, from a fixed seed. HONE_FUZZ_ROUNDS asks for a longer run.
 local t = ...
 
-local groups = require("tuning_db.workload.groups")
-local lists = require("tuning_db.support.lists")
+local groups = require("tuning_db.cli.workload.groups")
+local lists = require("generator.lists")
 local samples = dofile(t.source .. "/tests/workload/samples.lua")
 
 local ROUNDS = tonumber(os.getenv("HONE_FUZZ_ROUNDS")) or 1500

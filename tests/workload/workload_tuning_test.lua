@@ -2,8 +2,8 @@
 local t = ...
 
 local files = require("tuning_db.support.files")
-local groups = require("tuning_db.workload.groups")
-local lists = require("tuning_db.support.lists")
+local groups = require("tuning_db.cli.workload.groups")
+local lists = require("generator.lists")
 local native = require("native")
 local samples = dofile(t.source .. "/tests/workload/samples.lua")
 

@@ -1,7 +1,7 @@
 /* Devices. */
 #include "devices.h"
 #include "backends/host/executor.h"
-#include "gate/speeds.h"
+#include "tuner/speeds.h"
 #include <device.h>
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* The records of a pack, for the Lua that writes them. Their layout is whatever the compiler makes of the
  * structs that the library reads, so only their fields' names are repeated here. */
+#include "base/pack.h"
 #include "bindings.h"
 #include "linked_packs.h"
-#include "pack.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "devices.h"
 #include "gate/observer/observer.h"
 #include "gate/probe.h"
-#include "vendor/rival.h"
+#include "tuner/vendor/rival.h"
 
 #define TRIAL "hone.trial"
 #define RIVAL "hone.rival"
@@ -111,10 +111,12 @@ static int run_trial(lua_State *lua) {
     struct finding finding = {0};
     double microseconds = 0;
     struct trial *trial = check_object(lua, 1, TRIAL);
-    if (lua_isnoneornil(lua, 2))
+    if (lua_isnoneornil(lua, 2)) {
         trial_run(trial, &microseconds, &finding);
-    else
-        trial_run_rival(trial, check_object(lua, 2, RIVAL), &microseconds, &finding);
+    } else {
+        const struct substitute rival = rival_as_substitute(check_object(lua, 2, RIVAL));
+        trial_run_substitute(trial, &rival, &microseconds, &finding);
+    }
     push_finding(lua, &finding);
     set_number(lua, "time_us", microseconds);
     return 1;

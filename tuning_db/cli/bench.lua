@@ -1,15 +1,15 @@
 local Builder = require("tuning_db.compile.builder")
-local Pool = require("tuning_db.tuner.pool")
-local Prediction = require("tuning_db.query.prediction")
+local Pool = require("tuning_db.gate.pool")
+local Prediction = require("tuning_db.queries.prediction")
 local Survey = require("tuning_db.gate.survey")
 local calls = require("tuning_db.cli.calls")
-local choices = require("tuning_db.cli.choices")
-local cli_options = require("tuning_db.cli.options")
+local choices = require("tuning_db.cli.common.choices")
+local cli_options = require("tuning_db.cli.common.options")
 local elements = require("generator.elements")
 local errors = require("tuning_db.support.errors")
-local lists = require("tuning_db.support.lists")
-local output = require("tuning_db.cli.output")
-local problems = require("tuning_db.problems")
+local lists = require("generator.lists")
+local output = require("tuning_db.cli.common.output")
+local problems = require("tuning_db.gate.problems")
 local records = require("tuning_db.store.records")
 local shipped = require("tuning_db.gate.shipped")
 local space = require("generator.space")
@@ -148,7 +148,7 @@ local function measure(time, list, facts, options)
         local request =
             { action = "screen", shape = call.shape, samples = options.iters or SAMPLES, indirect = indirect }
         for _, finding in ipairs(time(call, lists.merge(request, { gentle = facts.integrated }))) do
-            local row, problem = lists.merge(call, finding, { device = facts.name }), problems(call.routine)
+            local row, problem = lists.merge(call, finding, { device = facts.name }), problems[call.routine]
             row.time_us = row.status == "passed" and row.time_us or nil
             row.gb_per_s = row.time_us and problem.bytes(call.shape, elements[call.type]) / row.time_us / 1000
             row.gflop_per_s = row.time_us and problem.flops(call.shape, elements[call.type]) / row.time_us / 1000

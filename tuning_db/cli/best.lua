@@ -1,7 +1,7 @@
 local Store = require("tuning_db.store.database")
-local cli_options = require("tuning_db.cli.options")
-local leaders = require("tuning_db.query.leaders")
-local output = require("tuning_db.cli.output")
+local cli_options = require("tuning_db.cli.common.options")
+local leaders = require("tuning_db.queries.leaders")
+local output = require("tuning_db.cli.common.output")
 local winners = require("tuning_db.cli.winners")
 
 ---@type Command

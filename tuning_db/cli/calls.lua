@@ -2,9 +2,9 @@
 
 local Store = require("tuning_db.store.database")
 local errors = require("tuning_db.support.errors")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
-local sizes = require("tuning_db.own.sizes")
+local sizes = require("tuning_db.families.sizes")
 
 local DEFAULTS = { batch = 1, nrhs = 1, upper = 0, row_major = 0 }
 

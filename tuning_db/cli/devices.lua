@@ -1,6 +1,6 @@
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
-local tables = require("tuning_db.cli.tables")
+local tables = require("tuning_db.cli.common.tables")
 
 ---@type Command
 return {

@@ -1,13 +1,13 @@
 local Store = require("tuning_db.store.database")
-local cli_options = require("tuning_db.cli.options")
-local compare = require("tuning_db.query.comparison")
+local cli_options = require("tuning_db.cli.common.options")
+local compare = require("tuning_db.queries.comparison")
 local errors = require("tuning_db.support.errors")
-local leaders = require("tuning_db.query.leaders")
-local lists = require("tuning_db.support.lists")
+local leaders = require("tuning_db.queries.leaders")
+local lists = require("generator.lists")
 local native = require("native")
-local output = require("tuning_db.cli.output")
-local selection = require("tuning_db.query.selection")
-local values = require("tuning_db.cli.option_values")
+local output = require("tuning_db.cli.common.output")
+local selection = require("tuning_db.queries.selection")
+local values = require("tuning_db.cli.common.option_values")
 
 local TOLERANCE = 0.03
 

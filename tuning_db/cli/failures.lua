@@ -1,9 +1,9 @@
 local Store = require("tuning_db.store.database")
-local cli_options = require("tuning_db.cli.options")
-local lists = require("tuning_db.support.lists")
+local cli_options = require("tuning_db.cli.common.options")
+local lists = require("generator.lists")
 local native = require("native")
-local output = require("tuning_db.cli.output")
-local selection = require("tuning_db.query.selection")
+local output = require("tuning_db.cli.common.output")
+local selection = require("tuning_db.queries.selection")
 local text = require("tuning_db.support.text")
 
 local MOST_SHOWN = 20

@@ -1,12 +1,12 @@
-local Intake = require("tuning_db.exchange.intake")
+local Intake = require("tuning_db.queries.exchange.intake")
 local Store = require("tuning_db.store.database")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
-local merge = require("tuning_db.exchange.merge")
+local lists = require("generator.lists")
+local merge = require("tuning_db.queries.exchange.merge")
 local native = require("native")
 local record_file = require("tuning_db.store.record_file")
-local t4 = require("tuning_db.exchange.t4")
+local t4 = require("tuning_db.queries.exchange.t4")
 local text = require("tuning_db.support.text")
 
 -- A file is held in memory, which takes about ten times its size.

@@ -1,10 +1,10 @@
 -- The `hone` program: finds the command, and turns errors into messages and exit codes.
 
 local errors = require("tuning_db.support.errors")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local names = require("tuning_db.support.names")
 local native = require("native")
-local options = require("tuning_db.cli.options")
+local options = require("tuning_db.cli.common.options")
 
 local NAMES =
     lists.words("devices new tune ship run build verify bench best why failures diff sql report export import merge")
@@ -50,7 +50,7 @@ local function dispatch(name, words)
     end
     local parsed = options.parse(command, words)
     if parsed.family then
-        require("tuning_db.own").adopt(parsed)
+        require("tuning_db.cli.family_files")(parsed)
     end
     return command.run(parsed)
 end

@@ -1,8 +1,8 @@
 local Store = require("tuning_db.store.database")
 local errors = require("tuning_db.support.errors")
-local lists = require("tuning_db.support.lists")
-local merge = require("tuning_db.exchange.merge")
-local shards = require("tuning_db.cluster.shards")
+local lists = require("generator.lists")
+local merge = require("tuning_db.queries.exchange.merge")
+local shard_commands = require("tuning_db.cli.cluster.shard_commands")
 local text = require("tuning_db.support.text")
 
 ---@param store Store
@@ -12,7 +12,7 @@ local text = require("tuning_db.support.text")
 local function missing_shards(store, words, count)
     local is_present, missing = {}, {}
     for _, row in ipairs(store:run("shard_runs")) do
-        local shard, own_words = shards.read_label(row.process)
+        local shard, own_words = shard_commands.read_label(row.process)
         is_present[shard.index] = is_present[shard.index] or own_words == words and shard.count == count
     end
     for index = 1, count do
@@ -27,7 +27,7 @@ local function print_unfinished(path)
     local store <close> = Store.open(path, "read")
     local searches = {}
     for _, row in ipairs(store:run("awaiting_finals")) do
-        local shard, words = shards.read_label(row.process)
+        local shard, words = shard_commands.read_label(row.process)
         local key = row.device .. " " .. words
         searches[key] = searches[key] or { device = row.device, words = words, count = shard.count, problems = {} }
         searches[key].problems[row.problem] = true
@@ -39,7 +39,8 @@ local function print_unfinished(path)
         end
         local advice = "Winners are still to be named for %d shape%s on %s. On one such device, run:"
         print(advice:format(shapes, shapes == 1 and "" or "s", text.printable(search.device)))
-        print("  " .. text.printable(("hone tune %s %s"):format(search.words, shards.command_line({ "--db", path }))))
+        local database = shard_commands.command_line({ "--db", path })
+        print("  " .. text.printable(("hone tune %s %s"):format(search.words, database)))
     end
 end
 

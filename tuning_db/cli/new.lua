@@ -1,6 +1,6 @@
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
 local ninja = require("generator.ninja")
 
@@ -18,7 +18,7 @@ local function new(options)
     if #options.routines ~= 1 then
         errors.usage("give one name for the family, as in `hone new blur`")
     end
-    local objection = require("tuning_db.own").objection_to_name(name)
+    local objection = require("tuning_db.families").objection_to_name(name)
     if objection then
         errors.usage("%s", objection)
     end
@@ -29,7 +29,7 @@ local function new(options)
     end)
     files.make_directories(options.out or ".")
     for i, file in ipairs(FILES) do
-        files.write(paths[i], (native.embedded("tuning_db/own/text/" .. file[1]):gsub("NAME", name)))
+        files.write(paths[i], (native.embedded("tuning_db/families/text/" .. file[1]):gsub("NAME", name)))
     end
     local family, program = ninja.shell_quote(paths[1]), ninja.shell_quote(paths[4])
     print(("Wrote %s. As they are:\n"):format(table.concat(paths, ", ")))

@@ -1,10 +1,10 @@
 local Store = require("tuning_db.store.database")
-local cli_options = require("tuning_db.cli.options")
+local cli_options = require("tuning_db.cli.common.options")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
 local native = require("native")
-local page = require("tuning_db.report.page")
-local survey = require("tuning_db.report.survey")
+local page = require("tuning_db.queries.report.page")
+local survey = require("tuning_db.queries.report.survey")
 
 ---@param options table
 local function report(options)

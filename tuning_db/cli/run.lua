@@ -1,8 +1,8 @@
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
 local native = require("native")
-local preloadable = require("tuning_db.vendor.preloadable")
-local tallies = require("tuning_db.vendor.tallies")
+local preloadable = require("tuning_db.ship.preloadable")
+local tallies = require("tuning_db.cli.tallies")
 
 --- Shows now whether it can be written, and gives a path that holds wherever the program goes.
 ---@param path string

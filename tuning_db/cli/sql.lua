@@ -1,6 +1,6 @@
 local Store = require("tuning_db.store.database")
 local errors = require("tuning_db.support.errors")
-local output = require("tuning_db.cli.output")
+local output = require("tuning_db.cli.common.output")
 
 ---@param options table
 local function sql(options)

@@ -1,21 +1,22 @@
 local Builder = require("tuning_db.compile.builder")
 local Run = require("tuning_db.tuner.run")
-local Status = require("tuning_db.cluster.status")
-local campaign = require("tuning_db.cluster.campaign")
-local choices = require("tuning_db.cli.choices")
-local cli_options = require("tuning_db.cli.options")
+local Status = require("tuning_db.cli.cluster.status")
+local campaign = require("tuning_db.cli.cluster.campaign")
+local choices = require("tuning_db.cli.common.choices")
+local cli_options = require("tuning_db.cli.common.options")
 local errors = require("tuning_db.support.errors")
-local kinds = require("tuning_db.cluster.kinds")
-local lists = require("tuning_db.support.lists")
+local kinds = require("tuning_db.cli.cluster.kinds")
+local lists = require("generator.lists")
 local native = require("native")
-local plan_errands = require("tuning_db.workload.plan")
-local read_workload = require("tuning_db.workload.reader")
-local report = require("tuning_db.workload.report")
+local plan_errands = require("tuning_db.cli.workload.plan")
+local read_workload = require("tuning_db.cli.workload.reader")
+local report = require("tuning_db.cli.workload.report")
 local results = require("tuning_db.cli.tune_results")
-local schedule = require("tuning_db.workload.schedule")
+local schedule = require("tuning_db.cli.workload.schedule")
+local shard_commands = require("tuning_db.cli.cluster.shard_commands")
 local space = require("generator.space")
 local targets = require("generator.targets")
-local task_databases = require("tuning_db.cluster.task_databases")
+local task_databases = require("tuning_db.cli.cluster.task_databases")
 
 --- A --shape picks the tuned shapes that stand for its values.
 ---@param tuning TuningShape
@@ -146,6 +147,7 @@ local function tune_here(options)
     if not chosen[1] then
         errors.fail("--kind %s: there is only %s", options.kind, table.concat(lists.pluck(found, "name"), ", "))
     end
+    options.shard_label = options.shard and shard_commands.label(options)
     local calls, called
     if options.workload then
         calls, called = wanted_calls(options)

@@ -1,7 +1,7 @@
 -- What `hone tune` prints of a run.
 
-local leaders = require("tuning_db.query.leaders")
-local lists = require("tuning_db.support.lists")
+local leaders = require("tuning_db.queries.leaders")
+local lists = require("generator.lists")
 local native = require("native")
 local notes = require("tuning_db.gate.notes")
 local winner_table = require("tuning_db.cli.winners")

@@ -1,13 +1,13 @@
 local Builder = require("tuning_db.compile.builder")
 local HostGate = require("tuning_db.gate.host_gate")
-local Pool = require("tuning_db.tuner.pool")
+local Pool = require("tuning_db.gate.pool")
 local calls = require("tuning_db.cli.calls")
-local choices = require("tuning_db.cli.choices")
-local cli_options = require("tuning_db.cli.options")
+local choices = require("tuning_db.cli.common.choices")
+local cli_options = require("tuning_db.cli.common.options")
 local errors = require("tuning_db.support.errors")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local notes = require("tuning_db.gate.notes")
-local problems = require("tuning_db.problems")
+local problems = require("tuning_db.gate.problems")
 local space = require("generator.space")
 local targets = require("generator.targets")
 local tasks = require("tuning_db.support.tasks")
@@ -28,7 +28,7 @@ local function narrowed(variant, shape)
     for name, value in pairs(shape) do
         serves[name] = { value, value }
     end
-    return shape[variant.family.extent] ~= 0 and problems(variant.family.routine).sweep(serves)[1] and serves or nil
+    return shape[variant.family.extent] ~= 0 and problems[variant.family.routine].sweep(serves)[1] and serves or nil
 end
 
 ---@class Verifier
@@ -48,7 +48,7 @@ local function examine(verifier, variant, serves)
     local family = variant.family
     if verifier.pool and options.shape and (family.own or options.shape[family.extent]) then
         local shape = family.own and calls.whole_shape(family, options.shape)
-            or lists.merge(problems(family.routine).corners(serves)[1], options.shape)
+            or lists.merge(problems[family.routine].corners(serves)[1], options.shape)
         finding = verifier.pool:ask(verifier.builder, variant, { action = "screen", shape = shape })
     else
         gate.asked = options.shape

@@ -2,10 +2,10 @@
 
 local Survey = require("tuning_db.gate.survey")
 local calls = require("tuning_db.cli.calls")
-local choices = require("tuning_db.cli.choices")
+local choices = require("tuning_db.cli.common.choices")
 local errors = require("tuning_db.support.errors")
 local families = require("generator.families")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
 local report = require("tuning_db.gate.report")
 local shipped = require("tuning_db.gate.shipped")

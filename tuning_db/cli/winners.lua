@@ -1,7 +1,7 @@
 -- Prints winners against their baselines and their devices' limits.
 
-local lists = require("tuning_db.support.lists")
-local output = require("tuning_db.cli.output")
+local lists = require("generator.lists")
+local output = require("tuning_db.cli.common.output")
 local text = require("tuning_db.support.text")
 
 ---@type Column[]

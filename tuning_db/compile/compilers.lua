@@ -4,7 +4,7 @@ local Process = require("tuning_db.support.process")
 local compilation = require("generator.compilation")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 
 ---@class Compiler
 ---@field command string[] the program and its flags

@@ -3,7 +3,7 @@
 local Preprocessor = require("tuning_db.compile.preprocessor")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
 
 ---@class Included

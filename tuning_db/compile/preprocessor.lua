@@ -3,7 +3,7 @@
 local Process = require("tuning_db.support.process")
 local compilation = require("generator.compilation")
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
 
 ---@class Preprocessor

@@ -1,7 +1,7 @@
 -- What an AMD code object says that a kernel needs, from the MessagePack note that the loader reads.
 
 local errors = require("tuning_db.support.errors")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
 
 local KEYS = {

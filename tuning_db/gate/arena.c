@@ -1,6 +1,6 @@
 #include "arena.h"
 
-#include "failure.h"
+#include "base/failure.h"
 
 #include <assert.h>
 

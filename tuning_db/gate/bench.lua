@@ -1,11 +1,11 @@
 -- A worker's device with kernels loaded: turns cases into trials and runs them.
 
 local layout = require("tuning_db.gate.layout")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
-local own = require("tuning_db.own.problem")
-local pack = require("tuning_db.ship.pack")
-local sizes = require("tuning_db.own.sizes")
+local own = require("tuning_db.gate.own.problem")
+local pack = require("tuning_db.compile.pack")
+local sizes = require("tuning_db.families.sizes")
 local value_types = require("generator.value_types")
 
 -- As a float this is NaN, so whatever is computed from it shows.

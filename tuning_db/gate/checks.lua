@@ -2,7 +2,7 @@
 
 local Inspection = require("tuning_db.gate.inspection")
 local layout_cases = require("tuning_db.gate.layout_cases")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
 local notes = require("tuning_db.gate.notes")
 

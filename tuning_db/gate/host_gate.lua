@@ -3,9 +3,9 @@
 -- present.
 
 local GATE_VERSION = require("tuning_db.gate.version")
-local Pool = require("tuning_db.tuner.pool")
+local Pool = require("tuning_db.gate.pool")
 local cache = require("tuning_db.compile.cache")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local modelling = require("tuning_db.gate.modelling")
 local native = require("native")
 local notes = require("tuning_db.gate.notes")

@@ -1,8 +1,8 @@
 -- One kernel's way through some of the gate's checks: it runs cases, compares their results, and keeps the summary.
 
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local notes = require("tuning_db.gate.notes")
-local problems = require("tuning_db.problems")
+local problems = require("tuning_db.gate.problems")
 
 local REPEATS_UNDER_LOAD = 3
 
@@ -217,7 +217,7 @@ function Inspection.run(bench, serves, steps)
     local inspection = setmetatable({
         bench = bench,
         kernel = bench.kernel,
-        problem = problems(bench.kernel.routine),
+        problem = problems[bench.kernel.routine],
         serves = serves,
         summary = { status = "passed", cases = 0 },
         notes = { unmodelled = bench.kernel.own and bench.kernel.own.is_for_vendor and notes.FOR_VENDOR or nil },

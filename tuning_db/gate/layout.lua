@@ -1,9 +1,9 @@
 -- The leading dimensions, strides and alignments of a case. Each operand gets its own, so that none can stand in for
 -- another.
 
-local lists = require("tuning_db.support.lists")
-local problems = require("tuning_db.problems")
-local sizes = require("tuning_db.own.sizes")
+local lists = require("generator.lists")
+local problems = require("tuning_db.gate.problems")
+local sizes = require("tuning_db.families.sizes")
 local value_types = require("generator.value_types")
 
 -- A far step is this many elements longer, or as near as its type and the host's addresses allow.
@@ -18,7 +18,7 @@ local layout = {}
 ---@param shape Shape
 ---@return Argument[]
 function layout.operands(kernel, shape)
-    local amend = problems(kernel.routine).amend
+    local amend = problems[kernel.routine].amend
     return lists.map(kernel.arguments, function(argument)
         return argument.direction and (amend and amend(argument, shape) or argument)
     end)
@@ -114,7 +114,7 @@ end
 ---@return Shape on_host
 ---@return Shape placed
 function layout.scalars(kernel, case)
-    local grow = problems(kernel.routine).grow
+    local grow = problems[kernel.routine].grow
     local shape = grow and grow(kernel, case.shape, case.items or 1)
         or lists.merge(case.shape, { [kernel.extent] = case.items })
     local on_host = scalars(kernel, case, shape)

@@ -1,8 +1,8 @@
 -- Cases that lay ordinary inputs out in every way that a routine takes, and further apart than 32 bits can count.
 
 local layout = require("tuning_db.gate.layout")
-local lists = require("tuning_db.support.lists")
-local problems = require("tuning_db.problems")
+local lists = require("generator.lists")
+local problems = require("tuning_db.gate.problems")
 
 -- No GPU holds more, so no batch is larger.
 local MOST_BYTES = 1 << 40
@@ -48,7 +48,7 @@ end
 ---@param serves Ranges
 ---@return Case[]
 function layout_cases.near(kernel, serves)
-    local samples, cases = problems(kernel.routine).typical(serves, kernel), {}
+    local samples, cases = problems[kernel.routine].typical(serves, kernel), {}
     for shift, form in ipairs(samples[1] and forms_of(kernel) or {}) do
         for _, sample in ipairs(samples) do
             table.insert(cases, lists.merge(sample, form, { padding = 4 - shift, misaligned = shift }))
@@ -96,7 +96,7 @@ end
 ---@param serves Ranges
 ---@return Case[]
 function layout_cases.far(bench, serves)
-    local kernel, problem, cases = bench.kernel, problems(bench.kernel.routine), {}
+    local kernel, problem, cases = bench.kernel, problems[bench.kernel.routine], {}
     for _, sample in ipairs((problem.narrow or problem.typical)(serves, kernel)) do
         local operands = layout.operands(kernel, sample.shape)
         for padding = 0, lists.pluck(operands, "leading")[1] and 1 or -1 do

@@ -3,7 +3,7 @@
 
 local Preprocessor = require("tuning_db.compile.preprocessor")
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local space = require("generator.space")
 local targets = require("generator.targets")
 

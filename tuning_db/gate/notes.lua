@@ -1,6 +1,6 @@
 -- What a pass leaves open. A verdict's `detail` is its notes, one after another.
 
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 
 ---@class Notes
 ---@field unmodelled? string why the host executor cannot vouch for the kernel

@@ -1,6 +1,6 @@
 #include "operand.h"
 
-#include "problems/problem.h"
+#include "gate/problems/problem.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -242,10 +242,6 @@ hone_status operand_check_repetitions(const struct operand *operand, hone_handle
         *alike = memcmp(spare, operand->window + operand->period, operand->period) == 0;
     }
     return HONE_SUCCESS;
-}
-
-bool bytes_are_all(unsigned char value, const unsigned char *bytes, size_t count) {
-    return count == 0 || (*bytes == value && memcmp(bytes, bytes + 1, count - 1) == 0);
 }
 
 hone_status operand_check_surroundings(const struct operand *operand, hone_handle handle,

@@ -10,9 +10,6 @@
 #include "handle.h"
 #include "placement.h"
 
-/* One more than a prime, so that the pattern does not line up with blocks or forced grids. */
-enum { MAX_KINDS = 12 };
-
 enum { GUARD_BYTES = 4096 };
 
 struct operand_layout {
@@ -77,7 +74,6 @@ hone_status operand_check_repetitions(const struct operand *operand, hone_handle
 hone_status operand_check_surroundings(const struct operand *operand, hone_handle handle,
                                        const char **damage);
 
-bool bytes_are_all(unsigned char value, const unsigned char *bytes, size_t count);
 bool operand_padding_is_intact(const struct operand *operand, const unsigned char *slot);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef HONE_PLACEMENT_H
 #define HONE_PLACEMENT_H
 
-#include "problems/problem.h"
+#include "gate/problems/problem.h"
 
 /* An argument's magnitude, or `otherwise` if the position is PACK_NONE. */
 size_t placement_extent(const union argument *arguments, int32_t position, size_t otherwise);

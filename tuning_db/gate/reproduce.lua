@@ -1,6 +1,6 @@
 -- The command that shows a rejection again.
 
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
 local ninja = require("generator.ninja")
 

@@ -7,10 +7,10 @@ local elements = require("generator.elements")
 local errors = require("tuning_db.support.errors")
 local families = require("generator.families")
 local files = require("tuning_db.support.files")
-local linked_packs = require("tuning_db.ship.linked_packs")
-local lists = require("tuning_db.support.lists")
+local linked_packs = require("tuning_db.compile.linked_packs")
+local lists = require("generator.lists")
 local native = require("native")
-local timing = require("tuning_db.tuner.timing")
+local native_pack = require("native_pack")
 
 local shipped = {}
 
@@ -27,7 +27,7 @@ end
 ---@return string version
 function shipped.attach(device, architecture, path)
     local bytes = files.read(path)
-    if bytes:find("^HONEPACK") then
+    if bytes:find("^" .. native_pack.magic) then
         device:attach(nil, path)
         return ("pack+%016x"):format(native.hash(bytes))
     end
@@ -65,8 +65,9 @@ end
 ---@field own? table the rest of a user's kernel
 
 ---@param bench Bench
+---@param screen fun(bench: Bench, request: table): Finding times a kernel, which is not the gate's business
 ---@return fun(request: LibraryRequest): table
-function shipped.examiner(bench)
+function shipped.examiner(bench, screen)
     local version, kernels
     return function(request)
         if not version then
@@ -91,7 +92,7 @@ function shipped.examiner(bench)
         end
         return bench:load(kernel)
             or request.action == "call" and checks.call(bench, request.shape)
-            or request.action == "screen" and timing.screen(bench, request)
+            or request.action == "screen" and screen(bench, request)
             or request.action == "light" and checks.light(bench, kernel.serves)
             or request.action == "brief" and checks.brief(bench, kernel.serves)
             or checks.full(bench, kernel.serves)

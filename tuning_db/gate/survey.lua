@@ -1,12 +1,12 @@
 -- Checks the kernels of a shipped library on one device, through workers that shipped.lua serves.
 
-local Pool = require("tuning_db.tuner.pool")
-local Progress = require("tuning_db.tuner.progress")
+local Pool = require("tuning_db.gate.pool")
+local Progress = require("tuning_db.support.progress")
 local errors = require("tuning_db.support.errors")
 local families = require("generator.families")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
-local own_kernels = require("tuning_db.own.shipped_kernels")
+local own_kernels = require("tuning_db.gate.own.shipped_kernels")
 local space = require("generator.space")
 local tasks = require("tuning_db.support.tasks")
 

@@ -3,7 +3,6 @@
 #include "backends/host/executor.h"
 #include "operand.h"
 #include "scratch_watch.h"
-#include "vendor/rival.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -206,14 +205,15 @@ static hone_status call(const struct trial *trial) {
     return trial->problem->call(trial->handle, trial->routine, trial->type, trial->placed);
 }
 
-static hone_status restore_and_time(struct trial *trial, const struct rival *rival, double *microseconds) {
+static hone_status restore_and_time(struct trial *trial, const struct substitute *substitute,
+                                    double *microseconds) {
     struct device *device = &trial->handle->device;
     TRY(restore(trial));
     /* This also keeps a GPU busy while the call is queued, so the time leaves out the host's part. */
     if (trial->flush)
         TRY(device->backend->fill(device, trial->flush, 0, trial->flush_bytes));
     TRY(device->backend->start_timer(device));
-    TRY(rival ? rival_call(rival) : call(trial));
+    TRY(substitute ? substitute->call(substitute->context) : call(trial));
     return device->backend->stop_timer(device, microseconds);
 }
 
@@ -247,11 +247,11 @@ void trial_observe(struct trial *trial, bool watches_accesses, uint64_t most_ste
         REJECT(finding, "skipped", "it takes the host executor too long");
 }
 
-void trial_run_rival(struct trial *trial, struct rival *rival, double *microseconds,
-                     struct finding *finding) {
-    hone_status status = rival_prepare(rival, trial->placed);
+void trial_run_substitute(struct trial *trial, const struct substitute *substitute, double *microseconds,
+                          struct finding *finding) {
+    hone_status status = substitute->prepare(substitute->context, trial->placed);
     if (status == HONE_SUCCESS)
-        status = restore_and_time(trial, rival, microseconds);
+        status = restore_and_time(trial, substitute, microseconds);
     trial_judge_status(&trial->handle->device, status, finding);
 }
 

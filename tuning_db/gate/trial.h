@@ -4,8 +4,8 @@
 #define HONE_TRIAL_H
 
 #include "arena.h"
+#include "gate/problems/problem.h"
 #include "handle.h"
-#include "problems/problem.h"
 
 struct trial_plan {
     const char *routine, *type, *input;
@@ -37,9 +37,16 @@ void trial_run(struct trial *trial, double *microseconds, struct finding *findin
 /* The same for a twin, without a time. A call that is given up is skipped. */
 void trial_observe(struct trial *trial, bool watches_accesses, uint64_t most_steps, struct finding *finding);
 
-/* The same with the vendor's function in hone's place. Its results are not for inspection. */
-struct rival;
-void trial_run_rival(struct trial *trial, struct rival *rival, double *microseconds, struct finding *finding);
+/* A function to be timed in the routine's place, such as a vendor's. `prepare` gets the operands first. */
+struct substitute {
+    hone_status (*prepare)(void *context, const union argument *arguments);
+    hone_status (*call)(void *context);
+    void *context;
+};
+
+/* Like trial_run, but the results are not for inspection. */
+void trial_run_substitute(struct trial *trial, const struct substitute *substitute, double *microseconds,
+                          struct finding *finding);
 
 /* Checks what the last run left, all of it or the two ends of the batch, and returns a hash of that. */
 uint64_t trial_inspect(struct trial *trial, bool ends_only, struct finding *finding);

@@ -1,10 +1,10 @@
 -- The gate's version: a hash of its source. A pass counts only for the gate that gave it.
 
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
 
-local FOLDERS = { "tuning_db/gate/", "tuning_db/problems/", "tuning_db/own/", "runtime/backends/host/" }
-local PRELUDE = { "templates/prelude/host.h", "templates/prelude/observed.h" }
+local FOLDERS = { "tuning_db/gate/", "tuning_db/families/", "runtime/backends/host/" }
+local FILES = { "tuning_db/compile/references.lua", "templates/prelude/host.h", "templates/prelude/observed.h" }
 
 local paths = lists.filter(native.list_embedded(), function(path)
     return lists.filter(FOLDERS, function(folder)
@@ -14,4 +14,4 @@ end)
 table.sort(paths)
 
 -- Of 48 bits, so that any reader of JSON keeps it exact. 0 stands for no gate.
-return native.hash(table.concat(lists.map(lists.extend(paths, PRELUDE), native.embedded))) >> 16 | 1 << 47
+return native.hash(table.concat(lists.map(lists.extend(paths, FILES), native.embedded))) >> 16 | 1 << 47

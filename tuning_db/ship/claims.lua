@@ -1,7 +1,7 @@
 -- The contests that speak for one family in one type on one target, and the variants that could serve each.
 
 local GATE_VERSION = require("tuning_db.gate.version")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local records_module = require("tuning_db.store.records")
 local space = require("generator.space")
 

@@ -1,8 +1,8 @@
 -- What a plan comes to: its decision tables, its kernels, and the pack that holds them within the size limit.
 
 local claims = require("tuning_db.ship.claims")
-local lists = require("tuning_db.support.lists")
-local pack = require("tuning_db.ship.pack")
+local lists = require("generator.lists")
+local pack = require("tuning_db.compile.pack")
 
 -- With the runtime and the host's kernels, a library for one target then stays within 10 MB.
 local MOST_BYTES = 9000000

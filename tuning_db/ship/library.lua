@@ -3,10 +3,10 @@
 local Process = require("tuning_db.support.process")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
-local linked_packs = require("tuning_db.ship.linked_packs")
-local lists = require("tuning_db.support.lists")
+local linked_packs = require("tuning_db.compile.linked_packs")
+local lists = require("generator.lists")
 local native = require("native")
-local preloadable = require("tuning_db.vendor.preloadable")
+local preloadable = require("tuning_db.ship.preloadable")
 
 local SONAME = "libhone.so.0"
 

@@ -3,7 +3,7 @@
 
 local GATE_VERSION = require("tuning_db.gate.version")
 local contents = require("tuning_db.ship.contents")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
 
 local FORMAT = 1

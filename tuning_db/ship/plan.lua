@@ -1,13 +1,13 @@
 -- Decides what ships: for each target, family and type its baseline, its checks, and the winners that earn a place.
 
 local GATE_VERSION = require("tuning_db.gate.version")
-local Progress = require("tuning_db.tuner.progress")
+local Progress = require("tuning_db.support.progress")
 local approve = require("tuning_db.ship.approval")
 local built_in = require("generator.families")
 local check_families = require("generator.families.checks")
 local claims = require("tuning_db.ship.claims")
 local errors = require("tuning_db.support.errors")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local prune = require("tuning_db.ship.pruning")
 local space = require("generator.space")
 local tasks = require("tuning_db.support.tasks")

@@ -1,6 +1,6 @@
 -- Serves every claim with few variants. All the offers of a claim are near enough to its best.
 
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 
 ---@param claim Claim
 ---@param kept table<Variant, boolean>

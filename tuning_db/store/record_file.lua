@@ -3,7 +3,7 @@
 local errors = require("tuning_db.support.errors")
 local fields = require("tuning_db.support.fields")
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
 
 local FORMAT = 1

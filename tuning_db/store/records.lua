@@ -2,8 +2,8 @@
 
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
-local limits = require("tuning_db.query.limits")
-local lists = require("tuning_db.support.lists")
+local limits = require("tuning_db.store.limits")
+local lists = require("generator.lists")
 local native = require("native")
 local record_file = require("tuning_db.store.record_file")
 local text = require("tuning_db.support.text")

@@ -1,6 +1,6 @@
 -- Checks the fields of an object from one of hone's own JSON files.
 
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 
 ---@param test fun(value: any): any
 ---@return fun(map: any): boolean

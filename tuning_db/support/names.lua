@@ -1,6 +1,6 @@
 -- What to say about a name that is not known.
 
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 
 local MOST_NEAREST, MOST_LISTED, MOST_COMPARED = 3, 40, 64
 

@@ -1,7 +1,7 @@
 -- Coroutines that wait for conditions, so that compiling, checking and timing overlap in straight-line code.
 
 local errors = require("tuning_db.support.errors")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
 
 local POLL_SECONDS = 0.01

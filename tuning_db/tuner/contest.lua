@@ -1,8 +1,8 @@
 -- The candidates for one shape of one type: what is known of them, and which to try next.
 
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
-local problems = require("tuning_db.problems")
+local problems = require("tuning_db.gate.problems")
 local space = require("generator.space")
 
 -- Without a budget, a space up to this size is searched exhaustively, and a larger one this far.
@@ -208,7 +208,7 @@ function Contest:promise(copy_bytes_per_us, launch_us)
     if self.starters_left > 0 then
         return 2 + 1 / (1 + self.tried // 2)
     end
-    local floor_us = launch_us + problems(self.routine).bytes(self.tuning.shape, self.element) / copy_bytes_per_us
+    local floor_us = launch_us + problems[self.routine].bytes(self.tuning.shape, self.element) / copy_bytes_per_us
     local headroom = self.best and math.max(LEAST_HEADROOM, 1 - floor_us / self.best.time_us) or 1
     local cost = 1 + self.device_seconds / CANDIDATE_SECONDS
     return self.weight * headroom / cost / (1 + self.fruitless + self.pending)

@@ -1,7 +1,7 @@
 -- The search phase: candidates are compiled ahead on all cores while one at a time is checked and timed.
 
-local Progress = require("tuning_db.tuner.progress")
-local lists = require("tuning_db.support.lists")
+local Progress = require("tuning_db.support.progress")
+local lists = require("generator.lists")
 local native = require("native")
 local tasks = require("tuning_db.support.tasks")
 

@@ -1,12 +1,12 @@
 -- Naming winners: the finalists are timed again side by side, and the fastest must pass the full gate.
 
-local Progress = require("tuning_db.tuner.progress")
-local lists = require("tuning_db.support.lists")
+local Progress = require("tuning_db.support.progress")
+local lists = require("generator.lists")
 local native = require("native")
 local notes = require("tuning_db.gate.notes")
 local ranking = require("tuning_db.tuner.ranking")
 local tasks = require("tuning_db.support.tasks")
-local vendor_comparison = require("tuning_db.vendor.comparison")
+local vendor_comparison = require("tuning_db.tuner.vendor.comparison")
 
 local INCUMBENT_RANGE = 2
 

@@ -1,7 +1,7 @@
 -- Measures how fast a device multiplies and adds, which limits what the memory does not.
 
 local family = require("generator.families.checks").peak
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local space = require("generator.space")
 local tasks = require("tuning_db.support.tasks")
 

@@ -1,6 +1,6 @@
 -- What a set of samples says, and when one variant has beaten another.
 
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 
 local FINALISTS, FINALIST_RANGE = 3, 1.25
 local LEAST_MARGIN = 0.01

@@ -2,16 +2,16 @@
 
 local Contest = require("tuning_db.tuner.contest")
 local HostGate = require("tuning_db.gate.host_gate")
-local Ledger = require("tuning_db.store.ledger")
-local Team = require("tuning_db.cluster.team")
-local comparison = require("tuning_db.vendor.comparison")
+local Ledger = require("tuning_db.tuner.ledger")
+local Team = require("tuning_db.tuner.team")
+local comparison = require("tuning_db.tuner.vendor.comparison")
 local errors = require("tuning_db.support.errors")
 local exploration = require("tuning_db.tuner.exploration")
 local hold_finals = require("tuning_db.tuner.finals")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local measure_peaks = require("tuning_db.tuner.peaks")
 local native = require("native")
-local shards = require("tuning_db.cluster.shards")
+local shards = require("tuning_db.tuner.shards")
 local space = require("generator.space")
 local targets = require("generator.targets")
 local tasks = require("tuning_db.support.tasks")
@@ -32,6 +32,7 @@ local SHORTEST_ROUND_SECONDS = 1
 ---@field max_memory? integer
 ---@field finals? boolean
 ---@field shard? Shard
+---@field shard_label? string what a shard's run says of itself in the database
 ---@field out? string
 
 ---@class Workload the shapes to tune of one family in one type
@@ -203,7 +204,7 @@ function Run.tune(store, builder, gpus, workloads, options, deadline, conduct)
     run.ledger = Ledger.begin(store, builder, pool, {
         compiler = compiler.version,
         descriptions = descriptions,
-        part = options.shard and shards.label(options) or gpus[2] and ("one of %d GPUs"):format(#gpus) or nil,
+        part = options.shard_label or gpus[2] and ("one of %d GPUs"):format(#gpus) or nil,
         is_task = is_task,
     })
     pool.suspects, pool.is_wary = run.ledger.suspects, is_task or #gpus > 1

@@ -1,8 +1,8 @@
 -- Times kernels inside a worker. Every run has its inputs restored and the caches flushed.
 
 local checks = require("tuning_db.gate.checks")
-local lists = require("tuning_db.support.lists")
-local problems = require("tuning_db.problems")
+local lists = require("generator.lists")
+local problems = require("tuning_db.gate.problems")
 local ranking = require("tuning_db.tuner.ranking")
 
 local SCREENING_SAMPLES, FINAL_SAMPLES, VENDOR_SAMPLES = 5, 15, 7
@@ -33,7 +33,7 @@ end
 ---@return Case
 local function timed_case(bench, shape)
     local items = shape[bench.kernel.extent] or 1
-    return { shape = shape, input = problems(bench.kernel.routine).plain_input, items = items }
+    return { shape = shape, input = problems[bench.kernel.routine].plain_input, items = items }
 end
 
 --- Times a part of the batch to see whether all of it would hold the device too long.

@@ -56,7 +56,7 @@ end
 ---@param max_bytes? integer
 local function serve(device, max_bytes)
     local bench = Bench.open(device, max_bytes, send)
-    local examine_library = shipped.examiner(bench)
+    local examine_library = shipped.examiner(bench, timing.screen)
     for request in next_request do
         local rejection
         if request.kernels then

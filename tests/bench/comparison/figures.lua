@@ -1,14 +1,14 @@
 -- From times to figures: each point's ratio to the peer, share of the limit and gain, and each group's summary.
 
 local elements = require("generator.elements")
-local lists = require("tuning_db.support.lists")
-local problems = require("tuning_db.problems")
+local lists = require("generator.lists")
+local problems = require("tuning_db.gate.problems")
 
 local figures = {}
 
 -- The longest of a launch, the bytes at the speed of a copy, and the operations at the speed of a matrix product.
 local function least_time(point, limits)
-    local problem, element = problems(point.routine), elements[point.type]
+    local problem, element = problems[point.routine], elements[point.type]
     local shape = lists.merge({ batch = 1, nrhs = 1 }, point)
     return math.max(
         limits.launch_us,

@@ -1,7 +1,7 @@
 -- The points that are compared, in groups, each with the goal that the project holds it to.
 
 local here = debug.getinfo(1, "S").source:match("^@(.*/)")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local untuned = dofile(here .. "untuned.lua")
 
 local GIB = 1 << 30

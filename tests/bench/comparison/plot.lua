@@ -3,8 +3,8 @@
 local here = debug.getinfo(1, "S").source:match("^@(.*/)")
 local figures = dofile(here .. "figures.lua")
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
-local scale_of = require("tuning_db.report.scale")
+local lists = require("generator.lists")
+local scale_of = require("tuning_db.queries.report.scale")
 
 local LABELS, PANEL, GAP, TOP, ROW = 215, 235, 22, 48, 22
 

@@ -4,7 +4,7 @@ local here = debug.getinfo(1, "S").source:match("^@(.*/)")
 local Process = require("tuning_db.support.process")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
 
 local SOURCES = "../bench.c main.c gpu.c race.c limits.c solvers.c level1.c conversions.c"

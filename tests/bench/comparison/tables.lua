@@ -2,7 +2,7 @@
 
 local here = debug.getinfo(1, "S").source:match("^@(.*/)")
 local figures = dofile(here .. "figures.lua")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local text = require("tuning_db.support.text")
 
 local MOST_ROWS = 12

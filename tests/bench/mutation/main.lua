@@ -5,7 +5,7 @@
 local here = debug.getinfo(1, "S").source:match("^@(.*/)")
 local Process = require("tuning_db.support.process")
 local files = require("tuning_db.support.files")
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 local native = require("native")
 local sample = dofile(here .. "sample.lua")
 local tasks = require("tuning_db.support.tasks")

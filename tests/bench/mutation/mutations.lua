@@ -1,6 +1,6 @@
 -- The ways in which one line of a template can be made wrong. Lua, comments and substitutions are left alone.
 
-local lists = require("tuning_db.support.lists")
+local lists = require("generator.lists")
 
 local OPERATORS = {
     ["+"] = "-",

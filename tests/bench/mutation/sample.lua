@@ -3,8 +3,8 @@
 
 local here = debug.getinfo(1, "S").source:match("^@(.*/)")
 local Builder = require("tuning_db.compile.builder")
-local choices = require("tuning_db.cli.choices")
-local lists = require("tuning_db.support.lists")
+local choices = require("tuning_db.cli.common.choices")
+local lists = require("generator.lists")
 local mutations_of = dofile(here .. "mutations.lua")
 local native = require("native")
 local targets = require("generator.targets")

@@ -4,7 +4,8 @@
 #ifndef HONE_OBSERVER_H
 #define HONE_OBSERVER_H
 
-#include "problems/problem.h"
+#include "backends/backend.h"
+#include "finding.h"
 #include "region.h"
 
 enum { MOST_CALL_REGIONS = 2 * PACK_MAX_ARGUMENTS + 3 };

@@ -2,7 +2,7 @@
 #ifndef HONE_REGION_H
 #define HONE_REGION_H
 
-#include "failure.h"
+#include "base/failure.h"
 
 #include <stdbool.h>
 

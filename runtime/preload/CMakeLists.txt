@@ -1,0 +1,41 @@
+# The runtime's options hold here too, but this directory has its own place in the build.
+add_compile_options(-ffile-prefix-map=${CMAKE_CURRENT_BINARY_DIR}=.)
+
+foreach(vendor rocm cuda)
+  foreach(part functions wrappers)
+    add_custom_command(OUTPUT ${vendor}_${part}.c
+      COMMAND hone_run_lua ${CMAKE_CURRENT_SOURCE_DIR}/generate.lua ${PROJECT_SOURCE_DIR}
+              runtime/preload/${part}.c.in ${vendor} ${vendor}_${part}.c
+      DEPENDS hone_run_lua generate.lua functions.lua routines.lua ${part}.c.in
+              ${PROJECT_SOURCE_DIR}/generator/lists.lua ${PROJECT_SOURCE_DIR}/generator/template.lua VERBATIM)
+  endforeach()
+endforeach()
+
+# The vendors' functions as data, which the tuner uses too.
+add_library(hone_vendors STATIC vendor.c rocm.c cuda.c rocm_functions.c cuda_functions.c)
+target_include_directories(hone_vendors PRIVATE .)
+target_link_libraries(hone_vendors PUBLIC hone_runtime)
+
+add_library(hone_interception STATIC accounts.c binding.c intercept.c servers.c serving.c)
+add_library(hone_rocm_wrappers OBJECT rocm_wrappers.c hip_reset.c)
+add_library(hone_cuda_wrappers OBJECT cuda_wrappers.c)
+foreach(target hone_interception hone_rocm_wrappers hone_cuda_wrappers)
+  target_include_directories(${target} PRIVATE .)
+  target_link_libraries(${target} PUBLIC hone_vendors)
+endforeach()
+
+# What `hone ship` links with packs: an object with a runtime of its own, whose only global names are the vendor's.
+set(rocm_names rocblas_* rocsolver_* hipsolverDn* hipDeviceReset)
+set(cuda_names cusolverDn*)
+foreach(vendor rocm cuda)
+  list(TRANSFORM ${vendor}_names PREPEND --keep-global-symbol=)
+  add_custom_command(OUTPUT ${vendor}.o
+    COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -o whole_${vendor}.o $<TARGET_OBJECTS:hone_${vendor}_wrappers>
+            $<TARGET_FILE:hone_interception> $<TARGET_FILE:hone_vendors> $<TARGET_FILE:hone_runtime>
+            ${ZSTD_STATIC_LIBRARY}
+    COMMAND ${CMAKE_OBJCOPY} --wildcard ${${vendor}_names} whole_${vendor}.o ${vendor}.o
+    DEPENDS hone_${vendor}_wrappers $<TARGET_OBJECTS:hone_${vendor}_wrappers> hone_interception hone_vendors
+            hone_runtime
+    BYPRODUCTS whole_${vendor}.o COMMAND_EXPAND_LISTS VERBATIM)
+endforeach()
+add_custom_target(hone_preload_objects DEPENDS rocm.o cuda.o)

@@ -1,0 +1,143 @@
+-- A command's help, and the parsing of its words.
+
+local OPTIONS = require("tuning_db.cli.common.option_list")
+local errors = require("tuning_db.support.errors")
+local lists = require("generator.lists")
+local names = require("tuning_db.support.names")
+
+---@class Command
+---@field summary string
+---@field takes_routines? boolean
+---@field operands? string what it takes in place of routines, for the help
+---@field passes_on? boolean the words after -- are another program's, and go into `passed_on`
+---@field sweeps? boolean its sizes may be lists, which go into `sweep` and not into `shape`
+---@field options string[]
+---@field aliases? table<string, string> other spellings of its options
+---@field helps? table<string, string> what an option means to this command
+---@field example string
+---@field run fun(options: table): integer? options by name, with _ for -, and the other words as `routines`
+
+--- An option or an operand as it was typed. The parsed options list them as `given`.
+---@class Given
+---@field name? string
+---@field words string[]
+
+local options = {}
+
+options.COMPILING = { "family", "templates", "cache", "jobs", "hip-compiler", "cuda-compiler", "host-compiler" }
+options.SIZES = { "n", "m", "nrhs", "batch", "uplo", "shape" }
+options.STORED = { device = "a stored name such as gfx90a-104cu, or an architecture" }
+options.FILTERS = lists.extend({ "device", "type" }, options.SIZES)
+
+--- The options of a command, from lists of them.
+---@param ... string[]
+---@return string[]
+function options.of(...)
+    local all = {}
+    for _, list in ipairs({ ... }) do
+        lists.extend(all, list)
+    end
+    return all
+end
+
+---@param name string
+---@return string
+local function spelling(name)
+    return (#name == 1 and "-" or "--") .. name
+end
+
+---@param name string
+---@param command Command
+---@return string
+function options.help(name, command)
+    local operands = command.operands or command.takes_routines and "[ROUTINE...]"
+    local usage = { "usage: hone " .. name, operands or nil }
+    local lines =
+        { table.concat(lists.extend(usage, { command.options[1] and "[OPTIONS]" }), " "), "", command.summary, "" }
+    for _, option in ipairs(command.options) do
+        local synopsis = ("%s %s"):format(spelling(option), OPTIONS[option].value or "")
+        lines[#lines + 1] = ("  %-22s %s"):format(synopsis, (command.helps or {})[option] or OPTIONS[option].help)
+    end
+    return table.concat(lines, "\n") .. (command.options[1] and "\n" or "") .. "\nexample: " .. command.example
+end
+
+---@param name string
+---@param text? string
+---@return any
+local function value_of(name, text)
+    local option = OPTIONS[name]
+    if not option.value then
+        return not text or errors.usage("%s takes no value", spelling(name))
+    elseif not text or text == "" then
+        errors.usage("%s needs a value: %s", spelling(name), option.expected or option.value)
+    end
+    return not option.parse and text
+        or option.parse(assert(text))
+        or errors.usage("%s is '%s'; expected %s", spelling(name), text, option.expected)
+end
+
+---@param command Command
+---@param parsed table
+---@param name string
+---@param value any
+local function store(command, parsed, name, value)
+    local size = OPTIONS[name].size
+    if size and command.sweeps then
+        parsed.sweep = lists.merge(parsed.sweep or {}, { [size] = value })
+    elseif size and #value > 1 then
+        errors.usage("%s takes one value here; only `hone bench` sweeps", spelling(name))
+    elseif size or name == "shape" then
+        parsed.shape = lists.merge(parsed.shape or {}, size and { [size] = value[1] } or value)
+    elseif OPTIONS[name].repeats then
+        parsed[name] = lists.extend(parsed[name] or {}, { value })
+    else
+        parsed[name:gsub("-", "_")] = value
+    end
+end
+
+---@param command Command
+---@param given string[]
+---@return table
+function options.parse(command, given)
+    local parsed, allowed, rest =
+        { routines = {}, given = {} }, lists.merge(command.aliases or {}), lists.extend({}, given)
+    for _, name in ipairs(command.options) do
+        allowed[spelling(name)], allowed["--" .. name] = name, name
+    end
+    while rest[1] do
+        local word = table.remove(rest, 1)
+        local name, text = allowed[word:match("^[^=]*")], word:match("=(.*)")
+        if word == "--" and command.passes_on then
+            parsed.passed_on, rest = rest, {}
+        elseif name then
+            local takes_next = OPTIONS[name].value and not text and rest[1] and not rest[1]:find("^%-%-")
+            table.insert(parsed.given, { name = name, words = { word, takes_next and rest[1] or nil } })
+            store(command, parsed, name, value_of(name, takes_next and table.remove(rest, 1) or text))
+        elseif word:find("^%-%S+$") then
+            errors.usage("unknown option '%s'; %s", word, names.advice(word, lists.map(command.options, spelling)))
+        elseif not (command.takes_routines or command.operands) then
+            errors.usage("unexpected argument '%s'", word)
+        else
+            table.insert(parsed.routines, word)
+            table.insert(parsed.given, { words = { word } })
+        end
+    end
+    return parsed
+end
+
+--- The words that were parsed, up to any --, for another process to be given.
+---@param parsed {given: Given[]}
+---@param ... string the options to leave out
+---@return string[]
+function options.words_without(parsed, ...)
+    local words, is_left_out = {}, {}
+    for _, name in ipairs({ ... }) do
+        is_left_out[name] = true
+    end
+    for _, given in ipairs(parsed.given) do
+        lists.extend(words, is_left_out[given.name] and {} or given.words)
+    end
+    return words
+end
+
+return options

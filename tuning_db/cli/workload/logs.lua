@@ -1,0 +1,133 @@
+-- The lines of hone's trace, of rocBLAS's bench and profile logs, and of rocSOLVER's bench log.
+
+local calls = require("tuning_db.cli.workload.calls")
+local errors = require("tuning_db.support.errors")
+local lists = require("generator.lists")
+local values = require("tuning_db.cli.workload.values")
+
+local TRACE_FORMAT = "1"
+
+---@class LogFormat
+---@field marker string where it starts, behind whatever else is on the line
+---@field layer? "bench"|"profile" rocBLAS may log one call in both
+---@field read fun(text: string): Call[]?, string? nothing for a mere mention; a note for the user. Raises a mistake.
+
+local logs = {}
+
+--- A key that comes twice is the sign of two lines that were written into each other.
+---@param text string
+---@param pattern string captures a key and its value
+---@return table<string, string> by plain key
+local function pairs_in(text, pattern)
+    local found = {}
+    for key, value in text:gmatch(pattern) do
+        local plain = values.plain(key)
+        if found[plain] and calls.FIELDS[plain] then
+            errors.fail("%s comes twice; are two lines mixed?", values.shown(key))
+        end
+        found[plain] = value
+    end
+    return found
+end
+
+---@param found table<string, string>
+---@param keys string the plain keys that matter in this format
+---@return CallFields
+local function fields_of(found, keys)
+    local fields = {}
+    for key in keys:gmatch("%S+") do
+        fields[calls.FIELDS[key]] = found[key] or fields[calls.FIELDS[key]]
+    end
+    return fields
+end
+
+---@param text string
+---@return Call[]?
+---@return string? note
+local function read_bench(text)
+    -- rocBLAS leaves out the space before the -f of rot.
+    local options = text:match("^%a+%-bench%s*(%-.*)")
+    if not options then
+        return nil
+    end
+    -- One option a line, so that a flag does not take the next option for its value.
+    local spaced = (" " .. options):gsub("%s+%-%-?(%a[%w_]*)=?", "\n%1 ")
+    local found = pairs_in(spaced, "\n(%S+) +(%S*)")
+    local fields = fields_of(found, "f function r precision n m nrhs uplo lda ldb incx batch batchcount")
+    local stem = calls.stem(fields.routine or "")
+    fields.type = fields.type or calls.is_routine(stem) and found.atype or nil
+    local type_name = values.type(fields.type or "")
+    if stem ~= "dot" or type_name ~= "c" and type_name ~= "z" then
+        return { calls.of(fields) }
+    end
+    local plain = calls.of(lists.merge(fields, { routine = fields.routine:lower():gsub("dot", "dotu") }))
+    if not fields.routine:lower():find("strided") then
+        return { plain }
+    end
+    local conjugated = calls.of(lists.merge(fields, { routine = "dotc_batched" }))
+    plain.calls, conjugated.calls = 0.5, 0.5
+    return { plain, conjugated },
+        "A bench log does not tell strided dotu from dotc, so each got half of those calls; a profile log does."
+end
+
+---@param text string
+---@return Call[]?
+local function read_profile(text)
+    if not text:find('^rocblas_function"?%s*:') then
+        return nil
+    end
+    local body = errors.check(text:match("^[^}]*%f[}]"), "it ends before its '}'")
+    local found = pairs_in(body:gsub('"', ""), "%f[%w_]([%w_]+)%s*:%s*([^,%s]*)")
+    errors.check(found.callcount, "it has no call_count")
+    return { calls.of(fields_of(found, "rocblasfunction n m lda ldb incx batch batchcount callcount")) }
+end
+
+---@param text string
+---@return Call[]?
+local function read_trace(text)
+    local format = text:match("^hone%-trace/(%d+)")
+    if not format then
+        return nil
+    elseif format ~= TRACE_FORMAT then
+        errors.fail("trace format %s is from a newer hone; this one reads %s", values.shown(format), TRACE_FORMAT)
+    end
+    local found = pairs_in(text, "%s([%w_]+)=(%S*)")
+    errors.check(found.calls, "it ends before its calls=")
+    local call = calls.of_own_family(text)
+        or calls.of(fields_of(found, "routine type n m nrhs upper rowmajor batch calls"))
+    local analysis = (found["function"] or ""):match(".*_analyze$")
+    return { analysis and calls.not_tuned(analysis, "timed with the call that follows", call.calls) or call }
+end
+
+---@type LogFormat[]
+local FORMATS = {
+    { marker = "rocblas-bench", layer = "bench", read = read_bench },
+    { marker = "rocsolver-bench", read = read_bench },
+    { marker = "rocblas_function", layer = "profile", read = read_profile },
+    { marker = "hone-trace/", read = read_trace },
+}
+
+---@param line string
+---@return LogFormat?
+---@return string? text from its marker on
+function logs.recognise(line)
+    for i = 1, #FORMATS do
+        local start = line:find(FORMATS[i].marker, 1, true)
+        if start then
+            return FORMATS[i], line:sub(start)
+        end
+    end
+end
+
+--- For a line of the vendors' other layers, which one to ask for.
+---@param line string
+---@return string? note
+function logs.advice(line)
+    if line:find("rocblas_", 1, true) and line:find("%f[%w_]rocblas_[%w_]+,[%d%u]") then
+        return "rocBLAS's trace layer is not read; ROCBLAS_LAYER=2 or 4 writes a log that is."
+    elseif line:find("- ENTER rocsolver_", 1, true) or line:find("_template: Calls: ", 1, true) then
+        return "rocSOLVER's trace and profile layers are not read; ROCSOLVER_LAYER=2 writes a log that is."
+    end
+end
+
+return logs

@@ -1,0 +1,148 @@
+-- Turns a workload's calls into shapes to tune, whose winners the library will pick for them and for little else.
+
+local Refusals = require("tuning_db.ship.refusals")
+local claims = require("tuning_db.ship.claims")
+local groups = require("tuning_db.cli.workload.groups")
+local lists = require("generator.lists")
+local native = require("native")
+local records = require("tuning_db.store.records")
+local space = require("generator.space")
+
+-- More than any device holds, and far from where counts of bytes would overflow.
+local MOST_BYTES = 2 ^ 42
+
+--- A group of calls, and the contest that is held for it.
+---@class Errand: Group
+---@field workload? Workload with that one shape
+---@field left_out? string why it is not tuned
+---@field spent_us? number all its calls at a measured time
+---@field has_started? boolean
+---@field contest? Contest once the run is over
+
+---@class RuleInForce
+---@field shape Shape
+---@field covers Ranges
+---@field variant? Variant
+---@field is_own? boolean timed on this device
+
+---@generic T
+---@param rules T[]
+---@param shape Shape
+---@return T[]
+local function covering(rules, shape)
+    return lists.filter(rules, function(rule)
+        return space.covers(rule.covers, shape)
+    end)
+end
+
+--- What a library that was shipped now would follow on this device, in order.
+---@param run TuningRun
+---@param planner Planner
+---@param variants Variant[]
+---@return RuleInForce[]
+local function rules_in_force(run, planner, variants)
+    local rules = lists.map(claims.of(planner, variants), function(claim)
+        local is_own = claim.device.name == run.ledger.device_name
+        return lists.merge(claim.contest, { variant = claim.offers[1].variant, is_own = is_own })
+    end)
+    return lists.sort_by(rules, function(rule)
+        return rule.is_own and 0 or 1
+    end)
+end
+
+--- The least ranges that hold the shapes, and any earlier ranges.
+---@param shapes Shape[]
+---@param earlier? Ranges
+---@return Ranges
+local function around(shapes, earlier)
+    local ranges = lists.merge(earlier or {})
+    for _, shape in ipairs(shapes) do
+        for name, size in pairs(shape) do
+            local range = ranges[name] or { size, size }
+            ranges[name] = { math.min(range[1], size), math.max(range[2], size) }
+        end
+    end
+    return ranges
+end
+
+--- A shape has one title, so one that has been tuned keeps what it covered. Where another rule would come first,
+--- only the timed call itself is claimed.
+---@param errand Errand
+---@param standard TuningShape[] the narrowest first
+---@param rules RuleInForce[]
+---@param baseline Variant
+---@return TuningShape
+local function tuning_for(errand, standard, rules, baseline)
+    local call = errand.calls[1]
+    local shape, homes, in_force = assert(call.shape), covering(standard, call.shape), covering(rules, call.shape)
+    local incumbent = in_force[1] and in_force[1].variant or baseline
+    ---@param rule {shape: Shape}
+    ---@return boolean
+    local function is_timed_here(rule)
+        return native.encode(rule.shape) == native.encode(shape)
+    end
+    local same = lists.filter(standard, is_timed_here)[1]
+    if same then
+        return lists.merge(same, { incumbent = space.serves_all(incumbent, same.covers) and incumbent or baseline })
+    end
+    local own = lists.filter(in_force, function(rule)
+        return rule.is_own
+    end)
+    local earlier = lists.filter(own, is_timed_here)[1]
+    local covers = around(lists.pluck(errand.calls, "shape"), earlier and earlier.covers)
+    local rivals = lists.filter(lists.extend(own, homes), function(rule)
+        return rule ~= earlier and claims.volume(rule) <= claims.volume({ covers = covers })
+    end)
+    if rivals[1] or not space.serves_all(incumbent, covers) then
+        covers = around({ shape })
+    end
+    -- The size class does not depend on the number of items.
+    local item, extent = lists.merge(shape), call.family.extent or ""
+    item[extent] = nil
+    local class = lists.sort_by(covering(standard, item), function(tuning)
+        return claims.volume({ covers = lists.merge(tuning.covers, { [extent] = { 1, 1 } }) })
+    end)[1]
+    return {
+        shape = shape,
+        covers = covers,
+        fixed = class and class.fixed or {},
+        quick = true,
+        without_baseline = homes[1] and homes[1].without_baseline,
+        incumbent = incumbent,
+        is_unproven = true,
+    }
+end
+
+---@param run TuningRun
+---@param workloads Workload[] with their variants
+---@param calls Call[]
+---@return Errand[] errands the heaviest first, by a guess
+return function(run, workloads, calls)
+    local known = records.merge(lists.extend(records.of_directory(), records.of_store(run.ledger.store)))
+    local refusals = Refusals.new(known)
+    local planner = { records = known, refusals = refusals, builder = run.builder, host_gate = run.host_gate }
+    local errands, possible = {}, {}
+    for _, call in ipairs(calls) do
+        local is_checkable = call.family.is_checkable
+        if groups.work(call) > MOST_BYTES or is_checkable and not is_checkable(call.shape) then
+            local left_out = "too large to be checked"
+            table.insert(errands, { calls = { call }, count = call.calls, guess_us = 0, left_out = left_out })
+        else
+            table.insert(possible, call)
+        end
+    end
+    local grouped = groups.of(possible, run.facts) --[[@as Errand[] ]]
+    for _, workload in ipairs(workloads) do
+        local variants = assert(workload.variants)
+        local standard = lists.sort_by(workload.family.shapes(run.facts), claims.volume)
+        local rules, baseline = rules_in_force(run, planner, variants), space.baseline(variants)
+        for _, errand in ipairs(grouped) do
+            if errand.is_too_light then
+                errand.left_out = "lighter than the most shapes that one run tunes"
+            elseif errand.calls[1].family == workload.family and errand.calls[1].type == workload.type then
+                errand.workload = lists.merge(workload, { shapes = { tuning_for(errand, standard, rules, baseline) } })
+            end
+        end
+    end
+    return lists.extend(grouped, errands)
+end

@@ -1,0 +1,287 @@
+-- Reads the algorithms of a family file, and its baseline.
+
+local arguments = require("tuning_db.families.arguments")
+local formula = require("generator.formula")
+local lists = require("generator.lists")
+local sandbox = require("tuning_db.families.sandbox")
+
+local FIELDS = "name parameters allows block grid serves penalty "
+local TEMPLATE_FIELDS = lists.words(FIELDS .. "template items_per_block")
+local VENDOR_FIELDS = lists.words(FIELDS .. "source kernel defines flags includes shared_bytes loops")
+local TAKEN = { algorithm = true, kernel = true, routine = true, element = true, target = true, has = true }
+local MOST_IN_BLOCK = 1 << 20
+
+-- Other options could make the compiler run a program or write a file.
+local FLAGS = lists.words(
+    "%-O[0-3] %-std=c%+%+%d%d %-%-?use_fast_math %-ffast%-math %-%-?maxrregcount=%d+ "
+        .. "%-%-?fmad=%l+ %-%-?ftz=%l+ %-ffp%-contract=%l+ %-%-expt%-relaxed%-constexpr %-munsafe%-fp%-atomics"
+)
+
+local algorithms = {}
+
+---@param value any
+---@return integer
+local function positive(value)
+    local whole = type(value) == "number" and math.tointeger(value)
+    return whole and whole >= 1 and whole <= MOST_IN_BLOCK and whole
+        or error(("expected a whole number from 1 to %d, not %s"):format(MOST_IN_BLOCK, value), 0)
+end
+
+--- A check of up to three results, as a list in which the missing ones are 1.
+---@param check fun(value: any): any
+---@return fun(...): any[]
+local function triple(check)
+    return function(x, y, z)
+        if type(x) == "table" and not getmetatable(x) then
+            error("expected x, y, z without braces", 0)
+        end
+        return { check(x), check(y or 1), check(z or 1) }
+    end
+end
+
+---@param p table
+---@return table
+local function view_of(p)
+    return sandbox.view(p, "parameter")
+end
+
+---@param element Element
+---@return table
+local function view_of_type(element)
+    return sandbox.view(element, "fact of the type")
+end
+
+--- Not its name or backend: a variant's twin on the host must be the same variant.
+---@param target Target
+---@return table
+local function view_of_target(target)
+    local facts = {}
+    for name in ("wave shared_bytes registers max_threads"):gmatch("%S+") do
+        facts[name] = target[name]
+    end
+    return sandbox.view(facts, "fact of the target")
+end
+
+--- What a family's code may know of the variant's type and target.
+---@param element Element
+---@param target Target
+---@return table element
+---@return table target
+function algorithms.facts(element, target)
+    return view_of_type(element), view_of_target(target)
+end
+
+---@param list Declared
+---@param position integer
+---@return Parameter
+local function read_parameter(list, position)
+    local declared = list:record(position)
+    declared:only({ "name", "values" })
+    local name = declared:get("name", "name")
+    for earlier = 0, position - 1 do
+        if TAKEN[name] or earlier > 0 and list.fields[earlier].name == name then
+            declared:fail("name", "the name %s is taken", name)
+        end
+    end
+    local values = declared:list("values", function(inner, place)
+        return inner:get(place, name == "threads" and "count" or "whole")
+    end)
+    return { name = name, values = lists.unique(values) }
+end
+
+---@param declared Declared
+---@param key string
+---@return string[]
+local function texts(declared, key)
+    return declared:list(key, function(list, position)
+        return list:get(position, "string")
+    end, true)
+end
+
+---@param macros any
+---@return table<string, string|number>
+local function checked_macros(macros)
+    for name, value in pairs(type(macros) == "table" and macros or { macros }) do
+        local is_text = type(value) == "string" and not value:find("[\n\\]") or type(value) == "number"
+        if not (type(name) == "string" and name:find("^[%a_][%w_]*$") and is_text) then
+            error('expected macros by name, as in { TYPE = "float", RADIUS = 2 }', 0)
+        end
+    end
+    return macros
+end
+
+---@param declared Declared
+---@param sources Sources
+---@return VendorKernel
+local function read_vendor(declared, sources)
+    local flags, kernel = texts(declared, "flags"), declared:get("kernel", "string")
+    for _, flag in ipairs(flags) do
+        if
+            not lists.map(FLAGS, function(pattern)
+                return flag:find("^" .. pattern .. "$")
+            end)[1]
+        then
+            declared:fail("flags", "%s is not among the flags that a family may pass; macros go into `defines`", flag)
+        end
+    end
+    if not (kernel:find("^[%a_][%w_:]*$") or kernel:find("^[%a_][%w_:]*<[^\n;]*>$")) then
+        declared:fail(
+            "kernel",
+            "expected `kernel` to be the name of a __global__ function, as in scale or scale<float>"
+        )
+    end
+    local includes = lists.map(texts(declared, "includes"), function(name)
+        return sources:directory(declared, "includes", name)
+    end)
+    local defines = declared:get("defines", "table|function?") or {}
+    local compute = type(defines) == "function" and declared:callback("defines", checked_macros)
+    local is_right, mistake = pcall(checked_macros, compute and {} or defines)
+    if not is_right then
+        declared:fail("defines", "%s", mistake)
+    end
+    local source = sources:read_c(declared, "source", includes)
+    return {
+        path = source.name,
+        text = source.text,
+        kernel = kernel,
+        flags = flags,
+        includes = source.includes,
+        defines = function(p, element)
+            return compute and compute(view_of(p), view_of_type(element)) or defines
+        end,
+    }
+end
+
+---@param declared Declared
+---@param list Argument[]
+---@return (fun(p: table): Ranges)?
+local function read_serves(declared, list)
+    local serves = declared:callback("serves", function(ranges)
+        local copy = {}
+        for name, range in pairs(type(ranges) == "table" and ranges or { ranges }) do
+            local size = lists.find(arguments.sizes(list), "name", name)
+            local low, high = table.unpack(type(range) == "table" and lists.map(range, math.tointeger) or {})
+            copy[name] = size and high and { low, high } or error("expected ranges by size, as in { n = { 1, 64 } }", 0)
+        end
+        return copy
+    end)
+    return serves and function(p)
+        return serves(view_of(p))
+    end
+end
+
+--- Without a `grid`, each block takes `items_per_block` of the family's `extent`, as in the built-in families.
+---@param declared Declared
+---@param algorithm Algorithm
+---@param list Argument[]
+---@param extent? string
+---@return fun(p: table, element: Element, target: Target): Launch
+local function read_launch(declared, algorithm, list, extent)
+    local sizes, is_template = arguments.unknown_sizes(list), not algorithm.vendor
+    local grid = declared:callback(
+        "grid",
+        triple(function(blocks)
+            return formula.of(blocks) and blocks
+        end)
+    )
+    local shared_bytes = declared:callback("shared_bytes", formula.of)
+    local loops = is_template or declared:get("loops", "boolean?") or false
+    if not grid and not extent then
+        declared:fail(
+            "name",
+            "%s needs a `grid`: function(p, size) return math.ceil(size.n / p.threads) end",
+            algorithm.name
+        )
+    end
+    return function(p, element, target)
+        local items = algorithm.items_per_block and algorithm.items_per_block(p, target) or 1
+        local facts = { algorithms.facts(element, target) }
+        local blocks = grid and grid(view_of(p), sizes, table.unpack(facts))
+            or { formula.math.ceil(sizes[extent] / items), 1, 1 }
+        local block = algorithm.block and algorithm.block(p) or { p.threads, 1, 1 }
+        if is_template then
+            blocks, block = { blocks[1] * blocks[2] * blocks[3], 1, 1 }, { block[1] * block[2] * block[3], 1, 1 }
+        end
+        return {
+            grid = lists.map(blocks, formula.of),
+            block = block,
+            shared_bytes = shared_bytes and shared_bytes(view_of(p), sizes, table.unpack(facts)) or formula.of(0),
+            loops = loops,
+        }
+    end
+end
+
+---@param declared Declared
+---@param sources Sources
+---@param list Argument[]
+---@param extent? string
+---@return Algorithm
+function algorithms.read(declared, sources, list, extent)
+    local is_vendor = declared.fields.source ~= nil
+    declared:only(is_vendor and VENDOR_FIELDS or lists.extend({ "source" }, TEMPLATE_FIELDS))
+    local allows = declared:callback("allows", function(verdict)
+        return type(verdict) ~= "boolean" and error(("expected true or false, not %s"):format(verdict), 0) or verdict
+    end)
+    local block, items_per_block =
+        declared:callback("block", triple(positive)), declared:callback("items_per_block", positive)
+    local penalty = declared:callback("penalty", function(guess)
+        return type(guess) == "number" and guess or error("expected a number", 0)
+    end)
+    ---@type Algorithm
+    local algorithm = {
+        name = declared:get("name", "name"):lower(),
+        template = not is_vendor and sources:add_template(declared, "template") or nil,
+        vendor = is_vendor and read_vendor(declared, sources) or nil,
+        parameters = declared:list("parameters", read_parameter, true),
+        serves = read_serves(declared, list),
+        allows = allows and function(p, element, target)
+            return allows(view_of(p), algorithms.facts(element, target))
+        end,
+        block = block and function(p)
+            return block(view_of(p))
+        end,
+        items_per_block = items_per_block and function(p, target)
+            return items_per_block(view_of(p), view_of_target(target))
+        end,
+        penalty = penalty and function(p, element, shape)
+            return penalty(view_of(p), view_of_type(element), sandbox.view(shape, "size"))
+        end,
+    }
+    if not block and not lists.find(algorithm.parameters, "name", "threads") then
+        declared:fail("parameters", "%s needs a parameter called threads, or a function `block`", algorithm.name)
+    end
+    algorithm.launch = read_launch(declared, algorithm, list, extent)
+    return algorithm
+end
+
+--- What it leaves out is the first that is listed.
+---@param family Declared
+---@param list Algorithm[]
+---@return Parameters
+function algorithms.read_baseline(family, list)
+    local declared = family:inner(family:get("baseline", "table?") or {}, "baseline")
+    local algorithm =
+        assert(lists.find(list, "name", declared:choice("algorithm", lists.pluck(list, "name"), list[1].name)))
+    local baseline = { algorithm = algorithm.name }
+    declared:only(lists.extend({ "algorithm" }, lists.pluck(algorithm.parameters, "name")))
+    for _, parameter in ipairs(algorithm.parameters) do
+        local value = declared:get(parameter.name, "whole?") or parameter.values[1]
+        if not lists.has(parameter.values, value) then
+            local listed = table.concat(parameter.values, ", ")
+            declared:fail(
+                parameter.name,
+                "the baseline's %s is %d, which is not among %s",
+                parameter.name,
+                value,
+                listed
+            )
+        end
+        baseline[parameter.name] = value
+    end
+    if algorithm.serves and next(algorithm.serves(baseline)) then
+        declared:fail(nil, "the baseline must serve every size, but %s has `serves`", algorithm.name)
+    end
+    return baseline
+end
+
+return algorithms

@@ -1,0 +1,113 @@
+-- Reads the shapes that a family file wants tuned, and gives each the calls that its winner will serve.
+
+local arguments = require("tuning_db.families.arguments")
+local lists = require("generator.lists")
+local sandbox = require("tuning_db.families.sandbox")
+local sizes = require("tuning_db.families.sizes")
+
+--- An entry is its sizes alone, or has them as `shape`, as in the built-in families.
+---@param entry Declared
+---@param sized Sized
+---@param parameters string[] the names of all
+---@return table tuning whose `covers` may be missing
+local function read_entry(entry, sized, parameters)
+    local is_full, names = type(entry.fields.shape) == "table", lists.pluck(arguments.sizes(sized.arguments), "name")
+    local given, shape = is_full and entry:record("shape") or entry, {}
+    given:only(names)
+    for _, name in ipairs(names) do
+        shape[name] = given:get(name, "count")
+    end
+    local objection, name = sizes.objection(sized, shape)
+    if objection then
+        given:fail(name, "%s", objection)
+    elseif not is_full then
+        return { shape = shape, fixed = {}, quick = true }
+    end
+    entry:only({ "shape", "covers", "fixed", "quick" })
+    local tuning = { shape = shape, fixed = {}, quick = entry:get("quick", "boolean?") ~= false }
+    local fixed = entry:inner(entry:get("fixed", "table?") or {}, "fixed")
+    fixed:only(parameters)
+    for key in pairs(fixed.fields) do
+        tuning.fixed[key] = fixed:get(key, "whole")
+    end
+    if entry.fields.covers then
+        local covers = entry:record("covers")
+        covers:only(names)
+        tuning.covers = {}
+        for size in pairs(covers.fields) do
+            local range = covers:list(size, function(list, position)
+                return list:get(position, "count")
+            end)
+            if #range ~= 2 or range[1] > shape[size] or range[2] < shape[size] then
+                covers:fail(size, "expected { lowest, highest }, around the shape's %s of %d", size, shape[size])
+            end
+            tuning.covers[size] = range
+        end
+    end
+    return tuning
+end
+
+--- Up to half way, in proportion, to the next shape in each size. The narrowest rule wins, so these may nest, and
+--- the heaviest shape takes whatever is left.
+---@param shape Shape
+---@param all Shape[]
+---@param is_heaviest boolean
+---@return Ranges
+local function covers_of(shape, all, is_heaviest)
+    local covers = {}
+    for name, value in pairs(shape) do
+        local highest = math.maxinteger
+        for _, other in ipairs(is_heaviest and {} or all) do
+            highest = other[name] > value and math.min(highest, math.floor(math.sqrt(1.0 * value * other[name])))
+                or highest
+        end
+        covers[name] = { 1, math.max(value, highest) }
+    end
+    return covers
+end
+
+--- On the host, shapes are scaled down; of those that become alike, the last stays.
+---@param entries table[]
+---@param sized Sized
+---@param is_host boolean
+---@return TuningShape[]
+local function complete(entries, sized, is_host)
+    local ordered = lists.sort_by(lists.extend({}, entries), function(entry)
+        return sizes.work(sized, entry.shape)
+    end)
+    local list, places, all = {}, {}, lists.pluck(entries, "shape")
+    for position, entry in ipairs(ordered) do
+        local covers = entry.covers or covers_of(entry.shape, all, position == #ordered)
+        local shape = sizes.shrink(sized, entry.shape, is_host and sizes.HOST_WORK or math.huge, covers)
+        local key = lists.assignments(shape)
+        places[key] = places[key] or #list + 1
+        list[places[key]] = lists.merge(entry, { shape = shape, covers = covers })
+    end
+    return list
+end
+
+---@param family Declared
+---@param sized Sized
+---@param algorithms Algorithm[]
+---@return fun(device: {backend: string, units: integer}): TuningShape[]
+return function(family, sized, algorithms)
+    local parameters = {}
+    for _, algorithm in ipairs(algorithms) do
+        lists.extend(parameters, lists.pluck(algorithm.parameters, "name"))
+    end
+    ---@param holder Declared
+    ---@return table[]
+    local function entries_of(holder)
+        return holder:list("shapes", function(list, position)
+            return read_entry(list:record(position), sized, parameters)
+        end)
+    end
+    local given = family:get("shapes", "list|function")
+    local listed = type(given) == "table" and entries_of(family)
+    local place = family:inner({}, "shapes")
+    return function(device)
+        local facts = sandbox.view({ backend = device.backend, units = device.units }, "fact of the device")
+        local entries = listed or entries_of(place:inner({ shapes = sandbox.call(family.file, given, facts) }))
+        return complete(entries, sized, device.backend == "host")
+    end
+end

@@ -1,0 +1,160 @@
+-- The sizes at which a user's family is checked. All that is known of its kernels is their grids, so they gather
+-- around the sizes at which a variant takes another block.
+
+local arguments = require("tuning_db.families.arguments")
+local lists = require("generator.lists")
+local sizes = require("tuning_db.families.sizes")
+local space = require("generator.space")
+
+local LADDER = { 1, 2, 3, 7, 16, 31, 33, 64, 65, 129, 256, 257, 1025, 4099 }
+local SMALL, FURTHEST_EDGE, MOST_THREADS = 5, 1 << 20, 1 << 17
+
+-- The work that a case may grow to, for the sake of a number of blocks.
+local MOST_WORK, FEW_BLOCKS = 1 << 23, 64
+
+---@param kernel Kernel
+---@param shape Shape
+---@return number
+local function blocks_at(kernel, shape)
+    local blocks = 1
+    for _, steps in ipairs(assert(kernel.launch).grid) do
+        blocks = blocks * sizes.evaluate(kernel.arguments, steps, shape)
+    end
+    return blocks
+end
+
+---@param shape Shape
+---@param size Argument
+---@param value integer
+---@param serves Ranges
+---@return Shape
+local function with(shape, size, value, serves)
+    return lists.merge(shape, { [size.name] = sizes.fit(size, value, serves) })
+end
+
+--- Every size as near to `value` as it may be; where that leaves an array empty, a tuned shape scaled down.
+---@param kernel Kernel
+---@param serves Ranges
+---@param value integer
+---@return Shape
+local function all_near(kernel, serves, value)
+    local shape, tuned = {}, {}
+    for _, size in ipairs(arguments.sizes(kernel.arguments)) do
+        shape[size.name] = sizes.fit(size, value, serves)
+        tuned[size.name] = sizes.fit(size, kernel.own.largest[size.name], serves)
+    end
+    return sizes.work(kernel, shape) < math.huge and shape or sizes.shrink(kernel, tuned, 0, serves)
+end
+
+--- The last value of a size before it takes more blocks; nil if it never does.
+---@param kernel Kernel
+---@param base Shape
+---@param size Argument
+---@param serves Ranges
+---@return integer?
+local function edge_of(kernel, base, size, serves)
+    local low, high, blocks = base[size.name], FURTHEST_EDGE, blocks_at(kernel, base)
+    if blocks_at(kernel, with(base, size, high, serves)) <= blocks then
+        return nil
+    end
+    while high - low > 1 do
+        local middle = (low + high) // 2
+        local takes_more = blocks_at(kernel, with(base, size, middle, serves)) > blocks
+        low, high = takes_more and low or middle, takes_more and middle or high
+    end
+    return low
+end
+
+--- Those that are valid and that the host can afford, and the first whatever it costs.
+---@param kernel Kernel
+---@param shapes Shape[]
+---@return Shape[]
+local function affordable(kernel, shapes)
+    local seen = {}
+    return lists.filter(shapes, function(shape)
+        local key, blocks = lists.assignments(shape), blocks_at(kernel, shape)
+        local is_cheap = sizes.work(kernel, shape) <= sizes.HOST_WORK and blocks * kernel.threads <= MOST_THREADS
+        local is_wanted = not next(seen) or not seen[key] and is_cheap
+        seen[key] = true
+        return is_wanted
+    end)
+end
+
+--- A full block and a ragged one in every direction; a size that takes no blocks is odd, and over a wave or a block.
+---@param kernel Kernel
+---@param serves Ranges
+---@return Shape
+local function ragged(kernel, serves)
+    local base = all_near(kernel, serves, SMALL)
+    local shape = base
+    for _, size in ipairs(arguments.sizes(kernel.arguments)) do
+        local edge = edge_of(kernel, base, size, serves)
+        local wanted = edge and edge + edge // 2 + 1 or math.min(kernel.own.largest[size.name], 2 * kernel.threads) + 1
+        local larger = with(shape, size, wanted | 1, serves)
+        shape = sizes.work(kernel, larger) < math.huge and larger or shape
+    end
+    return sizes.shrink(kernel, shape, sizes.HOST_WORK // 4, serves)
+end
+
+---@param serves Ranges
+---@param kernel Kernel
+---@return Shape[]
+local function sweep(serves, kernel)
+    local base = all_near(kernel, serves, SMALL)
+    local shapes = { ragged(kernel, serves), base, all_near(kernel, serves, 1), all_near(kernel, serves, 64) }
+    for _, size in ipairs(arguments.sizes(kernel.arguments)) do
+        local edge, top = edge_of(kernel, base, size, serves), serves[size.name] or {}
+        local values = lists.extend(edge and { edge - 1, edge, edge + 1, 2 * edge, 2 * edge + 1 } or {}, LADDER)
+        for _, value in ipairs(lists.extend(values, { kernel.own.largest[size.name], top[2] or size.limits.most })) do
+            table.insert(shapes, with(base, size, value, serves))
+        end
+    end
+    if space.covers(serves, kernel.own.largest) then
+        table.insert(shapes, kernel.own.largest)
+    end
+    return affordable(kernel, shapes)
+end
+
+--- Raises the sizes that take blocks, in turn, until there are so many.
+---@param kernel Kernel
+---@param start Shape
+---@param blocks integer
+---@return Shape
+local function grown(kernel, start, blocks)
+    local most_work = blocks > FEW_BLOCKS and math.min(MOST_WORK, sizes.work(kernel, kernel.own.largest)) or MOST_WORK
+    local shape = start
+    repeat
+        local before = shape
+        for _, size in ipairs(arguments.sizes(kernel.arguments)) do
+            local larger = with(shape, size, shape[size.name] * 3 // 2 + 1 | 1, kernel.serves)
+            local helps = blocks_at(kernel, shape) < blocks and edge_of(kernel, shape, size, kernel.serves)
+            shape = helps and sizes.work(kernel, larger) <= most_work and larger or shape
+        end
+    until shape == before
+    return shape
+end
+
+return {
+    LONGEST_RUNG = LADDER[#LADDER],
+    blocks_at = blocks_at,
+    with = with,
+    all_near = all_near,
+    ragged = ragged,
+    sweep = sweep,
+
+    ---@param serves Ranges
+    ---@param kernel Kernel
+    ---@return Shape[]
+    corners = function(serves, kernel)
+        return affordable(kernel, { ragged(kernel, serves), all_near(kernel, serves, 1) })
+    end,
+
+    --- A case's items are the blocks that it wants.
+    ---@param kernel Kernel
+    ---@param shape Shape
+    ---@param blocks integer
+    ---@return Shape
+    grow = function(kernel, shape, blocks)
+        return blocks > 1 and grown(kernel, shape, blocks) or shape
+    end,
+}

@@ -1,0 +1,161 @@
+-- Puts what a file holds into an empty database, which is then merged like any other.
+
+local elements = require("generator.elements")
+local families = require("generator.families")
+local lists = require("generator.lists")
+local native = require("native")
+local problems = require("tuning_db.gate.problems")
+local records = require("tuning_db.store.records")
+local space = require("generator.space")
+local targets = require("generator.targets")
+
+local RUN_FACTS = { "date", "model", "pci_id", "pci_address", "driver_version", "compiler" }
+
+---@class Intake
+---@field private store Store
+---@field private known table<string, any> what has been added, by a key
+local Intake = {}
+Intake.__index = Intake
+
+---@param store Store
+---@return Intake
+function Intake.new(store)
+    return setmetatable({ store = store, known = {} }, Intake)
+end
+
+---@private
+---@param key string
+---@param make fun(): any
+---@return any
+function Intake:once(key, make)
+    self.known[key] = self.known[key] or make()
+    return self.known[key]
+end
+
+---@private
+---@param device table
+---@param facts table of the run
+---@return {device: integer, run: integer}
+function Intake:keys(device, facts)
+    local run = { bytes_per_us = device.bytes_per_us }
+    for _, name in ipairs(RUN_FACTS) do
+        run[name] = facts[name]
+    end
+    return self:once("run " .. device.name .. native.encode(run), function()
+        run.device = self.store:run("add_device", lists.merge(device, { stored_name = device.name }))[1].id
+        local keys = { device = run.device, run = self.store:run("import_run", run)[1].id }
+        self.store:run("put_peaks", lists.merge(device, keys))
+        return keys
+    end)
+end
+
+---@private
+---@param given {routine: string, type: string, shape: Shape}
+---@return integer id
+function Intake:problem(given)
+    local row = { routine = given.routine, type = given.type, shape = native.encode(given.shape) }
+    return self:once("problem " .. native.encode(row), function()
+        local work = {}
+        for _, unit in ipairs({ "bytes", "flops" }) do
+            local is_counted, count = pcall((problems[given.routine] or {})[unit], given.shape, elements[given.type])
+            work[unit] = is_counted and count or 0
+        end
+        return self.store:run("add_problem", lists.merge(row, work))[1].id
+    end)
+end
+
+--- A record names a variant, and its family knows the rest.
+---@private
+---@param device table
+---@param given {variant: string, name: string, parameters?: table}
+function Intake:variant(device, given)
+    self:once("variant " .. given.variant, function()
+        local routine, type_name = given.name:match("^(.-)_([sdczh])_")
+        routine, type_name = routine or given.name:match("^%w*"), type_name or ""
+        local family = not given.parameters and lists.find(families, "routine", routine)
+        local variant = family
+            and elements[type_name]
+            and lists.find(
+                self:once(("space %s %s %s"):format(routine, type_name, device.name), function()
+                    return space.variants(family, type_name, targets.of_device(device))
+                end),
+                "name",
+                given.name
+            )
+        local row = lists.merge(
+            { routine = routine, type = type_name, parameters = {}, is_baseline = false },
+            variant or {},
+            given
+        )
+        row.id, row.target, row.parameters = given.variant, device.architecture, native.encode(row.parameters)
+        return self.store:run("add_variant", row)
+    end)
+end
+
+---@param device table
+---@param result RecordedResult
+function Intake:result(device, result)
+    self:variant(device, result)
+    local row = lists.merge(result, self:keys(device, result), { problem = self:problem(result) })
+    row.time_us = result.status == "passed" and result.time_us or nil
+    self.store:run("import_result", row)
+end
+
+---@private
+---@param record Record
+---@param contest RecordedContest
+function Intake:contest(record, contest)
+    local device, baseline = record.device, record.verdicts[contest.baseline]
+    local times = lists.extend({}, contest.times)
+    local reserve = records.reserve(contest)
+    times[#times + 1] = reserve and not lists.find(times, "variant", reserve.variant) and reserve or nil
+    if baseline and contest.baseline_us then
+        table.insert(times, { name = baseline.name, variant = baseline.variant, time_us = contest.baseline_us })
+    end
+    for _, time in ipairs(times) do
+        local problem = { routine = contest.routine, type = contest.type, shape = contest.shape, status = "passed" }
+        self:result(device, lists.merge(device, problem, time))
+    end
+    local title = lists.merge(self:keys(device, device), {
+        problem = self:problem(contest),
+        variant = times[1].variant,
+        baseline = contest.baseline or "",
+        covers = native.encode(contest.covers),
+        field = "imported",
+    })
+    self.store:run("put_title", title)
+    self.store:run("put_standing", title)
+    if contest.vendor_us then
+        local timing = { name = contest.vendor_function or "", time_us = contest.vendor_us, problem = title.problem }
+        timing.beside_us, timing.variant = contest.beside_vendor_us, contest.beside_vendor_us and title.variant
+        timing.ceilings = contest.vendor_ceilings and native.encode(contest.vendor_ceilings)
+        self.store:run("put_vendor_time", lists.merge(timing, self:keys(device, device)))
+    end
+end
+
+---@param record Record
+function Intake:record(record)
+    local device = record.device
+    for _, result in ipairs(record.results or {}) do
+        self:result(device, result)
+    end
+    for _, verdict in ipairs(lists.values(record.verdicts)) do
+        self:variant(device, { variant = verdict.variant, name = verdict.name })
+        local reproduce = ("hone verify %s --variant %s"):format(
+            verdict.name:match("^(.-)_[sdczh]_") or verdict.name,
+            verdict.name
+        )
+        -- Without a gate's version, it only repeats the rejection of one of the results.
+        if verdict.gate_version or not record.results then
+            self.store:run(
+                "put_verdict",
+                lists.merge({ gate_version = 0, reproduce = reproduce }, verdict, self:keys(device, device))
+            )
+        end
+    end
+    for _, contest in ipairs(record.contests) do
+        self:contest(record, contest)
+    end
+end
+
+return Intake
