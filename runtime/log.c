@@ -62,7 +62,7 @@ void log_device(hone_handle handle) {
 static const char *reason_for(const struct choice *choice) {
     static const char *const origins[] = {
         [PACK_SAME_ARCHITECTURE] = "its parameters won on another device of this architecture",
-        [PACK_OTHER_BUILD] = "its parameters won on this device with another template or compiler",
+        [PACK_OTHER_BUILD] = "its parameters won on this device with another template, compiler or gate",
         [PACK_RELATED_ARCHITECTURE] = "its parameters won on a related architecture"};
     if (choice->provenance == PACK_BASELINE && choice->avoided)
         return "no other variant is left";

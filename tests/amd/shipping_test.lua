@@ -72,7 +72,7 @@ t.test("a choice steps down from measured, through each kind of carried, to the 
     local gfx1153 = lists.merge(amd.gfx1152, { name = "gfx1153" })
     for _, step in ipairs({
         { amd.gfx1152, 2, THREAD, "measured: it passed the gate and won on this device, for n 1 to 2" },
-        { amd.gfx1152, 3, WAVE, "carried: its parameters won on this device with another template or compiler" },
+        { amd.gfx1152, 3, WAVE, "carried: its parameters won on this device with another template, compiler or gate" },
         { amd.gfx1152, 4, SHARED, "carried: its parameters won on another device of this architecture" },
         { amd.gfx1152, 6, WAVE, "carried: its parameters won on a related architecture" },
         { amd.gfx1152, 7, "potrf_s_global_threads128", "baseline: no tuned variant covers this shape" },
