@@ -48,7 +48,7 @@ end
 t.test("a build with a packager's flags is tuned from the records, and installs under DESTDIR", function()
     files.make_directories(source)
     for name in
-        ("CMakeLists.txt LICENSE README.md cmake docs examples generator preload runtime templates tuning_db"):gmatch(
+        ("CMakeLists.txt LICENSE README.md cmake docs examples generator runtime templates tuning_db"):gmatch(
             "%S+"
         )
     do
