@@ -1,5 +1,7 @@
 -- Writes build.ninja.
 
+local lists = require("generator.lists")
+
 local ninja = {}
 
 ---@class BuildStep
@@ -11,6 +13,12 @@ local ninja = {}
 ---@return string
 function ninja.shell_quote(word)
     return word:match("^[%w_./=,:+@-]+$") or ("'%s'"):format(word:gsub("'", [['\'']]))
+end
+
+---@param words string[]
+---@return string line for a shell
+function ninja.command_line(words)
+    return table.concat(lists.map(words, ninja.shell_quote), " ")
 end
 
 ---@param text string
@@ -38,14 +46,10 @@ rule compile
 function ninja.write(steps)
     local lines = { RULE }
     for _, step in ipairs(steps) do
-        local words = {}
-        for i, word in ipairs(step.command) do
-            words[i] = ninja.shell_quote(word)
-        end
         lines[#lines + 1] = ("build %s: compile %s\n  compiler = %s\n"):format(
             escape(step.object, "[$ :]"),
             escape(step.source, "[$ :]"),
-            escape(table.concat(words, " "), "%$")
+            escape(ninja.command_line(step.command), "%$")
         )
     end
     return table.concat(lines, "\n")

@@ -1,7 +1,13 @@
 -- Families of one variant, which are never tuned: the kernels of the numerics checks, whose arguments
 -- templates/checks/protocol.h describes, and one that measures the device.
 
-local HEADERS = { "checks/protocol.h", "checks/verdict.kc" }
+local lists = require("generator.lists")
+
+---@param own string[]
+---@return string[]
+local function headers_with(own)
+    return lists.extend({ "checks/protocol.h", "checks/verdict.kc" }, own)
+end
 
 ---@param template string
 ---@param family table
@@ -11,13 +17,6 @@ local function with_one_variant(template, family)
         { { name = "plain", template = template, parameters = { { name = "threads", values = { 128 } } } } }
     family.baseline = { algorithm = "plain" }
     return family
-end
-
----@param list any[]
----@param more any[]
----@return any[]
-local function joined(list, more)
-    return table.move(more, 1, #more, #list + 1, { table.unpack(list) })
 end
 
 local checks = {}
@@ -44,7 +43,7 @@ checks.scan = with_one_variant("checks/scan.kc", {
         { name = "verdict", type = "bytes" },
     },
     extent = "count",
-    headers = joined(HEADERS, { "checks/oddity.h" }),
+    headers = headers_with({ "checks/oddity.h" }),
 })
 
 checks.peak = with_one_variant("checks/peak.kc", {
@@ -63,14 +62,14 @@ function checks.of(family)
             routine = family.routine .. "_check",
             checked = family.routine,
             types = family.types,
-            arguments = joined(family.arguments, {
+            arguments = lists.extend(lists.extend({}, family.arguments), {
                 { name = "check_stage" },
                 { name = "check_saved", type = "bytes" },
                 { name = "check_workspace", type = "bytes" },
                 { name = "check_verdict", type = "bytes" },
             }),
             extent = family.extent,
-            headers = joined(HEADERS, family.check.headers),
+            headers = headers_with(family.check.headers),
         })
 end
 

@@ -118,8 +118,8 @@ struct pack_table {
 };
 
 /* A user's family has no C of its own, so its recipes say how to check and launch a call. They are a header;
- * one recipe for each family, argument and variant; and the steps. A formula is a
- * span of steps for a stack machine. */
+ * one recipe for each family, argument and variant; and the steps. A formula is a span of steps for a stack
+ * machine. */
 enum pack_operation {
     PACK_CONSTANT,
     PACK_ARGUMENT,

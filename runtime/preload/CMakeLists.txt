@@ -1,6 +1,9 @@
 # The runtime's options hold here too, but this directory has its own place in the build.
 add_compile_options(-ffile-prefix-map=${CMAKE_CURRENT_BINARY_DIR}=.)
 
+# For the generated sources.
+include_directories(.)
+
 foreach(vendor rocm cuda)
   foreach(part functions wrappers)
     add_custom_command(OUTPUT ${vendor}_${part}.c
@@ -13,14 +16,12 @@ endforeach()
 
 # The vendors' functions as data, which the tuner uses too.
 add_library(hone_vendors STATIC vendor.c rocm.c cuda.c rocm_functions.c cuda_functions.c)
-target_include_directories(hone_vendors PRIVATE .)
 target_link_libraries(hone_vendors PUBLIC hone_runtime)
 
 add_library(hone_interception STATIC accounts.c binding.c intercept.c servers.c serving.c)
 add_library(hone_rocm_wrappers OBJECT rocm_wrappers.c hip_reset.c)
 add_library(hone_cuda_wrappers OBJECT cuda_wrappers.c)
 foreach(target hone_interception hone_rocm_wrappers hone_cuda_wrappers)
-  target_include_directories(${target} PRIVATE .)
   target_link_libraries(${target} PUBLIC hone_vendors)
 endforeach()
 

@@ -1,5 +1,7 @@
 #include "bindings.h"
 
+#include "gate/own/bindings.h"
+
 #include <lualib.h>
 #include <stdio.h>
 #include <string.h>

@@ -13,10 +13,9 @@ void bind_files(lua_State *lua);
 void bind_processes(lua_State *lua);
 void bind_search(lua_State *lua);
 
-/* Push the modules that native_pack.lua, native_text.lua and gate/own/native_family.lua document. */
+/* Push the modules that native_pack.lua and native_text.lua document. */
 int open_native_pack(lua_State *lua);
 int open_native_text(lua_State *lua);
-int open_native_family(lua_State *lua);
 
 /* Runs a chunk of Lua with the list of arguments, and returns the exit code that it gives. */
 int run_lua_program(const char *chunk, int argc, char **argv);

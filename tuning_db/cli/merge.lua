@@ -2,6 +2,7 @@ local Store = require("tuning_db.store.database")
 local errors = require("tuning_db.support.errors")
 local lists = require("generator.lists")
 local merge = require("tuning_db.queries.exchange.merge")
+local ninja = require("generator.ninja")
 local shard_commands = require("tuning_db.cli.cluster.shard_commands")
 local text = require("tuning_db.support.text")
 
@@ -39,8 +40,7 @@ local function print_unfinished(path)
         end
         local advice = "Winners are still to be named for %d shape%s on %s. On one such device, run:"
         print(advice:format(shapes, shapes == 1 and "" or "s", text.printable(search.device)))
-        local database = shard_commands.command_line({ "--db", path })
-        print("  " .. text.printable(("hone tune %s %s"):format(search.words, database)))
+        print("  " .. text.printable(("hone tune %s --db %s"):format(search.words, ninja.shell_quote(path))))
     end
 end
 

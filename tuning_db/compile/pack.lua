@@ -168,13 +168,14 @@ end
 ---@param is_compressed boolean
 ---@return string
 local function write_index(index, is_compressed)
-    local header, records = {
+    local header = {
         magic = native_pack.magic,
         checksum = 0,
         version = native_pack.constant("version"),
         is_compressed = is_compressed,
         has_recipes = index.recipes ~= "",
-    }, {}
+    }
+    local records = {}
     for _, array in ipairs(ARRAYS) do
         header[array.name] = #index[array.name]
         for _, fields in ipairs(index[array.name]) do

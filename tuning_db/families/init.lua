@@ -1,4 +1,4 @@
--- Reads a user's family file. docs/own-kernels.md describes the file.
+-- Reads a user's family file, which docs/own-kernels.md describes.
 
 local Declared = require("tuning_db.families.declared")
 local Sources = require("tuning_db.families.sources")

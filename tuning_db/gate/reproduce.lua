@@ -22,5 +22,5 @@ return function(builder, variant, device, shape)
         local value = builder.options[name]
         lists.extend(words, value and { "--" .. name:gsub("_", "-"), tostring(value) } or {})
     end
-    return table.concat(lists.map(words, ninja.shell_quote), " ")
+    return ninja.command_line(words)
 end

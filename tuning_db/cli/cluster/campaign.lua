@@ -65,7 +65,7 @@ function Campaign:script_of(job)
         ('stem=%s"$SLURM_ARRAY_TASK_ID"'):format(ninja.shell_quote(job.stem)),
         'exec >"$stem.out" 2>>"$stem.log"',
         ("cd %s || exit"):format(ninja.shell_quote(errors.check(native.real_path(".")))),
-        ('exec %s%s --out "$stem.db" --status "$stem.json"\n'):format(shard_commands.command_line(words), shard),
+        ('exec %s%s --out "$stem.db" --status "$stem.json"\n'):format(ninja.command_line(words), shard),
     }, "\n")
 end
 
@@ -230,7 +230,7 @@ return function(options)
     local campaign = setmetatable({ options = options, database = database, directory = directory }, Campaign)
     local words = lists.extend({ "hone", "tune" }, cli_options.words_without(options))
     local here = ninja.shell_quote(assert(native.real_path(".")))
-    local command = ("cd %s && %s"):format(here, shard_commands.command_line(words))
+    local command = ("cd %s && %s"):format(here, ninja.command_line(words))
     campaign.state = native.file_kind(state_path) and native.decode(files.read(state_path)) or { jobs = {} }
     local lost = campaign.state.jobs[1] and campaign:resume(command) or 0
     if campaign.state.command ~= command or is_new and lost == 0 then

@@ -7,12 +7,6 @@ local text = require("tuning_db.support.text")
 
 local shard_commands = {}
 
----@param words string[]
----@return string line for a shell
-function shard_commands.command_line(words)
-    return table.concat(lists.map(words, ninja.shell_quote), " ")
-end
-
 --- The words of `hone tune` that follow a search by shards, less the database. Without a budget they also measure
 --- whatever no shard has on that kind of device.
 ---@param options table
@@ -27,7 +21,7 @@ end
 ---@param options table
 ---@return string
 function shard_commands.label(options)
-    local command = text.valid(shard_commands.command_line(shard_commands.finishing_words(options)))
+    local command = text.valid(ninja.command_line(shard_commands.finishing_words(options)))
     return ("shard %d/%d, then %s"):format(options.shard.index, options.shard.count, command)
 end
 

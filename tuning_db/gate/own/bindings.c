@@ -1,4 +1,5 @@
-/* What Lua needs for users' families. */
+#include "bindings.h"
+
 #include "families/guard.h"
 #include "problem.h"
 #include "support/lua_objects.h"
