@@ -38,6 +38,7 @@ find_library(LUA_LIBRARY NAMES lib${lua_name}.a ${lua_name} HINTS ${LUA_LIBRARY_
 include(GNUInstallDirs)
 include(cmake/package.cmake)
 
+set(generated ${PROJECT_BINARY_DIR}/generated)
 add_subdirectory(generator)
 add_subdirectory(runtime)
 add_subdirectory(tuning_db)

@@ -20,14 +20,14 @@ set_target_properties(hone::hone PROPERTIES IMPORTED_LOCATION ${shipped}/lib/lib
 set_target_properties(hone::hone_static PROPERTIES
   IMPORTED_LOCATION ${shipped}/lib/libhone.a INTERFACE_LINK_LIBRARIES "dl;pthread")
 foreach(library hone::hone hone::hone_static)
-  target_include_directories(${library} INTERFACE ${PROJECT_SOURCE_DIR}/runtime/include)
+  target_include_directories(${library} INTERFACE ${generated}/include)
   add_dependencies(${library} hone_library)
 endforeach()
 
 set(package ${PROJECT_BINARY_DIR}/package/installed)
 install(TARGETS hone)
 install(FILES ${shipped}/lib/libhone.so.0 ${shipped}/lib/libhone.so ${shipped}/lib/libhone.a ${preloadable} TYPE LIB)
-install(FILES runtime/include/hone.h TYPE INCLUDE)
+install(FILES ${generated}/include/hone.h TYPE INCLUDE)
 install(FILES ${package}/hone-config.cmake ${package}/hone-config-version.cmake
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/hone)
 install(FILES ${package}/hone.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -6,6 +6,9 @@ local MOST_DEPTH, MOST_STEPS = 16, 200
 --- Operations have the names of enum pack_operation. Only a "constant" and an "argument" have a value.
 ---@alias Formula {operation: string, value?: integer}[]
 
+-- Every call evaluates a plan's formulas, so steps that change nothing are left out.
+local NEUTRAL = { add = 0, subtract = 0, multiply = 1, floor_divide = 1, ceiling_divide = 1, shift_left = 0 }
+
 local formula = {}
 
 -- Kept outside the unknowns, so that a family's code can neither read nor forge it.
@@ -39,9 +42,16 @@ end
 ---@param operation string
 ---@param a any
 ---@param b any
----@return table
+---@return any
 local function combine(operation, a, b)
     local left, right = meaning_of(a), meaning_of(b)
+    if b == NEUTRAL[operation] then
+        return a
+    elseif operation == "multiply" and (a == 0 or b == 0) then
+        return 0
+    elseif a == NEUTRAL[operation] and (operation == "add" or operation == "multiply") then
+        return b
+    end
     local steps = table.move(right.steps, 1, #right.steps, #left.steps + 1, { table.unpack(left.steps) })
     steps[#steps + 1] = { operation = operation }
     local depth = math.max(left.depth, right.depth + 1)
@@ -51,7 +61,14 @@ local function combine(operation, a, b)
     return unknown({ steps = steps, depth = depth })
 end
 
-local OPERATORS = { __add = "add", __sub = "subtract", __mul = "multiply", __idiv = "floor_divide", __mod = "modulo" }
+local OPERATORS = {
+    __add = "add",
+    __sub = "subtract",
+    __mul = "multiply",
+    __idiv = "floor_divide",
+    __mod = "modulo",
+    __shl = "shift_left",
+}
 for event, operation in pairs(OPERATORS) do
     Unknown[event] = function(a, b)
         return combine(operation, a, b)
@@ -66,10 +83,11 @@ Unknown.__unm = function(a)
     return combine("subtract", 0, a)
 end
 
-for _, event in ipairs({ "__lt", "__le", "__pow", "__shl", "__shr", "__band", "__bor", "__concat", "__index" }) do
+for _, event in ipairs({ "__lt", "__le", "__pow", "__shr", "__band", "__bor", "__concat", "__index" }) do
     Unknown[event] = function()
         error(
-            "sizes are not known until a call; they allow only + - * // %, math.ceil(a / b), math.min and math.max",
+            "sizes are not known until a call; they allow only + - * // % <<, math.ceil(a / b), math.min, math.max"
+                .. " and the functions in `formula`",
             0
         )
     end
@@ -112,6 +130,17 @@ function formula.of(value)
     return meaning_of(value).steps
 end
 
+--- The same for equal formulas.
+---@param steps Formula
+---@return string
+function formula.key(steps)
+    local words = {}
+    for i, step in ipairs(steps) do
+        words[i] = step.operation .. (step.value or "")
+    end
+    return table.concat(words, " ")
+end
+
 ---@param steps Formula
 ---@param position integer
 ---@return boolean
@@ -124,32 +153,73 @@ function formula.uses(steps, position)
     return false
 end
 
----@param operation string
----@param a number
----@param b number
----@return number
-local function apply(operation, a, b)
-    return operation == "add" and a + b
-        or operation == "subtract" and a - b
-        or operation == "multiply" and a * b
-        or operation == "floor_divide" and a // b
-        or operation == "ceiling_divide" and -(-a // b)
-        or operation == "modulo" and a % b
-        or (operation == "least" and math.min or math.max)(a, b)
+---@type table<string, fun(a: number, b: number): number>
+local APPLY = {
+    add = function(a, b)
+        return a + b
+    end,
+    subtract = function(a, b)
+        return a - b
+    end,
+    multiply = function(a, b)
+        return a * b
+    end,
+    floor_divide = function(a, b)
+        return a // b
+    end,
+    ceiling_divide = function(a, b)
+        return -(-a // b)
+    end,
+    modulo = function(a, b)
+        return a % b
+    end,
+    least = math.min,
+    greatest = math.max,
+    less = function(a, b)
+        return a < b and 1 or 0
+    end,
+    equal = function(a, b)
+        return a == b and 1 or 0
+    end,
+    shift_left = function(a, b)
+        return a * 2 ^ b
+    end,
+    doublings = function(a, b)
+        return b > a and math.ceil(math.log(b / a, 2)) or 0
+    end,
+}
+
+--- What Lua's operators cannot do with unknown sizes. Truth is 1 and falsehood 0.
+---@type table<string, function>
+formula.functions = {}
+
+for _, operation in ipairs({ "less", "equal", "doublings" }) do
+    formula.functions[operation] = function(a, b)
+        return (meanings[a] or meanings[b]) and combine(operation, a, b) or APPLY[operation](a, b)
+    end
+end
+
+--- Both values are worked out, so neither may overflow.
+---@param truth any
+---@param if_true any
+---@param if_false any
+---@return any
+function formula.functions.choose(truth, if_true, if_false)
+    return if_false + truth * (if_true - if_false)
 end
 
 --- In floating point, so that nothing wraps around. A divisor of 0 gives no finite number.
 ---@param steps Formula
----@param values number[] of the arguments
+---@param values table<integer, number> of the arguments; one that is missing is 0
 ---@return number
 function formula.evaluate(steps, values)
     local stack = {}
     for _, step in ipairs(steps) do
         if step.value then
-            stack[#stack + 1] = 0.0 + (step.operation == "constant" and step.value or values[step.value + 1])
+            stack[#stack + 1] = 0.0 + (step.operation == "constant" and step.value or values[step.value + 1] or 0)
         else
             local b = table.remove(stack)
-            stack[#stack] = apply(step.operation, stack[#stack], b)
+            stack[#stack] = 0.0 + APPLY[step.operation](stack[#stack], b)
         end
     end
     return stack[1]

@@ -9,6 +9,7 @@ int main(int argc, char **argv) {
     if (!lua)
         return 1;
     luaL_openlibs(lua);
+    luaL_checkstack(lua, argc, "too many arguments");
     int status = luaL_loadfile(lua, argv[1]);
     for (int i = 2; status == LUA_OK && i < argc; i++)
         lua_pushstring(lua, argv[i]);

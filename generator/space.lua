@@ -2,9 +2,10 @@
 
 local combinations = require("generator.combinations")
 local elements = require("generator.elements")
+local lists = require("generator.lists")
 
 ---@class Variant
----@field name string also the kernel's symbol
+---@field name string
 ---@field family Family
 ---@field algorithm Algorithm
 ---@field element Element
@@ -13,10 +14,8 @@ local elements = require("generator.elements")
 ---@field threads integer
 ---@field items_per_block integer
 ---@field span integer 0 unless items are split
----@field blocks_per_unit integer
 ---@field serves Ranges
 ---@field is_baseline boolean
----@field launch? Launch of a user's family
 ---@field predefined? string in a twin, directives that give it its original target's macros
 
 -- What a pack has room for.
@@ -70,10 +69,6 @@ local function fix(family, algorithm, element, target, values)
     for _, parameter in ipairs(algorithm.parameters) do
         parameters[parameter.name] = values[parameter.name]
     end
-    local span, blocks_per_unit = 0, 0
-    if algorithm.split then
-        span, blocks_per_unit = algorithm.split(parameters, element)
-    end
     return {
         name = name_of(("%s_%s_%s"):format(family.routine, element.name, algorithm.name), algorithm, values),
         family = family,
@@ -83,11 +78,9 @@ local function fix(family, algorithm, element, target, values)
         parameters = parameters,
         threads = threads_of(algorithm, values),
         items_per_block = algorithm.items_per_block and algorithm.items_per_block(parameters, target) or 1,
-        span = span,
-        blocks_per_unit = blocks_per_unit,
+        span = algorithm.span and algorithm.span(parameters, element) or 0,
         serves = algorithm.serves and algorithm.serves(parameters) or {},
         is_baseline = agrees(parameters, family.baseline),
-        launch = algorithm.launch and algorithm.launch(parameters, element, target),
     }
 end
 
@@ -107,10 +100,23 @@ function space.variants(family, type_name, target)
             variants[#variants + 1] = fix(family, algorithm, element, target, values)
         end
     end
-    if family.own then
-        family.own.check_space(variants, element, target)
+    if family.check_space then
+        family.check_space(variants, element, target)
     end
     return variants
+end
+
+--- Without going through the others.
+---@param family Family
+---@param type_name string
+---@param target Target
+---@return Variant
+function space.baseline_of(family, type_name, target)
+    local algorithm, values = assert(lists.find(family.algorithms, "name", family.baseline.algorithm)), {}
+    for _, parameter in ipairs(algorithm.parameters) do
+        values[parameter.name] = family.baseline[parameter.name] or parameter.values[1]
+    end
+    return fix(family, algorithm, elements[type_name], target, values)
 end
 
 --- The same parameters for another target, whether or not its constraints would choose them.

@@ -39,35 +39,59 @@ local function join(...)
     return table.concat(pieces)
 end
 
----@alias Template fun(values: table): string
+--- What a template and those that it includes write to.
+---@alias Expansion {lines: string[], globals: table, number?: integer, name?: string}
+
+---@alias Template fun(values: table, including?: Expansion): string
+
+---@class TemplateSettings
+---@field library? table what it sees beside its values
+---@field chunk_name? string what Lua's errors call it, if not by its name
+---@field find? fun(name: string): Template for `include`, which expands another here, with the same globals
 
 --- Raises "name:line: cause" on a mistake in the template's Lua, here or on expansion.
 ---@param name string
 ---@param text string
----@param library? table what it sees beside its values
----@param chunk_name? string what Lua's errors call it, if not by its name
+---@param settings? TemplateSettings
 ---@return Template
-function template.compile(name, text, library, chunk_name)
-    library = library or { math = math, string = string, table = table, ipairs = ipairs }
-    local chunk, mistake = load(to_lua(text), "@" .. (chunk_name or name), "t")
+function template.compile(name, text, settings)
+    settings = settings or {}
+    local library = settings.library or { math = math, string = string, table = table, ipairs = ipairs }
+    local chunk, mistake = load(to_lua(text), "@" .. (settings.chunk_name or name), "t")
     if not chunk then
         error(mistake, 0)
     end
-    return function(values)
-        local lines, expected = {}, nil
-        local function emit_line(number, first, ...)
-            local line = select("#", ...) == 0 and first or join(first, ...)
-            if number ~= expected then
-                lines[#lines + 1] = ('#line %d "%s"'):format(number, name)
-            end
-            lines[#lines + 1], expected = line, number + 1
-        end
+    return function(values, including)
         local function look_up(_, key)
             return values[key] == nil and library[key] or values[key]
         end
-        chunk(setmetatable({}, { __index = look_up }), emit_line)
-        return table.concat(lines, "\n") .. "\n"
+        local expansion = including or { lines = {}, globals = setmetatable({}, { __index = look_up }) }
+        local lines, outer = expansion.lines, rawget(expansion.globals, "include")
+        local function emit_line(number, first, ...)
+            local line = select("#", ...) == 0 and first or join(first, ...)
+            if number ~= expansion.number or name ~= expansion.name then
+                lines[#lines + 1] = ('#line %d "%s"'):format(number, name)
+            end
+            lines[#lines + 1], expansion.number, expansion.name = line, number + 1, name
+        end
+        if settings.find and values.include == nil then
+            expansion.globals.include = function(other)
+                settings.find(other)(values, expansion)
+            end
+        end
+        chunk(expansion.globals, emit_line)
+        expansion.globals.include = outer
+        return including and "" or table.concat(lines, "\n") .. "\n"
     end
+end
+
+--- For C that is generated whole, where the lines of the template would only confuse.
+---@param name string
+---@param text string
+---@param values table
+---@return string
+function template.render(name, text, values)
+    return (template.compile(name, text)(values):gsub("#line [^\n]*\n", ""))
 end
 
 return template

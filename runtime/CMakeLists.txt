@@ -8,31 +8,36 @@ foreach(option -ffile-prefix-map -fdebug-prefix-map)
                       ${option}=${CMAKE_CURRENT_SOURCE_DIR}=runtime ${option}=${PROJECT_SOURCE_DIR}/templates=templates)
 endforeach()
 
-# Everything of libhone but its kernels.
+# Everything of libhone but its kernels. The few families whose functions are handwritten have them in library/.
+file(GLOB handwritten CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/templates/*/library/*.c)
 add_library(hone_runtime STATIC
-  base/failure.c base/formula.c base/pack.c
+  base/declaration.c base/failure.c base/formula.c base/pack.c base/pack_soundness.c
   backends/address.c backends/cuda.c backends/gpu.c backends/hip.c
   backends/host/executor.c backends/host/fiber.c backends/host/fiber_stack.S backends/host/host.c
-  added_packs.c bans.c checks.c device.c handle.c job.c launch.c linked_packs.c log.c memory.c numerics_modes.c
-  pack_set.c pointer_mode.c scratch.c selection.c trace.c
+  added_packs.c bans.c checks.c device.c handle.c launch.c linked_packs.c log.c memory.c numerics_modes.c
+  pack_set.c plan.c plan_lookup.c pointer_mode.c scratch.c selection.c trace.c
   numerics/inspection.c numerics/numerics.c numerics/scan.c numerics/tolerance.c numerics/verify.c numerics/view.c
-  routines/array.c routines/dispatch.c routines/family.c routines/reductions.c routines/rot.c routines/rotg.c
-  routines/potrf.c routines/solver_checks.c routines/solves.c routines/sytrf.c routines/workspace.c
-  routines/dense2sparse.c routines/matrices.c routines/matrix_views.c routines/pruning.c
-  routines/sparse2dense.c routines/sparse_validate.c)
-target_include_directories(hone_runtime PUBLIC . include ${PROJECT_SOURCE_DIR}/templates)
+  routines/call.c routines/dispatch.c routines/host_mode.c routines/layouts.c routines/operands.c routines/sizes.c
+  routines/workspace.c ${generated}/built_in.c ${handwritten})
+target_include_directories(hone_runtime PUBLIC . ${PROJECT_SOURCE_DIR}/templates)
 target_include_directories(hone_runtime SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR} ${ZSTD_INCLUDE_DIR})
-target_link_libraries(hone_runtime PUBLIC ${ZSTD_STATIC_LIBRARY} ${CMAKE_DL_LIBS} Threads::Threads)
+target_link_libraries(hone_runtime PUBLIC hone_header ${ZSTD_STATIC_LIBRARY} ${CMAKE_DL_LIBS} Threads::Threads)
 set_target_properties(hone_runtime PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-# In host pointer mode rotg and rotmg run the kernels' own text on the CPU, compiled here once per type.
-foreach(type s d c z)
-  add_library(hone_givens_${type} OBJECT routines/givens.c)
-  string(REGEX MATCH "[cz]" complex ${type})
-  target_compile_definitions(hone_givens_${type} PRIVATE GIVENS_TYPE=${type} HONE_COMPLEX=$<BOOL:${complex}>)
-  target_compile_options(hone_givens_${type} PRIVATE -ffp-contract=off -fno-math-errno)
-  target_include_directories(hone_givens_${type} PRIVATE include ${PROJECT_SOURCE_DIR}/templates)
-  target_sources(hone_runtime PRIVATE $<TARGET_OBJECTS:hone_givens_${type}>)
+# In host pointer mode a family with an on_host.c runs its kernels' own text on the CPU, compiled once for each type.
+file(GLOB on_host_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/templates/*/on_host.c)
+foreach(source ${on_host_files})
+  string(REGEX REPLACE ".*/([^/]+)/on_host.c$" "on_host_\\1" stem ${source})
+  foreach(type s d c z)
+    string(REGEX MATCH "[cz]" complex ${type})
+    string(REGEX MATCH "[sc]" single ${type})
+    add_library(hone_${stem}_${type} OBJECT ${source})
+    target_compile_definitions(hone_${stem}_${type} PRIVATE ON_HOST=${stem}_${type} HONE_COMPLEX=$<BOOL:${complex}>
+                               HONE_REAL=$<IF:$<BOOL:${single}>,float,double>)
+    target_compile_options(hone_${stem}_${type} PRIVATE -ffp-contract=off -fno-math-errno)
+    target_include_directories(hone_${stem}_${type} PRIVATE . ${PROJECT_SOURCE_DIR}/templates)
+    target_sources(hone_runtime PRIVATE $<TARGET_OBJECTS:hone_${stem}_${type}>)
+  endforeach()
 endforeach()
 
 # What `hone ship` links with packs: one object with Zstandard's decoder in it, whose only global names are hone_*.

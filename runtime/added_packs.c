@@ -35,7 +35,7 @@ static hone_status attach_next(hone_handle handle) {
         return FAIL(failure, HONE_INVALID_PACK, "this program has more than %d families of its own",
                     MOST_ADDED_PACKS);
     TRY(pack_open(pack, added[set->added].bytes, added[set->added].size, failure));
-    struct kernel *kernels = calloc((size_t)pack->count->variants + 1, sizeof *kernels);
+    struct kernel **kernels = calloc((size_t)pack->count->variants + 1, sizeof(void *));
     if (!kernels || !selector_add(&handle->selector, pack)) {
         free(kernels);
         return FAIL(failure, HONE_MEMORY_ERROR, "no host memory for the table of kernels");
@@ -51,5 +51,20 @@ hone_status added_packs_attach(hone_handle handle) {
     pthread_mutex_unlock(&lock);
     while (handle->packs.added < count)
         TRY(attach_next(handle));
+    return HONE_SUCCESS;
+}
+
+static bool has_code(const struct family_selector *family) {
+    return family && (family->table || family->forced);
+}
+
+hone_status added_packs_find(hone_handle handle, const char *routine, const char *type,
+                             const struct family_selector **family) {
+    *family = selector_family(&handle->selector, routine, type);
+    if (has_code(*family))
+        return HONE_SUCCESS;
+    TRY(added_packs_attach(handle));
+    *family = selector_family(&handle->selector, routine, type);
+    *family = has_code(*family) ? *family : NULL;
     return HONE_SUCCESS;
 }

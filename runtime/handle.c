@@ -3,6 +3,7 @@
 
 #include "added_packs.h"
 #include "device.h"
+#include "launch.h"
 #include "linked_packs.h"
 #include "log.h"
 #include "numerics_modes.h"
@@ -18,12 +19,9 @@ static void detach(hone_handle handle) {
     if (handle->last.variant)
         device->backend->drain(device);
     for (size_t i = 0; i < handle->packs.count; i++) {
-        struct kernel *kernels = handle->kernels[i];
+        struct kernel **kernels = handle->kernels[i];
         for (uint32_t k = 0; kernels && k < handle->packs.packs[i].count->variants; k++)
-            if (kernels[k].variant) {
-                device->backend->unload(device, &kernels[k]);
-                free(kernels[k].image);
-            }
+            launch_unload(handle, kernels[k]);
         free(kernels);
         handle->kernels[i] = NULL;
     }
@@ -38,7 +36,7 @@ hone_status handle_attach(hone_handle handle, struct pack_places places) {
     TRY(pack_set_open(set, places, handle->device.facts.architecture, &handle->device.failure));
     bool has_memory = selector_open(&handle->selector, set->packs, set->count, &handle->device.facts);
     for (size_t i = 0; has_memory && i < set->count; i++) {
-        handle->kernels[i] = calloc((size_t)set->packs[i].count->variants + 1, sizeof **handle->kernels);
+        handle->kernels[i] = calloc((size_t)set->packs[i].count->variants + 1, sizeof(void *));
         has_memory = handle->kernels[i] != NULL;
     }
     if (has_memory)

@@ -18,7 +18,7 @@ struct hone_context {
     struct device device;
     struct pack_set packs;
     struct selector selector;
-    struct kernel *kernels[MOST_PACKS]; /* one per variant of each pack, loaded on first use */
+    struct kernel **kernels[MOST_PACKS]; /* for each variant of each pack, NULL until its first use */
     struct choice last;
     struct scratch_pool scratch;
     struct lent_workspace workspace;

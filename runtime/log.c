@@ -96,16 +96,16 @@ void describe_reason(const struct choice *choice, char *text, size_t size) {
     snprintf(text, size, "%s", line.text);
 }
 
-void log_choice(hone_handle handle, const char *function, const union argument *arguments,
-                const struct choice *choice) {
+void log_choice(const struct job *job, const struct choice *choice) {
+    hone_handle handle = job->handle;
     if (!handle->log)
         return;
-    const struct pack_argument *declared = pack_arguments(choice->pack, choice->family);
+    const struct pack_argument *declared = job->declared->arguments;
     struct line line = {""};
-    append(&line, "%s", function);
-    for (uint32_t i = 0; i < choice->family->arguments.count; i++)
+    append(&line, "%s", job->function);
+    for (uint32_t i = 0; i < job->declared->given; i++)
         if (declared[i].direction == PACK_SCALAR)
-            append(&line, " %s=%" PRId64, declared[i].name, arguments[i].scalar);
+            append(&line, " %s=%" PRId64, declared[i].name, job->arguments[i].scalar);
     char reason[1024];
     describe_reason(choice, reason, sizeof reason);
     append(&line, " -> %s (%s, from %s): %s: %s", choice->variant->name, choice->variant->id,

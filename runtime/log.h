@@ -2,7 +2,7 @@
 #ifndef HONE_LOG_H
 #define HONE_LOG_H
 
-#include "handle.h"
+#include "job.h"
 
 /* Leaves *file alone unless HONE_LOG asks for a log. */
 hone_status log_open_file(FILE **file, struct failure *failure);
@@ -11,8 +11,7 @@ void log_close(hone_handle handle);
 
 /* These do nothing if the handle has no log. */
 void log_device(hone_handle handle);
-void log_choice(hone_handle handle, const char *function, const union argument *arguments,
-                const struct choice *choice);
+void log_choice(const struct job *job, const struct choice *choice);
 
 /* Why a variant was chosen, and for which shapes. */
 void describe_reason(const struct choice *choice, char *text, size_t size);

@@ -3,13 +3,9 @@
 #include "bans.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static int compare(const struct pack_family *family, const char *routine, const char *type) {
-    const int order = strcmp(family->routine, routine);
-    return order != 0 ? order : strcmp(family->type, type);
-}
 
 /* Where the family is, or would go. */
 static size_t position_of(const struct selector *selector, const char *routine, const char *type,
@@ -18,7 +14,7 @@ static size_t position_of(const struct selector *selector, const char *routine, 
     *found = false;
     while (low < high) {
         const size_t middle = (low + high) / 2;
-        const int order = compare(selector->families[middle].family, routine, type);
+        const int order = pack_family_order(selector->families[middle].family, routine, type);
         if (order == 0) {
             *found = true;
             return middle;
@@ -41,26 +37,51 @@ static const struct pack_table *table_for(const struct pack *pack, uint32_t fami
     return best;
 }
 
+/* A pack without plans has a built-in family's arguments in another order. In any other, they must be the
+ * library's own. */
+static void match_built_in(struct family_selector *selected) {
+    const struct pack_family *own = selected->built_in;
+    const uint32_t count = selected->family->arguments.count;
+    selected->is_foreign = own && selected->pack->plans && count != own->arguments.count;
+    for (uint32_t i = 0; i < count; i++) {
+        const char *name = pack_arguments(selected->pack, selected->family)[i].name;
+        const int32_t position = own ? declaration_position(&built_in_pack, own, name) : (int32_t)i;
+        selected->positions[i] = (uint8_t)(position == PACK_NONE ? 0 : position);
+        selected->is_foreign = selected->is_foreign || (selected->pack->plans && position != (int32_t)i);
+    }
+}
+
 static void add_family(struct selector *selector, const struct pack *pack, uint32_t index) {
-    const struct family_selector added = {pack, &pack->families[index],
-                                          table_for(pack, index, selector->facts), NULL};
+    const struct pack_family *family = &pack->families[index];
     bool found;
-    const size_t position = position_of(selector, added.family->routine, added.family->type, &found);
+    const size_t position = position_of(selector, family->routine, family->type, &found);
     struct family_selector *place = &selector->families[position];
     if (!found)
         memmove(place + 1, place, (selector->count++ - position) * sizeof *place);
-    if (!found || !place->table)
-        *place = added;
+    if (found && place->table)
+        return;
+    /* A user's family of format 5 may have a name that hone has taken since. */
+    const bool is_users = !pack->plans && pack_signature(pack, family);
+    *place = (struct family_selector){pack, family, table_for(pack, index, selector->facts),
+                                      .built_in =
+                                          is_users ? NULL : built_in_family(family->routine, family->type)};
+    match_built_in(place);
 }
 
 bool selector_add(struct selector *selector, const struct pack *pack) {
     const size_t room = selector->count + pack->count->families + 1;
-    struct family_selector *families = realloc(selector->families, room * sizeof *families);
+    if (!selector->of_built_in)
+        selector->of_built_in = calloc(built_in_pack.count->families, sizeof *selector->of_built_in);
+    struct family_selector *families =
+        selector->of_built_in ? realloc(selector->families, room * sizeof *families) : NULL;
     if (!families)
         return false;
     selector->families = families;
     for (uint32_t family = 0; family < pack->count->families; family++)
         add_family(selector, pack, family);
+    for (uint32_t i = 0; i < selector->count; i++)
+        if (families[i].built_in)
+            selector->of_built_in[families[i].built_in - built_in_pack.families] = i + 1;
     return true;
 }
 
@@ -75,6 +96,7 @@ bool selector_open(struct selector *selector, const struct pack *packs, size_t c
 
 void selector_close(struct selector *selector) {
     free(selector->families);
+    free(selector->of_built_in);
     *selector = (struct selector){0};
 }
 
@@ -137,37 +159,39 @@ hone_status selector_fall_back(struct choice *choice, struct failure *failure) {
     return HONE_SUCCESS;
 }
 
-static const struct pack_condition *first_unmet(const struct pack *pack, struct pack_span conditions,
+static const struct pack_condition *first_unmet(const struct family_selector *family,
+                                                struct pack_span conditions,
                                                 const union argument *arguments) {
     for (uint32_t i = 0; i < conditions.count; i++) {
-        const struct pack_condition *condition = &pack->conditions[conditions.first + i];
-        const int64_t value = arguments[condition->argument].scalar;
+        const struct pack_condition *condition = &family->pack->conditions[conditions.first + i];
+        const int64_t value = arguments[family->positions[condition->argument]].scalar;
         if (value < condition->low || value > condition->high)
             return condition;
     }
     return NULL;
 }
 
-static hone_status choose_forced(const struct pack_variant *variant, const union argument *arguments,
+static hone_status choose_forced(const struct family_selector *family, const union argument *arguments,
                                  struct choice *choice, struct failure *failure) {
-    const struct pack_condition *unmet = first_unmet(choice->pack, variant->serves, arguments);
+    const struct pack_variant *variant = family->forced;
+    const struct pack_condition *unmet = first_unmet(family, variant->serves, arguments);
     if (unmet)
         return FAIL(failure, HONE_NO_CODE,
                     "HONE_VARIANT forces %s, which serves %s from %" PRId64 " to %" PRId64 ", not %" PRId64,
                     variant->name, pack_arguments(choice->pack, choice->family)[unmet->argument].name,
-                    unmet->low, unmet->high, arguments[unmet->argument].scalar);
+                    unmet->low, unmet->high, arguments[family->positions[unmet->argument]].scalar);
     choice->variant = variant;
     choice->provenance = variant->is_baseline ? PACK_BASELINE : PACK_FORCED;
     return bans_include(variant) ? selector_fall_back(choice, failure) : HONE_SUCCESS;
 }
 
-static bool choose_by_rule(const struct pack_table *table, const union argument *arguments,
+static bool choose_by_rule(const struct family_selector *family, const union argument *arguments,
                            struct choice *choice) {
     const struct pack *pack = choice->pack;
-    for (uint32_t i = 0; i < table->rules.count; i++) {
-        const struct pack_rule *rule = &pack->rules[table->rules.first + i];
+    for (uint32_t i = 0; i < family->table->rules.count; i++) {
+        const struct pack_rule *rule = &pack->rules[family->table->rules.first + i];
         const struct pack_variant *variant = &pack->variants[rule->variant];
-        if (first_unmet(pack, rule->conditions, arguments))
+        if (first_unmet(family, rule->conditions, arguments))
             continue;
         if (!bans_include(variant)) {
             choice->variant = variant;
@@ -180,20 +204,54 @@ static bool choose_by_rule(const struct pack_table *table, const union argument 
     return false;
 }
 
-hone_status selector_choose(const struct selector *selector, const char *routine, const char *type,
-                            const union argument *arguments, struct choice *choice, struct failure *failure) {
-    const struct family_selector *family = selector_family(selector, routine, type);
+/* `family` may be NULL. */
+static hone_status choose(const struct selector *selector, const struct family_selector *family,
+                          const struct pack_family *wanted, bool obeys_force, const union argument *arguments,
+                          struct choice *choice, struct failure *failure) {
+    const char *architecture = selector->facts->architecture;
+    if (family && family->is_foreign)
+        return FAIL(failure, HONE_INVALID_PACK,
+                    "a pack has a family called %s whose arguments are not this library's: ship it again",
+                    wanted->routine);
     if (family) {
         *choice = (struct choice){.pack = family->pack, .family = family->family};
-        if (family->forced)
-            return choose_forced(family->forced, arguments, choice, failure);
-        if (family->table && choose_by_rule(family->table, arguments, choice))
+        if (family->forced && obeys_force)
+            return choose_forced(family, arguments, choice, failure);
+        if (family->table && choose_by_rule(family, arguments, choice))
             return HONE_SUCCESS;
     }
-    const char *architecture = selector->facts->architecture;
     return FAIL(failure, HONE_NO_CODE,
-                "this library has no %s%s for %s: run `hone ship %s --targets %s --out DIR`", type, routine,
-                architecture, routine, architecture);
+                "this library has no %s%s for %s: run `hone ship %s --targets %s --out DIR`", wanted->type,
+                wanted->routine, architecture, wanted->routine, architecture);
+}
+
+hone_status selector_choose(const struct selector *selector, const char *routine, const char *type,
+                            const union argument *arguments, struct choice *choice, struct failure *failure) {
+    struct pack_family wanted;
+    snprintf(wanted.routine, sizeof wanted.routine, "%s", routine);
+    snprintf(wanted.type, sizeof wanted.type, "%s", type);
+    return choose(selector, selector_family(selector, routine, type), &wanted, true, arguments, choice,
+                  failure);
+}
+
+hone_status selector_choose_declared(const struct selector *selector, const struct declaration *declared,
+                                     const union argument *arguments, struct choice *choice,
+                                     struct failure *failure) {
+    const struct pack_family *wanted = declared->family;
+    const struct family_selector *family = NULL;
+    if (declared->pack != &built_in_pack)
+        family = selector_family(selector, wanted->routine, wanted->type);
+    else if (selector->of_built_in && selector->of_built_in[wanted - built_in_pack.families])
+        family = &selector->families[selector->of_built_in[wanted - built_in_pack.families] - 1];
+    return choose(selector, family, wanted, true, arguments, choice, failure);
+}
+
+hone_status selector_choose_callee(const struct selector *selector, const struct family_selector *family,
+                                   bool is_running, const union argument *arguments, struct choice *choice,
+                                   struct failure *failure) {
+    const bool obeys_force =
+        family->forced && !is_running && !first_unmet(family, family->forced->serves, arguments);
+    return choose(selector, family, family->family, obeys_force, arguments, choice, failure);
 }
 
 const char *provenance_name(enum pack_provenance provenance) {

@@ -3,6 +3,7 @@
 #define HONE_SELECTION_H
 
 #include "backends/backend.h"
+#include "base/declaration.h"
 
 struct choice {
     const struct pack *pack;
@@ -18,12 +19,17 @@ struct family_selector {
     const struct pack_family *family;
     const struct pack_table *table;
     const struct pack_variant *forced;
+
+    const struct pack_family *built_in;    /* the library's own declaration, if it has one */
+    uint8_t positions[PACK_MAX_ARGUMENTS]; /* of the pack's arguments among those of a call */
+    bool is_foreign;                       /* its kernels take other arguments than the library passes */
 };
 
 struct selector {
     const struct device_facts *facts;
     struct family_selector *families; /* by routine and type */
     size_t count;
+    uint32_t *of_built_in; /* for each built-in family, 1 more than its place among those, or 0 */
 };
 
 /* Each family comes from the first pack that has a table of it for the device. The packs and the facts
@@ -45,8 +51,20 @@ hone_status selector_require_code(const struct selector *selector, struct failur
 /* Forces every family's "baseline", or one variant by its id or name, which leaves other families alone. */
 hone_status selector_force(struct selector *selector, const char *name, struct failure *failure);
 
+/* `arguments` follow the library's declaration of a built-in family, and otherwise the pack's. */
 hone_status selector_choose(const struct selector *selector, const char *routine, const char *type,
                             const union argument *arguments, struct choice *choice, struct failure *failure);
+
+/* The same, without a search for a built-in family's name. */
+hone_status selector_choose_declared(const struct selector *selector, const struct declaration *declared,
+                                     const union argument *arguments, struct choice *choice,
+                                     struct failure *failure);
+
+/* For a plan's call. A forced variant gives way to the rules where it does not serve the call, and where its
+ * family `is_running` already, since it would call itself for ever. */
+hone_status selector_choose_callee(const struct selector *selector, const struct family_selector *family,
+                                   bool is_running, const union argument *arguments, struct choice *choice,
+                                   struct failure *failure);
 
 /* Turns a choice into that of its family's baseline. */
 hone_status selector_fall_back(struct choice *choice, struct failure *failure);

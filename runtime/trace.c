@@ -174,23 +174,14 @@ hone_status trace_close(hone_handle handle) {
     return HONE_SUCCESS;
 }
 
-static uint64_t bit_for(int32_t position) {
-    return position == PACK_NONE ? 0 : UINT64_C(1) << position;
-}
-
-/* Only extents and triangles: other scalars hold layouts, or values that change with every call. */
-static struct trace_shape shape_of(const struct job *job, const struct choice *choice) {
-    struct trace_shape shape = {job->function, choice->family->routine, choice->family->type, {{0}}};
-    const struct pack_argument *declared = pack_arguments(choice->pack, choice->family);
-    const uint32_t count = choice->family->arguments.count;
-    uint64_t wanted = job->undeclared_sizes;
-    for (const struct pack_argument *operand = declared; operand < declared + count; operand++)
-        if (operand->direction >= PACK_IN && operand->direction <= PACK_INOUT)
-            wanted |= bit_for(operand->rows) | bit_for(operand->columns) | bit_for(operand->count) |
-                      bit_for(operand->triangle - 1);
-    for (uint32_t i = 0, taken = 0; i < count && taken < TRACE_MOST_SIZES; i++)
-        if (wanted >> i & 1)
-            shape.sizes[taken++] = (struct trace_size){declared[i].name, job->arguments[i].scalar};
+/* Other scalars hold layouts, or values that change with every call. */
+struct trace_shape trace_shape_of(const char *function, const struct declaration *declared,
+                                  const union argument *arguments) {
+    struct trace_shape shape = {function, declared->family->routine, declared->family->type, {{0}}};
+    size_t taken = 0;
+    FOR_EACH_BIT(i, declared->sizes | declared->choices)
+    if (taken < TRACE_MOST_SIZES)
+        shape.sizes[taken++] = (struct trace_size){declared->arguments[i].name, arguments[i].scalar};
     return shape;
 }
 
@@ -206,12 +197,7 @@ static struct tally *tally_for(struct trace *trace, const struct trace_shape *sh
     return &trace->tallies[trace->slots[slot] - 1];
 }
 
-void trace_count(const struct job *job, const struct choice *choice) {
-    const struct trace_shape shape = shape_of(job, choice);
-    trace_count_shape(job->handle->trace, &shape);
-}
-
-void trace_count_shape(struct trace *trace, const struct trace_shape *shape) {
+void trace_count(struct trace *trace, const struct trace_shape *shape) {
     pthread_mutex_lock(&lock);
     tally_for(trace, shape)->calls++;
     if (trace->count == MOST_SHAPES || has_exited || time(NULL) - trace->written >= SECONDS_UNWRITTEN)

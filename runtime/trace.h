@@ -3,9 +3,9 @@
 #ifndef HONE_TRACE_H
 #define HONE_TRACE_H
 
-#include "job.h"
+#include "handle.h"
 
-enum { TRACE_MOST_SIZES = 8 };
+enum { TRACE_MOST_SIZES = 16 };
 
 /* Compared as bytes, so it has no padding. Its texts must outlive the trace, and unused sizes be zeros. */
 struct trace_shape {
@@ -24,7 +24,10 @@ hone_status trace_open(hone_handle handle);
  * failure_without_handle(). */
 hone_status trace_close(hone_handle handle);
 
-void trace_count(const struct job *job, const struct choice *choice);
-void trace_count_shape(struct trace *trace, const struct trace_shape *shape);
+/* A call's sizes and choices. */
+struct trace_shape trace_shape_of(const char *function, const struct declaration *declared,
+                                  const union argument *arguments);
+
+void trace_count(struct trace *trace, const struct trace_shape *shape);
 
 #endif

@@ -16,14 +16,10 @@ add_library(hone_search STATIC tuner/search.c tuner/search_model.c tuner/search_
 target_include_directories(hone_search PUBLIC .)
 target_link_libraries(hone_search PUBLIC m)
 
-add_library(hone_sparse_reference STATIC gate/problems/sparse_reference.c)
-target_include_directories(hone_sparse_reference PUBLIC gate/problems ${PROJECT_SOURCE_DIR}/runtime/include)
-target_link_libraries(hone_sparse_reference PUBLIC m)
-
 # The program without its main(), which the tests' Lua runner shares.
 add_library(hone_tuning STATIC
   support/lua_objects.c families/guard.c
-  gate/arena.c gate/operand.c gate/placement.c gate/probe.c gate/scratch_watch.c gate/trial.c
+  gate/arena.c gate/callers.c ${generated}/callers.c gate/operand.c gate/placement.c gate/probe.c gate/scratch_watch.c gate/trial.c
   tuner/speeds.c tuner/vendor/rival.c
   bindings/bindings.c bindings/code_objects.c bindings/database.c bindings/devices.c bindings/encoding.c
   bindings/files.c bindings/pack_records.c bindings/packs.c bindings/processes.c bindings/programs.c
@@ -36,26 +32,37 @@ file(RELATIVE_PATH installed_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INST
 set_source_files_properties(bindings/programs.c PROPERTIES
   COMPILE_DEFINITIONS HONE_INSTALLED_LIBRARIES="${installed_libraries}")
 target_link_libraries(hone_tuning PUBLIC
-  hone_runtime hone_vendors hone_search hone_sparse_reference ${LUA_LIBRARY} ${JANSSON_LIBRARY} ${CSV_LIBRARY}
+  hone_runtime hone_vendors hone_search ${LUA_LIBRARY} ${JANSSON_LIBRARY} ${CSV_LIBRARY}
   ${MSGPACK_LIBRARY} PkgConfig::SQLITE PkgConfig::OPENBLAS ZLIB::ZLIB)
 add_subdirectory(gate/observer)
-add_subdirectory(gate/own)
-add_subdirectory(gate/problems)
+add_subdirectory(gate/reference)
 
-# The gate's C is there for gate/version.lua to hash.
-set(patterns generator/*.lua templates/* tuning_db/*.lua tuning_db/*.sql tuning_db/records/* tuning_db/queries/report/*
+# The built-in families' judges. Each file that defines a JUDGE gets a name for it from its path.
+file(GLOB judges RELATIVE ${PROJECT_SOURCE_DIR}/templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/templates/*/judge.c
+     ${PROJECT_SOURCE_DIR}/templates/*/judge/*.c)
+foreach(path ${judges})
+  string(MAKE_C_IDENTIFIER judge_${path} symbol)
+  set_source_files_properties(${PROJECT_SOURCE_DIR}/templates/${path} PROPERTIES COMPILE_DEFINITIONS JUDGE=${symbol})
+  target_sources(hone_tuning PRIVATE ${PROJECT_SOURCE_DIR}/templates/${path})
+endforeach()
+target_sources(hone_tuning PRIVATE gate/judges/element.c gate/judges/judge.c gate/judges/lookup.c)
+target_include_directories(hone_tuning PRIVATE gate/judges)
+
+# The gate's C is there for gate/version.lua to hash, and the runtime's headers for a user's judge to include.
+set(patterns generator/*.lua generator/interface/family.* runtime/*.h templates/*
+             tuning_db/*.lua tuning_db/*.sql tuning_db/records/* tuning_db/queries/report/*
              tuning_db/families/text/* tuning_db/families/*.[ch] tuning_db/gate/*.[ch] runtime/backends/host/*.[ch])
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB_RECURSE names RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${patterns})
 list(REMOVE_DUPLICATES names)
-set(embedded runtime.o ${PROJECT_BINARY_DIR}/runtime/runtime.o)
+set(embedded runtime.o ${PROJECT_BINARY_DIR}/runtime/runtime.o hone.h ${generated}/include/hone.h)
 foreach(vendor rocm cuda)
   list(APPEND embedded preload/${vendor}.o ${PROJECT_BINARY_DIR}/runtime/preload/${vendor}.o)
 endforeach()
 foreach(name hone-config.cmake hone-config-version.cmake hone.pc)
   list(APPEND embedded package/${name} ${PROJECT_BINARY_DIR}/package/shipped/${name})
 endforeach()
-foreach(name ${names} LICENSE runtime/include/hone.h runtime/exports.map tuning_db/ship/linked_pack.S)
+foreach(name ${names} LICENSE runtime/exports.map tuning_db/ship/linked_pack.S)
   list(APPEND embedded ${name} ${PROJECT_SOURCE_DIR}/${name})
 endforeach()
 hone_embed(hone_tuning ${embedded})

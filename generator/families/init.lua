@@ -1,84 +1,268 @@
--- The built-in families, and what a family declares. A user's family joins the list when it is loaded.
+-- Reads a family file, which docs/families.md describes. A built-in family is one that lies in templates/.
 
---- An int64_t, or with a `direction` an operand of `count` column-major items. Extents name scalar arguments.
----@class Argument
----@field name string
----@field direction? "in"|"out"|"inout"
----@field supplied? "parts"|"workspace"|"counters" by the launch; runtime/base/pack.h says what each is
----@field bytes? integer of workspace for each part
----@field panels? {count: integer, extra_columns: integer} a workspace of these for each item, of `rows` rows each
----@field type? string one of generator/value_types.lua, or "bytes", whose size only the family's problem knows
----@field rows? string|integer
----@field columns? string
----@field leading? string
----@field stride? string
----@field count? string
----@field indirect? string where this is not 0, the operand is an array of pointers to the items
----@field triangle? string only a triangle is used: the lower where this is 0
----@field content? "opaque"|"status" not numbers to scan; outputs may hold anything where a status is not 0
----@field by_value? boolean this and the rest are of a user's family: it is a number of its `type`
----@field value? number what it is while tuning, unless it is a size, a leading dimension or a stride
----@field other_values? number[] what the gate tries too
----@field is_listed? boolean the family has named those itself
----@field limits? {least: integer, most: integer, multiple: integer} of a size
----@field range? number[] of an input's random numbers
----@field formula? Formula gives an operand's extent, which no kernel takes
+local Declared = require("generator.families.declared")
+local Sources = require("generator.families.sources")
+local algorithms = require("generator.families.algorithms")
+local arguments = require("generator.families.arguments")
+local elements = require("generator.elements")
+local errors = require("generator.errors")
+local formula = require("generator.formula")
+local functions = require("generator.families.functions")
+local lists = require("generator.lists")
+local read_shapes = require("generator.families.shapes")
+local sandbox = require("generator.families.sandbox")
 
----@class Launch
----@field grid Formula[] the blocks in x, y and z
----@field block integer[]
----@field shared_bytes Formula
----@field loops boolean the kernel covers whatever a clamped grid leaves out
+local FIELDS = lists.words([[routine types arguments extent headers algorithms baseline shapes reference tolerance flops
+    skips bytes doc section forms convention functions workspace judge cases check is_checkable vendors declarations
+    on_host]])
 
----@alias Parameter {name: string, values: integer[]}
----@alias Parameters table<string, integer|string>
----@alias Shape table<string, integer> values of scalar arguments
----@alias Ranges table<string, integer[]> the lowest and highest values of scalar arguments
+-- What a pack has room for.
+local LONGEST_NAME = 95
 
----@class Algorithm
----@field name string
----@field template? string
----@field vendor? VendorKernel in place of a template
----@field parameters Parameter[] `threads`, the size of a block, is one of them unless `block` gives that
----@field block? fun(p: table): integer[]
----@field launch? fun(p: table, element: Element, target: Target): Launch in a user's family
----@field allows? fun(p: table, element: Element, target: Target): boolean
----@field items_per_block? fun(p: table, target: Target): integer 1 if absent
----@field serves? fun(p: table): Ranges every shape if absent
---- Shares an item among blocks: the columns that one takes in a turn, and the blocks to aim for on each compute
---- unit, or 0 for a block per turn. A factorisation that splits is launched for each panel of that many columns.
----@field split? fun(p: table, element: Element): integer, integer
----@field penalty? fun(p: table, element: Element, shape: Shape, target: Target): number the lowest is tried first
----@field is_small? fun(p: table): boolean compiles so fast that it may share a unit
-
----@class TuningShape
----@field shape Shape
----@field covers Ranges the calls that its winner will serve
----@field fixed Parameters candidates that have these parameters must have these values
----@field quick boolean part of a quick run
----@field without_baseline? boolean it would hold the device for seconds here, so it is not timed
----@field incumbent? Variant in a workload, what the library has picked here so far; it defends the title
----@field is_unproven? boolean a user's shape, on which a right kernel may well miss the deadline
+---@class TypedFacts
+---@field flops? Formula
+---@field bytes? Formula
+---@field check_bytes? Formula
+---@field tolerance? number
 
 ---@class Family
 ---@field routine string
 ---@field types string[]
----@field arguments Argument[] in the kernel's order
----@field extent? string the argument that counts the items which a launch shares out, unless that has a `launch`
----@field own? OwnFamily
----@field headers? string[] templates that come before its kernels, once in a unit
+---@field arguments Argument[] in the kernels' order
+---@field headers string[] templates that come before its kernels, once in a unit
 ---@field algorithms Algorithm[]
 ---@field baseline Parameters serves every shape on every target
---- The kernel that checks a result at run time. Without one, every variant must give the same bits.
----@field check? {template: string, headers: string[]}
----@field checked? string in such a kernel's own family, the routine that it checks
+---@field convention "strict"|"level1"|"lapack"
+---@field in_type table<string, TypedFacts>
+---@field checked? string in the family of a check kernel, the routine that it checks; such a family has only the above
+---@field shared_headers? string[] before those, from templates/ wherever the family lies
+---@field sources Sources
+---@field find fun(routine: string): Family? the others, which its plans may call
+---@field is_built_in? boolean the library has been built with its functions
+---@field batch? string the size that counts its items
+---@field flops? Formula this and the next of its first type
+---@field bytes? Formula
 ---@field shapes fun(device: {backend: string, units: integer}): TuningShape[]
 ---@field is_checkable? fun(shape: Shape): boolean false where the host could not hold the inputs and the reference
+---@field forms string[]
+---@field stems Stem[]
+---@field doc? string
+---@field section? string what the header says of it and its kin
+---@field declarations? string the header of its handwritten functions
+---@field on_host? boolean
+---@field takes_workspace? boolean
+---@field vendors table[]
+---@field reference? CSource it has this or a judge
+---@field makes_inputs? boolean its reference's file amends the random inputs
+---@field judge? string[] paths
+---@field cases? string a path
+---@field skips table<string, boolean>
+---@field check? {template: string, headers: string[], amplifies_errors?: boolean}
+---@field is_for_vendor boolean its kernels do not run on the host
+---@field check_space? fun(variants: Variant[], element: Element, target: Target)
 
----@type Family[]
-local families = { (require("generator.families.potrf")), (require("generator.families.sytrf")) }
-for _, name in ipairs({ "solves", "reductions", "rotations", "givens", "conversions" }) do
-    local group = require("generator.families." .. name)
-    table.move(group, 1, #group, #families + 1, families)
+local reader = {}
+
+--- Why a family cannot have this name, whatever other families there are.
+---@param routine string
+---@return string?
+function reader.objection_to_name(routine)
+    if not routine:find("^%l[%l%d_]*$") or #routine > 23 then
+        return ("'%s' cannot name a C function: expected up to 23 small letters, digits and _"):format(routine)
+    end
 end
-return families
+
+---@param declared Declared
+---@param type_name string
+---@return number
+local function read_tolerance(declared, type_name)
+    local is_by_type = type(declared:get("tolerance", "number|table")) == "table"
+    local holder, key = is_by_type and declared:record("tolerance") or declared, is_by_type and type_name or "tolerance"
+    local tolerance = 0.0 + holder:get(key, "number")
+    if tolerance < 0 or tolerance >= 1 then
+        holder:fail(key, "the tolerance is a share of the largest result: expected at least 0, and less than 1")
+    end
+    return tolerance
+end
+
+---@param declared Declared
+---@param family Family
+---@return table<string, TypedFacts>
+local function read_typed_facts(declared, family)
+    local check, facts = declared.fields.check and declared:record("check"), {}
+    local flops, bytes = declared:callback("flops", formula.of), declared:callback("bytes", formula.of)
+    local check_bytes = check and check:callback("workspace", formula.of)
+    local sizes, scalars = arguments.unknown_sizes(family.arguments), arguments.unknown_sizes(family.arguments, true)
+    for _, type_name in ipairs(family.types) do
+        local element = sandbox.view(elements[type_name], "fact of the type")
+        facts[type_name] = {
+            flops = flops and flops(sizes, element),
+            bytes = bytes and bytes(sizes, element),
+            check_bytes = check_bytes and check_bytes(scalars, element) or nil,
+            tolerance = (declared.fields.tolerance or not family.judge) and read_tolerance(declared, type_name) or nil,
+        }
+    end
+    return facts
+end
+
+---@param declared Declared
+---@return string[]
+local function read_headers(declared)
+    return declared:list("headers", function(list, position)
+        return declared.sources:add_template(list, position)
+    end, true)
+end
+
+---@param declared Declared
+---@param family Family
+local function read_judging(declared, family)
+    local sources, fields = declared.sources, declared.fields
+    if fields.judge and fields.reference then
+        declared:fail("judge", "a family has a `judge` or a `reference`, not both")
+    elseif fields.judge then
+        family.judge = type(declared:get("judge", "string|list")) == "string" and { sources:file_named(declared, "judge") }
+            or declared:list("judge", function(list, position)
+                return sources:file_named(list, position)
+            end)
+    elseif lists.find(family.arguments, "type", "bytes") or fields.cases then
+        declared:fail("reference", 'a family with `cases`, or an array of the type "bytes", needs a `judge`')
+    else
+        family.reference = sources:read_c(declared, "reference", {})
+        family.makes_inputs = family.reference.text:find(family.routine .. "_inputs%s*%(") ~= nil
+    end
+    for _, argument in ipairs(not fields.cases and fields.arguments or {}) do
+        if argument.is_hidden then
+            declared:fail("arguments", "%s is hidden, so only the family's own `cases` could vary it", argument.name)
+        end
+    end
+    family.cases, family.skips = fields.cases and sources:file_named(declared, "cases"), {}
+    for _, name in ipairs(declared:texts("skips", { "values", "nonfinite", "large" })) do
+        family.skips[name] = true
+    end
+    if fields.check then
+        local check = declared:record("check")
+        check:only({ "template", "headers", "workspace", "amplifies_errors" })
+        family.check = {
+            template = sources:add_template(check, "template"),
+            headers = read_headers(check),
+            amplifies_errors = check:get("amplifies_errors", "boolean?"),
+        }
+    end
+end
+
+---@param declared Declared
+---@param family Family
+local function read_interface(declared, family)
+    local sources = declared.sources
+    for _, key in ipairs(sources.origin.is_templates and {} or { "declarations", "on_host" }) do
+        if declared.fields[key] then
+            declared:fail(key, "`%s` needs C inside libhone, so the family must be built with it, in templates/", key)
+        end
+    end
+    family.doc, family.section = declared:get("doc", "string?"), declared:get("section", "string?")
+    family.declarations = declared.fields.declarations and sources:file_named(declared, "declarations")
+    family.on_host, family.takes_workspace = declared:get("on_host", "boolean?"), declared:get("workspace", "boolean?")
+    family.stems, family.vendors = functions.read_stems(declared, family), functions.read_vendors(declared)
+end
+
+---@param declared Declared
+---@param family Family
+---@return Algorithm[]
+local function read_algorithms(declared, family)
+    local list, read = family.arguments, {}
+    local extent = declared:get("extent", "string?") and arguments.size_named(declared, "extent", list).name
+    return declared:list("algorithms", function(entries, position)
+        local entry = entries:record(position)
+        local algorithm = algorithms.read(entry, list, extent or family.forms[2] and family.batch)
+        local longest = #family.routine + #algorithm.name + 3
+        for _, parameter in ipairs(algorithm.parameters) do
+            local sorted = lists.extend({}, parameter.values)
+            table.sort(sorted)
+            longest = longest + 1 + #tostring(sorted[#sorted])
+        end
+        if lists.find(read, "name", algorithm.name) then
+            entry:fail("name", "the name %s is taken", algorithm.name)
+        elseif read[1] and (not read[1].vendor) ~= not algorithm.vendor then
+            entry:fail("name", "either every algorithm has a `template`, or every one has a `source`")
+        elseif longest > LONGEST_NAME then
+            entry:fail("parameters", "with so many parameters, a variant's name would pass %d characters", LONGEST_NAME)
+        end
+        read[position] = algorithm
+        return algorithm
+    end)
+end
+
+---@param declared Declared
+---@param family Family
+---@return fun(variants: Variant[], element: Element, target: Target)
+local function space_checker(declared, family)
+    local baseline_place = declared:inner({}, "baseline")
+    return function(variants, element, target)
+        if family.is_for_vendor and target.backend == "host" then
+            local file = declared.sources.origin.located(declared.sources.file)
+            errors.fail("%s has a `source` for the vendor's compiler, so it needs a GPU, not the host", file)
+        elseif not lists.find(variants, "is_baseline", true) then
+            local objection = "in type %s on %s, `allows` or the limit of %d threads refuses the baseline, %s"
+            local baseline = lists.assignments(family.baseline)
+            baseline_place:fail(nil, objection, element.name, target.name, target.max_threads, baseline)
+        end
+    end
+end
+
+---@param origin Origin
+---@param path string
+---@param find fun(routine: string): Family?
+---@param objection_to? fun(family: Family): string? why its names cannot be added to those of the others
+---@return Family
+function reader.read(origin, path, find, objection_to)
+    local declared = Declared.of_file(Sources.new(origin, path))
+    declared:only(FIELDS)
+    local types = declared:texts("types", declared.fields.declarations and lists.keys(elements) or { "s", "d", "c", "z" })
+    local family = {
+        routine = declared:get("routine", "string"),
+        types = types[1] and lists.unique(types) or { "s" },
+        convention = declared:choice("convention", { "strict", "level1", "lapack" }, "strict"),
+        forms = functions.read_forms(declared),
+        sources = declared.sources,
+        find = find,
+    }
+    family.arguments = arguments.read(declared, family)
+    family.batch = lists.pluck(family.arguments, "count")[1]
+    local folder = origin.is_templates and path:match("[^/]*")
+    local objection = reader.objection_to_name(family.routine)
+        or folder and folder ~= family.routine and ("the routine must be called %s, like its folder"):format(folder)
+    if not objection then
+        read_interface(declared, family)
+        objection = objection_to and objection_to(family)
+    end
+    if objection then
+        declared:fail("routine", "%s", objection)
+    end
+    family.headers, family.algorithms = read_headers(declared), read_algorithms(declared, family)
+    family.baseline, family.is_for_vendor =
+        algorithms.read_baseline(declared, family.algorithms), family.algorithms[1].vendor ~= nil
+    read_judging(declared, family)
+    family.in_type = read_typed_facts(declared, family)
+    family.flops, family.bytes = family.in_type[family.types[1]].flops, family.in_type[family.types[1]].bytes
+    family.shapes, family.check_space = read_shapes(declared, family, family.algorithms), space_checker(declared, family)
+    local is_checkable = declared:callback("is_checkable", function(verdict)
+        return verdict
+    end)
+    family.is_checkable = is_checkable and function(shape)
+        return is_checkable(sandbox.view(shape, "size"))
+    end
+    return family
+end
+
+--- Those of templates/ or a copy: each folder NAME that has a NAME.lua.
+---@param paths string[] of its files
+---@return string[] paths of the family files, in order
+function reader.files_among(paths)
+    local found = lists.filter(paths, function(path)
+        return path:find("^([^/]+)/%1%.lua$")
+    end)
+    table.sort(found)
+    return found
+end
+
+return reader

@@ -15,13 +15,15 @@ struct device_facts {
 struct geometry {
     uint32_t grid[3], block[3], shared_bytes;
     uint32_t arguments;
-    uint32_t narrow;       /* a bit for each argument of which the kernel takes only the first four bytes */
-    int64_t wanted_blocks; /* before the grid was clamped, or 0 if that is not known */
+    uint64_t narrow;       /* a bit for each argument of which the kernel takes only the first four bytes */
+    int64_t wanted_blocks; /* in x, before the grid was clamped */
+    bool is_of_callee;     /* a plan has called its family */
 };
 
+/* The kernels of a variant share their module, which the first owns. */
 struct kernel {
-    const struct pack_variant *variant; /* NULL until it is loaded */
-    const char *symbol;                 /* set before loading, unless it is the variant's name */
+    const struct pack_variant *variant;
+    const char *symbol; /* set before loading or finding */
     void *module, *function;
     void *image;       /* a driver may go on reading it after the load */
     int descriptor;    /* the host's in-memory file */
@@ -69,6 +71,7 @@ struct backend {
 
     hone_status (*load)(struct device *device, const struct pack_variant *variant, const void *image,
                         struct kernel *kernel);
+    hone_status (*find)(struct device *device, struct kernel *kernel); /* another in a loaded module */
     void (*unload)(struct device *device, struct kernel *kernel);
     hone_status (*current_queue)(struct device *device, struct queue *queue);
     hone_status (*can_reach)(struct device *device, enum side side, const void *pointer, bool *reaches);

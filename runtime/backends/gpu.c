@@ -189,6 +189,11 @@ hone_status gpu_release_mapped(struct device *device, void *pointer) {
     return leave(&visit, "freeing pinned host memory");
 }
 
+static void find_function(struct visit *visit, struct kernel *kernel) {
+    STEP(*visit, find_function, &kernel->function, kernel->module, kernel->symbol);
+    STEP(*visit, function_attribute, &kernel->scratch_bytes, GPU_ATTRIBUTE_SCRATCH_BYTES, kernel->function);
+}
+
 hone_status gpu_load(struct device *device, const struct pack_variant *variant, const void *image,
                      struct kernel *kernel) {
     if (variant->wave != (uint32_t)device->facts.wave)
@@ -196,11 +201,15 @@ hone_status gpu_load(struct device *device, const struct pack_variant *variant, 
                     variant->name, variant->wave, device->facts.name, device->facts.wave);
     struct visit visit = enter_beside_capture(device);
     const bool loaded = STEP(visit, load_module, &kernel->module, image) == 0;
-    STEP(visit, find_function, &kernel->function, kernel->module,
-         kernel->symbol ? kernel->symbol : variant->name);
-    STEP(visit, function_attribute, &kernel->scratch_bytes, GPU_ATTRIBUTE_SCRATCH_BYTES, kernel->function);
+    find_function(&visit, kernel);
     return leave_with(&visit, loaded ? kernel->module : NULL, visit.call->unload_module,
                       "loading a code object");
+}
+
+hone_status gpu_find(struct device *device, struct kernel *kernel) {
+    struct visit visit = enter_beside_capture(device);
+    find_function(&visit, kernel);
+    return leave(&visit, "loading a code object");
 }
 
 void gpu_unload(struct device *device, struct kernel *kernel) {

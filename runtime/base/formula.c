@@ -7,7 +7,7 @@ bool formula_is_sound(const struct pack *pack, struct pack_span formula) {
     for (uint32_t i = 0; i < formula.count; i++) {
         const struct pack_step step = pack->steps[formula.first + i];
         depth += step.operation <= PACK_ARGUMENT ? 1 : -1;
-        if ((uint64_t)step.operation > PACK_GREATEST || depth < 1 || depth > PACK_MAX_DEPTH ||
+        if ((uint64_t)step.operation > PACK_DOUBLINGS || depth < 1 || depth > PACK_MAX_DEPTH ||
             (step.operation == PACK_ARGUMENT && (uint64_t)step.value >= PACK_MAX_ARGUMENTS))
             return false;
     }
@@ -38,6 +38,19 @@ static bool combine(int64_t operation, int64_t *a, int64_t b) {
     case PACK_GREATEST:
         *a = (b < *a) == (operation == PACK_LEAST) ? b : *a;
         return true;
+    case PACK_LESS:
+        *a = *a < b;
+        return true;
+    case PACK_EQUAL:
+        *a = *a == b;
+        return true;
+    case PACK_SHIFT_LEFT:
+        return b >= 0 && b < 63 && !__builtin_mul_overflow(*a, INT64_C(1) << b, a);
+    case PACK_DOUBLINGS:
+        if (!divide(PACK_CEILING_DIVIDE, &b, *a))
+            return false;
+        *a = b <= 1 ? 0 : 64 - __builtin_clzll((unsigned long long)b - 1);
+        return true;
     default:
         return divide(operation, a, b);
     }
@@ -45,7 +58,8 @@ static bool combine(int64_t operation, int64_t *a, int64_t b) {
 
 bool formula_evaluate(const struct pack *pack, struct pack_span formula, const union argument *arguments,
                       int64_t *value) {
-    int64_t stack[1 + PACK_MAX_DEPTH] = {0}, *top = stack;
+    int64_t stack[1 + PACK_MAX_DEPTH], *top = stack;
+    *top = 0;
     for (uint32_t i = 0; i < formula.count; i++) {
         const struct pack_step step = pack->steps[formula.first + i];
         if (step.operation <= PACK_ARGUMENT)

@@ -1,7 +1,8 @@
-/* A pack holds code objects, the declarations of their families, and the rules that choose among them.
+/* A pack holds code objects, the declarations of their families, the plans that launch them, and the rules
+ * that choose among them.
  *
- * Layout, little-endian: the header; the six arrays in the order of its counts; the recipes, if it has users'
- * families; then the code objects. All before those is the index. Text fields end in NUL. */
+ * Layout, little-endian: the header; the six arrays in the order of its counts; the recipes; the plans; then
+ * the code objects. All before those is the index. Text fields end in NUL. */
 #ifndef HONE_PACK_H
 #define HONE_PACK_H
 
@@ -9,9 +10,11 @@
 
 #include <stdbool.h>
 
-/* Each format gives a meaning to fields that the one before leaves unset, so one reader serves them all. A
- * routine may only gain arguments at its end, and only with a new format. */
-enum { PACK_OLDEST_VERSION = 1, PACK_VERSION = 5, PACK_MAX_ARGUMENTS = 32, PACK_NONE = -1 };
+/* Each format gives a meaning to fields that the one before leaves unset, or adds arrays behind the others,
+ * so one reader serves them all. Before format 6 a pack has no plans, and recipes only for users' families.
+ */
+enum { PACK_OLDEST_VERSION = 1, PACK_FIRST_WITH_PLANS = 6, PACK_VERSION = 6 };
+enum { PACK_MAX_ARGUMENTS = 64, PACK_NONE = -1 };
 
 #define PACK_MAGIC "HONEPACK"
 
@@ -36,22 +39,17 @@ struct pack_family {
     struct pack_span arguments;
 };
 
-/* The launch supplies the last four. */
 enum pack_direction {
     PACK_SCALAR,
     PACK_IN,
     PACK_OUT,
     PACK_INOUT,
-    /* A scalar: how many blocks share the `columns` of each item. */
-    PACK_PARTS,
-    /* `element_bytes` for each part of each item; NULL unless items have several parts. With `rows` it is a
-     * panel for each item instead, of min(span, rows) + `fixed_rows` columns. */
-    PACK_WORKSPACE,
-    /* Likewise an unsigned for each item, or always `fixed_rows` of them; each call leaves them 0. */
-    PACK_COUNTERS,
+
+    /* Before format 6, the three values between these marked what a plan now supplies. */
+
     /* A scalar that a formula gives, to be the extent of an operand. These come last; no kernel takes them.
      */
-    PACK_DERIVED
+    PACK_DERIVED = 7
 };
 
 /* What the numerics checks make of an operand. */
@@ -82,11 +80,11 @@ union argument {
 struct pack_variant {
     char id[24], name[96], architecture[24];
     uint32_t family, is_baseline;
-    uint32_t threads, items_per_block;
-    uint32_t extent; /* the argument that counts the items */
+    uint32_t threads, items_per_block; /* as the gate sizes its cases */
+    uint32_t extent;                   /* unused */
     uint32_t wave, shared_limit;
-    uint16_t span;            /* the columns that a part or a launch takes; 0 if items are never split */
-    uint16_t blocks_per_unit; /* items are split until there are this many; 0 for a part per span */
+    uint16_t span;            /* the columns that a part or a panel has; 0 if items are never split */
+    uint16_t blocks_per_unit; /* only before format 6: items are split until there are this many */
     struct pack_span serves;  /* conditions */
     uint64_t image_offset, image_bytes, image_checksum;
 };
@@ -117,9 +115,8 @@ struct pack_table {
     struct pack_span rules;
 };
 
-/* A user's family has no C of its own, so its recipes say how to check and launch a call. They are a header;
- * one recipe for each family, argument and variant; and the steps. A formula is a span of steps for a stack
- * machine. */
+/* The recipes are a header; one recipe for each family and argument, and before format 6 for each variant;
+ * and the steps. A formula is a span of steps for a stack machine. */
 enum pack_operation {
     PACK_CONSTANT,
     PACK_ARGUMENT,
@@ -130,7 +127,11 @@ enum pack_operation {
     PACK_CEILING_DIVIDE,
     PACK_MODULO,
     PACK_LEAST,
-    PACK_GREATEST
+    PACK_GREATEST,
+    PACK_LESS,
+    PACK_EQUAL,
+    PACK_SHIFT_LEFT,
+    PACK_DOUBLINGS /* how often the first must be doubled to reach the second */
 };
 
 enum { PACK_MAX_DEPTH = 16 };
@@ -144,7 +145,7 @@ struct recipes_header {
 };
 
 struct family_recipe {
-    uint64_t signature; /* of its public functions' arguments; 0 for a built-in family */
+    uint64_t signature; /* of its arguments; before format 6, 0 for a built-in family */
     double tolerance;
 };
 
@@ -153,13 +154,105 @@ struct argument_recipe {
     struct pack_span formula;
 };
 
+/* The one launch of a user's variant in format 5. */
 struct variant_recipe {
-    /* Empty for a template. Otherwise it is the name
-     * of a kernel that was written for the vendor's compiler. */
     char symbol[256];
-    struct pack_span grid[3], shared_bytes;
-    uint32_t block[3];
-    uint32_t loops; /* the kernel covers whatever a clamped grid leaves out */
+    struct pack_span geometry[4]; /* as PACK_LAUNCH has it */
+    uint32_t block[3], loops;
+};
+
+/* The plans are a header; one interface for each family and argument; one plan for each variant; and the
+ * arrays that the header counts. An interface of zeros is what format 5 implies. */
+struct plans_header {
+    uint32_t options, kernels, actions, formulas, callees, unused;
+};
+
+/* Whose rules a family's arguments follow; docs/families.md has them. */
+enum pack_convention { PACK_STRICT, PACK_LEVEL1, PACK_LAPACK };
+
+/* How the numerics checks tell that a result is right. */
+enum pack_verification { PACK_BY_TOLERANCE, PACK_BY_EQUAL_BITS, PACK_BY_CHECK_KERNEL };
+
+struct family_interface {
+    uint16_t convention, verification;
+    uint16_t takes_workspace;     /* hone_set_workspace applies to it */
+    uint16_t amplifies_errors;    /* rounding errors may grow without limit, as in a solve */
+    struct pack_span check_bytes; /* a formula: what its check kernel works in */
+};
+
+enum pack_form { PACK_PLAIN, PACK_BATCHED, PACK_STRIDED_BATCHED, PACK_FORMS };
+
+enum pack_trait {
+    PACK_COUNTS_ITEMS = 1 << 0,
+    PACK_EMPTIES_BELOW_ONE = 1 << 1, /* a size or an increment that then leaves nothing to do */
+    PACK_CLEARED_IF_EMPTY = 1 << 2,  /* an output that such a call fills with zeros */
+    PACK_ALWAYS_REQUIRED = 1 << 3,   /* not NULL even then */
+    PACK_BY_POINTER_MODE = 1 << 4,
+    PACK_HAS_IDENTITY = 1 << 5
+};
+
+/* Positions are 1 more than those among the arguments, and 0 for none. */
+struct argument_interface {
+    char name[24]; /* in the public functions; empty if it is the same */
+    uint8_t forms; /* a bit for each pack_form that has it as a parameter */
+    uint8_t traits;
+    uint16_t real_if;         /* where this scalar is not 0, a complex operand is real */
+    uint16_t by_value, bits;  /* of an input that may come by value: its flag, and the first of its words */
+    struct pack_span options; /* of a choice, which the kernel gets as a position among these */
+    double identity;          /* an input on the host that starts with this leaves nothing to do */
+};
+
+struct pack_option {
+    char name[48];
+    int64_t value;
+};
+
+/* A plan's formulas read a frame: the call's arguments, then what the plan sets, and at the end these. */
+enum pack_fact {
+    PACK_FIRST_FACT = PACK_MAX_ARGUMENTS - 5,
+    PACK_THREADS = PACK_FIRST_FACT,
+    PACK_ITEMS_PER_BLOCK,
+    PACK_SPAN,
+    PACK_BLOCKS_PER_UNIT,
+    PACK_UNITS /* of the device; the others are the variant's */
+};
+
+struct variant_plan {
+    struct pack_span kernels, actions;
+    uint32_t rehearsed;   /* the first actions, which are tried before anything is launched */
+    uint32_t makes_calls; /* so its children decide how much workspace it needs */
+};
+
+struct pack_kernel {
+    char symbol[256];     /* empty if it is the variant's name */
+    uint32_t block[3];    /* zeros for the variant's threads */
+    uint16_t loops;       /* it covers whatever a clamped grid leaves out */
+    uint16_t is_required; /* an empty grid is a mistake, not a launch to leave out */
+};
+
+/* With what each one's formulas give. */
+enum pack_verb {
+    PACK_LET,      /* the slot's value */
+    PACK_SPLIT,    /* items, columns, span, blocks per unit; the slot gets what launch_parts makes of them */
+    PACK_RESERVE,  /* bytes of workspace; the slot gets their address */
+    PACK_COUNTERS, /* how many; the slot gets the address of zeros, which each call must leave so */
+    PACK_REPEAT,   /* how often the next `length` actions run; the slot counts from 0 */
+    PACK_CLEAR,    /* an address and a number of bytes */
+    PACK_LAUNCH, /* the blocks in x, y and z, shared bytes, and what the kernel takes after `length` slots */
+    PACK_CALL    /* the callee's arguments */
+};
+
+enum { PACK_GEOMETRY = 4, PACK_MAX_ACTIONS = 256 };
+
+struct pack_action {
+    uint16_t verb, length;
+    uint32_t target; /* a slot of the frame, one of the variant's kernels, or a callee */
+    struct pack_span formulas;
+};
+
+struct pack_callee {
+    char routine[32], type[8];
+    uint64_t signature;
 };
 
 struct pack {
@@ -178,6 +271,17 @@ struct pack {
     const struct variant_recipe *variant_recipes;
     const struct pack_step *steps;
     uint64_t step_count;
+
+    /* NULL without plans. */
+    const struct plans_header *plan_count;
+    const struct family_interface *family_interfaces;
+    const struct argument_interface *argument_interfaces;
+    const struct variant_plan *plans;
+    const struct pack_option *options;
+    const struct pack_kernel *kernels;
+    const struct pack_action *actions;
+    const struct pack_span *formulas;
+    const struct pack_callee *callees;
 };
 
 /* Checks the whole index, so that its users need not. `bytes` is 8-aligned and outlives the pack. */
@@ -193,11 +297,12 @@ static inline const struct pack_argument *pack_arguments(const struct pack *pack
     return &pack->arguments[family->arguments.first];
 }
 
-/* NULL for a built-in family. */
-static inline const struct family_recipe *pack_recipe(const struct pack *pack,
-                                                      const struct pack_family *family) {
-    const struct family_recipe *recipe = pack->steps ? &pack->family_recipes[family - pack->families] : NULL;
-    return recipe && recipe->signature ? recipe : NULL;
+/* By routine, and then by type. */
+int pack_family_order(const struct pack_family *family, const char *routine, const char *type);
+
+/* 0 for a built-in family in a pack without plans. */
+static inline uint64_t pack_signature(const struct pack *pack, const struct pack_family *family) {
+    return pack->steps ? pack->family_recipes[family - pack->families].signature : 0;
 }
 
 #endif

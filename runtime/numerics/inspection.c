@@ -1,6 +1,8 @@
 #include "inspection.h"
 
-enum { BLOCKS_PER_UNIT = 8, COPY_ALIGNMENT = 16 };
+#include "plan.h"
+
+enum { COPY_ALIGNMENT = 16 };
 
 hone_status inspection_allocate(const struct inspection *inspection, void **memory, double bytes) {
     struct failure *failure = &inspection->handle->device.failure;
@@ -46,12 +48,13 @@ hone_status inspection_launch(const struct inspection *inspection, const char *r
                               union argument *arguments) {
     hone_handle handle = inspection->handle;
     const struct choice last = handle->last;
-    struct launch launch = {0};
-    TRY(selector_choose(&handle->selector, routine, type, arguments, &launch.choice,
-                        &handle->device.failure));
-    TRY(launch_load(handle, launch.choice.pack, launch.choice.variant, &launch.kernel));
+    struct choice choice;
+    TRY(selector_choose(&handle->selector, routine, type, arguments, &choice, &handle->device.failure));
+    const struct pack_family *own = built_in_family(routine, type);
+    const struct declaration declared =
+        own ? declaration_of(&built_in_pack, own) : declaration_of(choice.pack, choice.family);
     const hone_status status =
-        launch_run(handle, &launch, arguments, (int64_t)handle->device.facts.units * BLOCKS_PER_UNIT);
+        plan_run(&(struct job){handle, inspection->job->function, &declared, .arguments = arguments}, choice);
     handle->last = last;
     return status;
 }

@@ -23,7 +23,7 @@ hone_status inspection_end(struct inspection *inspection, hone_status status);
 hone_status inspection_clear_verdict(struct inspection *inspection);
 hone_status inspection_read_verdict(const struct inspection *inspection, struct verdict *verdict);
 
-/* Launches a kernel of the checks, which finds its own work, on a grid that fills the device. */
+/* Runs a family of the checks, and leaves the handle's last variant alone. */
 hone_status inspection_launch(const struct inspection *inspection, const char *routine, const char *type,
                               union argument *arguments);
 

@@ -1,5 +1,6 @@
 #include "numerics.h"
 
+#include "plan.h"
 #include "scan.h"
 #include "verify.h"
 
@@ -16,7 +17,7 @@ static hone_status refuse_capture(const struct job *job) {
 }
 
 static hone_status run_and_check(struct inspection *inspection, struct choice choice) {
-    TRY(job_launch(inspection->job, choice));
+    TRY(plan_run(inspection->job, choice));
     if (inspection->handle->numerics & HONE_CHECK_VERIFY)
         TRY(verify_result(inspection, choice));
     return scan_operands(inspection, PACK_OUT);
@@ -40,6 +41,6 @@ static hone_status inspect(struct inspection *inspection, struct choice choice) 
 hone_status numerics_run(const struct job *job, struct choice choice) {
     TRY(refuse_capture(job));
     struct inspection inspection = {.job = job, .handle = job->handle};
-    inspection.view_count = views_of(job, &choice, inspection.views);
+    inspection.view_count = views_of(job, inspection.views);
     return inspection_end(&inspection, inspect(&inspection, choice));
 }

@@ -2,7 +2,6 @@
 
 #include "numerics_modes.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -28,12 +27,10 @@ static hone_status object_to(hone_handle handle, const char *function, const str
     describe_place(view, element, place, sizeof place);
     if (view->count > 1)
         snprintf(item, sizeof item, " of item %" PRId64, element / view->rows / view->columns);
-    /* As hone.h writes them, matrices of one letter are capitals. */
-    const int initial = view->is_matrix && !view->name[1] ? toupper((unsigned char)*view->name) : *view->name;
     struct failure finding;
-    failure_describe(&finding, "%s: %s %c%s has %s at %s%s%s (counting from 0)", function,
-                     side == PACK_IN ? "input" : "output", initial, view->name + 1, names[oddity], place,
-                     item, position % view->words ? ", in the imaginary part" : "");
+    failure_describe(&finding, "%s: %s %s has %s at %s%s%s (counting from 0)", function,
+                     side == PACK_IN ? "input" : "output", view->name, names[oddity], place, item,
+                     position % view->words ? ", in the imaginary part" : "");
     return numerics_object(handle, &finding);
 }
 

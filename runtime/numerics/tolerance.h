@@ -1,4 +1,4 @@
-/* Compares two results of a user's family, whose variants may round differently. */
+/* Compares two results of a family whose variants may round differently. */
 #ifndef HONE_NUMERICS_TOLERANCE_H
 #define HONE_NUMERICS_TOLERANCE_H
 

@@ -1,17 +1,23 @@
-/* A built-in family either has a kernel that checks its results, or gives the same bits in every variant. A
- * user's variants agree within its tolerance. */
+/* A family has a kernel that checks its results, or its variants agree: within its tolerance, or in every
+ * bit.
+ */
 #include "verify.h"
 
 #include "bans.h"
+#include "base/formula.h"
 #include "numerics_modes.h"
+#include "plan.h"
 #include "tolerance.h"
 
 #include <inttypes.h>
 #include <string.h>
 
+/* What a check kernel takes after the routine's arguments. */
+enum { CHECK_SAVED, CHECK_WORKSPACE, CHECK_VERDICT };
+
 struct review {
     struct inspection *inspection;
-    const struct family_selector *checker;
+    char checker[2 * sizeof((struct pack_family *)NULL)->routine];
     struct choice suspect, baseline;
     int64_t item; /* the first that the suspect got wrong */
 };
@@ -22,17 +28,19 @@ static bool passes(struct verdict verdict) {
 
 static hone_status run_checker(const struct review *review, struct verdict *verdict) {
     struct inspection *inspection = review->inspection;
-    const struct pack_family *family = review->checker->family;
-    const size_t shared = family->arguments.count - CHECK_ARGUMENTS;
-    union argument arguments[PACK_MAX_ARGUMENTS], *own = arguments + shared;
-    TRY(inspection_allocate(inspection, &inspection->workspace, inspection->job->check_bytes));
+    const struct job *job = inspection->job;
+    const struct declaration *declared = job->declared;
+    union argument arguments[PACK_MAX_ARGUMENTS], *own = arguments + declared->given;
+    int64_t bytes;
+    const bool fits =
+        formula_evaluate(declared->pack, declared->interface->check_bytes, job->arguments, &bytes);
+    TRY(inspection_allocate(inspection, &inspection->workspace, fits ? (double)bytes : 0x1p63));
     TRY(inspection_clear_verdict(inspection));
-    memcpy(arguments, inspection->job->arguments, shared * sizeof *arguments);
+    memcpy(arguments, job->arguments, sizeof arguments);
     own[CHECK_SAVED].pointer = inspection_saved_input(inspection);
     own[CHECK_WORKSPACE].pointer = inspection->workspace;
     own[CHECK_VERDICT].pointer = inspection->verdict;
-    for (own[CHECK_STAGE].scalar = 0; own[CHECK_STAGE].scalar < CHECK_STAGES; own[CHECK_STAGE].scalar++)
-        TRY(inspection_launch(inspection, family->routine, family->type, arguments));
+    TRY(inspection_launch(inspection, review->checker, declared->family->type, arguments));
     return inspection_read_verdict(inspection, verdict);
 }
 
@@ -41,7 +49,7 @@ static hone_status run_baseline(const struct review *review, bool shaken) {
     TRY(inspection_visit_outputs(inspection, OPERATION_RESTORE, &inspection->before));
     if (shaken)
         TRY(inspection_visit_outputs(inspection, OPERATION_SHAKE, &inspection->before));
-    return job_launch(inspection->job, review->baseline);
+    return plan_run(inspection->job, review->baseline);
 }
 
 static struct failure finding_about(const struct review *review, const char *outcome) {
@@ -91,7 +99,7 @@ static hone_status verify_by_checker(struct review *review) {
 
     TRY(inspection_visit_outputs(inspection, OPERATION_SAVE, &inspection->result));
     /* The baseline may escape an overflow only because its roundings happen to be exact. */
-    if (inspection->job->amplifies_errors) {
+    if (inspection->job->declared->interface->amplifies_errors) {
         TRY(run_baseline(review, true));
         TRY(run_checker(review, &shaken));
     }
@@ -139,16 +147,15 @@ hone_status verify_result(struct inspection *inspection, struct choice choice) {
     const struct job *job = inspection->job;
     struct review review = {inspection, .suspect = choice, .baseline = choice};
     TRY(selector_fall_back(&review.baseline, &handle->device.failure));
-    const struct family_recipe *recipe = pack_recipe(choice.pack, choice.family);
-    if (recipe)
-        return verify_within(&review, recipe->tolerance);
-    if (job->check_bytes == 0)
+    const struct declaration *declared = job->declared;
+    if (declared->interface->verification == PACK_BY_TOLERANCE)
+        return verify_within(
+            &review, declared->pack->family_recipes[declared->family - declared->pack->families].tolerance);
+    if (declared->interface->verification == PACK_BY_EQUAL_BITS)
         return verify_by_comparison(&review);
 
-    char name[sizeof choice.family->routine];
-    snprintf(name, sizeof name, "%s_check", job->routine);
-    review.checker = selector_family(&handle->selector, name, job->type);
-    if (!review.checker || review.checker->family->arguments.count < CHECK_ARGUMENTS)
+    snprintf(review.checker, sizeof review.checker, "%s_check", declared->family->routine);
+    if (!selector_family(&handle->selector, review.checker, declared->family->type))
         return FAIL(&handle->device.failure, HONE_NO_CODE,
                     "%s: %s has no kernel that verifies it: ship it again", job->function,
                     pack_set_source(&handle->packs, choice.pack));

@@ -22,8 +22,8 @@ struct view {
     bool is_matrix, is_row_major, runs_backwards;
 };
 
-/* The operands that are there and not empty, from the family's declarations and the job's amendments. */
-size_t views_of(const struct job *job, const struct choice *choice, struct view *views);
+/* The operands that are there and not empty, as the job lists them or its family declares them. */
+size_t views_of(const struct job *job, struct view *views);
 
 /* `length` opaque words side by side. */
 struct view view_of_array(const char *name, void *pointer, enum pack_direction direction, int64_t word_bytes,

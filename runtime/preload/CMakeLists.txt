@@ -5,13 +5,9 @@ add_compile_options(-ffile-prefix-map=${CMAKE_CURRENT_BINARY_DIR}=.)
 include_directories(.)
 
 foreach(vendor rocm cuda)
-  foreach(part functions wrappers)
-    add_custom_command(OUTPUT ${vendor}_${part}.c
-      COMMAND hone_run_lua ${CMAKE_CURRENT_SOURCE_DIR}/generate.lua ${PROJECT_SOURCE_DIR}
-              runtime/preload/${part}.c.in ${vendor} ${vendor}_${part}.c
-      DEPENDS hone_run_lua generate.lua functions.lua routines.lua ${part}.c.in
-              ${PROJECT_SOURCE_DIR}/generator/lists.lua ${PROJECT_SOURCE_DIR}/generator/template.lua VERBATIM)
-  endforeach()
+  add_custom_command(OUTPUT ${vendor}_functions.c ${vendor}_wrappers.c
+    COMMAND hone_run_lua ${CMAKE_CURRENT_SOURCE_DIR}/generate.lua ${PROJECT_SOURCE_DIR} ${vendor} ${family_files}
+    DEPENDS hone_run_lua generate.lua functions.lua functions.c.in wrappers.c.in ${family_inputs} VERBATIM)
 endforeach()
 
 # The vendors' functions as data, which the tuner uses too.

@@ -64,8 +64,9 @@ static void log_forwarding(const struct trace_shape *shape, enum outcome outcome
                                                   [VENDOR_IS_FASTER] = "the vendor's library is faster",
                                                   [NOT_FOR_HONE] = "it is empty, invalid or not for hone",
                                                   [NO_DEVICE] = "hone cannot use the device"};
-    char sizes[256] = "", *end = sizes;
-    for (const struct trace_size *size = shape->sizes; size->name; size++)
+    char sizes[TRACE_MOST_SIZES * 48] = "", *end = sizes;
+    for (const struct trace_size *size = shape->sizes; size < shape->sizes + TRACE_MOST_SIZES && size->name;
+         size++)
         end += sprintf(end, " %s=%" PRId64, size->name, size->value);
     fprintf(log_file, "hone: %s%s is forwarded: %s\n", shape->function, sizes, reasons[outcome]);
     fflush(log_file);
@@ -84,7 +85,7 @@ void account_call(const struct vendor_function *function, const struct trace_sha
 void account_work(const struct trace_shape *shape) {
     prepare();
     if (trace)
-        trace_count_shape(trace, shape);
+        trace_count(trace, shape);
 }
 
 void account_trouble(const char *text) {

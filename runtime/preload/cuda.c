@@ -19,8 +19,7 @@ struct copy_2d {
 const struct vendor_library library_cusolver = {
     "cuSOLVER",
     "libcusolver",
-    .lower = 0,
-    .upper = 1,
+    .counts_options = true,
     .absent = 9, /* CUSOLVER_STATUS_NOT_SUPPORTED */
     .failed = 6, /* CUSOLVER_STATUS_EXECUTION_FAILED */
     .create = "cusolverDnCreate",

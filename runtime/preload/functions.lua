@@ -1,150 +1,187 @@
--- Each vendor's functions, from the routine table. rocBLAS and rocSOLVER take hone's own parameters, but for their
--- widths. Of those that suit a shape, `hone tune --vendor` times the first.
+-- Each vendor's functions, from the `vendors` of the built-in families. Of those that suit a shape, `hone tune --vendor`
+-- times the first.
 
+local arguments = require("generator.families.arguments")
+local interface = require("generator.interface")
 local lists = require("generator.lists")
-local routines = require("runtime.preload.routines")
 
----@class Counterpart a function of hone
+--- An entry of a family's `vendors`. Without a `name` it stands for hone's own functions in every form, which rocBLAS
+--- and rocSOLVER have with the same parameters, but for their widths.
+---@class VendorEntry
+---@field library "rocblas"|"rocsolver"|"hipsolver"|"cusolver"
+---@field widths? integer[] of the sizes in those: 32, and 64 in the functions that end in _64; both if absent
+---@field has_wide_info? boolean those have a status of 64 bits too
+---@field device_mode? "always"|"batches" where hone takes only the calls in device pointer mode
+---@field name? string after the library's Dn. A ? stands for each type, and an X means that the type is an argument
+---@field form? "batched"
+---@field parameters? string after the handle: the family's by their public names, and those of struct vendor_call
+---@field query? string the parameters of its _bufferSize, whose workspace a call must bring
+---@field is_query_optional? boolean
+---@field is_query_wrapped? boolean
+---@field clears_info? "one"|"each" of an `info` that the family lacks
+---@field most? table<string, integer> of one size; a call with more is the vendor's
+
+---@class VendorParameter
 ---@field name string
 ---@field type string
----@field parameters string[]
+---@field member string of struct vendor_call
 
 ---@class VendorFunction
 ---@field name string
 ---@field library string its struct vendor_library
----@field parameters string[] after the handle
----@field is_wide? boolean its sizes have 64 bits
----@field routine? string none for a query of the workspace
----@field counterparts Counterpart[] one, or one for each type if that is an argument
----@field traits string[] of enum trait, beside those that the parameters show
+---@field parameters VendorParameter[] with the handle
+---@field family? Family none for a query of the workspace, which has none of the rest
+---@field counterparts? PublicFunction[] one, or one for each type if that is an argument
+---@field traits? string[] of enum trait
+---@field presets? integer
+---@field converted? integer
+---@field limited? integer
+---@field limit? integer
 ---@field query? string the function that tells how much workspace the vendor insists on
 ---@field is_hidden? boolean hone calls it, but does not wrap it
 
-local FORMS = { "", "_strided_batched", "_batched" }
+local VENDOR_OF = { rocblas = "rocm", rocsolver = "rocm", hipsolver = "rocm", cusolver = "cuda" }
+local FORMS = { "plain", "strided_batched", "batched" }
 
----@param routine ServedRoutine
----@param form string
----@return string[]
-local function parameters_in(routine, form)
-    return lists.filter(lists.words(routine.parameters), function(name)
-        if name:find("^stride_") then
-            -- Pivots lie side by side even where the matrices are behind pointers.
-            return form == "_strided_batched" or form == "_batched" and name == "stride_ipiv"
-        end
-        return name ~= "batch" or form ~= ""
-    end)
-end
+local OTHER_TYPES = { data_type = "int", other_type = "int", work_elements = "int" }
+OTHER_TYPES.work_bytes, OTHER_TYPES.host_bytes = "size_t", "size_t"
 
----@param routine ServedRoutine
----@param stem string[]
----@param form string
----@return Counterpart
-local function counterpart(routine, stem, form)
-    return { name = "hone_" .. stem[1] .. form, type = stem[2], parameters = parameters_in(routine, form) }
-end
-
+---@param family Family
 ---@param name string
----@param form string
 ---@param is_wide boolean
----@return string[]
-local function rocm_traits(name, form, is_wide)
-    local applying = {
-        INDIRECT = form == "_batched",
-        WRITES_NARROW_POSITIONS = name:find("^iam") and not is_wide,
-        WRITES_NARROW_PIVOTS = name == "sytrf",
-        READS_NARROW_PIVOTS = name == "sytrs" and not is_wide,
-        WRITES_WIDE_INFO = name == "potrf" and is_wide,
-        -- In host mode rocBLAS makes rotations on the CPU, and refuses a batch of params.
-        DEVICE_MODE_ONLY = name:find("^rotm?g$") or name == "rotm" and form ~= "",
+---@return VendorParameter
+local function parameter_called(family, name, is_wide)
+    local list = family.arguments
+    local argument = lists.find(list, "public_name", name) or lists.find(list, "name", name)
+    if not argument then
+        return { name = name, type = OTHER_TYPES[name] or "void *", member = name }
+    end
+    local is_wide_here = not argument.choice and (is_wide or lists.find(list, "stride", argument.name))
+    return {
+        name = name,
+        type = argument.direction and "void *" or is_wide_here and "int64_t" or "int",
+        member = ("given[%d].%s"):format(arguments.position(list, argument.name) - 1, argument.direction and "pointer" or "scalar"),
     }
-    return lists.filter(lists.keys(applying), function(trait)
-        return applying[trait]
+end
+
+---@param family Family
+---@param names string[]
+---@param is_wide boolean
+---@return VendorParameter[]
+local function parameters_of(family, names, is_wide)
+    return lists.map(lists.extend({ "handle" }, names), function(name)
+        return parameter_called(family, name, is_wide)
     end)
 end
 
+--- hone's pivots and positions have 64 bits, and its status has 32.
+---@param family Family
+---@param entry VendorEntry
+---@param is_wide boolean
+---@return integer position from 0, or -1
+local function converted_of(family, entry, is_wide)
+    local differing = lists.filter(family.arguments, function(argument)
+        local is_widened = is_wide and entry.has_wide_info and argument.content == "status"
+        return argument.direction and argument.type == "index" and not is_wide or is_widened
+    end)
+    assert(not differing[2], family.routine .. ": only one operand can change its width")
+    return (arguments.position(family.arguments, (differing[1] or {}).name) or 0) - 1
+end
+
+---@param family Family
+---@param entry VendorEntry
+---@param counterparts PublicFunction[]
+---@param names string[] of its parameters
+---@param is_wide boolean
+---@return table described without its name
+local function described(family, entry, counterparts, names, is_wide)
+    local form, presets, limited, limit = counterparts[1].form, 0, next(entry.most or {})
+    for _, position in ipairs(interface.presets(family, counterparts[1])) do
+        presets = presets | 1 << position
+    end
+    local traits = {
+        HAS_WIDE_SIZES = is_wide,
+        INDIRECT = form == "batched",
+        HAS_BATCH = form ~= "plain",
+        CLEARS_ONE_INFO = entry.clears_info == "one",
+        CLEARS_EACH_INFO = entry.clears_info == "each",
+        DEVICE_MODE_ONLY = entry.device_mode == "always" or entry.device_mode == "batches" and form ~= "plain",
+    }
+    return {
+        library = entry.library,
+        parameters = parameters_of(family, names, is_wide),
+        family = family,
+        counterparts = counterparts,
+        traits = lists.filter(lists.keys(traits), function(trait)
+            return traits[trait]
+        end),
+        presets = presets,
+        converted = converted_of(family, entry, is_wide),
+        limited = (arguments.position(family.arguments, limited) or 0) - 1,
+        limit = limit or 0,
+    }
+end
+
+---@param stem Stem
+---@param form string
+---@return PublicFunction
+local function counterpart(stem, form)
+    return { name = "hone_" .. stem.name .. (form == "plain" and "" or "_" .. form), stem = stem, form = form }
+end
+
+---@param family Family
+---@param entry VendorEntry
 ---@return VendorFunction[]
-local function rocblas_and_rocsolver()
+local function like_hones(family, entry)
     local list = {}
-    for _, routine in ipairs(routines) do
-        local name, library = routine.routine, routine.is_solver and "rocsolver" or "rocblas"
-        for _, width in ipairs(name == "sytrf" and { "" } or { "", "_64" }) do
-            for _, stem in ipairs(routine.stems) do
-                for _, form in ipairs(FORMS) do
-                    table.insert(list, {
-                        name = library .. "_" .. stem[1] .. form .. width,
-                        library = library,
-                        parameters = parameters_in(routine, form),
-                        is_wide = width ~= "",
-                        routine = name,
-                        counterparts = { counterpart(routine, stem, form) },
-                        traits = rocm_traits(name, form, width ~= ""),
-                    })
-                end
+    for _, width in ipairs(entry.widths or { 32, 64 }) do
+        for _, stem in ipairs(family.stems) do
+            for _, form in ipairs(FORMS) do
+                local own = counterpart(stem, form)
+                local names = lists.pluck(interface.parameters(family, own), "name")
+                local name = own.name:gsub("^hone", entry.library) .. (width == 64 and "_64" or "")
+                list[#list + 1] = lists.has(family.forms, form)
+                        and lists.merge(described(family, entry, { own }, names, width == 64), { name = name })
+                    or nil
             end
         end
     end
     return list
 end
 
---- In a row's name and query, ? stands for each type; an X means that the type is an argument.
----@param library string
----@param rows table[] each a name and its parameters, with `traits` and the like
+---@param family Family
+---@param entry VendorEntry
 ---@return VendorFunction[]
-local function dense(library, rows)
-    local list = {}
-    for _, row in ipairs(rows) do
-        local is_generic, is_query = row[1]:find("^X") ~= nil, row[1]:find("_bufferSize$")
-        local routine = not is_query and lists.find(routines, "routine", row[1]:match("%l+")) or nil
-        local form = row[1]:find("Batched$") and "_batched" or ""
-        for letter in (is_generic and "X" or "SDCZ"):gmatch(".") do
-            local counterparts = lists.map(routine and routine.stems or {}, function(stem)
-                return (is_generic or stem[2] == letter:lower()) and counterpart(assert(routine), stem, form) or nil
-            end)
-            table.insert(list, {
-                name = library .. "Dn" .. row[1]:gsub("%?", letter),
-                library = library,
-                parameters = lists.words(row[2]),
-                is_wide = is_generic,
-                routine = routine and routine.routine,
-                counterparts = counterparts,
-                traits = lists.extend(lists.words(row.traits or ""), { form ~= "" and "INDIRECT" or nil }),
-                query = row.is_queried and library .. "Dn" .. row[1]:gsub("%?", letter) .. "_bufferSize",
-                is_hidden = row.is_hidden,
-            })
-        end
+local function named(family, entry)
+    local list, is_generic = {}, assert(entry.name):find("^X") ~= nil
+    for _, letter in ipairs(is_generic and { "" } or family.types) do
+        local name = entry.library .. "Dn" .. entry.name:gsub("%?", letter:upper())
+        local counterparts = lists.map(family.stems, function(stem)
+            return (is_generic or stem.type == letter) and counterpart(stem, entry.form or "plain") or nil
+        end)
+        local query = entry.query
+            and {
+                name = name .. "_bufferSize",
+                library = entry.library,
+                parameters = parameters_of(family, lists.words(entry.query), is_generic),
+                is_hidden = not entry.is_query_wrapped,
+            }
+        local main = described(family, entry, counterparts, lists.words(assert(entry.parameters)), is_generic)
+        main.name, main.query = name, query and not entry.is_query_optional and query.name or nil
+        lists.extend(list, { main, query })
     end
     return list
 end
 
-local WORKSPACES, NEEDS = " work work_bytes host_work host_bytes info", " needed_bytes needed_host_bytes"
-local POTRF_BATCHED, POTRS_BATCHED = "uplo n a lda info batch", "uplo n nrhs a lda b ldb info batch"
-local XPOTRF = "params uplo n data_type a lda other_type"
-local XSYTRS = "uplo n nrhs data_type a lda ipiv other_type b ldb"
-
-local HIPSOLVER = {
-    { "?potrfBatched", POTRF_BATCHED },
-    { "?potrsBatched", POTRS_BATCHED, traits = "CLEARS_EACH_INFO" },
-    { "Xsytrs", XSYTRS .. WORKSPACES, traits = "CLEARS_ONE_INFO" },
-    { "Xsytrs_bufferSize", XSYTRS .. NEEDS },
-}
-
-local CUSOLVER = {
-    { "Xpotrf", XPOTRF .. WORKSPACES, is_queried = true },
-    { "Xpotrf_bufferSize", XPOTRF .. NEEDS, is_hidden = true },
-    { "?potrf", "uplo n a lda work work_elements info", is_queried = true },
-    { "?potrf_bufferSize", "uplo n a lda needed_elements", is_hidden = true },
-    { "?potrfBatched", POTRF_BATCHED },
-    { "Xpotrs", "params uplo n nrhs data_type a lda other_type b ldb info", traits = "CLEARS_ONE_INFO" },
-    { "?potrs", "uplo n nrhs a lda b ldb info", traits = "CLEARS_ONE_INFO" },
-    { "?potrsBatched", POTRS_BATCHED, traits = "CLEARS_ONE_INFO ONE_SIDE_ONLY" },
-    { "?sytrf", "uplo n a lda ipiv work work_elements info", traits = "WRITES_NARROW_PIVOTS", is_queried = true },
-    { "?sytrf_bufferSize", "n a lda needed_elements", is_hidden = true },
-    { "Xsytrs", XSYTRS .. WORKSPACES, traits = "CLEARS_ONE_INFO", is_queried = true },
-    { "Xsytrs_bufferSize", XSYTRS .. NEEDS },
-}
-
----@type table<string, VendorFunction[]>
-return {
-    rocm = lists.extend(rocblas_and_rocsolver(), dense("hipsolver", HIPSOLVER)),
-    cuda = dense("cusolver", CUSOLVER),
-}
+---@param families Family[]
+---@param vendor "rocm"|"cuda"
+---@return VendorFunction[]
+return function(families, vendor)
+    local list = {}
+    for _, family in ipairs(families) do
+        for _, entry in ipairs(family.vendors) do
+            lists.extend(list, VENDOR_OF[entry.library] == vendor and (entry.name and named or like_hones)(family, entry) or {})
+        end
+    end
+    return list
+end

@@ -1,85 +1,34 @@
--- Expands one of this folder's C templates for a vendor: generate.lua SOURCE_ROOT TEMPLATE VENDOR OUTPUT
+-- Writes a vendor's functions and their wrappers: generate.lua SOURCE_ROOT VENDOR LUA_FILE_OF_TEMPLATES...
 
-local root, template_name, vendor, output = ...
-package.path = root .. "/?.lua"
+local root, vendor = ...
+package.path = root .. "/?.lua;" .. root .. "/?/init.lua"
 
+local built_in_pack = require("generator.interface.built_in_pack")
+local functions_of = require("runtime.preload.functions")
 local lists = require("generator.lists")
+local source_tree = require("generator.interface.source_tree")
 local template = require("generator.template")
 
-local functions = require("runtime.preload.functions")[vendor]
-
--- The sizes have a function's own width, and what is neither here nor a stride is a pointer.
-local SIZES = { n = true, nrhs = true, batch = true, lda = true, ldb = true, incx = true, incy = true }
-local INTEGERS = { uplo = true, data_type = true, other_type = true, work_elements = true }
-
-local SHOWN_TRAITS = {
-    uplo = "HAS_TRIANGLE",
-    n = "HAS_N",
-    nrhs = "HAS_NRHS",
-    batch = "HAS_BATCH",
-    x = "HAS_X",
-    y = "HAS_Y",
-}
-
----@param described VendorFunction
----@param name string
----@return string
-local function c_type(described, name)
-    if name:find("^stride_") or SIZES[name] and described.is_wide then
-        return "int64_t"
-    elseif name == "work_bytes" or name == "host_bytes" then
-        return "size_t"
-    end
-    return (SIZES[name] or INTEGERS[name]) and "int" or "void *"
+local families = source_tree.families(root, { select(3, ...) })
+local functions, positions = functions_of(families, vendor), {}
+for position, described in ipairs(functions) do
+    positions[described.name] = position - 1
 end
 
---- The parameters with commas between, each as `pattern` says with its TYPE and NAME.
+--- The parameters with commas between, each as `pattern` says with its TYPE, NAME and MEMBER.
 ---@param described VendorFunction
 ---@param pattern string
 ---@return string
 local function each(described, pattern)
-    return table.concat(
-        lists.map(lists.extend({ "handle" }, described.parameters), function(name)
-            return (pattern:gsub("%u+", { TYPE = c_type(described, name), NAME = name }))
-        end),
-        ", "
-    )
-end
-
----@param counterpart Counterpart
----@return string
-local function hone_arguments(counterpart)
-    return (("call->" .. table.concat(counterpart.parameters, ", call->")):gsub("call%->uplo", "call_fill(call)"))
-end
-
----@param described VendorFunction
----@return string
-local function traits_of(described)
-    local traits = lists.map(described.parameters, function(name)
-        return SHOWN_TRAITS[name]
+    local words = lists.map(described.parameters, function(parameter)
+        return (pattern:gsub("%u+", { TYPE = parameter.type, NAME = parameter.name, MEMBER = parameter.member }))
     end)
-    traits[#traits + 1] = described.is_wide and "HAS_WIDE_SIZES" or nil
-    return table.concat(lists.extend(traits, described.traits), " | ")
+    return table.concat(words, ", ")
 end
 
-local positions, counterparts = {}, {}
-for position, described in ipairs(functions) do
-    positions[described.name] = position - 1
-    for _, counterpart in ipairs(described.counterparts) do
-        counterparts[counterpart.name] = counterpart
-    end
+local values = { vendor = vendor, functions = functions, positions = positions, each = each }
+values.families = select(2, built_in_pack(families))
+for _, part in ipairs({ "functions", "wrappers" }) do
+    local name = ("runtime/preload/%s.c.in"):format(part)
+    source_tree.update(("%s_%s.c"):format(vendor, part), template.render(name, source_tree.read(root .. "/" .. name), values))
 end
-
-local source <close> = assert(io.open(root .. "/" .. template_name))
-local text = template.compile(template_name, source:read("a"))({
-    vendor = vendor,
-    functions = functions,
-    positions = positions,
-    counterparts = lists.values(counterparts),
-    each = each,
-    hone_arguments = hone_arguments,
-    traits_of = traits_of,
-})
-local file = assert(io.open(output, "w"))
-assert(file:write(text))
-assert(file:close())

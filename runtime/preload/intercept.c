@@ -3,6 +3,7 @@
 #include "intercept.h"
 
 #include "accounts.h"
+#include "routines/sizes.h"
 #include "serving.h"
 
 #include <string.h>
@@ -15,6 +16,9 @@ struct request {
     struct vendor_call *call;
     struct binding binding;
     enum element type;
+    struct declaration declared;
+    union argument arguments[PACK_MAX_ARGUMENTS]; /* as hone's function would pass them on */
+    union argument sized[PACK_MAX_ARGUMENTS];     /* and as its kernels would get them */
     void *stream;
     int pointer_mode;
     struct trace_shape shape;
@@ -34,20 +38,27 @@ static bool read_type(struct request *request) {
     for (enum element type = 0; request->type == TYPE_IS_AN_ARGUMENT && type < TYPES; type++)
         if (call->data_type == element_facts[type].data_type && call->other_type == call->data_type)
             request->type = type;
-    return request->type != TYPE_IS_AN_ARGUMENT;
+    return request->type != TYPE_IS_AN_ARGUMENT && request->function->counterparts[request->type].name;
 }
 
-static bool has_work(const struct vendor_function *function, const struct vendor_call *call) {
-    const unsigned traits = function->traits;
-    if (call->batch <= 0 || (traits & HAS_N && call->n <= 0))
-        return false;
-    if (traits & HAS_X)
-        return traits & HAS_Y ? call->incx != 0 && call->incy != 0 : call->incx > 0;
-    if (traits & HAS_NRHS &&
-        (call->nrhs <= 0 || call->ldb < call->n || (traits & ONE_SIDE_ONLY && call->nrhs > 1)))
-        return false;
-    return !(traits & HAS_TRIANGLE) ||
-           ((call->upper || call->uplo == function->library->lower) && call->lda >= call->n);
+/* The vendors differ in what they make of an increment of 0. */
+static bool has_work(struct request *request) {
+    const struct vendor_function *function = request->function;
+    const struct declaration *declared = &request->declared;
+    union argument *arguments = request->arguments;
+    request->declared =
+        declaration_of(&built_in_pack, &built_in_pack.families[function->counterparts[request->type].family]);
+    memcpy(arguments, request->call->given, declared->given * sizeof *arguments);
+    FOR_EACH_BIT(i, function->presets)
+    arguments[i].scalar = 1;
+    bool is_taken = vendor_take_options(function->library, declared, arguments) &&
+                    extent_at(arguments, function->limited, 0) <= function->limit;
+    FOR_EACH_BIT(i, declared->operands)
+    is_taken = is_taken && extent_at(arguments, declared->arguments[i].leading, 1) != 0;
+    struct failure ignored;
+    memcpy(request->sized, arguments, declared->given * sizeof *arguments);
+    const struct sized_call call = {function->name, declared, request->sized, &ignored};
+    return is_taken && sizes_check(&call, true, &is_taken) == HONE_SUCCESS && is_taken;
 }
 
 static bool read_handle(struct request *request) {
@@ -77,49 +88,24 @@ static bool has_workspace(const struct request *request) {
            (call->host_work || need.host_bytes == 0);
 }
 
-static void read_shape(struct request *request) {
-    const struct vendor_function *function = request->function;
-    const struct vendor_call *call = request->call;
-    const struct {
-        bool applies;
-        struct trace_size size;
-    } all[] = {{function->traits & HAS_TRIANGLE, {"upper", call->upper}},
-               {function->traits & HAS_N, {"n", call->n}},
-               {function->traits & HAS_NRHS, {"nrhs", call->nrhs}},
-               {true, {"batch", call->batch}}};
-    struct trace_size *next = request->shape.sizes;
-    request->shape.routine = function->routine;
-    request->shape.type = element_facts[request->type].name;
-    for (size_t i = 0; i < sizeof all / sizeof *all; i++)
-        if (all[i].applies)
-            *next++ = all[i].size;
-}
-
-/* What the routine itself will choose, since rules ask only about the shape. */
-static enum outcome consult_rules(hone_handle handle, const struct trace_shape *shape) {
-    const struct family_selector *family = selector_family(&handle->selector, shape->routine, shape->type);
-    if (!family)
-        return NOT_TUNED;
-    const struct pack_argument *declared = pack_arguments(family->pack, family->family);
-    union argument arguments[PACK_MAX_ARGUMENTS] = {0};
-    for (const struct trace_size *size = shape->sizes; size->name; size++)
-        for (uint32_t i = 0; i < family->family->arguments.count; i++)
-            if (declared[i].name[0] == size->name[0] && strcmp(declared[i].name, size->name) == 0)
-                arguments[i].scalar = size->value;
+/* What the routine itself will choose. */
+static enum outcome consult_rules(hone_handle handle, const struct request *request) {
     struct choice choice;
-    if (selector_choose(&handle->selector, shape->routine, shape->type, arguments, &choice,
-                        &handle->device.failure) != HONE_SUCCESS ||
+    if (selector_choose_declared(&handle->selector, &request->declared, request->sized, &choice,
+                                 &handle->device.failure) != HONE_SUCCESS ||
         (choice.provenance != PACK_MEASURED && choice.provenance != PACK_CARRIED))
         return NOT_TUNED;
     return choice.rule->yields ? VENDOR_IS_FASTER : TAKEN;
 }
 
-static enum outcome try_serving(struct server *server, const struct request *request) {
+static enum outcome try_serving(struct server *server, struct request *request) {
     hone_handle handle = server->handle;
     hone_set_stream(handle, request->stream);
     hone_set_pointer_mode(handle, (hone_pointer_mode)request->pointer_mode);
     handle->last = (struct choice){0};
-    const hone_status status = serve(server, request->function, request->type, request->call);
+    const hone_status status =
+        serve(&(struct service){server, request->function, &request->function->counterparts[request->type],
+                                &request->declared, request->arguments, request->sized, request->call->info});
     if (status == HONE_SUCCESS)
         return TAKEN;
     /* Once a kernel is queued the inputs may be gone. And whoever asked for the numerics checks must hear. */
@@ -132,13 +118,13 @@ static enum outcome try_serving(struct server *server, const struct request *req
 }
 
 static enum outcome offer(struct request *request) {
-    if (!read_type(request) || !has_work(request->function, request->call) || !read_handle(request))
+    if (!read_type(request) || !has_work(request) || !read_handle(request))
         return NOT_FOR_HONE;
-    read_shape(request);
+    request->shape = trace_shape_of(request->function->name, &request->declared, request->sized);
     struct server *server = server_borrow(preloaded_vendor);
     if (!server)
         return NO_DEVICE;
-    enum outcome outcome = consult_rules(server->handle, &request->shape);
+    enum outcome outcome = consult_rules(server->handle, request);
     if (outcome == TAKEN)
         outcome = has_workspace(request) ? try_serving(server, request) : NOT_FOR_HONE;
     server_return(server);
@@ -154,8 +140,6 @@ int intercept(struct wrapper *wrapper, struct vendor_call *call, const void *cal
     /* A query gets the vendor's answer, since the call that follows may be forwarded. */
     if (is_forwarding || !function->routine)
         return forward(&request);
-    call->upper = call->uplo == function->library->upper;
-    call->batch = function->traits & HAS_BATCH ? call->batch : 1;
     const enum outcome outcome = offer(&request);
     account_call(function, &request.shape, outcome);
     const int status = outcome == TAKEN    ? 0

@@ -8,9 +8,9 @@ enum { DEVICE_TO_DEVICE = 3 };
 
 /* Its statuses are rocblas_status_not_implemented and rocblas_status_internal_error. */
 #define ON_A_ROCBLAS_HANDLE                                                                                  \
-    .lower = HONE_LOWER, .upper = HONE_UPPER, .absent = 2, .failed = 6, .create = "rocblas_create_handle",   \
-    .get_stream = "rocblas_get_stream", .get_pointer_mode = "rocblas_get_pointer_mode",                      \
-    .set_pointer_mode = "rocblas_set_pointer_mode", .is_size_query = "rocblas_is_device_memory_size_query"
+    .absent = 2, .failed = 6, .create = "rocblas_create_handle", .get_stream = "rocblas_get_stream",         \
+    .get_pointer_mode = "rocblas_get_pointer_mode", .set_pointer_mode = "rocblas_set_pointer_mode",          \
+    .is_size_query = "rocblas_is_device_memory_size_query"
 
 const struct vendor_library library_rocblas = {"rocBLAS", "librocblas", ON_A_ROCBLAS_HANDLE};
 const struct vendor_library library_rocsolver = {"rocSOLVER", "librocsolver", ON_A_ROCBLAS_HANDLE};
@@ -18,8 +18,6 @@ const struct vendor_library library_rocsolver = {"rocSOLVER", "librocsolver", ON
 const struct vendor_library library_hipsolver = {
     "hipSOLVER",
     "libhipsolver",
-    .lower = HONE_LOWER,
-    .upper = HONE_UPPER,
     .absent = 7, /* HIPSOLVER_STATUS_NOT_SUPPORTED */
     .failed = 5, /* HIPSOLVER_STATUS_EXECUTION_FAILED */
     .create = "hipsolverDnCreate",

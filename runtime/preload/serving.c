@@ -4,6 +4,7 @@
 
 #include "checks.h"
 #include "intercept.h"
+#include "routines/call.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,7 +46,8 @@ static hone_status narrow(struct device *device, void *to, const void *from, siz
     return copy(device, (struct rectangle){to, NARROW, from, WIDE, NARROW, count});
 }
 
-/* No value is beyond n, which is below 2^24 for any matrix. So its highest byte or two hold only its sign. */
+/* No value is beyond the largest size, n, which is below 2^24 for any matrix. So its highest byte or two hold
+ * only its sign. */
 static hone_status widen(struct device *device, unsigned char *to, const unsigned char *from, size_t count,
                          int64_t n) {
     const size_t sign = n <= INT16_MAX ? 2 : 1;
@@ -55,99 +57,115 @@ static hone_status widen(struct device *device, unsigned char *to, const unsigne
     return HONE_SUCCESS;
 }
 
-typedef hone_status counterpart(hone_handle handle, const struct vendor_call *call);
+static hone_status run(const struct service *service) {
+    return call_built_in(service->server->handle, service->counterpart->name, service->counterpart->family,
+                         service->arguments);
+}
 
 static hone_status check_own(hone_handle handle, const char *name, const void *pointer, size_t alignment) {
     return check_pointer("the call", name, pointer, alignment, &handle->device.failure);
 }
 
-/* Pivots with gaps between the items pass through the narrow buffer, where they have none. */
-static hone_status with_narrow_pivots(struct server *server, counterpart *run, const struct vendor_call *call,
-                                      bool are_read) {
-    struct device *device = &server->handle->device;
-    struct buffers buffers;
-    TRY(check_own(server->handle, "ipiv", call->ipiv, NARROW));
-    const bool is_shared = are_read && call->stride_ipiv == 0;
-    const int64_t items = is_shared ? 1 : call->batch, stride = items > 1 ? call->stride_ipiv : call->n;
-    if (stride < call->n || !is_addressable(NARROW, items, stride))
-        return FAIL(&device->failure, HONE_INVALID_SIZE, "the items' pivots are not one after another");
-    TRY(reserve(server, items, call->n, &buffers));
-    const size_t row = (size_t)call->n * NARROW, pitch = (size_t)stride * NARROW;
-    void *dense = pitch == row ? call->ipiv : buffers.narrow;
-    struct vendor_call own = *call;
-    own.ipiv = buffers.wide;
-    own.stride_ipiv = is_shared ? 0 : call->n;
-    if (are_read) {
-        if (dense != call->ipiv)
-            TRY(copy(device, (struct rectangle){dense, row, call->ipiv, pitch, row, (size_t)items}));
-        TRY(widen(device, buffers.wide, dense, buffers.count, call->n));
-        return run(server->handle, &own);
-    }
-    TRY(run(server->handle, &own));
-    TRY(narrow(device, dense, buffers.wide, buffers.count));
-    return dense == call->ipiv
-               ? HONE_SUCCESS
-               : copy(device, (struct rectangle){call->ipiv, pitch, dense, row, row, (size_t)items});
+/* The operand whose integers have another width, as the caller has it. */
+struct converted {
+    const struct pack_argument *declared;
+    union argument *argument; /* what hone's function gets in its place */
+    void *pointer;
+    int64_t rows, items, stride;
+    int64_t largest_size;
+};
+
+static struct converted converted_of(const struct service *service) {
+    const struct declaration *declared = service->declared;
+    const struct pack_argument *operand = &declared->arguments[service->function->converted];
+    union argument *argument = &service->arguments[service->function->converted];
+    const int64_t rows = rows_of(operand, service->sized),
+                  stride = extent_at(service->sized, operand->stride, rows);
+    const bool is_shared = operand->direction == PACK_IN && stride == 0;
+    const int64_t items = is_shared ? 1 : extent_at(service->sized, operand->count, 1);
+    struct converted converted = {
+        operand, argument, argument->pointer, rows, items, items > 1 ? stride : rows, 0};
+    FOR_EACH_BIT(i, declared->sizes)
+    if ((int32_t)i != operand->count && service->sized[i].scalar > converted.largest_size)
+        converted.largest_size = service->sized[i].scalar;
+    if (operand->stride != PACK_NONE)
+        service->arguments[operand->stride].scalar = is_shared ? 0 : rows;
+    return converted;
 }
 
-static hone_status with_positions_on_host(hone_handle handle, counterpart *run,
-                                          const struct vendor_call *call) {
-    struct vendor_call own = *call;
-    int64_t *positions = own.result = calloc((size_t)call->batch, WIDE);
-    if (!positions)
-        return FAIL(&handle->device.failure, HONE_MEMORY_ERROR, "no host memory for the positions");
-    const hone_status status = run(handle, &own);
-    for (int64_t item = 0; status == HONE_SUCCESS && item < call->batch; item++)
-        ((int32_t *)call->result)[item] = (int32_t)positions[item];
-    free(positions);
+/* Items with gaps between them pass through the narrow buffer, where they have none. */
+static hone_status with_narrow_on_device(const struct service *service, const struct converted *converted) {
+    struct device *device = &service->server->handle->device;
+    struct buffers buffers;
+    if (converted->stride < converted->rows || !is_addressable(NARROW, converted->items, converted->stride))
+        return FAIL(&device->failure, HONE_INVALID_SIZE, "the items' pivots are not one after another");
+    TRY(reserve(service->server, converted->items, converted->rows, &buffers));
+    const size_t row = (size_t)converted->rows * NARROW, pitch = (size_t)converted->stride * NARROW;
+    const size_t items = (size_t)converted->items;
+    void *dense = pitch == row ? converted->pointer : buffers.narrow;
+    converted->argument->pointer = buffers.wide;
+    if (converted->declared->direction != PACK_OUT) {
+        if (dense != converted->pointer)
+            TRY(copy(device, (struct rectangle){dense, row, converted->pointer, pitch, row, items}));
+        TRY(widen(device, buffers.wide, dense, buffers.count, converted->largest_size));
+    }
+    TRY(run(service));
+    if (converted->declared->direction == PACK_IN)
+        return HONE_SUCCESS;
+    TRY(narrow(device, dense, buffers.wide, buffers.count));
+    return dense == converted->pointer
+               ? HONE_SUCCESS
+               : copy(device, (struct rectangle){converted->pointer, pitch, dense, row, row, items});
+}
+
+/* Results, which lie side by side. */
+static hone_status with_narrow_on_host(const struct service *service, const struct converted *converted) {
+    const int64_t count = converted->items * converted->rows;
+    int64_t *wide = converted->argument->pointer = calloc((size_t)count, WIDE);
+    if (!wide)
+        return FAIL(&service->server->handle->device.failure, HONE_MEMORY_ERROR,
+                    "no host memory for the positions");
+    const hone_status status = run(service);
+    for (int64_t i = 0; status == HONE_SUCCESS && i < count; i++)
+        ((int32_t *)converted->pointer)[i] = (int32_t)wide[i];
+    free(wide);
     return status;
 }
 
-static hone_status with_narrow_positions(struct server *server, counterpart *run,
-                                         const struct vendor_call *call) {
-    hone_handle handle = server->handle;
-    const bool on_host = handle->pointer_mode == HONE_POINTER_HOST;
-    TRY(check_own(handle, "result", call->result, NARROW));
-    TRY(check_reach(handle, "the call", "result", call->result, on_host ? SIDE_HOST : SIDE_DEVICE,
-                    "as the pointer mode requires"));
-    if (on_host)
-        return with_positions_on_host(handle, run, call);
+static hone_status with_wide_status(const struct service *service, const struct converted *converted) {
     struct buffers buffers;
-    struct vendor_call own = *call;
-    TRY(reserve(server, call->batch, 1, &buffers));
-    own.result = buffers.wide;
-    TRY(run(handle, &own));
-    return narrow(&handle->device, call->result, buffers.wide, buffers.count);
+    TRY(reserve(service->server, converted->items, 1, &buffers));
+    converted->argument->pointer = buffers.narrow;
+    TRY(run(service));
+    return widen(&service->server->handle->device, converted->pointer, buffers.narrow, buffers.count,
+                 converted->largest_size);
 }
 
-static hone_status with_wide_info(struct server *server, counterpart *run, const struct vendor_call *call) {
-    struct buffers buffers;
-    struct vendor_call own = *call;
-    TRY(check_own(server->handle, "info", call->info, WIDE));
-    TRY(reserve(server, call->batch, 1, &buffers));
-    own.info = buffers.narrow;
-    TRY(run(server->handle, &own));
-    return widen(&server->handle->device, call->info, buffers.narrow, buffers.count, call->n);
+static hone_status convert_and_run(const struct service *service) {
+    hone_handle handle = service->server->handle;
+    if (service->function->converted == PACK_NONE)
+        return run(service);
+    const struct converted converted = converted_of(service);
+    const bool is_status = converted.declared->content == PACK_STATUS;
+    const bool by_pointer_mode = service->declared->by_pointer_mode >> service->function->converted & 1;
+    const bool on_host = by_pointer_mode && handle->pointer_mode == HONE_POINTER_HOST;
+    TRY(check_own(handle, converted.declared->name, converted.pointer, is_status ? WIDE : NARROW));
+    if (by_pointer_mode)
+        TRY(check_reach(handle, "the call", converted.declared->name, converted.pointer,
+                        on_host ? SIDE_HOST : SIDE_DEVICE, "as the pointer mode requires"));
+    return (is_status ? with_wide_status
+            : on_host ? with_narrow_on_host
+                      : with_narrow_on_device)(service, &converted);
 }
 
-static hone_status with_cleared_info(hone_handle handle, counterpart *run, const struct vendor_call *call,
-                                     int64_t count) {
-    TRY(check_own(handle, "info", call->info, NARROW));
-    TRY(run(handle, call));
-    return handle->device.backend->fill(&handle->device, call->info, 0, (size_t)count * NARROW);
-}
-
-hone_status serve(struct server *server, const struct vendor_function *function, enum element type,
-                  const struct vendor_call *call) {
-    counterpart *run = function->serve[type];
-    const unsigned traits = function->traits;
-    if (traits & (READS_NARROW_PIVOTS | WRITES_NARROW_PIVOTS))
-        return with_narrow_pivots(server, run, call, traits & READS_NARROW_PIVOTS);
-    if (traits & WRITES_NARROW_POSITIONS)
-        return with_narrow_positions(server, run, call);
-    if (traits & WRITES_WIDE_INFO)
-        return with_wide_info(server, run, call);
-    if (traits & (CLEARS_ONE_INFO | CLEARS_EACH_INFO))
-        return with_cleared_info(server->handle, run, call, traits & CLEARS_EACH_INFO ? call->batch : 1);
-    return run(server->handle, call);
+hone_status serve(const struct service *service) {
+    hone_handle handle = service->server->handle;
+    const unsigned traits = service->function->traits;
+    if (!(traits & (CLEARS_ONE_INFO | CLEARS_EACH_INFO)))
+        return convert_and_run(service);
+    const int64_t count =
+        traits & CLEARS_EACH_INFO ? extent_at(service->sized, declaration_batch(service->declared), 1) : 1;
+    TRY(check_own(handle, "info", service->info, NARROW));
+    TRY(convert_and_run(service));
+    return handle->device.backend->fill(&handle->device, service->info, 0, (size_t)count * NARROW);
 }

@@ -4,8 +4,18 @@
 
 #include "servers.h"
 
-/* The sizes are positive. A failure before the handle's `last` is set has written nothing of the caller's. */
-hone_status serve(struct server *server, const struct vendor_function *function, enum element type,
-                  const struct vendor_call *call);
+/* A call that has passed the checks of its sizes, and has work to do. */
+struct service {
+    struct server *server;
+    const struct vendor_function *function;
+    const struct counterpart *counterpart;
+    const struct declaration *declared;
+    union argument *arguments;   /* for hone's function */
+    const union argument *sized; /* with the derived extents */
+    void *info;                  /* the vendor's, where the family has none */
+};
+
+/* A failure before the handle's `last` is set has written nothing of the caller's. */
+hone_status serve(const struct service *service);
 
 #endif

@@ -22,3 +22,20 @@ int ask_workspace(const struct vendor_function *function, any_function *address,
     query.needed_host_bytes = &need->host_bytes;
     return function->query->call(address, &query);
 }
+
+int64_t vendor_option(const struct vendor_library *library, const struct declaration *declared, size_t choice,
+                      int64_t position) {
+    const struct pack_option *options = &declared->pack->options[declared->interfaces[choice].options.first];
+    return library->counts_options ? position : options[position].value;
+}
+
+bool vendor_take_options(const struct vendor_library *library, const struct declaration *declared,
+                         union argument *arguments) {
+    FOR_EACH_BIT(i, library->counts_options ? declared->choices : 0) {
+        const struct pack_span options = declared->interfaces[i].options;
+        if ((uint64_t)arguments[i].scalar >= options.count)
+            return false;
+        arguments[i].scalar = declared->pack->options[options.first + arguments[i].scalar].value;
+    }
+    return true;
+}

@@ -5,34 +5,18 @@
 
 #include "handle.h"
 
-/* Where they have the same meaning, these have the names of the families' arguments. */
-#define CALL_SCALARS(X) CALL_SIZES(X) CALL_STRIDES(X) CALL_OTHER_STRIDES(X)
-#define CALL_SIZES(X) X(upper) X(n) X(nrhs) X(batch) X(lda) X(ldb) X(incx) X(incy)
-#define CALL_STRIDES(X) X(stride_a) X(stride_b) X(stride_c) X(stride_s) X(stride_x) X(stride_y)
-#define CALL_OTHER_STRIDES(X)                                                                                \
-    X(stride_ipiv) X(stride_param) X(stride_d1) X(stride_d2) X(stride_x1) X(stride_y1)
-#define CALL_OPERANDS(X)                                                                                     \
-    X(a) X(b) X(c) X(s) X(x) X(y) X(ipiv) X(info) X(result) X(param) X(d1) X(d2) X(x1) X(y1)
-
-#define SCALAR_MEMBER(name) int64_t name;
-#define OPERAND_MEMBER(name) void *name; // NOLINT(bugprone-macro-parentheses): it is a name
-
-/* The arguments of any function. Those that it lacks are 0, except that `batch` is then 1. */
+/* The arguments of any function. Those that it lacks are 0. */
 struct vendor_call {
-    CALL_SCALARS(SCALAR_MEMBER)
-    CALL_OPERANDS(OPERAND_MEMBER)
+    union argument given[PACK_MAX_ARGUMENTS]; /* in the family's order; choices are in the vendor's numbers */
     void *handle, *params;
-    int uplo, data_type, other_type; /* in the vendor's numbers */
+    int data_type, other_type;
+    void *info; /* where the family has none */
 
     void *work, *host_work;
     int work_elements;
     size_t work_bytes, host_bytes;
     void *needed_elements, *needed_bytes, *needed_host_bytes; /* where a query writes those three */
 };
-
-static inline hone_fill call_fill(const struct vendor_call *call) {
-    return call->upper ? HONE_UPPER : HONE_LOWER;
-}
 
 enum element { TYPE_S, TYPE_D, TYPE_C, TYPE_Z, TYPES, TYPE_IS_AN_ARGUMENT };
 
@@ -44,28 +28,16 @@ extern const struct element_facts {
 } element_facts[TYPES];
 
 enum trait {
-    HAS_TRIANGLE = 1 << 0,
-    HAS_N = 1 << 1,
-    HAS_NRHS = 1 << 2,
-    HAS_BATCH = 1 << 3,
-    HAS_X = 1 << 4,
-    HAS_Y = 1 << 5,
-    HAS_WIDE_SIZES = 1 << 6,
-    INDIRECT = 1 << 7, /* operands are arrays of pointers */
+    HAS_WIDE_SIZES = 1 << 0,
+    INDIRECT = 1 << 1, /* operands are arrays of pointers */
+    HAS_BATCH = 1 << 2,
 
-    /* hone's pivots and positions have 64 bits, and its info has 32. */
-    READS_NARROW_PIVOTS = 1 << 8,
-    WRITES_NARROW_PIVOTS = 1 << 9,
-    WRITES_NARROW_POSITIONS = 1 << 10,
-    WRITES_WIDE_INFO = 1 << 11,
-
-    /* hone's solves have no info. */
-    CLEARS_ONE_INFO = 1 << 12,
-    CLEARS_EACH_INFO = 1 << 13,
+    /* It has an `info` that hone's routine lacks. */
+    CLEARS_ONE_INFO = 1 << 3,
+    CLEARS_EACH_INFO = 1 << 4,
 
     /* Other calls are the vendor's to answer or to refuse. */
-    ONE_SIDE_ONLY = 1 << 14,
-    DEVICE_MODE_ONLY = 1 << 15,
+    DEVICE_MODE_ONLY = 1 << 5,
 };
 
 typedef void any_function(void);
@@ -78,14 +50,23 @@ struct vendor_function {
     const char *routine; /* NULL for a query, which has none of the rest */
     enum element type;
     unsigned traits;
-    hone_status (*serve[TYPES])(hone_handle handle, const struct vendor_call *call);
+    uint64_t presets;  /* a bit for each argument that is 1 in this form */
+    int32_t converted; /* an operand whose integers have another width than hone's, or PACK_NONE */
+    int32_t limited;   /* a size that the vendor takes only up to `limit`, or PACK_NONE */
+    int64_t limit;
+
+    /* hone's own function, and its family in built_in_pack. The name is NULL in a type that it lacks. */
+    struct counterpart {
+        const char *name;
+        size_t family;
+    } counterparts[TYPES];
     const struct vendor_function *query; /* of the workspace that the vendor insists on, if it does */
 };
 
 struct vendor_library {
     const char *title, *file; /* the file's name ends before its .so */
-    int lower, upper;
-    int absent, failed; /* the statuses for a function that it lacks, and for a failure on the device */
+    bool counts_options;      /* a choice is its position among the options, not hone's value for it */
+    int absent, failed;       /* the statuses for a function that it lacks, and for a failure on the device */
 
     /* The names of functions on its handle. Those after `get_stream` may be NULL. */
     const char *create, *get_stream, *get_pointer_mode, *set_pointer_mode, *is_size_query;
@@ -123,6 +104,14 @@ extern const struct vendor_function rocm_functions[], cuda_functions[];
 
 /* Counts the calls of hipDeviceReset, of which HIP itself keeps no trace. */
 extern _Atomic uint64_t hip_resets;
+
+/* The library's number for the option at a position. */
+int64_t vendor_option(const struct vendor_library *library, const struct declaration *declared, size_t choice,
+                      int64_t position);
+
+/* Turns the library's numbers into hone's. False if one of them is no option. */
+bool vendor_take_options(const struct vendor_library *library, const struct declaration *declared,
+                         union argument *arguments);
 
 /* NULL if a library, or the function, is not there. */
 any_function *function_in(void *library, const char *name);

@@ -1,4 +1,4 @@
-/* The caller's own workspace for the solvers. */
+/* The caller's own workspace for the routines that take one. */
 #include "checks.h"
 
 enum { WORKSPACE_ALIGNMENT = 16 };

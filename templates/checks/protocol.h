@@ -15,10 +15,9 @@ struct verdict {
 
 #define LAST_POSITION 0x7fffffffffffffffLL
 
-/* A family's check kernel takes the routine's arguments and then these, and is launched once for each stage.
- * CHECK_SAVED is the copy, from before the call, of the first operand that is both read and written. */
-enum { CHECK_STAGE, CHECK_SAVED, CHECK_WORKSPACE, CHECK_VERDICT, CHECK_ARGUMENTS };
-enum { CHECK_STAGES = 3 };
+/* A family's check kernel takes the routine's arguments, and is launched with each `check_stage` from 0 to 2.
+ * `check_saved` is the copy, from before the call, of the first operand that is both read and written. It
+ * also gets a `check_workspace`, and the `check_verdict`. */
 
 /* The threads that share the check of one reduction; each leaves three doubles in the workspace. */
 #define CHECK_PARTS(n) ((n) < 1 << 22 ? (n) / 256 + 1 : 1 << 14)

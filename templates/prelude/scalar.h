@@ -137,10 +137,12 @@ HONE_FUNCTION real hone_sqrt_from_rsqrt(real x, real inverse_root) {
 }
 
 /* One item of a batch, in either form: an array of pointers, or items a stride apart. */
+/* Behind an array of pointers, `stride` is how far into each item a plan's call starts. */
 HONE_FUNCTION scalar *hone_item(void *batch, i64 indirect, i64 stride, i64 item) {
-    return (scalar *)hone_global(indirect ? ((scalar **)batch)[item] : (scalar *)batch + item * stride);
+    return (scalar *)hone_global(indirect ? ((scalar **)batch)[item] + stride
+                                          : (scalar *)batch + item * stride);
 }
 
 HONE_FUNCTION real *hone_real_item(void *batch, i64 indirect, i64 stride, i64 item) {
-    return (real *)hone_global(indirect ? ((real **)batch)[item] : (real *)batch + item * stride);
+    return (real *)hone_global(indirect ? ((real **)batch)[item] + stride : (real *)batch + item * stride);
 }

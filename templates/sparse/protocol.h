@@ -1,10 +1,6 @@
-/* What the conversion kernels and the library's routines agree on. Each routine has one kernel, which it
- * launches once for each stage. Kernels know only rows: CSC is CSR of the transpose, and pairs are COO with a
- * step of 2. */
+/* What the conversion kernels and the library's functions agree on. Kernels know only rows: CSC is CSR of the
+ * transpose, and pairs are COO with a step of 2. */
 enum layout { LAYOUT_CSR, LAYOUT_COO, LAYOUT_PAIRS, LAYOUT_ELL, LAYOUT_BLOCKED_ELL, LAYOUT_COUNTS };
-
-enum dense2sparse_stage { STAGE_MARK, STAGE_SCAN, STAGE_ROWS, STAGE_ENTRIES, STAGE_SLOTS, STAGE_BLOCKS };
-enum sparse2dense_stage { STAGE_TILES, STAGE_SCATTER };
 
 /* dense2sparse's workspace has a mark, one bit, for each element or block that is kept. Each line of marks
  * starts a new word of 32. Regardless of lines, words form chunks, and chunks form groups. In order, the
@@ -21,6 +17,6 @@ struct marks_header {
 
 enum { WORD_MARKS = 32, CHUNK_WORDS = 32, GROUP_CHUNKS = 64, WORKSPACE_ALIGNMENT = 16 };
 
-/* The size of a wave's task in STAGE_SLOTS and in STAGE_BLOCKS. With more slots, what the resident waves read
+/* The size of a wave's task in slots.kc and in blocks.kc. With more slots, what the resident waves read
  * of a column-major matrix outgrows the cache. */
 enum { TASK_SLOTS = 16, COPIED_ROWS = 32 };

@@ -28,7 +28,7 @@ local function count_launches(launches, algorithm)
 end
 
 local function with_endless_thread_kernel(directory, timeout)
-    local endless = { "solver/potrf_thread.kc", "${kernel} {", '${kernel} {\n    for (;;) __asm__ volatile("");' }
+    local endless = { "potrf/thread.kc", "${kernel} {", '${kernel} {\n    for (;;) __asm__ volatile("");' }
     return { timeout, "--templates", t.templates(directory, endless) }
 end
 

@@ -5,7 +5,7 @@ local compilers = require("tuning_db.compile.compilers")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local native = require("native")
-local potrf = require("generator.families.potrf")
+local potrf = lists.find(require("tuning_db.families"), "routine", "potrf")
 local space = require("generator.space")
 local targets = require("generator.targets")
 

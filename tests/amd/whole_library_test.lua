@@ -2,7 +2,7 @@
 local t = ...
 
 local amd = assert(loadfile(t.source .. "/tests/amd/support.lua"))(t)
-local families = require("generator.families")
+local families = require("tuning_db.families")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local shipping = assert(loadfile(t.source .. "/tests/support/shipping.lua"))(t)

@@ -24,7 +24,8 @@ file(GLOB comparison_sources comparison/*.c)
 list(FILTER comparison_sources EXCLUDE REGEX "peer_nvidia")
 add_library(comparison OBJECT bench.c ${comparison_sources})
 target_compile_definitions(comparison PRIVATE __HIP_PLATFORM_AMD__)
-target_include_directories(comparison PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include ${rocm}/include)
+target_include_directories(comparison PRIVATE ${rocm}/include)
+target_link_libraries(comparison PRIVATE hone_header)
 
 hone_lua_test(comparison ENVIRONMENT ROCM_PATH=${rocm} HONE_RUNNER=$<TARGET_FILE:lua_runner>
                                      HONE_SHIPPED=${PROJECT_BINARY_DIR}/tests/unit/shipped)

@@ -101,7 +101,7 @@ t.test("the untuned shapes are a workload of a hundred, and none is a standard s
         assert(point.n % 2 == 1, figures.describe(point))
         untuned[("%s %d %d"):format(point.routine, point.n, point.batch or 1)] = true
     end
-    for _, family in ipairs(require("generator.families")) do
+    for _, family in ipairs(require("tuning_db.families")) do
         for _, tuning in ipairs(family.shapes({ backend = "cuda", units = 132, wave = 32 })) do
             local standard = ("%s %d %d"):format(family.routine, tuning.shape.n or 0, tuning.shape.batch or 1)
             assert(not untuned[standard], standard)

@@ -8,11 +8,11 @@
 local Process = require("tuning_db.support.process")
 local Store = require("tuning_db.store.database")
 local elements = require("generator.elements")
-local families = require("generator.families")
+local families = require("tuning_db.families")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local native = require("native")
-local problems = require("tuning_db.gate.problems")
+local sizes = require("generator.families.sizes")
 local space = require("generator.space")
 local targets = require("generator.targets")
 
@@ -22,7 +22,7 @@ local function add_contest(store, keys, variants, tuning)
     local routine, element = variants[1].family.routine, elements[variants[1].element.name]
     local problem = { routine = routine, type = element.name, shape = native.encode(tuning.shape) }
     problem.bytes, problem.flops =
-        problems[routine].bytes(tuning.shape, element), problems[routine].flops(tuning.shape, element)
+        sizes.bytes(variants[1].family, tuning.shape, element), sizes.flops(variants[1].family, tuning.shape, element)
     local row = lists.merge(keys, { problem = store:run("add_problem", problem)[1].id, spread_us = 0.1, samples = 5 })
     local candidates, best = space.candidates(variants, tuning), { time_us = math.huge }
     for i = 1, math.min(#candidates, CANDIDATES) do

@@ -9,7 +9,7 @@ local Team = require("tuning_db.tuner.team")
 local errors = require("tuning_db.support.errors")
 local lists = require("generator.lists")
 local native = require("native")
-local potrf = require("generator.families.potrf")
+local potrf = lists.find(require("tuning_db.families"), "routine", "potrf")
 local tasks = require("tuning_db.support.tasks")
 
 -- A worker is the running program, which here is not hone.

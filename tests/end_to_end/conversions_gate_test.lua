@@ -2,7 +2,7 @@
 local t = ...
 
 local TO_SPARSE, TO_DENSE = "dense2sparse --variant baseline", "sparse2dense --variant baseline"
-local FILLING, MARKS, TILES = "sparse/filling.h", "sparse/marks.h", "sparse/sparse2dense.kc"
+local FILLING, MARKS, TILES = "dense2sparse/filling.h", "dense2sparse/marks.h", "sparse2dense/tiles.kc"
 
 t.test("both kernels pass unchanged in waves of 64", function()
     local output = t.hone(0, "verify dense2sparse sparse2dense --target gfx90a --type h,z --variant baseline")
@@ -48,14 +48,14 @@ t.rejects(
 t.rejects(
     "COO that is nearly empty must be scattered",
     TO_DENSE,
-    { TILES, "if (!only_scatters && !*is_unsorted)", "if (!*is_unsorted)" },
+    { "sparse2dense/scatter.kc", "if (!only_scatters && !*is_unsorted)", "if (!*is_unsorted)" },
     "inaccurate",
     "layout=1"
 )
 t.rejects(
     "an offset beyond the arrays must be clamped",
     TO_DENSE,
-    { "sparse/entries.h", "a.base) - a.base, a.entries)", "a.base) - a.base, NOWHERE)" },
+    { "sparse2dense/entries.h", "a.base) - a.base, a.entries)", "a.base) - a.base, NOWHERE)" },
     "out_of_bounds",
     "corrupt"
 )
@@ -83,7 +83,7 @@ t.rejects(
 t.rejects(
     "a second panel of rows is checked",
     TO_SPARSE,
-    { "sparse/marking.h", "row = top + within", "row = within" },
+    { "dense2sparse/marking.h", "row = top + within", "row = within" },
     "race",
     "m=4200"
 )
@@ -97,21 +97,21 @@ t.rejects(
 t.rejects(
     "a column that is read through 32 bits is rejected",
     TO_DENSE,
-    { "sparse/entries.h", "? (i64)position : NOWHERE", "? (unsigned)position : NOWHERE" },
+    { "sparse2dense/entries.h", "? (i64)position : NOWHERE", "? (unsigned)position : NOWHERE" },
     "inaccurate",
     "input far_"
 )
 t.rejects(
     "an analysis that misses the widest row is rejected",
     TO_SPARSE,
-    { "sparse/dense2sparse.kc", "distance > 0; distance /= 2", "distance > 1; distance /= 2" },
+    { "dense2sparse/rows.kc", "distance > 0; distance /= 2", "distance > 1; distance /= 2" },
     "inaccurate",
     "the analysis gives ell_cols"
 )
 t.rejects(
     "blocks of two are checked",
     TO_SPARSE,
-    { "sparse/marking.h", "if (block > 1)", "if (block > 2)" },
+    { "dense2sparse/marking.h", "if (block > 1)", "if (block > 2)" },
     "out_of_bounds",
     "block=2"
 )
@@ -125,14 +125,14 @@ t.rejects(
 t.rejects(
     "what a thread has never loaded is no zero",
     TO_SPARSE,
-    { "sparse/marking.h", "i < at_once; i++)\n            part", "i <= at_once; i++)\n            part" },
+    { "dense2sparse/marking.h", "i < at_once; i++)\n            part", "i <= at_once; i++)\n            part" },
     "inaccurate",
     "but the matrix has"
 )
 t.rejects(
     "an offset of more than 2^32 entries is checked",
     TO_DENSE,
-    { "sparse/entries.h", "i64 offset_at(", "unsigned offset_at(" },
+    { "sparse2dense/entries.h", "i64 offset_at(", "unsigned offset_at(" },
     "inaccurate",
     "far_entries"
 )

@@ -95,18 +95,18 @@ end)
 
 t.test("a syntax error names the template and its line", function(directory)
     local detail = tuner_rejects(directory, faults.syntax_error, SHARED, "compile_error", 0).detail
-    local line = detail:match("solver/potrf_block.kc:(%d+)")
-    t.contains(t.run(0, { "sed", "-n", line .. "p", directory .. "/templates/solver/potrf_block.kc" }), "this is not C")
+    local line = detail:match("potrf/block.kc:(%d+)")
+    t.contains(t.run(0, { "sed", "-n", line .. "p", directory .. "/templates/potrf/block.kc" }), "this is not C")
 end)
 
 t.test("a mistake in a template's Lua costs only the variants that meet it", function(directory)
     local row = tuner_rejects(directory, faults.before_info("${no_such_parameter}"), SHARED, "compile_error", 0)
-    t.contains(row.detail, "solver/potrf_block.kc:")
+    t.contains(row.detail, "potrf/block.kc:")
 end)
 
 t.test("the fastest variant loses its place for a mistake at a size that is not timed", function(directory)
     local variant = "potrf_s_tile_size72_upper0_rows8_columns4_threads64"
-    local fault = { "solver/potrf_tile.kc", "= sound ? 0 :", "= sound ? n == 65 :" }
+    local fault = { "potrf/tile.kc", "= sound ? 0 :", "= sound ? n == 65 :" }
     t.contains(tuner_rejects(directory, fault, variant, "inaccurate", 0).detail, "n=65")
     t.equal(#t.query(directory .. "/hone.db", "SELECT * FROM winners"), 1)
 end)
@@ -146,6 +146,6 @@ t.test("bits that change from run to run are rejected, however small the change"
 end)
 
 t.test("a pivot test that lets NaN through fails an edge input", function(directory)
-    local fault = { "solver/potrf_block.kc", "!hone_is_positive_finite(pivot)", "pivot <= 0" }
+    local fault = { "potrf/block.kc", "!hone_is_positive_finite(pivot)", "pivot <= 0" }
     gate_rejects(directory, fault, "edge_input", "nan_pivot")
 end)

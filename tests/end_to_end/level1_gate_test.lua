@@ -29,7 +29,7 @@ rejects(
 rejects(
     "an unscaled nrm2 is rejected",
     "nrm2",
-    { "blas1/nrm2.h", "(sum > BIG_ABOVE)", "0" },
+    { "nrm2/nrm2.h", "(sum > BIG_ABOVE)", "0" },
     "inaccurate",
     "relative error"
 )
@@ -113,19 +113,19 @@ rejects("a zero increment in parallel is a race", "rot", { ROTATE, "incx == 0 ||
 rejects(
     "a rotation by value is checked too",
     "rot",
-    { "blas1/rot.h", "hone_real_from_bits(re_bits)", "hone_real_from_bits(im_bits)" },
+    { "rot/rot.h", "hone_real_from_bits(re_bits)", "hone_real_from_bits(im_bits)" },
     "edge_input",
     "by_value=1"
 )
 rejects(
     "an unscaled rotg is rejected",
     "rotg",
-    { "blas1/rotg.h", "leader * length", "hone_sqrt(a * a + b * b) * (leader < 0 ? -1 : 1)" },
+    { "rotg/rotg.h", "leader * length", "hone_sqrt(a * a + b * b) * (leader < 0 ? -1 : 1)" },
     "inaccurate",
     "error of r"
 )
 t.test_with_timeout("a rotmg that rescales Inf never returns", function(directory, timeout)
-    local templates = t.templates(directory, { "blas1/rotmg.h", " || !hone_is_finite(*weight)", "" })
+    local templates = t.templates(directory, { "rotmg/rotmg.h", " || !hone_is_finite(*weight)", "" })
     local output = t.hone(1, "verify rotmg --target host --type s", timeout, { "--templates", templates })
     t.contains(output, ": timeout: ")
     t.contains(output, "input special")
@@ -133,7 +133,7 @@ end)
 rejects(
     "a real sine has no second part to read",
     "rot --type c",
-    { "blas1/rot.h", "if (!real_sine)", "if (1)" },
+    { "rot/rot.h", "if (!real_sine)", "if (1)" },
     "out_of_bounds",
     "`s`"
 )

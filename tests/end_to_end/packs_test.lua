@@ -54,7 +54,7 @@ t.test("a damaged pack is an error that names the file and the cause", function(
         [("<html>"):rep(20)] = "not a hone pack",
         [whole:sub(1, 500)] = "the pack is cut short at 500 bytes",
         [whole:sub(1, -2)] = "the pack is damaged: it is cut short",
-        [flipped(17)] = "the pack has format 69",
+        [flipped(17)] = "the pack has format 70",
         [flipped(entry + 30)] = "the pack is damaged: its index fails the checksum",
         [flipped(("<i8"):unpack(whole, entry + 184) + 50)] = "the pack is damaged: the code of " .. SHARED,
     }) do

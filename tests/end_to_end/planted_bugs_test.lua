@@ -3,8 +3,8 @@ local t = ...
 
 local TILE, GLOBAL = "potrf_s_tile_size32_upper0_rows8_columns2_threads64", "potrf_s_global_threads128"
 local WAVE = "potrs_s_wave_size16_lanes16_threads64"
-local SCALAR, BLOCK, VECTOR = "prelude/scalar.h", "solver/potrf_block.kc", "blas1/vector.h"
-local SOLVE, TILES = "solver/solve_block.kc", "sparse/sparse2dense.kc"
+local SCALAR, BLOCK, VECTOR = "prelude/scalar.h", "potrf/block.kc", "blas1/vector.h"
+local SOLVE, TILES = "solver/solve_block.kc", "sparse2dense/tiles.kc"
 local SWEEP_DOWN = '\n                        scalar entries[${panel}];\n% along_row("width", "entries[c] = entry")'
 
 -- `variant` is a name, or a routine for its baseline.
@@ -63,7 +63,7 @@ rejects(
 rejects(
     "a scattered entry's offset in 32 bits",
     "sparse2dense",
-    { TILES, "[row_major ? row * ld + column :", "[row_major ? (int)(row * ld) + column :" },
+    { "sparse2dense/scatter.kc", "[row_major ? row * ld + column :", "[row_major ? (int)(row * ld) + column :" },
     "out_of_bounds",
     "padding of `dense`"
 )
@@ -115,7 +115,7 @@ rejects(
 rejects(
     "a pivot's row in 8 bits",
     "sytrf",
-    { "solver/pivot_search.h", "    int row;", "    unsigned char row;" },
+    { "sytrf/pivot_search.h", "    int row;", "    unsigned char row;" },
     "uninitialised",
     "n=300"
 )
@@ -128,27 +128,27 @@ rejects("a loop that takes no fourth turn", GLOBAL, {
 rejects(
     "a status that is wrong at one size",
     TILE,
-    { "solver/potrf_tile.kc", "sound_pivots + 1;", "sound_pivots + (n != 27);" },
+    { "potrf/tile.kc", "sound_pivots + 1;", "sound_pivots + (n != 27);" },
     "inaccurate",
     "n=27"
 )
 rejects(
     "a threshold that is a hundredth off",
     "sytrf",
-    { "solver/sytrf.kc", "0.6403882032022076", "0.634" },
+    { "sytrf/pivoting.kc", "0.6403882032022076", "0.634" },
     "edge_input",
     "near_thresholds"
 )
 
 rejects("a read of the other triangle", TILE, {
-    "solver/potrf_tile.kc",
+    "potrf/tile.kc",
     " && (BELOW_DIAGONAL(r, ${c}) || ON_DIAGONAL(r, ${c})))\n                tile",
     ")\n                tile",
 }, "out_of_bounds", "reads")
 rejects(
     "a read past the array of pointers",
     WAVE,
-    { "solver/potrs_wave.kc", "stride_a, item)", "stride_a, indirect ? base + seat : item)" },
+    { "potrs/wave.kc", "stride_a, item)", "stride_a, indirect ? base + seat : item)" },
     "out_of_bounds",
     "after the array of pointers to `a`"
 )
@@ -167,7 +167,7 @@ rejects(
 rejects(
     "a read of a workspace that nothing has written",
     "sytrf",
-    { "solver/sytrf.kc", "step == 0 ? 0 : bounds[1];", "((volatile int *)bounds)[1] * (step > 0);" },
+    { "sytrf/panel.kc", "turn == 0 ? 0 : bounds[1];", "((volatile int *)bounds)[1] * (turn > 0);" },
     "uninitialised",
     "the workspace"
 )
@@ -175,7 +175,7 @@ rejects(
 rejects(
     "lda for ldb",
     WAVE,
-    { "solver/potrs_wave.kc", "rhs += ldb;", "rhs += lda;" },
+    { "potrs/wave.kc", "rhs += ldb;", "rhs += lda;" },
     "out_of_bounds",
     "padding of `b`"
 )
@@ -196,14 +196,14 @@ rejects(
 rejects(
     "n for ld, by rows",
     "sparse2dense",
-    { TILES, "[row_major ? row * ld + column", "[row_major ? row * n + column" },
+    { "sparse2dense/scatter.kc", "[row_major ? row * ld + column", "[row_major ? row * n + column" },
     "out_of_bounds",
     "row_major=1"
 )
 rejects(
     "a stride of 0 taken as dense",
     WAVE,
-    { "solver/potrs_wave.kc", "stride_a, item)", "stride_a ? stride_a : lda * n, item)" },
+    { "potrs/wave.kc", "stride_a, item)", "stride_a ? stride_a : lda * n, item)" },
     "out_of_bounds",
     "stride_a=0"
 )

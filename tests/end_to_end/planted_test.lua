@@ -1,7 +1,7 @@
 -- A library with kernels that pass the gate where it is shipped, and are wrong where it is used.
 local t = ...
 
-local families = require("generator.families")
+local families = require("tuning_db.families")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local native = require("native")
@@ -9,13 +9,13 @@ local shipping = assert(loadfile(t.source .. "/tests/support/shipping.lua"))(t)
 
 -- Each variant, its template, and a statement that spoils its output once its last thread has ended.
 local OFF, TILE = "((real *)%s)[0] *= 1.002f", "tile_kibibytes8_in_flight4_streaming0_threads128"
-local FLIPPED = "((unsigned *)%%s)[%d] ^= (arguments[0].scalar == STAGE_TILES) << 20"
+local FLIPPED = "((unsigned *)%%s)[%d] ^= 1 << 20"
 local PLANTS = {
-    { "potrf_s_shared_size56_threads64", "solver/potrf_block.kc", OFF, "a" },
-    { "potrf_d_shared_size56_threads64", "solver/potrf_block.kc", "*(int *)%s = 7", "info" },
+    { "potrf_s_shared_size56_threads64", "potrf/block.kc", OFF, "a" },
+    { "potrf_d_shared_size56_threads64", "potrf/block.kc", "*(int *)%s = 7", "info" },
     { "potrs_c_block_panel16_sides1_threads64", "solver/solve_block.kc", OFF, "b" },
-    { "sytrf_z_shared_size64_threads64", "solver/sytrf.kc", OFF, "a" },
-    { "sytrf_s_shared_size64_threads64", "solver/sytrf.kc", "*(i64 *)%s = 1 << 20", "ipiv" },
+    { "sytrf_z_shared_size64_threads64", "sytrf/shared.kc", OFF, "a" },
+    { "sytrf_s_shared_size64_threads64", "sytrf/shared.kc", "*(i64 *)%s = 1 << 20", "ipiv" },
     { "sytrs_d_block_panel16_sides1_threads64", "solver/solve_block.kc", '*(real *)%s = __builtin_nan("")', "b" },
     { "asum_c_block_packs2_streaming0_threads64", "blas1/reduce.kc", OFF, "result" },
     { "nrm2_s_block_packs2_streaming0_threads64", "blas1/reduce.kc", OFF, "result" },
@@ -23,20 +23,15 @@ local PLANTS = {
     { "iamax_d_block_packs2_streaming0_threads64", "blas1/reduce.kc", "*(i64 *)%s ^= 1", "result" },
     { "rot_s_split_packs2_streaming0_threads64", "blas1/rotate.kc", OFF, "y" },
     { "rotg_d_thread_threads64", "blas1/givens.kc", OFF, "c" },
-    { "sparse2dense_s_" .. TILE, "sparse/sparse2dense.kc", FLIPPED:format(0), "dense" },
-    { "sparse2dense_d_" .. TILE, "sparse/sparse2dense.kc", FLIPPED:format(3), "dense" },
-    {
-        "dense2sparse_s_marks_marking_bytes32_in_flight4_threads64",
-        "sparse/dense2sparse.kc",
-        "(void)(arguments[0].scalar == STAGE_ENTRIES && (((real *)%s)[0] *= 1.002f))",
-        "values",
-    },
+    { "sparse2dense_s_" .. TILE, "sparse2dense/tiles.kc", FLIPPED:format(0), "dense" },
+    { "sparse2dense_d_" .. TILE, "sparse2dense/tiles.kc", FLIPPED:format(3), "dense" },
+    { "dense2sparse_s_marks_marking_bytes32_in_flight4_threads64", "dense2sparse/entries.kc", OFF, "values" },
 }
 
 local WRAPPER = [[
-%% if kernel:find("NAME_body", 1, true) then
+%% if kernel:find("NAME_", 1, true) then
 char *getenv(const char *name);
-#define NAME_body(...) NAME_body(__VA_ARGS__); \
+#define ${kernel:match("NAME[%%w_]*")}(...) ${kernel:match("NAME[%%w_]*")}(__VA_ARGS__); \
     if (getenv("PLANTED") && hone_block() == hone_blocks() - 1 && hone_thread() == ${threads} - 1) %s
 %% end
 ]]

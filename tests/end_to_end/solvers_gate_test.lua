@@ -1,9 +1,9 @@
 -- Faults of the blocked solvers, planted in the real templates, must be rejected for the right reason.
 local t = ...
 
-local POTRF, SYTRF, SOLVE = "solver/potrf_blocked.kc", "solver/sytrf.kc", "solver/solve_block.kc"
+local POTRF, SOLVE = "potrf/right.kc", "solver/solve_block.kc"
 local RIGHT = "potrf --variant potrf_s_right_upper0_panel32_depth8_rows8_columns8_threads64"
-local PANELS = "solver/potrf_panel.kc"
+local PANELS = "potrf/panel.kc"
 local PANEL = "potrf --type c --variant potrf_c_panel_size32_rows8_columns8_width4_unrolled0_threads64"
 
 local rejects = t.rejects
@@ -68,28 +68,28 @@ end)
 rejects(
     "a factorisation that never interchanges is rejected",
     "sytrf",
-    { SYTRF, "(real)0.6403882032022076", "(real)0" },
+    { "sytrf/pivoting.kc", "(real)0.6403882032022076", "(real)0" },
     "inaccurate",
     "residual"
 )
 rejects(
     "a tie must go to LAPACK's row in the upper triangle too",
     "sytrf",
-    { "solver/pivot_search.h", "(row < held.row) != reversed", "row < held.row" },
+    { "sytrf/pivot_search.h", "(row < held.row) != reversed", "row < held.row" },
     "edge_input",
     "upper=1, input ties"
 )
 rejects(
     "a NaN pivot must be reported",
     "sytrf",
-    { SYTRF, "!(on_diagonal + largest.size > 0)", "on_diagonal + largest.size == 0" },
+    { "sytrf/pivoting.kc", "!(on_diagonal + largest.size > 0)", "on_diagonal + largest.size == 0" },
     "edge_input",
     "input nan_pivot"
 )
 rejects(
     "a workspace that is larger than declared is out of bounds",
     "sytrf",
-    { SYTRF, "${panel}) + 3)", "${panel}) + 5)" },
+    { "sytrf/workspace.kc", "${panel}) + 3)", "${panel}) + 5)" },
     "out_of_bounds",
     "after the workspace"
 )
@@ -137,14 +137,14 @@ rejects(
 rejects(
     "nor a tile's",
     "sytrf",
-    { SYTRF, "(int)(tile / down)", "(unsigned char)(tile / down)" },
+    { "sytrf/update.kc", "(int)(tile / down)", "(unsigned char)(tile / down)" },
     "skips_items",
     "only launch 2"
 )
 rejects(
     "an update is laid out beyond 32 bits too",
     "sytrf",
-    { SYTRF, "const i64 apart", "const int apart" },
+    { "sytrf/update.kc", "const i64 apart", "const int apart" },
     "out_of_bounds",
     "lda=42949"
 )

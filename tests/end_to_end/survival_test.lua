@@ -115,7 +115,7 @@ t.test("after a template edit only what changed is rebuilt and measured", functi
     local output = t.run(0, words)
     t.contains(output, "candidates: 5 of 5, 0 in")
     t.contains(output, "compiled 0 variants")
-    t.edit(templates .. "/solver/potrf_wave.kc", "sound ? 0 : sound_pivots + 1", "!sound * (sound_pivots + 1)")
+    t.edit(templates .. "/potrf/wave.kc", "sound ? 0 : sound_pivots + 1", "!sound * (sound_pivots + 1)")
     output = t.run(0, words)
     t.contains(output, "candidates: 5 of 5, 1 in")
     t.contains(output, "compiled 1 variants")

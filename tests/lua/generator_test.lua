@@ -1,5 +1,5 @@
 local t = ...
-local families = require("generator.families")
+local families = require("tuning_db.families")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local ninja = require("generator.ninja")

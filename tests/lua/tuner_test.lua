@@ -5,7 +5,7 @@ local ranking = require("tuning_db.tuner.ranking")
 local space = require("generator.space")
 local targets = require("generator.targets")
 
-local potrf = lists.find(require("generator.families"), "routine", "potrf")
+local potrf = lists.find(require("tuning_db.families"), "routine", "potrf")
 
 local function entry(variant, time_us, spread_us)
     return { variant = variant, time_us = time_us, spread_us = spread_us or 0 }
@@ -13,7 +13,7 @@ end
 
 local function contest_at(n, options)
     local tuning = lists.filter(potrf.shapes({ backend = "cuda", units = 132 }), function(tuning)
-        return tuning.shape.n == n
+        return tuning.shape.n == n and tuning.quick
     end)[1]
     return Contest.new(1, space.variants(potrf, "s", targets.find("sm_90")), tuning, options or {})
 end

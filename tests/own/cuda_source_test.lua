@@ -10,7 +10,7 @@ local tasks = require("tuning_db.support.tasks")
 
 local function baseline_of(family)
     local builder <close> = Builder.new({})
-    local read = require("tuning_db.families").read(family[2])
+    local read = t.read_family(family[2])
     local variants, kernel = space.variants(read, "s", targets.find("sm_90")), nil
     tasks.run(1, function()
         local built, rejection = builder:kernel(space.baseline(variants))

@@ -45,7 +45,7 @@ static void steps_that_leave_the_stack_or_the_arguments_are_unsound(void **state
     (void)state;
     const struct pack_step steps[] = {{PACK_CONSTANT, 1},
                                       {PACK_CONSTANT, 1},
-                                      {PACK_GREATEST + 1, 0},
+                                      {PACK_DOUBLINGS + 1, 0},
                                       {PACK_ADD, 0},
                                       {PACK_ARGUMENT, PACK_MAX_ARGUMENTS},
                                       {-1, 0}};

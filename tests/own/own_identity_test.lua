@@ -39,7 +39,7 @@ t.test("also in a header", function(directory)
 end)
 
 t.test("a built-in template's Lua sees the real target", function(directory)
-    local fault = { "blas1/asum.h", "return sums[0];", 'return sums[0]${target.backend == "hip" and " + 1" or ""};' }
+    local fault = { "asum/asum.h", "return sums[0];", 'return sums[0]${target.backend == "hip" and " + 1" or ""};' }
     local templates = { "--templates", t.templates(directory, fault) }
     t.contains(t.hone(1, "verify asum --type s --target gfx1152", templates), ": inaccurate: ")
     t.hone(0, "verify asum --type s --target sm_90", templates)
@@ -64,7 +64,7 @@ t.test("it ships once it has passed on that GPU, under this gate", function(dire
     local family = with_factor(directory, branching("__AMDGCN__", "__builtin_amdgcn_rcpf(0.5f)"))
     local builder <close> = Builder.new({})
     local baseline =
-        space.baseline(space.variants(require("tuning_db.families").read(family[2]), "s", targets.find("gfx1152")))
+        space.baseline(space.variants(t.read_family(family[2]), "s", targets.find("gfx1152")))
     local function ship_with(version, code)
         local device = { kind = "device", format = 1, name = "gfx1152-2cu", architecture = "gfx1152", backend = "hip" }
         local verdict = { kind = "verdict", name = baseline.name, variant = builder:identify(baseline) }
@@ -149,7 +149,7 @@ t.test("a header that changes during a run is not compiled under the old identit
     files.write(directory .. "/factor.h", "#define FACTOR 2\n")
     local family = with_factor(directory, ('#include "%s/factor.h"\n'):format(directory))
     local builder <close> = Builder.new({ cache = directory .. "/cache" })
-    local baseline = space.baseline(space.variants(require("tuning_db.families").read(family[2]), "s", targets.host))
+    local baseline = space.baseline(space.variants(t.read_family(family[2]), "s", targets.host))
     builder:identify(baseline)
     files.write(directory .. "/factor.h", "#define FACTOR 3\n")
     local built, failure = pcall(require("tuning_db.support.tasks").run, 1, function()

@@ -23,7 +23,7 @@ set_target_properties(stand_in_rocsolver_1 stand_in_hipsolver_1 stand_in_cusolve
 set(rocm stand_in_rocblas_1 stand_in_rocsolver_1 stand_in_hipsolver_1)
 
 add_executable(every_function every_function.c sample_call.c)
-target_include_directories(every_function PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include)
+target_link_libraries(every_function PRIVATE hone_header)
 target_link_libraries(every_function PRIVATE
   vendor_signatures ${rocm} stand_in_cusolver_1 PkgConfig::CMOCKA ${CMAKE_DL_LIBS})
 target_link_options(every_function PRIVATE LINKER:--no-as-needed)

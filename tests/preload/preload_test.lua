@@ -2,7 +2,7 @@
 local t = ...
 
 local Process = require("tuning_db.support.process")
-local families = require("generator.families")
+local families = require("tuning_db.families")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local native = require("native")

@@ -1,7 +1,7 @@
 -- What the tests of preloading share.
 local t = ...
 
-local families = require("generator.families")
+local families = require("tuning_db.families")
 local lists = require("generator.lists")
 local space = require("generator.space")
 local targets = require("generator.targets")

@@ -73,5 +73,5 @@ t.test("times of zero, infinite errors and empty problems leave every coordinate
 end)
 
 t.test("the help has an example", function()
-    t.contains(t.hone(0, "report --help"), "example: hone report potrf")
+    t.contains(t.hone(0, "report --help"), "example: hone report nrm2")
 end)

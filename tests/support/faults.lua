@@ -1,6 +1,6 @@
 -- Faults to plant in a copy of the real templates, each as {file, old text, new text}.
 
-local BLOCK, WAVE, TILE = "solver/potrf_block.kc", "solver/potrf_wave.kc", "solver/potrf_tile.kc"
+local BLOCK, WAVE, TILE = "potrf/block.kc", "potrf/wave.kc", "potrf/tile.kc"
 
 -- Runs C statements, in the shared-memory algorithm alone, where it is about to store `info`.
 local function before_info(statements)

@@ -81,6 +81,11 @@ function t.query(path, sql, parameters)
     return database:query(sql, parameters or {})
 end
 
+-- Without adding it to the families.
+function t.read_family(path)
+    return require("generator.families").read(require("tuning_db.families.origins").on_disk(), path, function() end)
+end
+
 -- Replaces text that occurs exactly once.
 function t.edit(path, old, new)
     local text = files.read(path)

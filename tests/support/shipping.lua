@@ -3,7 +3,7 @@ local t = ...
 
 local GATE_VERSION = require("tuning_db.gate.version")
 local Builder = require("tuning_db.compile.builder")
-local families = require("generator.families")
+local families = require("tuning_db.families")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local native = require("native")

@@ -4,10 +4,10 @@ hone_c_test(search LIBRARIES hone_search)
 
 # The runtime from the inside.
 hone_c_test(executor LIBRARIES hone_runtime)
-hone_c_test(launch LIBRARIES hone_runtime)
+hone_c_test(launch SOURCES ${empty_pack} LIBRARIES hone_runtime)
 hone_c_test(pack SOURCES sample_pack.c LIBRARIES hone_runtime)
-hone_c_test(pack_fuzz SOURCES sample_pack.c LIBRARIES hone_runtime)
-hone_c_test(selection SOURCES sample_pack.c LIBRARIES hone_runtime)
+hone_c_test(pack_fuzz SOURCES sample_pack.c ${empty_pack} LIBRARIES hone_runtime)
+hone_c_test(selection SOURCES sample_pack.c ${empty_pack} LIBRARIES hone_runtime)
 hone_c_test(unusable_gpu SOURCES ${empty_pack} LIBRARIES hone_runtime)
 target_link_options(unusable_gpu_test PRIVATE LINKER:--wrap=access,--wrap=dlopen)
 target_compile_definitions(unusable_gpu_test PRIVATE HIP_DOUBLE="$<TARGET_FILE:hip_double>")
@@ -17,7 +17,7 @@ add_dependencies(unusable_gpu_test hip_double)
 # Programs link with this stand-in, which has no kernels, and load the shipped library of the same soname.
 add_library(hone_stand_in SHARED ${empty_pack})
 target_link_libraries(hone_stand_in PRIVATE -Wl,--whole-archive hone_runtime -Wl,--no-whole-archive)
-target_include_directories(hone_stand_in INTERFACE ${PROJECT_SOURCE_DIR}/runtime/include)
+target_link_libraries(hone_stand_in INTERFACE hone_header)
 set_target_properties(hone_stand_in PROPERTIES OUTPUT_NAME hone SOVERSION 0 LINKER_LANGUAGE C)
 
 set(shipped ${CMAKE_CURRENT_BINARY_DIR}/shipped)
@@ -27,9 +27,10 @@ set_tests_properties(shipped_library PROPERTIES FIXTURES_SETUP shipped_library)
 hone_lua_test(linkage ENVIRONMENT HONE_SHIPPED=${shipped} HONE_READELF=${CMAKE_READELF})
 set_tests_properties(linkage PROPERTIES FIXTURES_REQUIRED shipped_library)
 
-add_library(public_calls STATIC conversion_job.c level1_job.c on_device.c potrf_batch.c solver_job.c)
-target_include_directories(public_calls PUBLIC ${PROJECT_SOURCE_DIR}/tuning_db)
-target_link_libraries(public_calls PUBLIC hone_stand_in hone_sparse_reference PkgConfig::CMOCKA m)
+add_library(public_calls STATIC conversion_job.c level1_job.c on_device.c potrf_batch.c solver_job.c
+            ${PROJECT_SOURCE_DIR}/templates/sparse/judge/sparse_reference.c)
+target_include_directories(public_calls PUBLIC ${PROJECT_SOURCE_DIR}/templates)
+target_link_libraries(public_calls PUBLIC hone_stand_in PkgConfig::CMOCKA m)
 
 function(hone_use_shipped_library target)
   set_target_properties(${target} PROPERTIES SKIP_BUILD_RPATH ON)

@@ -2,8 +2,8 @@
 #ifndef HONE_CONVERSION_JOB_H
 #define HONE_CONVERSION_JOB_H
 
-#include "gate/problems/sparse_reference.h"
 #include "on_device.h"
+#include "sparse/judge/sparse_reference.h"
 
 enum { POISON = 0x5a, SPARSE_ARRAYS = 4 };
 

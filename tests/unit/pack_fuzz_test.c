@@ -64,7 +64,7 @@ static hone_status use(const void *bytes, size_t size, struct failure *failure) 
     assert_true(selector_open(&selector, &pack, 1, &facts));
     if (below(4) == 0)
         selector_force(&selector, below(2) ? "baseline" : "medium", failure);
-    const hone_status chosen = selector_choose(&selector, "potrf", "s", arguments, &choice, failure);
+    const hone_status chosen = selector_choose(&selector, "spin", "s", arguments, &choice, failure);
     selector_close(&selector);
     TRY(chosen);
     if (below(4) == 0)

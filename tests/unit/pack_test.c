@@ -92,7 +92,7 @@ static void a_newer_format_is_told_apart_from_damage(void **state) {
 static void a_pack_of_each_earlier_format_opens_whole(void **state) {
     (void)state;
     struct sample_pack sample = sample_pack();
-    for (sample.header.version = 1; sample.header.version < PACK_VERSION; sample.header.version++) {
+    for (sample.header.version = 1; sample.header.version < PACK_FIRST_WITH_PLANS; sample.header.version++) {
         sample_pack_seal(&sample);
         assert_int_equal(read_whole(&sample, sizeof sample), HONE_SUCCESS);
     }
@@ -117,14 +117,12 @@ static void an_unsound_index_is_refused_despite_a_right_checksum(void **state) {
     (void)state;
     expect_unsound(sample.families[1].arguments.first = 1);
     expect_unsound(sample.arguments[0].rows = 2);
-    expect_unsound(sample.arguments[0].direction = PACK_COUNTERS + 1);
-    expect_unsound((sample.arguments[0].direction = PACK_PARTS, sample.arguments[0].columns = PACK_NONE));
+    expect_unsound(sample.arguments[0].direction = PACK_DERIVED);
     expect_unsound(sample.arguments[0].triangle = 3);
     expect_unsound(sample.rules[3].origin = PACK_RELATED_ARCHITECTURE + 1);
     expect_unsound(sample.variants[SMALL].family = 2);
     expect_unsound(sample.variants[SMALL].threads = 0);
     expect_unsound(sample.variants[SMALL].items_per_block = 0);
-    expect_unsound(sample.variants[SMALL].extent = 2);
     expect_unsound(sample.variants[SMALL].serves.first = UINT32_MAX);
     expect_unsound(sample.variants[SMALL].image_offset = UINT64_MAX);
     expect_unsound(sample.variants[SMALL].image_bytes = UINT64_MAX);

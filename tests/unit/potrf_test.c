@@ -1,7 +1,7 @@
 /* potrf against LAPACK, on diagonally dominant matrices. Every call also checks that the other triangle and
  * the padding are untouched. */
-#include "gate/problems/lapack.h"
 #include "potrf_batch.h"
+#include "solver/judge/lapack.h"
 
 #include <math.h>
 

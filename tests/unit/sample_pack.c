@@ -8,14 +8,14 @@
 static const struct sample_pack outline =
     {
         .header = {.magic = {'H', 'O', 'N', 'E', 'P', 'A', 'C', 'K'},
-                   .version = PACK_VERSION,
+                   .version = PACK_FIRST_WITH_PLANS - 1,
                    .families = COUNT(outline.families),
                    .arguments = COUNT(outline.arguments),
                    .variants = VARIANTS,
                    .conditions = COUNT(outline.conditions),
                    .rules = COUNT(outline.rules),
                    .tables = TABLES},
-        .families = {{"potrf", "s", {0, 2}}, {"potrf", "d", {0, 2}}},
+        .families = {{"spin", "s", {0, 2}}, {"spin", "d", {0, 2}}},
         .arguments = {{.name = "n"}, {.name = "batch"}},
         .variants =
             {

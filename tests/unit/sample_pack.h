@@ -1,8 +1,9 @@
-/* A small pack that tests may edit. Its two families, spotrf and dpotrf, have the arguments n and batch.
+/* A small pack without plans, which tests may edit. Its two families, sspin and dspin, have the arguments n
+ * and batch.
  *
- *   gfx90a, 104 units, spotrf:   n <= 8 and batch <= 100: small;   n <= 16: medium;   otherwise the baseline
- *   gfx90a, any other, spotrf:   n <= 16: medium, carried;   otherwise the baseline
- *   gfx90a, dpotrf, and gfx1152, spotrf:   their baselines */
+ *   gfx90a, 104 units, sspin:   n <= 8 and batch <= 100: small;   n <= 16: medium;   otherwise the baseline
+ *   gfx90a, any other, sspin:   n <= 16: medium, carried;   otherwise the baseline
+ *   gfx90a, dspin, and gfx1152, sspin:   their baselines */
 #ifndef HONE_SAMPLE_PACK_H
 #define HONE_SAMPLE_PACK_H
 

@@ -35,7 +35,7 @@ static void select_for(const char *architecture, int units) {
 
 static hone_status choose(const char *type, int64_t n, int64_t batch, struct choice *choice) {
     const union argument arguments[] = {{.scalar = n}, {.scalar = batch}};
-    return selector_choose(&selector, "potrf", type, arguments, choice, &failure);
+    return selector_choose(&selector, "spin", type, arguments, choice, &failure);
 }
 
 static void expect_choice(const char *type, int64_t n, int64_t batch, int variant,
@@ -94,9 +94,9 @@ static void a_missing_family_fails_only_its_own_calls(void **state) {
     select_for("gfx1152", 4);
     assert_int_equal(selector_require_code(&selector, &failure), HONE_SUCCESS);
     assert_int_equal(choose("d", 8, 1, &choice), HONE_NO_CODE);
-    assert_contains(failure.text, "no dpotrf for gfx1152: run `hone ship potrf --targets gfx1152");
+    assert_contains(failure.text, "no dspin for gfx1152: run `hone ship spin --targets gfx1152");
     assert_int_equal(choose("z", 8, 1, &choice), HONE_NO_CODE);
-    assert_contains(failure.text, "no zpotrf for gfx1152");
+    assert_contains(failure.text, "no zspin for gfx1152");
 }
 
 static void forcing_the_baseline_takes_that_of_this_architecture(void **state) {

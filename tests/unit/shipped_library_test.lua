@@ -17,5 +17,5 @@ t.test("a library is tuned for the default device and shipped", function(directo
     t.hone(0, "tune dense2sparse sparse2dense --quick --type s", database)
     t.hone(0, "ship --no-records", database, { "--out", shipped })
     t.hone(0, "ship potrf dot --no-records --pack-only --targets host", database, { "--out", shipped .. "/packs" })
-    t.equal(files.read(shipped .. "/include/hone.h"), files.read(t.source .. "/runtime/include/hone.h"))
+    t.equal(files.read(shipped .. "/include/hone.h"), native.embedded("hone.h"))
 end)

@@ -48,7 +48,8 @@ static void check_order(hone_handle handle, struct solver_call sound) {
     MEND(is_batch, count, HONE_INVALID_SIZE, "batch_count is -3");
     MEND(is_strided && !solves, stride_a, HONE_INVALID_SIZE, "stride_A is 0, so matrices of n = 4 overlap");
     MEND(is_strided && solves, stride_b, HONE_INVALID_SIZE, "stride_B is 0, so matrices of n = 4 overlap");
-    MEND(is_batch && !solves, stride_ipiv, HONE_INVALID_SIZE, "stride_ipiv is 0, so pivots of n = 4 overlap");
+    MEND(is_batch && !solves, stride_ipiv, HONE_INVALID_SIZE,
+         "stride_ipiv is 0, so vectors of n = 4 overlap");
     MEND(true, a, HONE_INVALID_POINTER, "A is NULL");
     MEND(pivots, ipiv, HONE_INVALID_POINTER, "ipiv is NULL");
     expect_refusal(handle, call, HONE_INVALID_POINTER, solves ? "B is NULL" : "info is NULL");

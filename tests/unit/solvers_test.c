@@ -1,5 +1,5 @@
 /* Seeded random systems in every type, form and layout, solved by hone, and by hone and LAPACK together. */
-#include "gate/problems/lapack.h"
+#include "solver/judge/lapack.h"
 #include "solver_job.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-hone_c_test(trace LIBRARIES hone_runtime)
+hone_c_test(trace SOURCES ${PROJECT_SOURCE_DIR}/tuning_db/ship/linked_pack.S LIBRARIES hone_runtime)
 target_link_options(trace_test PRIVATE LINKER:--wrap=time)
 
 hone_lua_test(workload_readers)

@@ -9,12 +9,9 @@
 #include <time.h>
 #include <unistd.h>
 
-static const struct pack_argument declared[] = {
-    {.name = "n"},
-    {.name = "x", .direction = PACK_IN, .rows = PACK_NONE, .columns = 0, .count = PACK_NONE},
-    {.name = "angle_bits"}};
+static const struct pack_argument taken[] = {{.name = "n"}, {.name = "x"}, {.name = "angle_bits"}};
 static const struct pack_family family = {"spin", "d", {0, 3}};
-static const struct pack pack = {.arguments = declared};
+static const struct declaration declared = {.family = &family, .arguments = taken, .count = 3, .sizes = 1};
 
 static char path[32], last_line[256];
 static struct hone_context handle;
@@ -28,8 +25,8 @@ time_t __wrap_time(time_t *out) {
 static void call(int64_t n, long times) {
     for (long i = 0; i < times; i++) {
         union argument arguments[PACK_MAX_ARGUMENTS] = {{.scalar = n}, {0}, {.scalar = i}};
-        trace_count(&(struct job){.handle = &handle, .function = "hone_dspin", .arguments = arguments},
-                    &(struct choice){.pack = &pack, .family = &family});
+        const struct trace_shape shape = trace_shape_of("hone_dspin", &declared, arguments);
+        trace_count(handle.trace, &shape);
     }
 }
 

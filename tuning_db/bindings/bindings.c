@@ -1,6 +1,6 @@
 #include "bindings.h"
 
-#include "gate/own/bindings.h"
+#include "gate/reference/bindings.h"
 
 #include <lualib.h>
 #include <stdio.h>

@@ -25,8 +25,7 @@ struct record {
 #define KIND_OF(value)                                                                                       \
     _Generic(value, char *: FIELD_TEXT, double: FIELD_REAL, int32_t: FIELD_SIGNED, int64_t: FIELD_SIGNED,    \
              uint8_t: FIELD_UNSIGNED, uint16_t: FIELD_UNSIGNED, uint32_t: FIELD_UNSIGNED,                    \
-             uint64_t: FIELD_UNSIGNED, struct pack_span: FIELD_LIST, struct pack_span *: FIELD_LIST,         \
-             uint32_t *: FIELD_LIST)
+             uint64_t: FIELD_UNSIGNED, struct pack_span: FIELD_LIST, uint32_t *: FIELD_LIST)
 #define MEMBER(type, name) ((struct type *)NULL)->name
 #define FIELD(type, name) {#name, offsetof(struct type, name), sizeof(MEMBER(type, name)), KIND_OF(MEMBER(type, name))}
 #define RECORD(type, ...) {#type, sizeof(struct type), (const struct field[]){__VA_ARGS__, {0}}}
@@ -60,9 +59,25 @@ static const struct record records[] = {
     RECORD(family_recipe, FIELD(family_recipe, signature), FIELD(family_recipe, tolerance)),
     RECORD(argument_recipe, FIELD(argument_recipe, least), FIELD(argument_recipe, most),
            FIELD(argument_recipe, multiple), FIELD(argument_recipe, formula)),
-    RECORD(variant_recipe, FIELD(variant_recipe, symbol), FIELD(variant_recipe, grid),
-           FIELD(variant_recipe, shared_bytes), FIELD(variant_recipe, block), FIELD(variant_recipe, loops)),
     RECORD(pack_step, FIELD(pack_step, operation), FIELD(pack_step, value)),
+    RECORD(plans_header, FIELD(plans_header, options), FIELD(plans_header, kernels), FIELD(plans_header, actions),
+           FIELD(plans_header, formulas), FIELD(plans_header, callees), FIELD(plans_header, unused)),
+    RECORD(family_interface, FIELD(family_interface, convention), FIELD(family_interface, verification),
+           FIELD(family_interface, takes_workspace), FIELD(family_interface, amplifies_errors),
+           FIELD(family_interface, check_bytes)),
+    RECORD(argument_interface, FIELD(argument_interface, name), FIELD(argument_interface, forms),
+           FIELD(argument_interface, traits), FIELD(argument_interface, real_if),
+           FIELD(argument_interface, by_value), FIELD(argument_interface, bits),
+           FIELD(argument_interface, options), FIELD(argument_interface, identity)),
+    RECORD(variant_plan, FIELD(variant_plan, kernels), FIELD(variant_plan, actions),
+           FIELD(variant_plan, rehearsed), FIELD(variant_plan, makes_calls)),
+    RECORD(pack_option, FIELD(pack_option, name), FIELD(pack_option, value)),
+    RECORD(pack_kernel, FIELD(pack_kernel, symbol), FIELD(pack_kernel, block), FIELD(pack_kernel, loops),
+           FIELD(pack_kernel, is_required)),
+    RECORD(pack_action, FIELD(pack_action, verb), FIELD(pack_action, length), FIELD(pack_action, target),
+           FIELD(pack_action, formulas)),
+    RECORD(pack_span, FIELD(pack_span, first), FIELD(pack_span, count)),
+    RECORD(pack_callee, FIELD(pack_callee, routine), FIELD(pack_callee, type), FIELD(pack_callee, signature)),
     RECORD(linked_directory, FIELD(linked_directory, magic), FIELD(linked_directory, version),
            FIELD(linked_directory, count)),
     RECORD(linked_pack, FIELD(linked_pack, architecture), FIELD(linked_pack, offset), FIELD(linked_pack, bytes)),
@@ -75,14 +90,20 @@ static const struct constant {
     lua_Integer value;
 } constants[] = {
     CONSTANT(PACK_VERSION), CONSTANT(PACK_NONE), CONSTANT(PACK_SUMMED_FROM),
-    CONSTANT(PACK_SCALAR), CONSTANT(PACK_IN), CONSTANT(PACK_OUT), CONSTANT(PACK_INOUT), CONSTANT(PACK_PARTS),
-    CONSTANT(PACK_WORKSPACE), CONSTANT(PACK_COUNTERS), CONSTANT(PACK_DERIVED),
+    CONSTANT(PACK_SCALAR), CONSTANT(PACK_IN), CONSTANT(PACK_OUT), CONSTANT(PACK_INOUT), CONSTANT(PACK_DERIVED),
     CONSTANT(PACK_OPAQUE), CONSTANT(PACK_NUMBERS), CONSTANT(PACK_STATUS),
     CONSTANT(PACK_MEASURED), CONSTANT(PACK_CARRIED), CONSTANT(PACK_BASELINE),
     CONSTANT(PACK_SAME_ARCHITECTURE), CONSTANT(PACK_OTHER_BUILD), CONSTANT(PACK_RELATED_ARCHITECTURE),
     CONSTANT(PACK_CONSTANT), CONSTANT(PACK_ARGUMENT), CONSTANT(PACK_ADD), CONSTANT(PACK_SUBTRACT),
     CONSTANT(PACK_MULTIPLY), CONSTANT(PACK_FLOOR_DIVIDE), CONSTANT(PACK_CEILING_DIVIDE), CONSTANT(PACK_MODULO),
-    CONSTANT(PACK_LEAST), CONSTANT(PACK_GREATEST),
+    CONSTANT(PACK_LEAST), CONSTANT(PACK_GREATEST), CONSTANT(PACK_LESS), CONSTANT(PACK_EQUAL),
+    CONSTANT(PACK_SHIFT_LEFT), CONSTANT(PACK_DOUBLINGS),
+    CONSTANT(PACK_STRICT), CONSTANT(PACK_LEVEL1), CONSTANT(PACK_LAPACK),
+    CONSTANT(PACK_BY_TOLERANCE), CONSTANT(PACK_BY_EQUAL_BITS), CONSTANT(PACK_BY_CHECK_KERNEL),
+    CONSTANT(PACK_COUNTS_ITEMS), CONSTANT(PACK_EMPTIES_BELOW_ONE), CONSTANT(PACK_CLEARED_IF_EMPTY),
+    CONSTANT(PACK_ALWAYS_REQUIRED), CONSTANT(PACK_BY_POINTER_MODE), CONSTANT(PACK_HAS_IDENTITY),
+    CONSTANT(PACK_LET), CONSTANT(PACK_SPLIT), CONSTANT(PACK_RESERVE), CONSTANT(PACK_COUNTERS),
+    CONSTANT(PACK_REPEAT), CONSTANT(PACK_CLEAR), CONSTANT(PACK_LAUNCH), CONSTANT(PACK_CALL),
     {0},
 };
 /* clang-format on */

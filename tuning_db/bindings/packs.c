@@ -1,7 +1,7 @@
 /* The packs of a device object, through the library's own reader and selection. */
 #include "devices.h"
-#include "launch.h"
 #include "log.h"
+#include "plan.h"
 
 #include <string.h>
 
@@ -108,19 +108,21 @@ int device_tuned_units(lua_State *lua) {
 int device_pin(lua_State *lua) {
     hone_handle handle = check_handle(lua);
     const char *id = luaL_checkstring(lua, 2);
-    const struct kernel *kernel = NULL;
+    int scratch_bytes = -1;
     hone_status status = selector_force(&handle->selector, id, &handle->device.failure);
     for (size_t i = 0; status == HONE_SUCCESS && i < handle->selector.count; i++) {
         const struct family_selector *family = &handle->selector.families[i];
         if (family->forced && strcmp(family->forced->id, id) == 0)
-            status = launch_load(handle, family->pack, family->forced, &kernel);
+            status =
+                plan_load(handle, (struct choice){family->pack, family->family, .variant = family->forced},
+                          &scratch_bytes);
     }
-    if (status != HONE_SUCCESS || !kernel) {
+    if (status != HONE_SUCCESS || scratch_bytes < 0) {
         lua_pushnil(lua);
         lua_pushstring(lua, hone_last_error(handle));
         lua_pushboolean(lua, status == HONE_MEMORY_ERROR);
         return 3;
     }
-    lua_pushinteger(lua, kernel->scratch_bytes);
+    lua_pushinteger(lua, scratch_bytes);
     return 1;
 }

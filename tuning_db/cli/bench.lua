@@ -9,9 +9,9 @@ local elements = require("generator.elements")
 local errors = require("tuning_db.support.errors")
 local lists = require("generator.lists")
 local output = require("tuning_db.cli.common.output")
-local problems = require("tuning_db.gate.problems")
 local records = require("tuning_db.store.records")
 local shipped = require("tuning_db.gate.shipped")
+local sizes = require("generator.families.sizes")
 local space = require("generator.space")
 local targets = require("generator.targets")
 local tasks = require("tuning_db.support.tasks")
@@ -148,10 +148,10 @@ local function measure(time, list, facts, options)
         local request =
             { action = "screen", shape = call.shape, samples = options.iters or SAMPLES, indirect = indirect }
         for _, finding in ipairs(time(call, lists.merge(request, { gentle = facts.integrated }))) do
-            local row, problem = lists.merge(call, finding, { device = facts.name }), problems[call.routine]
+            local row, family = lists.merge(call, finding, { device = facts.name }), call.typed.family
             row.time_us = row.status == "passed" and row.time_us or nil
-            row.gb_per_s = row.time_us and problem.bytes(call.shape, elements[call.type]) / row.time_us / 1000
-            row.gflop_per_s = row.time_us and problem.flops(call.shape, elements[call.type]) / row.time_us / 1000
+            row.gb_per_s = row.time_us and sizes.bytes(family, call.shape, elements[call.type]) / row.time_us / 1000
+            row.gflop_per_s = row.time_us and sizes.flops(family, call.shape, elements[call.type]) / row.time_us / 1000
             table.insert(rows, row)
         end
     end
@@ -193,7 +193,6 @@ return {
     options = cli_options.of(
         { "routine", "library", "variant", "iters", "format", "db", "records", "no-records", "max-memory", "timeout" },
         cli_options.FILTERS,
-        { "lda", "ldb", "incx", "incy" },
         cli_options.COMPILING
     ),
     aliases = { ["-f"] = "routine", ["-r"] = "type", ["-i"] = "iters", ["--batch_count"] = "batch" },
@@ -201,8 +200,9 @@ return {
         routine = "or -f: a routine, perhaps with _batched for arrays of pointers, as rocblas-bench takes it",
         type = "or -r: types, such as s,d or f32_r",
         library = "time this shipped library, tree or pack, with no compiler",
+        NAME = "any other size, choice or leading dimension, such as --nrhs 4, --uplo U, --lda 64 or --incx 2",
         n = "sizes may be lists, such as 8,16 or 8:64:8 or 8:1024:x2",
     },
-    example = "hone bench potrf --type s -n 8:64:8 --batch 1000",
+    example = "hone bench dot --type s -n 8:64:8 --batch 1000",
     run = bench,
 }

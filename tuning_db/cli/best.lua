@@ -10,7 +10,7 @@ return {
     takes_routines = true,
     options = cli_options.of({ "db", "format", "family" }, cli_options.FILTERS),
     helps = cli_options.STORED,
-    example = "hone best potrf --type s -n 50",
+    example = "hone best nrm2 --type s -n 50",
     run = function(options)
         local format = output.format(options)
         local store <close> = Store.open(options.db or "hone.db", "read")

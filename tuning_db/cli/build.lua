@@ -68,6 +68,6 @@ return {
     summary = "Write sources, code objects and a build.ninja (default: the starters, into kernels/).",
     takes_routines = true,
     options = lists.extend({ "targets", "out", "type", "variant" }, cli_options.COMPILING),
-    example = "hone build potrf --targets gfx90a,gfx1152 --out kernels",
+    example = "hone build nrm2 --targets gfx90a,gfx1152 --out kernels",
     run = build,
 }

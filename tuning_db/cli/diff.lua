@@ -119,6 +119,6 @@ return {
     operands = "BEFORE AFTER [ROUTINE...]",
     options = cli_options.of({ "db", "format", "tolerance", "all" }, cli_options.FILTERS),
     helps = lists.merge(cli_options.STORED, { all = "show what has not changed too; CSV and JSON always do" }),
-    example = "hone diff old.db hone.db potrf --tolerance 5",
+    example = "hone diff old.db hone.db nrm2 --tolerance 5",
     run = diff,
 }

@@ -60,6 +60,6 @@ return {
     takes_routines = true,
     options = cli_options.of({ "db", "format", "all", "family" }, cli_options.FILTERS),
     helps = lists.merge(cli_options.STORED, { all = "more than 20 of each reason; CSV and JSON always have all" }),
-    example = "hone failures potrf --device gfx1152",
+    example = "hone failures nrm2 --device gfx1152",
     run = failures,
 }

@@ -2,7 +2,7 @@
 
 local errors = require("tuning_db.support.errors")
 local lists = require("generator.lists")
-local names = require("tuning_db.support.names")
+local names = require("generator.names")
 local native = require("native")
 local options = require("tuning_db.cli.common.options")
 
@@ -49,8 +49,12 @@ local function dispatch(name, words)
         end
     end
     local parsed = options.parse(command, words)
-    if parsed.family then
+    if parsed.family or parsed.templates then
         require("tuning_db.cli.family_files")(parsed)
+    end
+    if parsed.sizes then
+        local known = require("tuning_db.cli.common.size_options")(parsed.routines, command.sweeps)
+        options.take_sizes(command, parsed, known)
     end
     return command.run(parsed)
 end

@@ -18,7 +18,7 @@ local function new(options)
     if #options.routines ~= 1 then
         errors.usage("give one name for the family, as in `hone new blur`")
     end
-    local objection = require("tuning_db.families").objection_to_name(name)
+    local objection = require("tuning_db.families.adding").objection_to_name(name)
     if objection then
         errors.usage("%s", objection)
     end

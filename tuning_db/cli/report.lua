@@ -25,6 +25,6 @@ return {
     takes_routines = true,
     options = cli_options.of({ "db", "out", "family" }, cli_options.FILTERS),
     helps = { out = "the page (default: report.html)", device = "only this stored device, or this architecture" },
-    example = "hone report potrf --type s,d --out potrf.html",
+    example = "hone report nrm2 --type s,d --out nrm2.html",
     run = report,
 }

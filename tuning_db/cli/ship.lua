@@ -6,8 +6,8 @@ local choices = require("tuning_db.cli.common.choices")
 local cli_options = require("tuning_db.cli.common.options")
 local contents = require("tuning_db.ship.contents")
 local errors = require("tuning_db.support.errors")
+local family_functions = require("tuning_db.ship.family_functions")
 local files = require("tuning_db.support.files")
-local interface = require("tuning_db.families.interface")
 local library = require("tuning_db.ship.library")
 local lists = require("generator.lists")
 local manifest = require("tuning_db.ship.manifest")
@@ -22,13 +22,13 @@ local targets = require("generator.targets")
 local PROVENANCES = { "measured", "carried", "baseline", "check" }
 
 ---@param directory string
----@param plan Plan
+---@param plan Shipment
 ---@return string
 local function pack_path(directory, plan)
     return ("%s/hone-%s.pack"):format(directory, plan.target.name)
 end
 
----@param plans Plan[]
+---@param plans Shipment[]
 ---@return integer kernels
 local function print_contents(plans)
     local total = 0
@@ -51,7 +51,7 @@ end
 
 --- A name that ends in .pack gets all the targets; any other is a directory, with a pack for each.
 ---@param out string
----@param plans Plan[]
+---@param plans Shipment[]
 ---@param builder Builder
 local function write_packs(out, plans, builder)
     local by_path, is_one_file = {}, out:find("%.pack$")
@@ -69,7 +69,7 @@ local function write_packs(out, plans, builder)
 end
 
 ---@param out string
----@param plans Plan[]
+---@param plans Shipment[]
 ---@param builder Builder
 ---@param own Family[]
 local function write_tree(out, plans, builder, own)
@@ -78,12 +78,12 @@ local function write_tree(out, plans, builder, own)
     end)
     local compiler, objects = builder:compiler(targets.host).command[1], {}
     for _, family in ipairs(own) do
-        objects[("family_%s.o"):format(family.routine)] = interface.object(compiler, family)
+        objects[("family_%s.o"):format(family.routine)] = family_functions.object(compiler, family)
     end
     local linked = library.link(compiler, packs, objects)
     local path = library.install(out, linked, manifest(plans, builder, linked.version))
     for _, family in ipairs(own) do
-        files.write(("%s/include/%s.h"):format(out, family.routine), interface.header(family))
+        files.write(("%s/include/%s.h"):format(out, family.routine), family_functions.header(family))
     end
     local summary = "Shipped %d kernels in %s (%.1f MB), as version %s."
     print(summary:format(print_contents(plans), path, #linked.shared / 1e6, linked.version))
@@ -101,7 +101,7 @@ end
 ---@return string[]
 local function target_names(options, families, devices)
     local names = options.targets or lists.pluck(devices, "architecture")
-    local for_vendor = lists.pluck(lists.pluck(families, "own"), "is_for_vendor")
+    local for_vendor = lists.pluck(families, "is_for_vendor")
     if #for_vendor < #families then
         return lists.extend(names, { (not options.pack_only or #names == 0) and "host" or nil })
     end
@@ -115,13 +115,14 @@ local function target_names(options, families, devices)
 end
 
 --- What the verdicts of users' kernels leave open.
----@param plans Plan[]
+---@param plans Shipment[]
 local function warn_of_open_points(plans)
     local verdicts = {}
     for _, plan in ipairs(plans) do
         for _, approved in ipairs(lists.pluck(contents.kernels(plan), "approved")) do
             local kernel = approved.kernel
-            verdicts[#verdicts + 1] = kernel.own and lists.merge(kernel, { gate_detail = approved.gate.detail })
+            local is_users = kernel.judging and not approved.variant.family.is_built_in
+            verdicts[#verdicts + 1] = is_users and lists.merge(kernel, { gate_detail = approved.gate.detail }) or nil
         end
     end
     for _, concern in ipairs(notes.of_concern(verdicts)) do
@@ -133,7 +134,7 @@ end
 local function ship(options)
     local families = choices.families(options.routines)
     local own = lists.filter(families, function(family)
-        return family.own
+        return not family.is_built_in
     end)
     if options.sources and (#families > 1 or #own ~= 1 or options.pack_only) then
         errors.usage("--sources takes one --family, and neither other routines nor --pack-only")

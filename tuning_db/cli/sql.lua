@@ -35,6 +35,6 @@ return {
     summary = "Run a statement on the database's views, read-only; - reads it from stdin, and none lists the views.",
     operands = "[STATEMENT]",
     options = { "db", "format" },
-    example = [[hone sql "SELECT name, time_us FROM results WHERE routine = 'potrf' ORDER BY 2 LIMIT 5"]],
+    example = [[hone sql "SELECT name, time_us FROM results WHERE routine = 'nrm2' ORDER BY 2 LIMIT 5"]],
     run = sql,
 }

@@ -223,6 +223,6 @@ return {
         cli_options.COMPILING
     ),
     helps = { out = "write to this database, which starts as a copy of --db" },
-    example = "hone tune potrf --type s,d --budget 10m",
+    example = "hone tune nrm2 --type s,d --budget 10m",
     run = tune,
 }

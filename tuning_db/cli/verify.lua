@@ -4,6 +4,7 @@ local Pool = require("tuning_db.gate.pool")
 local calls = require("tuning_db.cli.calls")
 local choices = require("tuning_db.cli.common.choices")
 local cli_options = require("tuning_db.cli.common.options")
+local declarations = require("tuning_db.compile.declarations")
 local errors = require("tuning_db.support.errors")
 local lists = require("generator.lists")
 local notes = require("tuning_db.gate.notes")
@@ -13,22 +14,30 @@ local targets = require("generator.targets")
 local tasks = require("tuning_db.support.tasks")
 local verify_library = require("tuning_db.cli.verify_library")
 
---- What the variant serves of a --shape; nil if that is nothing. A user's shape may be too large for the host, so
---- that gets the whole gate.
+--- As much of a kernel as a family's cases can ask about before it is built.
+---@param variant Variant
+---@return Kernel
+local function described(variant)
+    return lists.merge(variant, declarations.describe(variant.family, variant.element))
+end
+
+--- What the variant serves of a --shape; nil if that is nothing. Without `cases` a shape may be too large for the
+--- host, so that gets the whole gate.
 ---@param variant Variant
 ---@param shape Shape
 ---@return Ranges?
 local function narrowed(variant, shape)
     if not space.covers(variant.serves, shape) then
         return nil
-    elseif variant.family.own then
+    elseif not variant.family.cases then
         return variant.serves
     end
     local serves = lists.merge(variant.serves)
     for name, value in pairs(shape) do
         serves[name] = { value, value }
     end
-    return shape[variant.family.extent] ~= 0 and problems[variant.family.routine].sweep(serves)[1] and serves or nil
+    local kernel = described(variant)
+    return shape[variant.family.batch] ~= 0 and problems.of(kernel).sweep(serves, kernel)[1] and serves or nil
 end
 
 ---@class Verifier
@@ -46,9 +55,10 @@ local function examine(verifier, variant, serves)
     local options, finding = verifier.options, { status = "passed" }
     local gate = { action = "gate", serves = serves, schedule = options.schedule }
     local family = variant.family
-    if verifier.pool and options.shape and (family.own or options.shape[family.extent]) then
-        local shape = family.own and calls.whole_shape(family, options.shape)
-            or lists.merge(problems[family.routine].corners(serves)[1], options.shape)
+    if verifier.pool and options.shape and (not family.cases or options.shape[family.batch]) then
+        local kernel = described(variant)
+        local shape = family.cases and lists.merge(problems.of(kernel).corners(serves, kernel)[1], options.shape)
+            or calls.whole_shape(family, options.shape)
         finding = verifier.pool:ask(verifier.builder, variant, { action = "screen", shape = shape })
     else
         gate.asked = options.shape
@@ -138,6 +148,6 @@ return {
         cli_options.FILTERS,
         cli_options.COMPILING
     ),
-    example = "hone verify potrf --library dist/lib/libhone.so --type s --shape n=50,batch=1000",
+    example = "hone verify nrm2 --library dist/lib/libhone.so --type s --shape n=50,batch=1000",
     run = verify,
 }

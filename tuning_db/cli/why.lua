@@ -5,7 +5,7 @@ local choices = require("tuning_db.cli.common.choices")
 local cli_options = require("tuning_db.cli.common.options")
 local errors = require("tuning_db.support.errors")
 local lists = require("generator.lists")
-local names = require("tuning_db.support.names")
+local names = require("generator.names")
 local native = require("native")
 local output = require("tuning_db.cli.common.output")
 local records = require("tuning_db.store.records")
@@ -216,6 +216,6 @@ return {
         cli_options.FILTERS
     ),
     helps = lists.merge(cli_options.STORED, { library = "ask this shipped library, tree or pack" }),
-    example = "hone why potrf --type s -n 50 --batch 1000 --device gfx1152",
+    example = "hone why nrm2 --type s -n 50 --batch 1000 --device gfx1152",
     run = why,
 }

@@ -3,20 +3,23 @@
 local Included = require("tuning_db.compile.included")
 local Preprocessor = require("tuning_db.compile.preprocessor")
 local Queue = require("tuning_db.compile.queue")
-local Source = require("generator.source")
+local Source = require("generator.variants.source")
 local cache = require("tuning_db.compile.cache")
 local compilation = require("generator.compilation")
 local compilers = require("tuning_db.compile.compilers")
+local declarations = require("tuning_db.compile.declarations")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
+local judges = require("tuning_db.compile.judges")
 local lists = require("generator.lists")
 local native = require("native")
-local references = require("tuning_db.compile.references")
+local plans = require("generator.variants.plans")
+local space = require("generator.space")
 local symbol_in = require("tuning_db.compile.symbols")
 local tasks = require("tuning_db.support.tasks")
-local template_reader = require("tuning_db.compile.template_copies")
+local template_copies = require("tuning_db.families.template_copies")
 
-local BUILT_IN = Source.new(template_reader(nil))
+local BUILT_IN = Source.new(template_copies.reader(nil))
 
 ---@class Identity
 ---@field id? string
@@ -25,7 +28,10 @@ local BUILT_IN = Source.new(template_reader(nil))
 ---@field text? string this and the next only until it has its id
 ---@field preprocessor? Preprocessor
 
+---@alias CalleeRule {variant: Variant, covers: Ranges}
+
 ---@class BuilderOptions
+---@field family? string[]
 ---@field templates? string
 ---@field cache? string
 ---@field jobs? integer
@@ -41,7 +47,10 @@ local BUILT_IN = Source.new(template_reader(nil))
 ---@field compiled integer variants compiled so far
 ---@field included Included
 ---@field reference_digests table<string, string>
+---@field rules_for? fun(family: Family, element: Element, target: Target): CalleeRule[] the tuned variants so far
 ---@field private source Source
+---@field private baselines table<Target, table<string, Variant>>
+---@field private pending table<Variant, boolean> whose identities are being worked out
 ---@field private compilers table<string, Compiler>
 ---@field private identities table<Variant, Identity>
 ---@field package queue Queue
@@ -63,9 +72,11 @@ local function without_cache(options)
         jobs = options.jobs or native.cores,
         templates = options.templates and native.real_path(options.templates),
         compiled = 0,
-        source = Source.new(template_reader(options.templates)),
+        source = Source.new(template_copies.reader(options.templates)),
         compilers = {},
         identities = {},
+        baselines = {},
+        pending = {},
         included = Included.new(),
         reference_digests = {},
     }, Builder)
@@ -123,7 +134,7 @@ end
 function Builder:authored_text(variant)
     local prelude = self.templates and self.source:prelude(variant)
     local is_edited = prelude and prelude ~= BUILT_IN:prelude(variant)
-    return (is_edited and prelude or "") .. self.source:headers(variant) .. self.source:kernel(variant)
+    return (is_edited and prelude or "") .. self.source:headers(variant) .. self.source:kernels(variant)
 end
 
 --- Whether a --templates copy has changed the part of the prelude that only this variant's backend reads.
@@ -139,7 +150,7 @@ end
 function Builder:text(variants)
     local parts = { self.source:prelude(variants[1]), self.source:headers(variants[1]) }
     for _, variant in ipairs(variants) do
-        parts[#parts + 1] = self.source:kernel(variant)
+        parts[#parts + 1] = self.source:kernels(variant)
     end
     return table.concat(parts)
 end
@@ -189,6 +200,35 @@ function Builder:draft_identity(variant)
     return self.identities[variant]
 end
 
+--- The baselines of the families that a variant's plan calls.
+---@param variant Variant
+---@return Variant[]
+function Builder:callees(variant)
+    local target = variant.target
+    self.baselines[target] = self.baselines[target] or {}
+    return lists.map(plans.of(variant).callees, function(callee)
+        local known, key = self.baselines[target], callee.type .. callee.routine
+        known[key] = known[key] or space.baseline_of(assert(variant.family.find(callee.routine)), callee.type, target)
+        return known[key]
+    end)
+end
+
+--- A verdict is reached with those baselines, so they are a part of it.
+---@private
+---@param variant Variant
+---@return string[]
+function Builder:callee_ids(variant)
+    if self.pending[variant] then
+        errors.fail("%s calls itself through the baselines of other families", variant.name)
+    end
+    self.pending[variant] = true
+    local ids = lists.map(self:callees(variant), function(callee)
+        return (self:identify(callee))
+    end)
+    self.pending[variant] = nil
+    return ids
+end
+
 --- A hash of everything that decides what a variant does.
 ---@param variant Variant
 ---@return string id
@@ -197,17 +237,19 @@ end
 function Builder:identify(variant)
     local identity = self:draft_identity(variant)
     if not identity.id then
-        local compiler, own, digest = self:compiler(variant.target, variant.algorithm.vendor), variant.family.own, nil
+        local vendor, callees = variant.algorithm.vendor, self:callee_ids(variant)
+        local compiler, digest = self:compiler(variant.target, vendor), nil
         if identity.preprocessor then
             identity.included, digest = self.included:take(identity.preprocessor)
         end
         local facts = native.encode({
             name = variant.name,
-            geometry = { variant.threads, variant.items_per_block, variant.target.shared_bytes },
-            split = variant.span > 0 and { variant.span, variant.blocks_per_unit } or nil,
+            geometry = { variant.threads, variant.items_per_block, variant.span, variant.target.shared_bytes },
             serves = variant.serves,
-            own = own and { own.digest, variant.launch, variant.algorithm.vendor and variant.algorithm.vendor.flags },
-            reference = own and references.digest(self, variant.family, variant.element),
+            plan = plans.key(plans.of(variant)),
+            callees = callees,
+            family = { declarations.digest(variant.family), judges.digest(self, variant.family, variant.element) },
+            vendor_flags = vendor and vendor.flags,
             included = digest ~= "" and digest or nil,
             compiler = compiler.version,
             flags = table.concat(compiler.command, " ", 2),
@@ -281,54 +323,88 @@ end
 Builder.__close = Builder.cancel
 
 --- A variant as plain data: what a pack holds of it, and all that a worker is told.
----@class Kernel
+---@class Kernel: Described
 ---@field id string
 ---@field name string
----@field routine string
----@field element Element
 ---@field architecture string
----@field arguments Argument[]
----@field extent? string
 ---@field threads integer
 ---@field items_per_block integer
 ---@field span integer
----@field blocks_per_unit integer
 ---@field wave integer
 ---@field shared_limit integer
 ---@field serves Ranges
 ---@field is_baseline boolean
+---@field plan Plan
 ---@field object string the path of its code object
+---@field callees? DecisionTable[] of the families that it calls, and that those call
 ---@field is_twin? boolean it runs only under the observer
 ---@field has_passed_as_twin? boolean so it has no race
----@field launch? Launch this and the rest are of a user's family
----@field own? OwnKernel
----@field symbol? string if it was written for the vendor's compiler
+
+---@param variant Variant
+---@param object string "" if it has not been built
+---@return Plan
+local function plan_of(variant, object)
+    local plan, vendor = plans.of(variant), variant.algorithm.vendor
+    return lists.merge(plan, {
+        kernels = lists.map(plan.kernels, function(kernel)
+            local symbol = not vendor and Source.symbol_of(variant, kernel)
+                or object ~= "" and symbol_in(object, vendor.path, variant.algorithm.kernels[kernel.name])
+            return lists.merge(kernel, { symbol = symbol or "" })
+        end),
+        callees = lists.map(plan.callees, function(callee)
+            return lists.merge(callee, { signature = declarations.signature(assert(variant.family.find(callee.routine))) })
+        end),
+    })
+end
 
 ---@param variant Variant
 ---@param object string
 ---@return Kernel
 function Builder:describe(variant, object)
-    return {
+    return lists.merge(declarations.describe(variant.family, variant.element), {
         id = self:identify(variant),
         name = variant.name,
-        routine = variant.family.routine,
-        element = variant.element,
         architecture = variant.target.name,
-        arguments = variant.family.arguments,
-        extent = variant.family.extent,
         threads = variant.threads,
-        items_per_block = variant.launch and 1 or variant.items_per_block,
+        -- The gate's own cases count blocks, not items.
+        items_per_block = variant.family.cases and variant.items_per_block or 1,
         span = variant.span,
-        blocks_per_unit = variant.blocks_per_unit,
         wave = variant.target.wave,
         shared_limit = variant.target.shared_bytes,
         serves = variant.serves,
         is_baseline = variant.is_baseline,
+        plan = plan_of(variant, object),
         object = object,
         is_twin = variant.target.original and true,
-        launch = variant.launch,
-        own = variant.family.own and variant.family.own.describe(variant.element),
-    }
+    })
+end
+
+--- A twin's verdict is remembered, so it calls only baselines. On a device a plan meets what has won there so far.
+---@private
+---@param variant Variant
+---@return DecisionTable[]?
+---@return Finding? rejection
+function Builder:callee_tables(variant)
+    local callers, tables, is_listed = { variant }, {}, {}
+    for _, caller in ipairs(callers) do
+        for _, baseline in ipairs(self:callees(caller)) do
+            local is_new, rules = not is_listed[baseline], {}
+            local tuned = is_new and self.rules_for and not variant.target.original
+                and self.rules_for(baseline.family, baseline.element, baseline.target)
+            is_listed[baseline] = true
+            for i, rule in ipairs(is_new and lists.extend(tuned or {}, { { variant = baseline, covers = {} } }) or {}) do
+                local object, message = self:object(rule.variant)
+                if not object then
+                    return nil, { status = "compile_error", detail = ("it calls %s: %s"):format(rule.variant.name, message) }
+                end
+                local provenance = rule.variant.is_baseline and "baseline" or "measured"
+                rules[i] = { kernel = self:describe(rule.variant, object), covers = rule.covers, provenance = provenance }
+                table.insert(callers, rule.variant)
+            end
+            tables[#tables + 1] = is_new and { units = 0, rules = rules } or nil
+        end
+    end
+    return tables
 end
 
 ---@param variant Variant
@@ -340,12 +416,12 @@ function Builder:kernel(variant, may_share)
     if not object then
         return nil, { status = "compile_error", detail = message }
     end
-    local kernel, vendor = self:describe(variant, object), variant.algorithm.vendor
-    if kernel.own then
-        kernel.own.reference = references.object(self, variant.family, variant.element)
-        kernel.symbol = vendor and symbol_in(object, vendor)
+    local kernel, callees, rejection = self:describe(variant, object), self:callee_tables(variant)
+    if kernel.judging then
+        kernel.judging.object = judges.object(self, variant.family, variant.element)
     end
-    return kernel
+    kernel.callees = callees
+    return callees and kernel, rejection
 end
 
 return Builder

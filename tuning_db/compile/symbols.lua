@@ -18,10 +18,11 @@ local function listing(object, spelling)
 end
 
 ---@param object string its path
----@param vendor VendorKernel
+---@param path string of its source
+---@param kernel string its name there
 ---@return string
-return function(object, vendor)
-    local stem, mangled, found = vendor.kernel:match("^[%w_:]+"), listing(object, "--no-demangle"), {}
+return function(object, path, kernel)
+    local stem, mangled, found = kernel:match("^[%w_:]+"), listing(object, "--no-demangle"), {}
     for i, line in ipairs(listing(object, "--demangle")) do
         local name = (line.text:match("^%x+ [TtW] (.*)") or ""):gsub("^void ", ""):gsub("%(anonymous namespace%)::", "")
         local symbol = mangled[i].text:match("%S+$")
@@ -29,7 +30,7 @@ return function(object, vendor)
     end
     if #lists.unique(found) ~= 1 or #found[1] > LONGEST_SYMBOL then
         local objection = "%s compiles to %d kernels called %s; expected one, whose symbol has up to %d characters"
-        errors.fail(objection, vendor.path, #found, stem, LONGEST_SYMBOL)
+        errors.fail(objection, path, #found, stem, LONGEST_SYMBOL)
     end
     return found[1]
 end

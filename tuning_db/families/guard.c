@@ -3,6 +3,8 @@
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -20,7 +22,7 @@ static struct {
     bool notes_tables;
     struct {
         const void *address;
-        int line;
+        int line, chunk;
     } tables[MOST_TABLES];
     int table_count, placed_count;
 } guard;
@@ -46,8 +48,11 @@ static void watch(lua_State *lua, lua_Debug *place) {
             lua_error(lua);
         }
     }
-    while (guard.placed_count < guard.table_count && lua_getinfo(lua, "l", place))
-        guard.tables[guard.placed_count++].line = place->currentline;
+    for (; guard.placed_count < guard.table_count && lua_getinfo(lua, "Sl", place); guard.placed_count++) {
+        const char *number = strchr(place->short_src, '#');
+        guard.tables[guard.placed_count].line = place->currentline;
+        guard.tables[guard.placed_count].chunk = number ? (int)strtol(number + 1, NULL, 10) : 0;
+    }
 }
 
 /* No hook runs inside one of Lua's own functions, and a pattern can keep that busy for years. */
@@ -96,11 +101,12 @@ int guard_call(lua_State *lua) {
     return lua_gettop(lua) - NOTES_TABLES;
 }
 
-int guard_line_of(lua_State *lua) {
+int guard_place_of(lua_State *lua) {
     for (int i = guard.placed_count - 1; i >= 0; i--)
         if (guard.tables[i].address == lua_topointer(lua, 1)) {
             lua_pushinteger(lua, guard.tables[i].line);
-            return 1;
+            lua_pushinteger(lua, guard.tables[i].chunk);
+            return guard.tables[i].chunk > 0 ? 2 : 0;
         }
     return 0;
 }

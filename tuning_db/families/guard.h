@@ -4,8 +4,8 @@
 
 #include <lauxlib.h>
 
-/* gate/own/native_family.lua documents these. */
+/* gate/reference/native_family.lua documents these. */
 int guard_call(lua_State *lua);
-int guard_line_of(lua_State *lua);
+int guard_place_of(lua_State *lua);
 
 #endif

@@ -3,9 +3,10 @@
 local layout = require("tuning_db.gate.layout")
 local lists = require("generator.lists")
 local native = require("native")
-local own = require("tuning_db.gate.own.problem")
+local native_family = require("native_family")
 local pack = require("tuning_db.compile.pack")
-local sizes = require("tuning_db.families.sizes")
+local reference = require("tuning_db.gate.reference")
+local sizes = require("generator.families.sizes")
 local value_types = require("generator.value_types")
 
 -- As a float this is NaN, so whatever is computed from it shows.
@@ -57,22 +58,37 @@ end
 
 ---@param kernels Kernel[]
 function Bench:attach(kernels)
-    -- The numerics checks find their kernels through rules.
-    local tables = lists.map(kernels, function(kernel)
-        return kernel.is_baseline
-                and { units = 0, rules = { { kernel = kernel, provenance = "baseline", covers = {} } } }
-            or nil
-    end)
+    local tables, all, is_packed, is_ruled = {}, {}, {}, {}
+    local function add_kernel(kernel)
+        all[#all + 1], is_packed[kernel.id] = not is_packed[kernel.id] and kernel or nil, true
+    end
+    local function add_table(decisions)
+        local sample = decisions.rules[1].kernel
+        local family = sample.element.name .. sample.routine
+        tables[#tables + 1], is_ruled[family] = not is_ruled[family] and decisions or nil, true
+        lists.map(lists.pluck(decisions.rules, "kernel"), add_kernel)
+    end
+    lists.map(kernels, add_kernel)
+    -- Plans and the numerics checks find their kernels through rules.
+    for _, callees in ipairs(lists.pluck(kernels, "callees")) do
+        lists.map(callees, add_table)
+    end
+    for _, kernel in ipairs(kernels) do
+        if kernel.is_baseline then
+            add_table({ units = 0, rules = { { kernel = kernel, provenance = "baseline", covers = {} } } })
+        end
+    end
     self.kernels = kernels
-    self.device:attach(pack.write(kernels, tables))
+    self.device:attach(pack.write(all, tables))
 end
 
 --- Makes a kernel the one that cases are laid out for.
 ---@param kernel Kernel
 function Bench:take_up(kernel)
+    local judging = kernel.judging
     self.kernel = kernel
-    if kernel.own then
-        own.learn(kernel.routine, kernel)
+    if judging and judging.object and not judging.reference_file then
+        native_family.adopt_judge(kernel.routine, judging.object)
     end
 end
 
@@ -103,12 +119,7 @@ end
 ---@param values Shape
 ---@return integer[]
 function Bench:slots(values)
-    if self.kernel.own then
-        return sizes.slots(self.kernel.arguments, self.kernel.element, values)
-    end
-    return lists.map(self.kernel.arguments, function(argument)
-        return values[argument.name] or 0
-    end)
+    return sizes.slots(self.kernel.arguments, self.kernel.element, values)
 end
 
 ---@param case Case
@@ -148,7 +159,7 @@ end
 ---@param case Case
 ---@param flush_bytes? integer
 ---@return Trial?
----@return Finding? skip if it does not fit; nothing if a user's reference does not take such a case
+---@return Finding? skip if it does not fit; nothing if a reference does not take such a case
 function Bench:trial(case, flush_bytes)
     local on_host, placed = layout.scalars(self.kernel, case)
     local note, live =
@@ -173,8 +184,8 @@ function Bench:trial(case, flush_bytes)
         max_bytes = self.max_bytes,
     }
     local trial, cause
-    if self.kernel.own then
-        trial, cause = own.trial(self, case, plan, on_host)
+    if self.kernel.judging.reference_file then
+        trial, cause = reference.trial(self, case, plan, on_host)
         self.announce(note)
     else
         self.announce(note)
@@ -229,7 +240,7 @@ end
 ---@return {furthest: integer, extent: integer}[] reaches by argument
 function Bench:probe(case)
     local doing, kernel = self:begin(case, {}), self.kernel
-    local fillings = kernel.own and own.prepare_probe(kernel, (layout.scalars(kernel, case)))
+    local fillings = kernel.judging.reference_file and reference.prepare_probe(kernel, (layout.scalars(kernel, case)))
         or lists.map(kernel.arguments, function(argument)
             local held = case.input == "ones" and value_types(argument.type, kernel.element)
             return held and sizes.bits(held, 1) or 0

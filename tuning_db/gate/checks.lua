@@ -58,7 +58,7 @@ local function check_grids(inspection, case)
         inspection:check(lists.merge(case, { items = items }), {
             grid = grid,
             -- The observer has seen the same turns in the smaller grids.
-            unwatched = grid == FORCED_GRIDS[#FORCED_GRIDS] and not inspection.kernel.own,
+            unwatched = grid == FORCED_GRIDS[#FORCED_GRIDS] and not inspection.problem.grow,
             schedules = grid == 1 and reversal(inspection) or nil,
             blame = { unwritten = "skips_items", inaccurate = "stale_state" },
         })
@@ -92,7 +92,9 @@ local function check_edges(inspection)
             options.grid, case.items = 3, items
         end
         if case.smaller and is_host then
-            table.insert(inspection.scaled_down, "n=" .. case.shape.n)
+            for _, name in ipairs(lists.keys(case.smaller)) do
+                table.insert(inspection.scaled_down, name .. "=" .. case.shape[name])
+            end
             case = Inspection.scale_down(case)
         end
         inspection:check(case, options)
@@ -109,8 +111,9 @@ end
 ---@param inspection Inspection
 local function check_far(inspection)
     local problem, kernel = inspection.problem, inspection.kernel
-    local advice = kernel.own and 'give a size its `most`, or the family `skips = { "large" }`, if no call is so large'
-    if kernel.own and kernel.own.skips.large then
+    local advice = not kernel.judging.cases
+        and 'give a size its `most`, or the family `skips = { "large" }`, if no call is so large'
+    if kernel.judging.skips.large then
         return
     end
     for _, case in ipairs(layout_cases.far(inspection.bench, inspection.serves)) do
@@ -156,7 +159,7 @@ function checks.full(bench, serves, asked)
                 inspection.notes.unreached = notes.unreached(lines)
             end
         end
-        inspection:expect(asked or bench.is_host and kernel.own and kernel.own.largest or {})
+        inspection:expect(asked or bench.is_host and kernel.judging.largest or {})
         inspection.notes = lists.merge(inspection.notes, conclude and conclude() or {})
     end)
 end
@@ -182,7 +185,7 @@ function checks.light(bench, serves)
     return Inspection.run(bench, serves, function(inspection)
         local problem = inspection.problem
         local corners = problem.corners(serves, bench.kernel)
-        local items = bench.kernel.own and 1 or 3 * bench.kernel.items_per_block + 1
+        local items = problem.grow and 1 or 3 * bench.kernel.items_per_block + 1
         for i, layout in ipairs({ { tight = true }, { padding = 1, indirect = true } }) do
             local case = { shape = corners[i] or corners[1], input = problem.varied_input, items = items }
             inspection:check(lists.merge(case, layout, { parts = FORCED_PARTS }), { grid = 2 })
@@ -211,7 +214,7 @@ function checks.numerics(bench)
     bench.device:verify_results(true)
     local finding = Inspection.run(bench, {}, function(inspection)
         local problem = inspection.problem
-        for i, shape in ipairs(problem.corners({})) do
+        for i, shape in ipairs(problem.corners({}, bench.kernel)) do
             local case = lists.merge({ shape = shape, input = problem.plain_input }, LAYOUTS[(i - 1) % #LAYOUTS + 1])
             inspection:check(case)
             inspection:check(lists.merge(case, { input = problem.varied_input }))

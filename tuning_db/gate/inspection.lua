@@ -37,11 +37,11 @@ Inspection.SCHEDULES = {
     { lanes = "seeded", waves = "seeded", blocks = "seeded", seed = 2 },
 }
 
---- Two blocks, the second with one item: the smallest batch with a full block and a ragged one. The shapes of a
---- user's family are ragged themselves.
+--- Two blocks, the second with one item: the smallest batch with a full block and a ragged one. Shapes that grow
+--- are ragged themselves.
 ---@return integer
 function Inspection:few_items()
-    return self.kernel.own and 1 or self.kernel.items_per_block + 1
+    return self.problem.grow and 1 or self.kernel.items_per_block + 1
 end
 
 --- Twice what the device can hold at once, by threads or by registers.
@@ -217,10 +217,10 @@ function Inspection.run(bench, serves, steps)
     local inspection = setmetatable({
         bench = bench,
         kernel = bench.kernel,
-        problem = problems[bench.kernel.routine],
+        problem = problems.of(bench.kernel),
         serves = serves,
         summary = { status = "passed", cases = 0 },
-        notes = { unmodelled = bench.kernel.own and bench.kernel.own.is_for_vendor and notes.FOR_VENDOR or nil },
+        notes = { unmodelled = bench.kernel.judging.is_for_vendor and notes.FOR_VENDOR or nil },
         too_large = {},
         scaled_down = {},
         checked = {},

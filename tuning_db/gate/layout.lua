@@ -3,7 +3,7 @@
 
 local lists = require("generator.lists")
 local problems = require("tuning_db.gate.problems")
-local sizes = require("tuning_db.families.sizes")
+local sizes = require("generator.families.sizes")
 local value_types = require("generator.value_types")
 
 -- A far step is this many elements longer, or as near as its type and the host's addresses allow.
@@ -18,7 +18,7 @@ local layout = {}
 ---@param shape Shape
 ---@return Argument[]
 function layout.operands(kernel, shape)
-    local amend = problems[kernel.routine].amend
+    local amend = problems.of(kernel).amend
     return lists.map(kernel.arguments, function(argument)
         return argument.direction and (amend and amend(argument, shape) or argument)
     end)
@@ -114,9 +114,9 @@ end
 ---@return Shape on_host
 ---@return Shape placed
 function layout.scalars(kernel, case)
-    local grow = problems[kernel.routine].grow
+    local grow = problems.of(kernel).grow
     local shape = grow and grow(kernel, case.shape, case.items or 1)
-        or lists.merge(case.shape, { [kernel.extent] = case.items })
+        or lists.merge(case.shape, kernel.extent and { [kernel.extent] = case.items } or {})
     local on_host = scalars(kernel, case, shape)
     local placed = case.far and scalars(kernel, case, shape, case.far) or on_host
     return on_host, case.live and lists.merge(placed, { [kernel.extent] = case.live.batch }) or placed

@@ -17,6 +17,12 @@ local function forms_of(kernel)
     return has_forms and { {}, { items = 1 }, { indirect = true } } or { {} }
 end
 
+---@param kernel Kernel
+---@return boolean
+local function may_run_backwards(kernel)
+    return kernel.interface.convention ~= "strict"
+end
+
 --- Whether all its items may be one.
 ---@param kernel Kernel
 ---@param operand Argument
@@ -25,7 +31,7 @@ local function may_repeat(kernel, operand)
     local sharers = lists.filter(kernel.arguments, function(other)
         return other.stride == operand.stride
     end)
-    return operand.direction == "in" and #sharers == 1 and not (kernel.own and kernel.own.makes_inputs)
+    return operand.direction == "in" and #sharers == 1 and not kernel.judging.makes_inputs
 end
 
 --- What one operand can differ in while the others are packed, aligned and forward.
@@ -38,7 +44,7 @@ local function changes_to(kernel, operand, form, shift)
     local has_items = operand.stride and form.items ~= 1
     local changes = { { misaligned = shift } }
     changes[#changes + 1] = (operand.leading or has_items) and { padding = shift } or nil
-    changes[#changes + 1] = has_items and not kernel.own and { stride_sign = -1 } or nil
+    changes[#changes + 1] = has_items and may_run_backwards(kernel) and { stride_sign = -1 } or nil
     local has_stride = has_items and not (form.indirect and operand.indirect)
     changes[#changes + 1] = has_stride and may_repeat(kernel, operand) and { stride_sign = 0 } or nil
     return changes
@@ -48,7 +54,7 @@ end
 ---@param serves Ranges
 ---@return Case[]
 function layout_cases.near(kernel, serves)
-    local samples, cases = problems[kernel.routine].typical(serves, kernel), {}
+    local samples, cases = problems.of(kernel).typical(serves, kernel), {}
     for shift, form in ipairs(samples[1] and forms_of(kernel) or {}) do
         for _, sample in ipairs(samples) do
             table.insert(cases, lists.merge(sample, form, { padding = 4 - shift, misaligned = shift }))
@@ -60,7 +66,7 @@ function layout_cases.near(kernel, serves)
                 table.insert(cases, lists.merge(sample, form, change, { only = operand.name }))
             end
         end
-        if form.items ~= 1 and not kernel.own and lists.pluck(operands, "stride")[2] then
+        if form.items ~= 1 and may_run_backwards(kernel) and lists.pluck(operands, "stride")[2] then
             table.insert(cases, lists.merge(samples[1], form, { stride_sign = -1, padding = 1 }))
             table.insert(cases, lists.merge(samples[#samples], form, { stride_sign = 0, padding = 1 }))
         end
@@ -96,14 +102,14 @@ end
 ---@param serves Ranges
 ---@return Case[]
 function layout_cases.far(bench, serves)
-    local kernel, problem, cases = bench.kernel, problems[bench.kernel.routine], {}
+    local kernel, problem, cases = bench.kernel, problems.of(bench.kernel), {}
     for _, sample in ipairs((problem.narrow or problem.typical)(serves, kernel)) do
         local operands = layout.operands(kernel, sample.shape)
         for padding = 0, lists.pluck(operands, "leading")[1] and 1 or -1 do
             table.insert(cases, lists.merge(sample, { far = "leading", padding = padding }))
         end
         if lists.pluck(operands, "stride")[1] then
-            local is_backwards = not kernel.own and #cases % 2 == 1
+            local is_backwards = may_run_backwards(kernel) and #cases % 2 == 1
             table.insert(cases, lists.merge(sample, { far = "stride", stride_sign = is_backwards and -1 or nil }))
         end
     end

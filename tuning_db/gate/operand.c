@@ -1,6 +1,6 @@
 #include "operand.h"
 
-#include "gate/problems/problem.h"
+#include "gate/judges/lookup.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
  *
  * A batch repeats a few kinds of item and ends with one of its own kind. So the host holds only those,
  * however large the batch, and the device makes the rest by copying. A long vector is folded in the same way:
- * problem.h describes that. The device may also have the same elements much further apart than the host. */
+ * judge.h describes that. The device may also have the same elements much further apart than the host. */
 #ifndef HONE_OPERAND_H
 #define HONE_OPERAND_H
 
@@ -25,6 +25,7 @@ struct operand {
     size_t position; /* among the arguments */
     size_t items, kinds;
     unsigned char poison;
+    bool shows_writes; /* an output that can be told from its poison, whatever it should hold */
 
     /* On the host, in bytes. A slot is an item with the padding and gap that follow it; the last has neither.
      */

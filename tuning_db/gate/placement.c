@@ -8,12 +8,12 @@ size_t placement_extent(const union argument *arguments, int32_t position, size_
     return position == PACK_NONE ? otherwise : (size_t)llabs(arguments[position].scalar);
 }
 
-bool placement_of(const struct problem *problem, const struct item *item,
-                  const struct pack_argument *declared, size_t position, const union argument *arguments,
-                  struct region *region) {
+bool placement_of(const struct subject *subject, const struct item *item, size_t position,
+                  const union argument *arguments, struct region *region) {
     static const enum region_use uses[] = {
         [PACK_IN] = REGION_INPUT, [PACK_OUT] = REGION_OUTPUT, [PACK_INOUT] = REGION_UPDATED};
-    const size_t element = declared->element_bytes;
+    const struct pack_argument *declared = &subject->declared.arguments[position];
+    const size_t element = (size_t)declaration_element_bytes(&subject->declared, position, arguments);
     const size_t rows =
         declared->fixed_rows ? declared->fixed_rows : placement_extent(arguments, declared->rows, 1);
     const size_t step = placement_extent(arguments, declared->leading, rows), leading = step ? step : rows;
@@ -33,7 +33,7 @@ bool placement_of(const struct problem *problem, const struct item *item,
                               .runs_backwards =
                                   declared->stride != PACK_NONE && arguments[declared->stride].scalar < 0};
     snprintf(region->name, sizeof region->name, "`%s`", declared->name);
-    return !problem->amend || problem->amend(item, arguments, position, region);
+    return !subject->judge->amend || subject->judge->amend(item, arguments, position, region);
 }
 
 size_t placement_position(const struct region *region, size_t index) {

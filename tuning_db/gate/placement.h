@@ -2,16 +2,15 @@
 #ifndef HONE_PLACEMENT_H
 #define HONE_PLACEMENT_H
 
-#include "gate/problems/problem.h"
+#include "gate/judges/lookup.h"
 
 /* An argument's magnitude, or `otherwise` if the position is PACK_NONE. */
 size_t placement_extent(const union argument *arguments, int32_t position, size_t otherwise);
 
-/* All but its start, from its declaration, the call's scalars and its problem. With a step of 0, all columns
+/* All but its start, from its declaration, the call's scalars and its judge. With a step of 0, all columns
  * or all items are one. False if memory runs out. */
-bool placement_of(const struct problem *problem, const struct item *item,
-                  const struct pack_argument *declared, size_t position, const union argument *arguments,
-                  struct region *region);
+bool placement_of(const struct subject *subject, const struct item *item, size_t position,
+                  const union argument *arguments, struct region *region);
 
 /* Of the live items, where the one of this index is among all. */
 size_t placement_position(const struct region *region, size_t index);

@@ -1,5 +1,6 @@
 #include "probe.h"
 
+#include "callers.h"
 #include "placement.h"
 #include "scratch_watch.h"
 
@@ -12,17 +13,17 @@ enum { JUDGED_ALLOWANCE = 16 };
 struct probe_run {
     hone_handle handle;
     struct probe *probe;
-    const struct problem *problem;
+    struct subject subject;
     struct item item;
     struct observation observation;
     struct scratch_watch scratch;
     size_t operand_count, positions[PACK_MAX_ARGUMENTS];
 };
 
-static hone_status map_operand(struct probe_run *run, const struct pack_argument *declared, size_t position) {
+static hone_status map_operand(struct probe_run *run, size_t position) {
     struct probe *probe = run->probe;
     struct region region;
-    if (!placement_of(run->problem, &run->item, declared, position, probe->arguments, &region))
+    if (!placement_of(&run->subject, &run->item, position, probe->arguments, &region))
         return FAIL(&run->handle->device.failure, HONE_MEMORY_ERROR,
                     "the host has no memory left for the inputs");
     /* Blocks that are left out would have written it. */
@@ -39,31 +40,28 @@ static hone_status map_operand(struct probe_run *run, const struct pack_argument
 static hone_status map_and_call(struct probe_run *run, struct finding *finding) {
     hone_handle handle = run->handle;
     struct probe *probe = run->probe;
-    const struct family_selector *family = selector_family(&handle->selector, probe->routine, probe->type);
-    if (!family || !run->problem)
-        return FAIL(&handle->device.failure, HONE_INVALID_VALUE, "%s%s is not in the pack", probe->type,
-                    probe->routine);
-    for (uint32_t i = 0; i < family->family->arguments.count; i++) {
-        const struct pack_argument *declared = &pack_arguments(family->pack, family->family)[i];
-        if (declared->direction >= PACK_IN && declared->direction <= PACK_INOUT)
-            TRY(map_operand(run, declared, i));
-    }
-    if (run->problem->fill_far_end)
-        run->problem->fill_far_end(&run->item, probe->arguments);
-    TRY(scratch_watch_begin(&run->scratch, handle, probe->routine, probe->type, probe->arguments));
+    declaration_derive(&run->subject.declared, probe->arguments);
+    FOR_EACH_BIT(i, run->subject.declared.operands)
+    TRY(map_operand(run, i));
+    if (run->subject.judge->fill_far_end)
+        run->subject.judge->fill_far_end(&run->item, probe->arguments);
+    TRY(scratch_watch_begin(&run->scratch, handle, &run->subject.declared, probe->arguments));
     TRY(scratch_watch_declare(&run->scratch, handle, &run->observation));
     TRY(observer_begin(&handle->device, &run->observation));
-    return observer_end(&handle->device,
-                        run->problem->call(handle, probe->routine, probe->type, probe->arguments), finding);
+    return observer_end(&handle->device, call_publicly(handle, &run->subject, probe->arguments), finding);
 }
 
 void probe_run(hone_handle handle, struct probe *probe, struct finding *finding) {
-    const struct problem *problem = problem_find(probe->routine);
-    const bool is_judged = problem && problem->judge_far_end;
+    struct subject subject;
+    const hone_status found = subject_find(handle, probe->routine, probe->type, &subject);
+    trial_judge_status(&handle->device, found, finding);
+    if (found != HONE_SUCCESS)
+        return;
+    const bool is_judged = subject.judge->judge_far_end != NULL;
     const size_t allowance = is_judged ? JUDGED_ALLOWANCE : 1;
     struct probe_run run = {handle,
                             probe,
-                            problem,
+                            subject,
                             {probe->routine, probe->type, probe->input, .is_last = true, .repeats = 1},
                             .observation = {.most_steps = allowance * MOST_STEPS,
                                             .most_pages = allowance * MOST_PAGES,
@@ -78,7 +76,7 @@ void probe_run(hone_handle handle, struct probe *probe, struct finding *finding)
     if (is_judged && probe->gave_up)
         REJECT(finding, "skipped", "its blocks did not end soon");
     if (is_judged && !finding->rejection)
-        problem->judge_far_end(&run.item, probe->arguments, finding);
+        subject.judge->judge_far_end(&run.item, probe->arguments, finding);
     for (size_t i = 0; i < run.operand_count; i++) {
         const struct region *region = &run.observation.regions[i];
         probe->reaches[run.positions[i]] = (struct reach){region->reached / region->element_bytes,

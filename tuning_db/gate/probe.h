@@ -1,6 +1,6 @@
 /* A call of a twin at sizes that no reference could reach. Only chosen blocks run, on inputs that hold one
  * value. What shows is an access that strays or races, and how far into each operand they get. A result is
- * judged only if the problem can fill and judge the operands' far ends. */
+ * judged only if the judge can fill and judge the operands' far ends. */
 #ifndef HONE_PROBE_H
 #define HONE_PROBE_H
 

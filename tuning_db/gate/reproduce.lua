@@ -14,7 +14,9 @@ local CARRIED_OPTIONS = { "timeout", "hip_compiler", "cuda_compiler", "host_comp
 return function(builder, variant, device, shape)
     local program = native.real_path("/proc/self/exe") or "hone"
     local words = { program, "verify", variant.family.routine, "--variant", variant.name }
-    lists.extend(words, variant.family.own and { "--family", native.real_path(variant.family.own.file) } or {})
+    for _, file in ipairs(builder.options.family or {}) do
+        lists.extend(words, { "--family", native.real_path(file) })
+    end
     lists.extend(words, device and { "--device", device } or { "--target", variant.target.name })
     lists.extend(words, shape and { "--shape", lists.assignments(shape) } or {})
     lists.extend(words, builder.templates and { "--templates", builder.templates } or {})

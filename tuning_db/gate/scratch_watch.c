@@ -1,7 +1,7 @@
 #include "scratch_watch.h"
 
-#include "launch.h"
 #include "operand.h"
+#include "plan.h"
 
 #include <string.h>
 
@@ -14,20 +14,22 @@ void scratch_watch_end(struct scratch_watch *watch, hone_handle handle) {
     watch->mapping = NULL;
 }
 
-hone_status scratch_watch_begin(struct scratch_watch *watch, hone_handle handle, const char *routine,
-                                const char *type, const union argument *scalars) {
+hone_status scratch_watch_begin(struct scratch_watch *watch, hone_handle handle,
+                                const struct declaration *declared, const union argument *scalars) {
     struct device *device = &handle->device;
     union argument arguments[PACK_MAX_ARGUMENTS];
-    struct launch launch;
+    const struct job job = {handle, declared->family->routine, declared, .arguments = arguments};
+    struct choice choice;
     memcpy(arguments, scalars, sizeof arguments);
     scratch_watch_end(watch, handle);
-    TRY(launch_plan(handle, routine, type, arguments, &launch));
-    watch->size =
-        (struct scratch_size){launch.scratch.counters, launch.scratch.workspace + watch->unplanned_bytes};
+    TRY(selector_choose_declared(&handle->selector, declared, arguments, &choice, &device->failure));
+    TRY(plan_measure(&job, choice, &watch->size));
+    watch->size.workspace += watch->unplanned_bytes;
     watch->scratch = (struct scratch){0};
     if (watch->size.counters == 0 && watch->size.workspace == 0)
         return HONE_SUCCESS;
-    const bool lends = watch->is_sparse && watch->size.workspace > MOST_FILLED_BYTES;
+    const bool lends =
+        watch->is_sparse && declared->interface->takes_workspace && watch->size.workspace > MOST_FILLED_BYTES;
     /* The call gets the same area, as the last one used. */
     const struct scratch_size guarded = {watch->size.counters + GUARD_BYTES,
                                          lends ? 0 : watch->size.workspace + GUARD_BYTES};

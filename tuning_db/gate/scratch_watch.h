@@ -16,8 +16,8 @@ struct scratch_watch {
 };
 
 /* Poisons the workspace that a call with these scalars will get, and a guard zone after it. */
-hone_status scratch_watch_begin(struct scratch_watch *watch, hone_handle handle, const char *routine,
-                                const char *type, const union argument *scalars);
+hone_status scratch_watch_begin(struct scratch_watch *watch, hone_handle handle,
+                                const struct declaration *declared, const union argument *scalars);
 
 /* Adds the workspace, the counters and the mailbox. */
 hone_status scratch_watch_declare(const struct scratch_watch *watch, hone_handle handle,

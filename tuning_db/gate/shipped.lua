@@ -3,9 +3,7 @@
 
 local check_families = require("generator.families.checks")
 local checks = require("tuning_db.gate.checks")
-local elements = require("generator.elements")
 local errors = require("tuning_db.support.errors")
-local families = require("generator.families")
 local files = require("tuning_db.support.files")
 local linked_packs = require("tuning_db.compile.linked_packs")
 local lists = require("generator.lists")
@@ -40,18 +38,13 @@ end
 --- The kernels that this device would run, of the families that can be judged.
 ---@param bench Bench
 ---@param routines string[] those families, users' among them
----@return table[] kernels each a Kernel without its code object, and with its provenance and source
+---@return PackedRule[]
 local function inventory(bench, routines)
     local seen = {}
-    return lists.map(bench.device:inventory(), function(rule)
-        local family, is_new = lists.find(families, "routine", rule.routine) or {}, not seen[rule.id]
+    return lists.filter(bench.device:inventory(), function(rule)
+        local is_new = not seen[rule.id]
         seen[rule.id] = true
-        if is_new and lists.has(routines, rule.routine) then
-            return lists.merge(
-                rule,
-                { element = elements[rule.type], arguments = family.arguments, extent = family.extent }
-            )
-        end
+        return is_new and lists.has(routines, rule.routine)
     end)
 end
 
@@ -62,7 +55,7 @@ end
 ---@field shape? Shape
 ---@field seed? integer
 ---@field routines string[]
----@field own? table the rest of a user's kernel
+---@field described? table the rest of the kernel
 
 ---@param bench Bench
 ---@param screen fun(bench: Bench, request: table): Finding times a kernel, which is not the gate's business
@@ -75,15 +68,12 @@ function shipped.examiner(bench, screen)
             kernels = inventory(bench, request.routines)
         end
         if request.action == "inventory" then
-            local listed = lists.map(kernels, function(kernel)
-                return lists.merge(kernel, { arguments = false, element = false })
-            end)
             local others = lists.filter(lists.unique(lists.pluck(bench.device:inventory(), "routine")), function(name)
                 return not (lists.has(request.routines, name) or check_families.has_routine(name))
             end)
-            return { status = "passed", version = version, kernels = listed, other_routines = others }
+            return { status = "passed", version = version, kernels = kernels, other_routines = others }
         end
-        local kernel = lists.merge(assert(lists.find(kernels, "id", request.variant)), request.own or {})
+        local kernel = lists.merge(assert(lists.find(kernels, "id", request.variant)), assert(request.described))
         bench.seed = request.seed
         bench:take_up(kernel)
         if request.action == "choose" then

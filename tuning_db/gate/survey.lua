@@ -3,10 +3,10 @@
 local Pool = require("tuning_db.gate.pool")
 local Progress = require("tuning_db.support.progress")
 local errors = require("tuning_db.support.errors")
-local families = require("generator.families")
+local families = require("tuning_db.families")
 local lists = require("generator.lists")
 local native = require("native")
-local own_kernels = require("tuning_db.gate.own.shipped_kernels")
+local shipped_kernels = require("tuning_db.gate.shipped_kernels")
 local space = require("generator.space")
 local tasks = require("tuning_db.support.tasks")
 
@@ -33,7 +33,7 @@ local MOST_WORKERS = { host = 16, gpu = 6 }
 ---@field done Check[]
 ---@field private pool Pool
 ---@field private options table
----@field private own table<string, table> by id, what only its family's file knows of a user's kernel
+---@field private described table<string, table> by id, what only its family knows of a kernel
 local Survey = {}
 Survey.__index = Survey
 
@@ -47,9 +47,8 @@ function Survey.open(library, facts, options)
     -- Cases that need more run scaled down.
     local memory = options.max_memory or workers > 1 and 512 << 20 or nil
     local pool = Pool.new(facts.name, workers, { timeout = options.timeout, max_memory = memory })
-    local survey =
-        { library = library, facts = facts, seed = options.seed, pool = pool, done = {}, options = options, own = {} }
-    return setmetatable(survey, Survey)
+    local survey = { library = library, facts = facts, seed = options.seed, pool = pool, options = options }
+    return setmetatable(lists.merge(survey, { done = {}, described = {} }), Survey)
 end
 
 function Survey:__close()
@@ -64,7 +63,7 @@ function Survey:ask(request)
     return worker:ask(lists.merge(request, {
         library = self.library,
         seed = self.seed,
-        own = self.own[request.variant],
+        described = self.described[request.variant],
         routines = lists.pluck(families, "routine"),
     }))
 end
@@ -77,7 +76,7 @@ function Survey:take_inventory()
             errors.warn("the library's %s is left out: give its --family FILE", routine)
         end
     end)
-    self.own = own_kernels(self.kernels, self.facts, self.options)
+    self.described = shipped_kernels(self.kernels, self.facts, self.options)
 end
 
 --- Whether one of the names is a kernel's name, id or provenance, or `all`.

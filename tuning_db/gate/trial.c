@@ -1,6 +1,7 @@
 #include "trial.h"
 
 #include "backends/host/executor.h"
+#include "callers.h"
 #include "operand.h"
 #include "scratch_watch.h"
 
@@ -14,7 +15,7 @@ enum { WINDOW_BYTES = 4 << 20 };
 
 struct trial {
     hone_handle handle;
-    const struct problem *problem;
+    struct subject subject;
     char routine[32], type[8], input[32];
     uint64_t seed;
     union argument arguments[PACK_MAX_ARGUMENTS], placed[PACK_MAX_ARGUMENTS];
@@ -53,6 +54,8 @@ static bool is_plain_step(const struct trial *trial, int32_t position) {
 static void choose_fold(struct trial *trial) {
     int64_t columns = 0;
     trial->repeats = 1;
+    if (!trial->subject.judge->folds)
+        return;
     FOR_EACH_OPERAND (trial) {
         const struct pack_argument *declared = &operand->declared;
         if (declared->columns == PACK_NONE)
@@ -70,26 +73,25 @@ static void choose_fold(struct trial *trial) {
 
 static hone_status lay_out(struct trial *trial, const struct trial_plan *plan) {
     struct failure *failure = &trial->handle->device.failure;
-    const struct family_selector *family =
-        selector_family(&trial->handle->selector, plan->routine, plan->type);
-    if (!family || !trial->problem)
-        return FAIL(failure, HONE_INVALID_VALUE, "%s%s is not in the pack, or has no reference", plan->type,
-                    plan->routine);
-    for (uint32_t i = 0; i < family->family->arguments.count; i++) {
-        const struct pack_argument *declared = &pack_arguments(family->pack, family->family)[i];
-        if (declared->direction >= PACK_IN && declared->direction <= PACK_INOUT)
-            trial->operands[trial->operand_count++] =
-                (struct operand){.declared = *declared, .position = i, .poison = plan->poison};
+    const struct subject *subject = &trial->subject;
+    TRY(subject_find(trial->handle, plan->routine, plan->type, &trial->subject));
+    declaration_derive(&subject->declared, trial->arguments);
+    declaration_derive(&subject->declared, trial->placed);
+    FOR_EACH_BIT(i, subject->declared.operands) {
+        const struct pack_argument *declared = &subject->declared.arguments[i];
+        /* Other integers may well equal the poison. */
+        const bool shows_writes = declared->content != PACK_OPAQUE ||
+                                  subject->declared.interfaces[i].traits & PACK_CLEARED_IF_EMPTY;
+        trial->operands[trial->operand_count++] = (struct operand){
+            .declared = *declared, .position = i, .poison = plan->poison, .shows_writes = shows_writes};
     }
     choose_fold(trial);
     trial->items = trial->kinds = 1;
     const struct item only = {trial->routine, trial->type, trial->input, trial->seed, 0, true, 1};
     FOR_EACH_OPERAND (trial) {
         struct region on_host, on_device;
-        if (!placement_of(trial->problem, &only, &operand->declared, operand->position, trial->arguments,
-                          &on_host) ||
-            !placement_of(trial->problem, &only, &operand->declared, operand->position, trial->placed,
-                          &on_device))
+        if (!placement_of(subject, &only, operand->position, trial->arguments, &on_host) ||
+            !placement_of(subject, &only, operand->position, trial->placed, &on_device))
             return FAIL(failure, HONE_MEMORY_ERROR, "the host has no memory left for the inputs");
         const bool is_indirect = placement_extent(trial->arguments, operand->declared.indirect, 0) != 0;
         operand_lay_out(operand, &(struct operand_layout){&on_host, &on_device, trial->repeats, plan->live,
@@ -104,7 +106,7 @@ static hone_status lay_out(struct trial *trial, const struct trial_plan *plan) {
         trial->kinds = operand->kinds;
     }
     trial->scratch.unplanned_bytes =
-        trial->problem->own_workspace ? trial->problem->own_workspace(&only, trial->arguments) : 0;
+        subject->judge->own_workspace ? subject->judge->own_workspace(&only, trial->arguments) : 0;
     return HONE_SUCCESS;
 }
 
@@ -135,7 +137,7 @@ static hone_status prepare(struct trial *trial, struct arena *arena, const struc
     for (size_t kind = 0; kind < trial->kinds; kind++) {
         union argument arguments[PACK_MAX_ARGUMENTS];
         const struct item item = point_at_input(trial, kind, arguments);
-        if (!trial->problem->fill(&item, arguments))
+        if (!subject_fill(&trial->subject, &item, arguments))
             return FAIL(&trial->handle->device.failure, HONE_INVALID_VALUE, "%s has no input called %s",
                         plan->routine, plan->input);
     }
@@ -148,7 +150,6 @@ hone_status trial_create(struct trial **created, struct arena *arena, const stru
     if (!trial)
         return FAIL(&handle->device.failure, HONE_MEMORY_ERROR, "the host has no memory left");
     trial->handle = handle;
-    trial->problem = problem_find(plan->routine);
     trial->seed = plan->seed;
     trial->has_duplicates = plan->has_duplicates;
     trial->flush_bytes = plan->flush_bytes;
@@ -195,14 +196,16 @@ void trial_judge_status(const struct device *device, hone_status status, struct 
            "%s", device->failure.text);
 }
 
+/* The handle may have other packs than when the trial was made. */
 static hone_status restore(struct trial *trial) {
+    TRY(subject_declaration(trial->handle, trial->routine, trial->type, &trial->subject.declared));
     FOR_EACH_OPERAND (trial)
         TRY(operand_restore(operand, trial->handle));
-    return scratch_watch_begin(&trial->scratch, trial->handle, trial->routine, trial->type, trial->placed);
+    return scratch_watch_begin(&trial->scratch, trial->handle, &trial->subject.declared, trial->placed);
 }
 
 static hone_status call(const struct trial *trial) {
-    return trial->problem->call(trial->handle, trial->routine, trial->type, trial->placed);
+    return call_publicly(trial->handle, &trial->subject, trial->placed);
 }
 
 static hone_status restore_and_time(struct trial *trial, const struct substitute *substitute,
@@ -279,11 +282,11 @@ static void inspect_item(struct trial *trial, size_t index, size_t in_window, st
             REJECT(finding, "out_of_bounds", "the padding of `%s` was written", operand->declared.name);
         if (operand->declared.direction == PACK_IN && changed)
             REJECT(finding, "input_changed", "`%s` was written", operand->declared.name);
-        if (operand->declared.direction == PACK_OUT && !changed)
+        if (operand->declared.direction == PACK_OUT && operand->shows_writes && !changed)
             REJECT(finding, "unwritten", "`%s` was not written", operand->declared.name);
     }
     if (!finding->rejection)
-        trial->problem->judge(&item, before, after, finding);
+        subject_judge(&trial->subject, &item, before, after, finding);
     if (finding->rejection) {
         const struct failure cause = finding->detail;
         failure_describe(&finding->detail, "item %zu of %zu: %s", index + 1, trial->items, cause.text);

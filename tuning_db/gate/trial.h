@@ -1,10 +1,10 @@
 /* One call of a routine through its public entry point, on generated inputs, that can be run and inspected
- * any number of times. The operands come from the declarations in the handle's pack. */
+ * any number of times. The operands come from its family's declaration. */
 #ifndef HONE_TRIAL_H
 #define HONE_TRIAL_H
 
 #include "arena.h"
-#include "gate/problems/problem.h"
+#include "gate/judges/lookup.h"
 #include "handle.h"
 
 struct trial_plan {

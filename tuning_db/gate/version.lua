@@ -3,8 +3,8 @@
 local lists = require("generator.lists")
 local native = require("native")
 
-local FOLDERS = { "tuning_db/gate/", "tuning_db/families/", "runtime/backends/host/" }
-local FILES = { "tuning_db/compile/references.lua", "templates/prelude/host.h", "templates/prelude/observed.h" }
+local FOLDERS = { "tuning_db/gate/", "tuning_db/families/", "generator/families/", "runtime/backends/host/" }
+local FILES = { "tuning_db/compile/judges.lua", "templates/prelude/host.h", "templates/prelude/observed.h" }
 
 local paths = lists.filter(native.list_embedded(), function(path)
     return lists.filter(FOLDERS, function(folder)

@@ -1,9 +1,9 @@
 -- The devices and problems of a database that a question's filters leave.
 
 local errors = require("tuning_db.support.errors")
-local families = require("generator.families")
+local families = require("tuning_db.families")
 local lists = require("generator.lists")
-local names = require("tuning_db.support.names")
+local names = require("generator.names")
 local native = require("native")
 local space = require("generator.space")
 

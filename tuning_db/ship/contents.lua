@@ -25,7 +25,7 @@ local function served(shelf)
     end)
 end
 
----@param plan Plan
+---@param plan Shipment
 ---@param shelf Shelf
 ---@param claim Claim
 ---@param is_own boolean the table is that of the claim's device
@@ -46,7 +46,7 @@ local function rules_of(plan, shelf, claim, is_own)
 end
 
 --- A device's own winners, then those of others for the shapes that are left, then the baseline.
----@param plan Plan
+---@param plan Shipment
 ---@param shelf Shelf
 ---@param device? table nil for the rest of the architecture
 ---@return DecisionTable
@@ -65,7 +65,7 @@ local function table_for(plan, shelf, device)
     return { units = device and device.units or 0, rules = rules }
 end
 
----@param plan Plan
+---@param plan Shipment
 ---@return DecisionTable[]
 local function decision_tables(plan)
     local tables = {}
@@ -79,7 +79,7 @@ local function decision_tables(plan)
 end
 
 --- Each kernel once.
----@param plan Plan
+---@param plan Shipment
 ---@return Shipped[]
 function contents.kernels(plan)
     local list = {}
@@ -104,7 +104,7 @@ function contents.kernels(plan)
 end
 
 --- One pack of all the plans.
----@param plans Plan[]
+---@param plans Shipment[]
 ---@return string
 function contents.pack(plans)
     local kernels, tables, compressed = {}, {}, {}
@@ -129,7 +129,7 @@ local function gain_per_byte(shipped)
 end
 
 --- Leaves out the winners that gain the least for their size, until the plan's pack fits.
----@param plan Plan
+---@param plan Shipment
 ---@param most_bytes? integer
 function contents.fit(plan, most_bytes)
     local winners = lists.filter(contents.kernels(plan), function(shipped)

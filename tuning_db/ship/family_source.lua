@@ -1,8 +1,8 @@
 -- Writes a user's family as source for another build: its header, and one C file with its functions and kernels.
 
 local errors = require("tuning_db.support.errors")
+local family_functions = require("tuning_db.ship.family_functions")
 local files = require("tuning_db.support.files")
-local interface = require("tuning_db.families.interface")
 local lists = require("generator.lists")
 local native = require("native")
 
@@ -29,7 +29,7 @@ end
 ---@param included string[] the files that compilers have read for it
 ---@return string path of the C file
 return function(out, family, pack, manifest, included)
-    local paths = lists.extend(lists.extend({}, assert(family.own).paths), included)
+    local paths = lists.extend(lists.extend({}, family.sources.paths), included)
     local stem = out:match("(.*[^/])%.c$") or out .. "/" .. family.routine
     local header = stem:match("[^/]*$") .. ".h"
     errors.check(not header:find('[%c"\\]'), ("C cannot include a file called %s"):format(header))
@@ -39,9 +39,9 @@ return function(out, family, pack, manifest, included)
         errors.check(not is_same, ("%s is a part of the family: name another --out"):format(path))
     end
     files.make_directories(stem:match("(.*/)") or ".")
-    update(stem .. ".h", interface.header(family))
+    update(stem .. ".h", family_functions.header(family))
     files.write(stem .. ".manifest.json", manifest)
-    files.write(stem .. ".c", interface.source(family, header, pack))
+    files.write(stem .. ".c", family_functions.source(family, header, pack))
     local dependencies = lists.unique(lists.map(paths, escaped))
     files.write(stem .. ".d", ("%s: %s\n"):format(escaped(stem .. ".c"), table.concat(dependencies, " ")))
     return stem .. ".c"

@@ -12,7 +12,7 @@ local SONAME = "libhone.so.0"
 
 -- Where the files that are built into this program go.
 local COPIES = {
-    ["include/hone.h"] = "runtime/include/hone.h",
+    ["include/hone.h"] = "hone.h",
     ["lib/cmake/hone/hone-config.cmake"] = "package/hone-config.cmake",
     ["lib/cmake/hone/hone-config-version.cmake"] = "package/hone-config-version.cmake",
     ["lib/pkgconfig/hone.pc"] = "package/hone.pc",

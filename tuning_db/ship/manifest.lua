@@ -41,7 +41,7 @@ local function describe_kernel(shipped)
     }
 end
 
----@param plans Plan[]
+---@param plans Shipment[]
 ---@param builder Builder
 ---@param version string
 ---@return string

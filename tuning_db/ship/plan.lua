@@ -3,7 +3,7 @@
 local GATE_VERSION = require("tuning_db.gate.version")
 local Progress = require("tuning_db.support.progress")
 local approve = require("tuning_db.ship.approval")
-local built_in = require("generator.families")
+local built_in = require("tuning_db.families")
 local check_families = require("generator.families.checks")
 local claims = require("tuning_db.ship.claims")
 local errors = require("tuning_db.support.errors")
@@ -11,13 +11,14 @@ local lists = require("generator.lists")
 local prune = require("tuning_db.ship.pruning")
 local space = require("generator.space")
 local tasks = require("tuning_db.support.tasks")
+local variant_plans = require("generator.variants.plans")
 
 ---@class Shelf what ships of one family in one type for one target
 ---@field baseline Variant
 ---@field claims Claim[]
 ---@field checked? Variant[] for a kernel of the numerics checks: a baseline, and the kernels that check it
 
----@class Plan
+---@class Shipment
 ---@field target Target
 ---@field shelves Shelf[]
 ---@field approved table<Variant, Approved>
@@ -29,53 +30,81 @@ local tasks = require("tuning_db.support.tasks")
 ---@field builder Builder
 ---@field host_gate HostGate
 
---- A built-in baseline, and the kernels that check it.
+--- A baseline, and the kernels that check it.
 ---@param family Family
 ---@param type_name string
----@param target Target
 ---@param scan Variant
----@param baseline? Variant if it is at hand
 ---@return Variant[]
-local function with_checks(family, type_name, target, scan, baseline)
-    local check = check_families.of(family)
-    baseline = baseline or space.baseline(space.variants(family, type_name, target))
-    return { baseline, scan, check and space.variants(check, type_name, target)[1] }
+local function with_checks(family, type_name, scan)
+    local check, target = check_families.of(family), scan.target
+    return { space.baseline_of(family, type_name, target), scan, check and space.baseline_of(check, type_name, target) }
 end
 
----@param planner Planner
+--- The scan is gated on a built-in baseline. One with a triangle takes the most of its branches.
 ---@param families Family[]
+---@return Family
+local function subject_for_scan(families)
+    local candidates = lists.filter(families, function(family)
+        return family.is_built_in
+    end)
+    return lists.filter(candidates, function(family)
+        return lists.pluck(family.arguments, "triangle")[1]
+    end)[1] or candidates[1] or built_in[1]
+end
+
+--- The families that the variants which may ship would call.
+---@param baseline Variant
+---@param list Claim[]
+---@return Family[]
+local function callees_of(baseline, list)
+    local variants, routines = { baseline }, {}
+    for _, claim in ipairs(list) do
+        lists.extend(variants, lists.pluck(lists.extend({ claim.reserve }, claim.offers), "variant"))
+    end
+    for _, variant in ipairs(lists.unique(variants)) do
+        lists.extend(routines, lists.pluck(variant_plans.of(variant).callees, "routine"))
+    end
+    return lists.map(lists.unique(routines), baseline.family.find)
+end
+
+--- A family brings those that it calls.
+---@param planner Planner
+---@param named Family[]
 ---@param target Target
----@return Plan
-local function outline(planner, families, target)
-    local plan = { target = target, shelves = {}, approved = {}, left_out = {} }
-    local scan = space.variants(check_families.scan, "s", target)[1]
+---@return Shipment
+local function outline(planner, named, target)
+    local plan, families = { target = target, shelves = {}, approved = {}, left_out = {} }, lists.extend({}, named)
+    local scan = space.baseline_of(check_families.scan, "s", target)
     for _, family in ipairs(families) do
-        local check = check_families.of(family)
-        local runs_here = target.backend ~= "host" or not (family.own and family.own.is_for_vendor)
+        local runs_here = target.backend ~= "host" or not family.is_for_vendor
         for _, type_name in ipairs(runs_here and family.types or {}) do
             local variants = space.variants(family, type_name, target)
             local baseline, list, objections = space.baseline(variants), claims.of(planner, variants)
-            local checked = family.own and with_checks(built_in[1], "s", target, scan)
-                or with_checks(family, type_name, target, scan, baseline)
+            local checked = with_checks(family, type_name, scan)
             lists.extend(plan.left_out, objections)
             table.insert(plan.shelves, { baseline = baseline, claims = list })
-            if #plan.shelves == 1 then
-                table.insert(plan.shelves, { baseline = scan, claims = {}, checked = checked })
+            plan.shelves[#plan.shelves + 1] = checked[3] and { baseline = checked[3], claims = {}, checked = checked }
+            for _, callee in ipairs(callees_of(baseline, list)) do
+                families[#families + 1] = not lists.has(families, callee) and callee or nil
             end
-            plan.shelves[#plan.shelves + 1] = check and { baseline = checked[3], claims = {}, checked = checked } or nil
         end
+    end
+    if plan.shelves[1] then
+        local subject = subject_for_scan(families)
+        local checked = with_checks(subject, subject.types[1], scan)
+        table.insert(plan.shelves, 2, { baseline = scan, claims = {}, checked = checked })
     end
     return plan
 end
 
 ---@class Step a variant to approve
----@field plan Plan
+---@field plan Shipment
 ---@field shelf Shelf
 ---@field variant Variant
 ---@field measured? Claim whose device has passed this very build
 
 --- Chooses anew among the offers that are left, and lists the choices that have yet to be approved.
----@param plans Plan[]
+---@param plans Shipment[]
 ---@return Step[]
 local function open_steps(plans)
     local steps = {}
@@ -111,7 +140,8 @@ local function approve_by_record(planner, variant, obstacle)
         end
     end
     local objection = "this build of %s has not passed the gate on a %s, and %s: run `hone tune %s` on such a GPU"
-    local family = variant.family.own and "--family " .. variant.family.own.file or variant.family.routine
+    local sources = variant.family.sources
+    local family = sources.origin.is_templates and variant.family.routine or "--family " .. sources.file
     return nil, objection:format(variant.name, variant.target.name, obstacle, family)
 end
 
@@ -165,7 +195,7 @@ end
 ---@param planner Planner
 ---@param families Family[]
 ---@param targets Target[]
----@return Plan[]
+---@return Shipment[]
 return function(planner, families, targets)
     local plans = lists.map(targets, function(target)
         return outline(planner, families, target)

@@ -1,7 +1,7 @@
 -- Variants that may not ship: those that a device has rejected, and those on a deny list.
 
 local errors = require("tuning_db.support.errors")
-local families = require("generator.families")
+local families = require("tuning_db.families")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local native = require("native")

@@ -1,43 +1,14 @@
--- Errors that are the user's to fix. Anything else that is raised is printed as it is, with exit code 1.
+-- The generator's errors, and warnings.
 
+local raising = require("generator.errors")
 local text = require("tuning_db.support.text")
 
-local errors = {}
-
----@param format string
----@param ... any
-function errors.fail(format, ...)
-    error({ message = format:format(...), code = 1 })
-end
-
----@param format string
----@param ... any
-function errors.usage(format, ...)
-    error({ message = format:format(...), code = 2 })
-end
+local errors = { fail = raising.fail, usage = raising.usage, message = raising.message, check = raising.check }
 
 ---@param format string
 ---@param ... any
 function errors.warn(format, ...)
     io.stderr:write("hone: ", (format:format(...):gsub("[^\n]+", text.printable)), "\n")
-end
-
----@param raised any
----@return string
-function errors.message(raised)
-    return type(raised) == "table" and raised.message or tostring(raised)
-end
-
---- Passes on the result of a call that fails with nil and a message.
----@generic T
----@param result? T
----@param message? string
----@return T
-function errors.check(result, message)
-    if not result then
-        errors.fail("%s", message)
-    end
-    return result
 end
 
 return errors

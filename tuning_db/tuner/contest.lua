@@ -2,7 +2,7 @@
 
 local lists = require("generator.lists")
 local native = require("native")
-local problems = require("tuning_db.gate.problems")
+local sizes = require("generator.families.sizes")
 local space = require("generator.space")
 
 -- Without a budget, a space up to this size is searched exhaustively, and a larger one this far.
@@ -37,6 +37,7 @@ local CANDIDATE_SECONDS = 0.1
 ---@field private fruitless integer results since the last improvement
 ---@field private search Search
 ---@field private positions table<Variant, integer>
+---@field private bytes integer that a call must move
 ---@field private is_known table<Variant, boolean>
 local Contest = {}
 Contest.__index = Contest
@@ -109,6 +110,7 @@ function Contest.new(problem, variants, tuning, options, hand)
         search = native.new_search(points, dimensions, problem),
         positions = {},
         is_known = {},
+        bytes = sizes.bytes(variants[1].family, tuning.shape, variants[1].element),
     }, Contest)
     for position, variant in ipairs(candidates) do
         contest.positions[variant] = position
@@ -208,7 +210,7 @@ function Contest:promise(copy_bytes_per_us, launch_us)
     if self.starters_left > 0 then
         return 2 + 1 / (1 + self.tried // 2)
     end
-    local floor_us = launch_us + problems[self.routine].bytes(self.tuning.shape, self.element) / copy_bytes_per_us
+    local floor_us = launch_us + self.bytes / copy_bytes_per_us
     local headroom = self.best and math.max(LEAST_HEADROOM, 1 - floor_us / self.best.time_us) or 1
     local cost = 1 + self.device_seconds / CANDIDATE_SECONDS
     return self.weight * headroom / cost / (1 + self.fruitless + self.pending)

@@ -6,7 +6,7 @@ local attempts = require("tuning_db.tuner.attempts")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local native = require("native")
-local problems = require("tuning_db.gate.problems")
+local sizes = require("generator.families.sizes")
 local reproduce = require("tuning_db.gate.reproduce")
 local tasks = require("tuning_db.support.tasks")
 
@@ -132,18 +132,17 @@ function Ledger:forget_setbacks(id, retry)
     self.store:run_on_both("forget_setbacks", lists.merge(self.keys, { variant = id, retry = retry or false }))
 end
 
----@param routine string
+---@param family Family
 ---@param element Element
 ---@param shape Shape
 ---@return integer id
-function Ledger:add_problem(routine, element, shape)
-    local problem = problems[routine]
+function Ledger:add_problem(family, element, shape)
     return self:run("add_problem", {
-        routine = routine,
+        routine = family.routine,
         type = element.name,
         shape = native.encode(shape),
-        bytes = problem.bytes(shape, element),
-        flops = problem.flops(shape, element),
+        bytes = sizes.bytes(family, shape, element),
+        flops = sizes.flops(family, shape, element),
     })[1].id
 end
 

@@ -4,6 +4,7 @@ local Contest = require("tuning_db.tuner.contest")
 local HostGate = require("tuning_db.gate.host_gate")
 local Ledger = require("tuning_db.tuner.ledger")
 local Team = require("tuning_db.tuner.team")
+local callees = require("tuning_db.tuner.callees")
 local comparison = require("tuning_db.tuner.vendor.comparison")
 local errors = require("tuning_db.support.errors")
 local exploration = require("tuning_db.tuner.exploration")
@@ -107,7 +108,7 @@ function Run:set_up_contests(workloads, options)
         for _, workload in ipairs(workloads) do
             local variants = assert(workload.variants)
             for _, tuning in ipairs(workload.shapes) do
-                local problem = self.ledger:add_problem(workload.family.routine, variants[1].element, tuning.shape)
+                local problem = self.ledger:add_problem(workload.family, variants[1].element, tuning.shape)
                 local hand = deal and deal(variants, tuning)
                 local contest = Contest.new(problem, variants, tuning, options or self.options, hand)
                 contest.weight = workload.weight or contest.weight
@@ -159,6 +160,29 @@ function Run:hold_rounds(workloads, deadline, options)
     return false
 end
 
+--- Callees first, each group with a share of the budget by its shapes.
+---@param workloads Workload[]
+---@param deadline? number
+---@return boolean finished
+function Run:hold_in_order(workloads, deadline)
+    local function count_shapes(group)
+        local count = 0
+        for _, workload in ipairs(group) do
+            count = count + #workload.shapes
+        end
+        return count
+    end
+    local finished, contests, left = true, {}, count_shapes(workloads)
+    for _, group in ipairs(callees.first(workloads)) do
+        local shapes = count_shapes(group)
+        local share = deadline and (deadline - native.now()) * shapes / math.max(left, 1)
+        finished = self:hold_rounds(group, share and native.now() + share) and finished
+        contests, left = lists.extend(contests, self.contests), left - shapes
+    end
+    self.contests = contests
+    return finished
+end
+
 --- A mistake in a user's kernel is told at once, not after every candidate has failed for it.
 ---@param builder Builder
 ---@param baseline Variant
@@ -178,7 +202,7 @@ end
 ---@param workloads Workload[]
 ---@param options TuningOptions
 ---@param deadline? number
----@param conduct? fun(run: TuningRun, workloads: Workload[], deadline?: number): boolean in place of hold_rounds
+---@param conduct? fun(run: TuningRun, workloads: Workload[], deadline?: number): boolean in place of hold_in_order
 ---@return TuningRun run
 ---@return boolean finished false if the budget ran out first
 function Run.tune(store, builder, gpus, workloads, options, deadline, conduct)
@@ -207,6 +231,7 @@ function Run.tune(store, builder, gpus, workloads, options, deadline, conduct)
         part = options.shard_label or gpus[2] and ("one of %d GPUs"):format(#gpus) or nil,
         is_task = is_task,
     })
+    builder.rules_for = callees.winners(run)
     pool.suspects, pool.is_wary = run.ledger.suspects, is_task or #gpus > 1
     if options.vendor then
         comparison.require_library(run)
@@ -214,11 +239,11 @@ function Run.tune(store, builder, gpus, workloads, options, deadline, conduct)
     measure_peaks(run, target)
     for _, workload in ipairs(workloads) do
         workload.variants = space.variants(workload.family, workload.type, target)
-        if workload.family.own then
+        if not workload.family.is_built_in then
             require_build(builder, space.baseline(workload.variants))
         end
     end
-    return run, (conduct or options.shard and Run.search or Run.hold_rounds)(run, workloads, deadline)
+    return run, (conduct or options.shard and Run.search or Run.hold_in_order)(run, workloads, deadline)
 end
 
 return Run

@@ -1,6 +1,6 @@
 #include "speeds.h"
 
-#include "launch.h"
+#include "plan.h"
 
 #include <math.h>
 
@@ -30,9 +30,12 @@ hone_status measure_arithmetic(hone_handle handle, const char *type, int64_t blo
                                double *microseconds) {
     struct device *device = &handle->device;
     union argument arguments[PACK_MAX_ARGUMENTS] = {{.scalar = blocks}, {.scalar = rounds}};
-    struct launch launch;
-    TRY(launch_plan(handle, "peak", type, arguments, &launch));
+    struct choice choice;
+    TRY(selector_choose(&handle->selector, "peak", type, arguments, &choice, &device->failure));
+    const struct declaration declared = declaration_of(choice.pack, choice.family);
+    const struct job job = {
+        .handle = handle, .function = "peak", .declared = &declared, .arguments = arguments};
     TRY(device->backend->start_timer(device));
-    TRY(launch_once(handle, &launch, arguments));
+    TRY(plan_run(&job, choice));
     return device->backend->stop_timer(device, microseconds);
 }

@@ -41,6 +41,7 @@ struct executor {
     host_kernel *kernel;
     const union argument *arguments;
     const struct pack_variant *variant;
+    uint32_t threads;
     struct failure *failure;
     enum kernel_fault fault;
 
@@ -178,7 +179,7 @@ static bool stopped_together(struct executor *executor, uint32_t one, uint32_t o
 
 /* Runs a wave to its next block barrier, or to its end. */
 static bool run_wave(struct executor *executor, uint32_t first) {
-    const uint32_t left = executor->variant->threads - first;
+    const uint32_t left = executor->threads - first;
     const uint32_t count = left < executor->variant->wave ? left : executor->variant->wave;
     executor->clock.wave = executor->clock.now + 1;
     do {
@@ -216,7 +217,7 @@ static bool guards_are_intact(struct executor *executor) {
 }
 
 static bool run_block(struct executor *executor, int64_t block) {
-    const uint32_t wave = executor->variant->wave, waves = (executor->variant->threads + wave - 1) / wave;
+    const uint32_t wave = executor->variant->wave, waves = (executor->threads + wave - 1) / wave;
     uint32_t order[MOST_THREADS];
     executor->block.block = block;
     executor->array_count = executor->shared_used = 0;
@@ -236,14 +237,14 @@ static bool run_block(struct executor *executor, int64_t block) {
 
 static hone_status reset_lanes(struct executor *executor) {
     const struct pack_variant *variant = executor->variant;
-    if (variant->threads > MOST_THREADS || variant->wave > MOST_THREADS ||
+    if (executor->threads > MOST_THREADS || variant->wave > MOST_THREADS ||
         (variant->wave & (variant->wave - 1)))
         return FAIL(executor->failure, HONE_DEVICE_ERROR, "the host cannot run %u threads in waves of %u",
-                    variant->threads, variant->wave);
-    for (; executor->fibers < variant->threads; executor->fibers++)
+                    executor->threads, variant->wave);
+    for (; executor->fibers < executor->threads; executor->fibers++)
         if (!fiber_create(&executor->lanes[executor->fibers].fiber, executor->fibers))
             return FAIL(executor->failure, HONE_MEMORY_ERROR, "no memory for the threads' stacks");
-    for (uint32_t i = 0; i < variant->threads; i++) {
+    for (uint32_t i = 0; i < executor->threads; i++) {
         fiber_reset(&executor->lanes[i].fiber, lane_body, executor);
         executor->lanes[i].turn = 0;
     }
@@ -276,6 +277,7 @@ hone_status executor_run(struct executor *executor, host_kernel *kernel, const s
     const uint32_t blocks = geometry->grid[0];
     executor->kernel = kernel;
     executor->variant = variant;
+    executor->threads = geometry->block[0];
     executor->arguments = arguments;
     executor->failure = failure;
     executor->fault = FAULT_NONE;

@@ -117,11 +117,19 @@ static void unload(struct device *device, struct kernel *kernel) {
 }
 
 /* The descriptor stays open: the loader knows the library by its path, which must not be reused. */
+static hone_status find(struct device *device, struct kernel *kernel) {
+    kernel->function = dlsym(kernel->module, kernel->symbol);
+    return kernel->function ? HONE_SUCCESS
+                            : FAIL(&device->failure, HONE_DEVICE_ERROR, "loading %s: %s",
+                                   kernel->variant->name, dlerror());
+}
+
 static hone_status load(struct device *device, const struct pack_variant *variant, const void *image,
                         struct kernel *kernel) {
     const char *cause = NULL;
     hone_status status = HONE_DEVICE_ERROR;
-    *kernel = (struct kernel){.descriptor = memfd_create(variant->name, MFD_CLOEXEC)};
+    *kernel =
+        (struct kernel){.symbol = kernel->symbol, .descriptor = memfd_create(variant->name, MFD_CLOEXEC)};
     if (kernel->descriptor < 0 ||
         write(kernel->descriptor, image, variant->image_bytes) != (ssize_t)variant->image_bytes) {
         cause = "no memory or file descriptor for its image";
@@ -130,7 +138,7 @@ static hone_status load(struct device *device, const struct pack_variant *varian
         char path[32];
         snprintf(path, sizeof path, "/proc/self/fd/%d", kernel->descriptor);
         kernel->module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-        kernel->function = kernel->module ? dlsym(kernel->module, variant->name) : NULL;
+        kernel->function = kernel->module ? dlsym(kernel->module, kernel->symbol) : NULL;
         if (kernel->function)
             return HONE_SUCCESS;
         cause = dlerror();
@@ -205,6 +213,7 @@ const struct backend host_backend = {
     .allocate_mapped = allocate,
     .release_mapped = release,
     .load = load,
+    .find = find,
     .unload = unload,
     .current_queue = current_queue,
     .can_reach = can_reach,

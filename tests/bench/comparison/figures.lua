@@ -1,19 +1,20 @@
 -- From times to figures: each point's ratio to the peer, share of the limit and gain, and each group's summary.
 
 local elements = require("generator.elements")
+local families = require("tuning_db.families")
 local lists = require("generator.lists")
-local problems = require("tuning_db.gate.problems")
+local sizes = require("generator.families.sizes")
 
 local figures = {}
 
 -- The longest of a launch, the bytes at the speed of a copy, and the operations at the speed of a matrix product.
 local function least_time(point, limits)
-    local problem, element = problems[point.routine], elements[point.type]
+    local family, element = lists.find(families, "routine", point.routine), elements[point.type]
     local shape = lists.merge({ batch = 1, nrhs = 1 }, point)
     return math.max(
         limits.launch_us,
-        (point.bytes or problem.bytes(shape, element)) / limits.bytes_per_us,
-        problem.flops(shape, element) / limits[element.real .. "_flops_per_us"]
+        (point.bytes or sizes.bytes(family, shape, element)) / limits.bytes_per_us,
+        sizes.flops(family, shape, element) / limits[element.real .. "_flops_per_us"]
     )
 end
 

@@ -1,8 +1,9 @@
 -- Turns the names that a user gave into families, types, targets, devices and variants.
 
-local advice = require("tuning_db.support.names").advice
+local advice = require("generator.names").advice
+local arguments = require("generator.families.arguments")
 local errors = require("tuning_db.support.errors")
-local families = require("generator.families")
+local families = require("tuning_db.families")
 local lists = require("generator.lists")
 local native = require("native")
 local space = require("generator.space")
@@ -36,14 +37,12 @@ end
 ---@param with_layout? boolean leading dimensions and increments are allowed too
 ---@return string?
 local function objection_to_shape(family, shape, with_layout)
-    local sample = family.shapes({ backend = "host", units = 1 })[1].shape
-    for _, leading in ipairs(with_layout and lists.pluck(family.arguments, "leading") or {}) do
-        sample[leading] = 1
-    end
+    local known = lists.pluck(arguments.of_shape(family.arguments), "name")
+    known = lists.unique(lists.extend(known, with_layout and lists.pluck(family.arguments, "leading") or {}))
+    table.sort(known)
     for _, name in ipairs(lists.keys(shape)) do
-        if not sample[name] then
-            local names = table.concat(lists.keys(sample), ", ")
-            return ("--shape: %s has no '%s'; there are: %s"):format(family.routine, name, names)
+        if not lists.has(known, name) then
+            return ("--shape: %s has no '%s'; there are: %s"):format(family.routine, name, table.concat(known, ", "))
         end
     end
 end

@@ -14,8 +14,7 @@ local values = require("tuning_db.cli.common.option_values")
 ---@param help string
 ---@return Option
 local function size(name, help)
-    local expected = "a whole number; in a sweep up to 1000 of them, as in 8,16 or 8:64:8 or 8:1024:x2"
-    return { value = "N", parse = values.sizes, expected = expected, help = help, size = name }
+    return { value = "N", parse = values.sizes, expected = values.EXPECTED_SIZES, help = help, size = name }
 end
 
 ---@type table<string, Option>
@@ -43,8 +42,6 @@ return {
     gentle = { help = "screen on the host first and keep launches short (default on an integrated GPU)" },
     ["hip-compiler"] = { value = "PATH", help = "the clang for AMD targets (default: ROCm's, or the newest)" },
     ["host-compiler"] = { value = "PATH", help = "the C compiler (default: cc)" },
-    incx = size("incx", "the increment of x"),
-    incy = size("incy", "the increment of y"),
     iters = {
         value = "N",
         parse = values.counting_to(100000),
@@ -58,8 +55,6 @@ return {
         help = "compilers at once (default: the cores)",
     },
     kind = { value = "NAME", help = "use only devices that are stored under this name, such as gfx90a-104cu" },
-    lda = size("lda", "the leading dimension of A"),
-    ldb = size("ldb", "the leading dimension of B"),
     light = { help = "with --library, only a few blocks of work for each kernel, to run under a sanitizer" },
     library = { value = "FILE", help = "check a shipped library, tree or pack on this machine's device" },
     m = size("m", "the rows of a dense matrix"),
@@ -70,7 +65,7 @@ return {
         help = "skip shapes that need more device memory (default: from what is free)",
     },
     n = size("n", "the order of a matrix, the length of a vector, or the columns of a dense matrix"),
-    nrhs = size("nrhs", "the number of right-hand sides"),
+    NAME = { value = "VALUE", help = "any other size or choice of a routine, such as --nrhs 4 or --uplo U" },
     ["no-records"] = { help = "use only the database and the baselines" },
     out = { value = "PATH", help = "where to write" },
     ["pack-only"] = { help = "write only packs, for a library that is installed (default: into dist/lib)" },
@@ -139,7 +134,6 @@ return {
         expected = "types such as s,d",
         help = "only these types, such as s,d",
     },
-    uplo = { value = "L|U", parse = values.triangles, expected = "L or U", help = "the triangle", size = "upper" },
     variant = {
         value = "LIST",
         parse = values.words,

@@ -1,5 +1,6 @@
 -- Readers of the values of options. Each gives nil for text that is not valid.
 
+local choices = require("generator.families.choices")
 local lists = require("generator.lists")
 
 local MOST_STEPS = 1000
@@ -7,6 +8,7 @@ local MOST_STEPS = 1000
 local values = {}
 
 values.MOST_SHARDS = 1000
+values.EXPECTED_SIZES = "a whole number; in a sweep up to 1000 of them, as in 8,16 or 8:64:8 or 8:1024:x2"
 
 --- A positive number with one of the units.
 ---@param units table<string, number>
@@ -112,15 +114,16 @@ function values.sizes(text)
     return #sizes <= MOST_STEPS and sizes or nil
 end
 
----@param text string
----@return integer[]? upper
-function values.triangles(text)
-    local known = { l = 0, lower = 0, u = 1, upper = 1 }
-    local words = values.words(text:lower()) or {}
-    local sides = lists.map(words, function(word)
-        return known[word]
-    end)
-    return #sides == #words and sides[1] and sides or nil
+---@param choice Choice
+---@return fun(text: string): integer[]? positions
+function values.options_of(choice)
+    return function(text)
+        local words = values.words(text) or {}
+        local positions = lists.map(words, function(word)
+            return choices.position(choice, word)
+        end)
+        return #positions == #words and positions[1] and positions or nil
+    end
 end
 
 --- 5 or 5%, as 0.05.

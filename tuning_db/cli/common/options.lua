@@ -3,7 +3,7 @@
 local OPTIONS = require("tuning_db.cli.common.option_list")
 local errors = require("tuning_db.support.errors")
 local lists = require("generator.lists")
-local names = require("tuning_db.support.names")
+local names = require("generator.names")
 
 ---@class Command
 ---@field summary string
@@ -25,7 +25,7 @@ local names = require("tuning_db.support.names")
 local options = {}
 
 options.COMPILING = { "family", "templates", "cache", "jobs", "hip-compiler", "cuda-compiler", "host-compiler" }
-options.SIZES = { "n", "m", "nrhs", "batch", "uplo", "shape" }
+options.SIZES = { "n", "m", "batch", "NAME", "shape" }
 options.STORED = { device = "a stored name such as gfx90a-104cu, or an architecture" }
 options.FILTERS = lists.extend({ "device", "type" }, options.SIZES)
 
@@ -46,6 +46,8 @@ local function spelling(name)
     return (#name == 1 and "-" or "--") .. name
 end
 
+options.spelling = spelling
+
 ---@param name string
 ---@param command Command
 ---@return string
@@ -62,10 +64,10 @@ function options.help(name, command)
 end
 
 ---@param name string
+---@param option Option
 ---@param text? string
 ---@return any
-local function value_of(name, text)
-    local option = OPTIONS[name]
+local function value_of(name, option, text)
     if not option.value then
         return not text or errors.usage("%s takes no value", spelling(name))
     elseif not text or text == "" then
@@ -79,16 +81,17 @@ end
 ---@param command Command
 ---@param parsed table
 ---@param name string
----@param value any
-local function store(command, parsed, name, value)
-    local size = OPTIONS[name].size
+---@param option Option
+---@param text? string
+local function store(command, parsed, name, option, text)
+    local size, value = option.size, value_of(name, option, text)
     if size and command.sweeps then
         parsed.sweep = lists.merge(parsed.sweep or {}, { [size] = value })
     elseif size and #value > 1 then
         errors.usage("%s takes one value here; only `hone bench` sweeps", spelling(name))
     elseif size or name == "shape" then
         parsed.shape = lists.merge(parsed.shape or {}, size and { [size] = value[1] } or value)
-    elseif OPTIONS[name].repeats then
+    elseif option.repeats then
         parsed[name] = lists.extend(parsed[name] or {}, { value })
     else
         parsed[name:gsub("-", "_")] = value
@@ -96,25 +99,43 @@ local function store(command, parsed, name, value)
 end
 
 ---@param command Command
+---@param word string
+---@param more? string[] the names of further options
+local function refuse_option(command, word, more)
+    local known = lists.filter(lists.extend(lists.extend({}, command.options), more or {}), function(name)
+        return name ~= "NAME"
+    end)
+    errors.usage("unknown option '%s'; %s", word, names.advice(word, lists.map(known, spelling)))
+end
+
+--- Options that only a family could explain are left for options.take_sizes, since a --family may follow them.
+---@param command Command
 ---@param given string[]
 ---@return table
 function options.parse(command, given)
-    local parsed, allowed, rest =
-        { routines = {}, given = {} }, lists.merge(command.aliases or {}), lists.extend({}, given)
+    local parsed, allowed = { routines = {}, given = {} }, lists.merge(command.aliases or {})
+    local rest, takes_sizes = lists.extend({}, given), lists.has(command.options, "NAME")
     for _, name in ipairs(command.options) do
         allowed[spelling(name)], allowed["--" .. name] = name, name
     end
+    allowed["--NAME"] = nil
     while rest[1] do
         local word = table.remove(rest, 1)
         local name, text = allowed[word:match("^[^=]*")], word:match("=(.*)")
+        local size = not name and takes_sizes and word:match("^[^=]*"):match("^%-%-?(%a[%w_]*)$")
         if word == "--" and command.passes_on then
             parsed.passed_on, rest = rest, {}
-        elseif name then
-            local takes_next = OPTIONS[name].value and not text and rest[1] and not rest[1]:find("^%-%-")
+        elseif name or size then
+            local takes_next = (size or OPTIONS[name].value) and not text and rest[1] and not rest[1]:find("^%-%-")
             table.insert(parsed.given, { name = name, words = { word, takes_next and rest[1] or nil } })
-            store(command, parsed, name, value_of(name, takes_next and table.remove(rest, 1) or text))
+            text = takes_next and table.remove(rest, 1) or text
+            if size then
+                parsed.sizes = lists.extend(parsed.sizes or {}, { { name = size, word = word, text = text } })
+            else
+                store(command, parsed, name, OPTIONS[name], text)
+            end
         elseif word:find("^%-%S+$") then
-            errors.usage("unknown option '%s'; %s", word, names.advice(word, lists.map(command.options, spelling)))
+            refuse_option(command, word)
         elseif not (command.takes_routines or command.operands) then
             errors.usage("unexpected argument '%s'", word)
         else
@@ -123,6 +144,18 @@ function options.parse(command, given)
         end
     end
     return parsed
+end
+
+---@param command Command
+---@param parsed table
+---@param known table<string, Option> the families' sizes and choices
+function options.take_sizes(command, parsed, known)
+    for _, size in ipairs(parsed.sizes) do
+        if not known[size.name] then
+            refuse_option(command, size.word, lists.keys(known))
+        end
+        store(command, parsed, size.name, known[size.name], size.text)
+    end
 end
 
 --- The words that were parsed, up to any --, for another process to be given.

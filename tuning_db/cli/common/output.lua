@@ -2,7 +2,7 @@
 
 local errors = require("tuning_db.support.errors")
 local lists = require("generator.lists")
-local names = require("tuning_db.support.names")
+local names = require("generator.names")
 local native = require("native")
 local tables = require("tuning_db.cli.common.tables")
 local text = require("tuning_db.support.text")

@@ -1,9 +1,10 @@
 -- What a line says about a call, whatever its format: which family and shape that is, or why it is not tuned.
 
+local arguments = require("generator.families.arguments")
 local errors = require("tuning_db.support.errors")
-local families = require("generator.families")
+local families = require("tuning_db.families")
 local lists = require("generator.lists")
-local sizes = require("tuning_db.families.sizes")
+local sizes = require("generator.families.sizes")
 local values = require("tuning_db.cli.workload.values")
 
 --- The texts of a line by hone's names for them: routine, type, calls, sizes, leading dimensions and increments.
@@ -24,38 +25,62 @@ local calls = {}
 --- The heading of the routine's column has one of these in it.
 calls.ROUTINE_HEADINGS = { "routine", "function", "kernel", "operation" }
 
---- The name of a field, from its plain spelling in a log or a column's heading.
-calls.FIELDS = values.meanings({
+local SYNONYMS = values.meanings({
     routine = "routine routinename function functionname rocblasfunction f kernel operation",
     type = "type precision r datatype dtype",
     calls = "calls count callcount numberofcalls ncalls numcalls",
     batch = "batch batchcount batchsize batches",
     n = "n size length columns cols",
     m = "m rows",
-    nrhs = "nrhs",
     uplo = "uplo triangle fill",
-    upper = "upper",
-    row_major = "rowmajor",
-    lda = "lda",
-    ldb = "ldb",
-    incx = "incx",
 })
-
-local DEFAULTS = { batch = 1, nrhs = 1, upper = 0, row_major = 0 }
 
 -- BLAS puts the type first, or after the i of an index, and sometimes the real type beside a complex one.
 local MIXED_PREFIXES = { c = { "sc", "cs" }, z = { "dz", "zd" } }
 
----@type table<string, {family: Family, sizes: string[], type?: string}>
-local SPELLINGS = {}
-for _, family in ipairs(families) do
-    local routine, names = family.routine, lists.keys(family.shapes({ backend = "host", units = 1 })[1].shape)
-    SPELLINGS[routine] = { family = family, sizes = names }
+---@class Vocabulary
+---@field routines table<string, {family: Family, type?: string}> by every spelling
+---@field declared string[] the plain names of sizes, choices and steps
+---@field fields table<string, string> by plain spelling
+
+---@param vocabulary Vocabulary
+---@param family Family
+local function learn(vocabulary, family)
+    local routines = vocabulary.routines
     for _, type_name in ipairs(family.types) do
         for _, prefix in ipairs(lists.extend({ type_name }, MIXED_PREFIXES[type_name] or {})) do
-            SPELLINGS[routine:gsub("^i?", "%0" .. prefix, 1)] = { family = family, sizes = names, type = type_name }
+            local spelling = family.routine:gsub("^i?", "%0" .. prefix, 1)
+            routines[spelling] = routines[spelling] or { family = family, type = type_name }
         end
     end
+    for _, stem in ipairs(family.stems) do
+        routines[stem.name] = { family = family, type = stem.type }
+    end
+    routines[family.routine] = { family = family }
+    for _, argument in ipairs(family.arguments) do
+        local operand = lists.find(family.arguments, "leading", argument.name)
+        local matters = argument.limits or argument.choice or argument.empties or operand and operand.rows
+        for _, name in ipairs(matters and { argument.name, argument.public_name } or {}) do
+            local plain = values.plain(name)
+            vocabulary.fields[plain] = vocabulary.fields[plain] or name
+            vocabulary.declared[#vocabulary.declared + 1] = not lists.has(vocabulary.declared, plain) and plain or nil
+        end
+    end
+end
+
+---@type Vocabulary?
+local learnt
+
+--- Made on first use, when a command's --family files have been read.
+---@return Vocabulary
+function calls.vocabulary()
+    if not learnt then
+        learnt = { routines = {}, declared = {}, fields = lists.merge(SYNONYMS) }
+        for _, family in ipairs(families) do
+            learn(learnt, family)
+        end
+    end
+    return learnt
 end
 
 --- A function's name without its library, its form and its index width.
@@ -71,7 +96,7 @@ end
 ---@param name string
 ---@return boolean
 function calls.is_routine(name)
-    return SPELLINGS[calls.stem(name)] ~= nil
+    return calls.vocabulary().routines[calls.stem(name)] ~= nil
 end
 
 ---@param name string
@@ -82,28 +107,41 @@ function calls.not_tuned(name, reason, count)
     return { key = name .. " " .. reason, name = values.shown(name), reason = reason, calls = count }
 end
 
---- Vendors log a call before they check it. Only their solvers take a negative size amiss.
+--- The value that a line gives an argument, under either of its names.
+---@param argument Argument
+---@param fields CallFields
+---@param decimal_mark? string
+---@return integer?
+local function value_of(argument, fields, decimal_mark)
+    local found = lists.map(lists.extend({ argument.public_name }, { argument.name }), function(name)
+        local field = calls.vocabulary().fields[values.plain(name)]
+        local text = fields[name] or field ~= "calls" and fields[field]
+        return text and (argument.choice and values.option(argument, name, text, decimal_mark)
+            or values.number(fields[name] and name or field, text, decimal_mark))
+    end)
+    if found[2] and found[1] ~= found[2] then
+        errors.fail("%s and %s disagree", argument.public_name, argument.name)
+    end
+    return found[1]
+end
+
+--- Vendors log a call before they check it. In level 1 a negative size is not taken amiss.
 ---@param family Family
 ---@param shape Shape
----@param given fun(name: string): integer?
+---@param given fun(argument: Argument): integer?
 ---@return string?
 local function objection_to(family, shape, given)
-    ---@param name string
-    ---@return Argument?
-    local function takes(name)
-        return lists.find(family.arguments, "name", name)
+    local least, is_narrow = math.maxinteger, false
+    for _, argument in ipairs(family.arguments) do
+        local size = argument.limits and shape[argument.name] or argument.empties and given(argument)
+        local leading = argument.leading and argument.rows and lists.find(family.arguments, "name", argument.leading)
+        least = math.min(least, size or least)
+        is_narrow = is_narrow or leading and (given(leading) or math.huge) < sizes.extents(family.arguments, argument, shape)
     end
-    local least = math.maxinteger
-    for name, size in pairs(shape) do
-        least = values.is_choice(name) and least or math.min(least, size)
+    if family.convention ~= "level1" and (least < 0 or is_narrow) then
+        return "invalid sizes"
     end
-    for _, leading in ipairs({ "lda", "ldb" }) do
-        if takes(leading) and (least < 0 or (given(leading) or shape.n) < shape.n) then
-            return "invalid sizes"
-        end
-    end
-    local skips_vector = takes("incx") and not takes("incy") and (given("incx") or 1) <= 0
-    return (least <= 0 or skips_vector) and "quick returns" or nil
+    return least <= 0 and "quick returns" or nil
 end
 
 --- Raises what it cannot understand.
@@ -111,16 +149,17 @@ end
 ---@param decimal_mark? string
 ---@return Call
 function calls.of(fields, decimal_mark)
-    ---@param name string
+    ---@param argument Argument
     ---@return integer?
-    local function given(name)
-        return fields[name] and values.number(name, fields[name], decimal_mark)
+    local function given(argument)
+        return value_of(argument, fields, decimal_mark)
     end
-    local name, count = errors.check(fields.routine, "it names no routine"), (given("calls") or 1) + 0.0
+    local name, routines = errors.check(fields.routine, "it names no routine"), calls.vocabulary().routines
+    local count = (fields.calls and values.number("calls", fields.calls, decimal_mark) or 1) + 0.0
     errors.check(name:find("^%a[%w_]*$"), ("'%s' is not the name of a routine"):format(values.shown(name)))
     errors.check(count >= 0, "the number of calls is negative")
     local stem, is_batched = calls.stem(name)
-    local known, type_name = SPELLINGS[stem], fields.type and values.type(fields.type)
+    local known, type_name = routines[name] or routines[stem], fields.type and values.type(fields.type)
     if not known then
         return calls.not_tuned((type_name or "") .. stem, "not in hone", count)
     elseif fields.type and not type_name then
@@ -130,44 +169,23 @@ function calls.of(fields, decimal_mark)
     end
     type_name = errors.check(known.type or type_name, stem .. " has no type")
     local family, shape = known.family, {}
-    if not table.concat(family.types):find(type_name) then
+    if not lists.has(family.types, type_name) then
         return calls.not_tuned(type_name .. family.routine, "not in hone", count)
     end
-    for _, size in ipairs(known.sizes) do
-        local default = not (is_batched and size == "batch") and DEFAULTS[size] or nil
-        local value = size == "upper" and given("uplo") or given(size) or default
-        shape[size] = errors.check(value, ("%s has no %s"):format(values.shown(name), size))
+    -- A strict family's calls come from a trace, which may be older than its file.
+    local is_strict = family.convention == "strict"
+    for _, argument in ipairs(arguments.of_shape(family.arguments)) do
+        local value = given(argument) or not (is_batched and argument.name == family.batch) and argument.default or nil
+        errors.check(value or is_strict, ("%s has no %s"):format(values.shown(name), argument.name))
+        shape[argument.name] = value
     end
-    errors.check(not (shape.upper and fields.upper) or given("upper") == shape.upper, "uplo and upper disagree")
-    local objection = objection_to(family, shape, given)
+    local objection = is_strict and sizes.objection(family, shape) and "not what its family now declares"
+        or objection_to(family, shape, given)
     if objection then
         return calls.not_tuned(family.routine, objection, count)
     end
     local key = ("%s %s %s"):format(family.routine, type_name, lists.assignments(shape))
     return { key = key, calls = count, family = family, type = type_name, shape = shape }
-end
-
---- A user's family has sizes of any name, so only its own lines of a trace are read.
----@param line string
----@return Call? call nil unless it is of a family that was loaded
-function calls.of_own_family(line)
-    local given, shape = {}, {}
-    for name, value in line:gmatch("%s([%w_]+)=(%S*)") do
-        given[name] = value
-    end
-    local family = lists.find(families, "routine", given.routine)
-    if not (family and family.own) then
-        return nil
-    end
-    for _, size in ipairs(family.arguments) do
-        shape[size.name] = size.limits and given[size.name] and values.number(size.name, given[size.name])
-    end
-    local count = values.number("calls", given.calls or "") + 0.0
-    if sizes.objection(family, shape) or not lists.has(family.types, given.type) then
-        return calls.not_tuned(family.routine, "not what its family now declares", count)
-    end
-    local key = ("%s %s %s"):format(family.routine, given.type, lists.assignments(shape))
-    return { key = key, calls = count, family = family, type = given.type, shape = shape }
 end
 
 return calls

@@ -1,8 +1,8 @@
 -- Puts near-identical calls together where there are too many to tune each.
 
-local lists = require("generator.lists")
-local problems = require("tuning_db.gate.problems")
 local elements = require("generator.elements")
+local lists = require("generator.lists")
+local sizes = require("generator.families.sizes")
 
 local MOST_GROUPS = 100
 
@@ -26,11 +26,8 @@ local groups = {}
 ---@return number bytes
 ---@return number flops
 function groups.work(call)
-    local problem, shape, element = problems[call.family.routine], {}, elements[call.type]
-    for name, size in pairs(call.shape) do
-        shape[name] = size + 0.0
-    end
-    return problem.bytes(shape, element), problem.flops(shape, element)
+    local element = elements[call.type]
+    return 0.0 + sizes.bytes(call.family, call.shape, element), sizes.flops(call.family, call.shape, element)
 end
 
 --- Where, in each size, a cell must end: at the ends of what standard shapes cover, and around those shapes.

@@ -22,7 +22,7 @@ local function pairs_in(text, pattern)
     local found = {}
     for key, value in text:gmatch(pattern) do
         local plain = values.plain(key)
-        if found[plain] and calls.FIELDS[plain] then
+        if found[plain] and calls.vocabulary().fields[plain] then
             errors.fail("%s comes twice; are two lines mixed?", values.shown(key))
         end
         found[plain] = value
@@ -31,12 +31,12 @@ local function pairs_in(text, pattern)
 end
 
 ---@param found table<string, string>
----@param keys string the plain keys that matter in this format
+---@param keys string the plain keys that matter in this format, beside those that families declare
 ---@return CallFields
 local function fields_of(found, keys)
-    local fields = {}
-    for key in keys:gmatch("%S+") do
-        fields[calls.FIELDS[key]] = found[key] or fields[calls.FIELDS[key]]
+    local fields, vocabulary = {}, calls.vocabulary()
+    for _, key in ipairs(lists.extend(lists.extend({}, vocabulary.declared), lists.words(keys))) do
+        fields[vocabulary.fields[key]] = found[key] or fields[vocabulary.fields[key]]
     end
     return fields
 end
@@ -53,7 +53,7 @@ local function read_bench(text)
     -- One option a line, so that a flag does not take the next option for its value.
     local spaced = (" " .. options):gsub("%s+%-%-?(%a[%w_]*)=?", "\n%1 ")
     local found = pairs_in(spaced, "\n(%S+) +(%S*)")
-    local fields = fields_of(found, "f function r precision n m nrhs uplo lda ldb incx batch batchcount")
+    local fields = fields_of(found, "f function r precision")
     local stem = calls.stem(fields.routine or "")
     fields.type = fields.type or calls.is_routine(stem) and found.atype or nil
     local type_name = values.type(fields.type or "")
@@ -79,7 +79,7 @@ local function read_profile(text)
     local body = errors.check(text:match("^[^}]*%f[}]"), "it ends before its '}'")
     local found = pairs_in(body:gsub('"', ""), "%f[%w_]([%w_]+)%s*:%s*([^,%s]*)")
     errors.check(found.callcount, "it has no call_count")
-    return { calls.of(fields_of(found, "rocblasfunction n m lda ldb incx batch batchcount callcount")) }
+    return { calls.of(fields_of(found, "rocblasfunction callcount")) }
 end
 
 ---@param text string
@@ -93,8 +93,11 @@ local function read_trace(text)
     end
     local found = pairs_in(text, "%s([%w_]+)=(%S*)")
     errors.check(found.calls, "it ends before its calls=")
-    local call = calls.of_own_family(text)
-        or calls.of(fields_of(found, "routine type n m nrhs upper rowmajor batch calls"))
+    local fields = {}
+    for name, value in text:gmatch("%s([%w_]+)=(%S*)") do
+        fields[name] = value
+    end
+    local call = calls.of(fields)
     local analysis = (found["function"] or ""):match(".*_analyze$")
     return { analysis and calls.not_tuned(analysis, "timed with the call that follows", call.calls) or call }
 end

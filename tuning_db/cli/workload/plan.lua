@@ -97,7 +97,7 @@ local function tuning_for(errand, standard, rules, baseline)
         covers = around({ shape })
     end
     -- The size class does not depend on the number of items.
-    local item, extent = lists.merge(shape), call.family.extent or ""
+    local item, extent = lists.merge(shape), call.family.batch or ""
     item[extent] = nil
     local class = lists.sort_by(covering(standard, item), function(tuning)
         return claims.volume({ covers = lists.merge(tuning.covers, { [extent] = { 1, 1 } }) })

@@ -43,7 +43,7 @@ local function under_heading(line, separator)
     local sheet, repeated = setmetatable({ separator = separator, ignored = {}, columns = {} }, Sheet), nil
     local headings = split(line, separator) or {}
     for position, heading in ipairs(headings) do
-        local field = calls.FIELDS[values.plain(heading)]
+        local field = calls.vocabulary().fields[values.plain(heading)]
         if field then
             repeated = sheet.columns[field] and field or repeated
             sheet.columns[field] = position
@@ -52,7 +52,7 @@ local function under_heading(line, separator)
         end
     end
     local columns = sheet.columns
-    local has_shapes = columns.routine and (columns.n or columns.batch or columns.type)
+    local has_shapes = columns.routine and #lists.keys(columns) > (columns.calls and 2 or 1)
     if not has_shapes or separator == " " and sheet.ignored[1] then
         return nil
     end
@@ -61,7 +61,7 @@ local function under_heading(line, separator)
     return sheet
 end
 
---- A heading names the routine's column, and n, the batch or the type.
+--- A heading names the routine's column, and a size or the type.
 ---@param line string
 ---@return Sheet?
 function Sheet.of_heading(line)

@@ -1,5 +1,6 @@
 -- Numbers, types and choices, as logs, people and spreadsheets write them. What is not understood is raised.
 
+local choices = require("generator.families.choices")
 local errors = require("tuning_db.support.errors")
 local lists = require("generator.lists")
 
@@ -46,22 +47,10 @@ local TYPES = values.meanings({
     h = "h f16r f16 fp16 half float16 bf16r bf16 bfloat16",
 })
 
-local CHOICES = {
-    upper = values.meanings({ [0] = "0 false no", [1] = "1 true yes" }),
-    uplo = values.meanings({ [0] = "l lower", [1] = "u upper" }),
-}
-CHOICES.row_major = CHOICES.upper
-
 ---@param text string
 ---@return string? name of the element; nil for one that hone does not have
 function values.type(text)
     return TYPES[values.plain(text)]
-end
-
----@param name string
----@return boolean
-function values.is_choice(name)
-    return CHOICES[name] ~= nil
 end
 
 --- Takes the marks out from between groups of three digits.
@@ -81,21 +70,41 @@ local function ungrouped(name, text, decimal_mark)
     return count > 0 and not rest:find(mark, 1, true) and head .. rest or text
 end
 
---- A whole number, or 0 or 1 for a choice.
+---@param name string
+---@param text string
+---@param decimal_mark? string
+---@return integer?
+local function whole_number(name, text, decimal_mark)
+    local digits = #text <= LONGEST_NUMBER and ungrouped(name, text, decimal_mark):gsub(",", ".") or ""
+    local number = digits:find("^[-+]?%d[-+.%deE]*$") and tonumber(digits)
+    local is_exact = math.type(number) == "integer" or number and math.abs(number) <= LARGEST_EXACT
+    return is_exact and math.tointeger(number) or nil
+end
+
 ---@param name string
 ---@param text string
 ---@param decimal_mark? string if it is known
 ---@return integer
 function values.number(name, text, decimal_mark)
-    local digits = #text <= LONGEST_NUMBER and ungrouped(name, text, decimal_mark):gsub(",", ".") or ""
-    local number = digits:find("^[-+]?%d[-+.%deE]*$") and tonumber(digits)
-    local is_exact = math.type(number) == "integer" or number and math.abs(number) <= LARGEST_EXACT
-    local whole = is_exact and math.tointeger(number)
-    local expected = name == "uplo" and "L or U" or CHOICES[name] and "0 or 1" or "a whole number below 2^63"
-    if CHOICES[name] then
-        whole = CHOICES[name][whole and tostring(whole) or text:lower()]
-    end
-    return errors.check(whole or nil, ("%s is '%s'; expected %s"):format(name, values.shown(text), expected))
+    return whole_number(name, text, decimal_mark)
+        or errors.fail("%s is '%s'; expected a whole number below 2^63", name, values.shown(text))
+end
+
+--- The position of an option. Under the name that callers have for it, as in `uplo`, only its words will do; under
+--- another, as in `upper`, it is a number or a truth.
+---@param argument Argument
+---@param name string one of the argument's two
+---@param text string
+---@param decimal_mark? string
+---@return integer
+function values.option(argument, name, text, decimal_mark)
+    local choice, number = assert(argument.choice), whole_number(name, text, decimal_mark)
+    local is_public, word = name == argument.public_name, number and tostring(number) or text
+    local takes_truth = not is_public and argument.public_name and #choice.options == 2
+    local position = choices.position(takes_truth and choices.KNOWN.flag or choice, word)
+    local expected = takes_truth and choices.positions(choice) or choices.expected(choice)
+    return not (is_public and number) and position
+        or errors.fail("%s is '%s'; expected %s", name, values.shown(text), expected)
 end
 
 return values

@@ -41,7 +41,7 @@ void coverage_end(void) {
 
 void __sanitizer_cov_trace_pc(void) {
     unsigned char *after = CALLER, *call = after - sizeof no_op;
-    reached[((uintptr_t)after - observer.code) % MOST_CODE_BYTES] = true;
+    reached[((uintptr_t)after - observer.code) % MOST_CODE_BYTES] |= !observer.is_in_callee;
     if (counts_steps) {
         if (--observer.steps_left == 0)
             observer_give_up();
@@ -51,11 +51,11 @@ void __sanitizer_cov_trace_pc(void) {
 }
 
 bool observer_visit_unreached(line_visitor *visit, void *context) {
-    return observer.kernel &&
-           lines_visit_unreached(observer.kernel->descriptor, reached, sizeof reached, visit, context);
+    return observer.covered &&
+           lines_visit_unreached(observer.covered->descriptor, reached, sizeof reached, visit, context);
 }
 
 void observer_forget_coverage(void) {
-    observer.kernel = NULL;
+    observer.kernel = observer.covered = NULL;
     memset(reached, 0, sizeof reached);
 }

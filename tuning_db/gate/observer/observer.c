@@ -95,6 +95,8 @@ static hone_status launch(struct device *device, const struct kernel *kernel, co
     if (kernel != observer.kernel)
         memset(observer.has_poisoned_stack, 0, sizeof observer.has_poisoned_stack);
     observer.kernel = kernel;
+    observer.is_in_callee = geometry->is_of_callee;
+    observer.covered = geometry->is_of_callee ? observer.covered : kernel;
     observer.block_count = observer.ordering.releases.count = observer.ordering.acquires.count = 0;
     observer.has_atomics = observer.has_fences = false;
     const hone_status status = !add_image(kernel)

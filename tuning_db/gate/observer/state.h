@@ -30,6 +30,8 @@ struct observer {
     struct host_block *block;
 
     const struct kernel *kernel;
+    const struct kernel *covered; /* the last that was no callee's: only that variant's lines are traced */
+    bool is_in_callee;
     uintptr_t code;
     struct executor *executor;
     struct executor_clock *clock;

@@ -1,10 +1,10 @@
 -- Puts what a file holds into an empty database, which is then merged like any other.
 
 local elements = require("generator.elements")
-local families = require("generator.families")
+local families = require("tuning_db.families")
 local lists = require("generator.lists")
 local native = require("native")
-local problems = require("tuning_db.gate.problems")
+local sizes = require("generator.families.sizes")
 local records = require("tuning_db.store.records")
 local space = require("generator.space")
 local targets = require("generator.targets")
@@ -55,10 +55,10 @@ end
 function Intake:problem(given)
     local row = { routine = given.routine, type = given.type, shape = native.encode(given.shape) }
     return self:once("problem " .. native.encode(row), function()
-        local work = {}
+        local work, family = {}, lists.find(families, "routine", given.routine)
         for _, unit in ipairs({ "bytes", "flops" }) do
-            local is_counted, count = pcall((problems[given.routine] or {})[unit], given.shape, elements[given.type])
-            work[unit] = is_counted and count or 0
+            local is_counted, count = pcall(sizes[unit], family, given.shape, elements[given.type])
+            work[unit] = is_counted and count < math.huge and count or 0
         end
         return self.store:run("add_problem", lists.merge(row, work))[1].id
     end)

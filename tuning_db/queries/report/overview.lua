@@ -1,6 +1,6 @@
 -- A device's coverage and failures, with the links to its views.
 
-local families = require("generator.families")
+local families = require("tuning_db.families")
 local lists = require("generator.lists")
 local markup = require("tuning_db.queries.report.markup")
 local parts = require("tuning_db.queries.report.parts")

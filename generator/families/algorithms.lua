@@ -1,0 +1,350 @@
+-- Reads the algorithms of a family file, and its baseline.
+
+local arguments = require("generator.families.arguments")
+local formula = require("generator.formula")
+local lists = require("generator.lists")
+local sandbox = require("generator.families.sandbox")
+
+---@alias Parameter {name: string, values: integer[]}
+---@alias Parameters table<string, integer|string>
+---@alias Shape table<string, integer> values of scalar arguments
+---@alias Ranges table<string, integer[]> the lowest and highest values of scalar arguments
+
+---@class Algorithm
+---@field name string
+---@field kernels table<string, string> by name, each one's template, or its name in the `vendor`'s source
+---@field vendor? VendorKernel in place of templates
+---@field parameters Parameter[] `threads`, the size of a block, is one of them unless `block` gives that
+---@field block? fun(p: table): integer[] of a launch that does not say
+---@field allows? fun(p: table, element: Element, target: Target): boolean
+---@field items_per_block? fun(p: table, target: Target): integer 1 if absent
+---@field serves? fun(p: table): Ranges every shape if absent
+---@field span? fun(p: table, element: Element): integer the columns of a part or a panel, for the gate's cases
+---@field penalty? fun(p: table, element: Element, shape: Shape, target: Target): number the lowest is tried first
+---@field is_small? fun(p: table): boolean compiles so fast that it may share a unit
+---@field loops boolean its kernels cover whatever a clamped grid leaves out
+---@field plan fun(plan: table, p: table, element: Element, target: Target) tells the verbs of generator/variants/plans.lua
+
+local FIELDS = "name parameters allows block grid serves penalty plan kernels span "
+local TEMPLATE_FIELDS = lists.words(FIELDS .. "template items_per_block is_small")
+local VENDOR_FIELDS = lists.words(FIELDS .. "source kernel defines flags includes shared_bytes loops")
+local TAKEN = { algorithm = true, kernel = true, routine = true, element = true, target = true, has = true }
+local MOST_IN_BLOCK, MOST_SPAN = 1 << 20, (1 << 16) - 1
+
+-- Other options could make the compiler run a program or write a file.
+local FLAGS = lists.words(
+    "%-O[0-3] %-std=c%+%+%d%d %-%-?use_fast_math %-ffast%-math %-%-?maxrregcount=%d+ "
+        .. "%-%-?fmad=%l+ %-%-?ftz=%l+ %-ffp%-contract=%l+ %-%-expt%-relaxed%-constexpr %-munsafe%-fp%-atomics"
+)
+
+local algorithms = {}
+
+---@param value any
+---@return integer
+local function positive(value)
+    local whole = type(value) == "number" and math.tointeger(value)
+    return whole and whole >= 1 and whole <= MOST_IN_BLOCK and whole
+        or error(("expected a whole number from 1 to %d, not %s"):format(MOST_IN_BLOCK, value), 0)
+end
+
+--- A check of up to three results, as a list in which the missing ones are 1.
+---@param check fun(value: any): any
+---@return fun(...): any[]
+local function triple(check)
+    return function(x, y, z)
+        if type(x) == "table" and not getmetatable(x) then
+            error("expected x, y, z without braces", 0)
+        end
+        return { check(x), check(y or 1), check(z or 1) }
+    end
+end
+
+---@param p table
+---@return table
+local function view_of(p)
+    return sandbox.view(p, "parameter")
+end
+
+---@param element Element
+---@return table
+local function view_of_type(element)
+    return sandbox.view(element, "fact of the type")
+end
+
+--- Of a twin, those of the target that it stands for: it must be the same variant.
+---@param target Target
+---@return table
+local function view_of_target(target)
+    target = target.original or target
+    return sandbox.view({
+        backend = target.backend,
+        wave = target.wave,
+        shared_bytes = target.shared_bytes,
+        registers = target.registers,
+        max_threads = target.max_threads,
+    }, "fact of the target")
+end
+
+--- What a family's code may know of the variant's type and target.
+---@param element Element
+---@param target Target
+---@return table element
+---@return table target
+function algorithms.facts(element, target)
+    return view_of_type(element), view_of_target(target)
+end
+
+---@param list Declared
+---@param position integer
+---@return Parameter
+local function read_parameter(list, position)
+    local declared = list:record(position)
+    declared:only({ "name", "values" })
+    local name = declared:get("name", "name")
+    for earlier = 0, position - 1 do
+        if TAKEN[name] or earlier > 0 and list.fields[earlier].name == name then
+            declared:fail("name", "the name %s is taken", name)
+        end
+    end
+    local values = declared:list("values", function(inner, place)
+        return inner:get(place, name == "threads" and "count" or "whole")
+    end)
+    return { name = name, values = lists.unique(values) }
+end
+
+---@param macros any
+---@return table<string, string|number>
+local function checked_macros(macros)
+    for name, value in pairs(type(macros) == "table" and macros or { macros }) do
+        local is_text = type(value) == "string" and not value:find("[\n\\]") or type(value) == "number"
+        if not (type(name) == "string" and name:find("^[%a_][%w_]*$") and is_text) then
+            error('expected macros by name, as in { TYPE = "float", RADIUS = 2 }', 0)
+        end
+    end
+    return macros
+end
+
+---@param declared Declared
+---@param sources Sources
+---@return VendorKernel
+local function read_vendor(declared, sources)
+    local flags = declared:texts("flags")
+    for _, flag in ipairs(flags) do
+        if
+            not lists.map(FLAGS, function(pattern)
+                return flag:find("^" .. pattern .. "$")
+            end)[1]
+        then
+            declared:fail("flags", "%s is not among the flags that a family may pass; macros go into `defines`", flag)
+        end
+    end
+    local includes = lists.map(declared:texts("includes"), function(name)
+        return sources:directory(declared, "includes", name)
+    end)
+    local defines = declared:get("defines", "table|function?") or {}
+    local compute = type(defines) == "function" and declared:callback("defines", checked_macros)
+    local is_right, mistake = pcall(checked_macros, compute and {} or defines)
+    if not is_right then
+        declared:fail("defines", "%s", mistake)
+    end
+    local source = sources:read_c(declared, "source", includes)
+    return {
+        path = source.name,
+        text = source.text,
+        flags = flags,
+        includes = source.includes,
+        defines = function(p, element)
+            return compute and compute(view_of(p), view_of_type(element)) or defines
+        end,
+    }
+end
+
+---@param declared Declared
+---@param list Argument[]
+---@return (fun(p: table): Ranges)?
+local function read_serves(declared, list)
+    local serves = declared:callback("serves", function(ranges)
+        local copy = {}
+        for name, range in pairs(type(ranges) == "table" and ranges or { ranges }) do
+            local size = lists.find(arguments.of_shape(list), "name", name)
+            local low, high = table.unpack(type(range) == "table" and lists.map(range, math.tointeger) or {})
+            copy[name] = size and high and { low, high } or error("expected ranges by size, as in { n = { 1, 64 } }", 0)
+        end
+        return copy
+    end)
+    return serves and function(p)
+        return serves(view_of(p))
+    end
+end
+
+---@param declared Declared
+---@param key any
+---@return string
+local function read_kernel_name(declared, key)
+    local kernel = declared:get(key, "string")
+    if not (kernel:find("^[%a_][%w_:]*$") or kernel:find("^[%a_][%w_:]*<[^\n;]*>$")) then
+        declared:fail(key, "expected `%s` to be the name of a __global__ function, as in scale or scale<float>", key)
+    end
+    return kernel
+end
+
+--- A lone kernel has no name.
+---@param declared Declared
+---@param is_vendor boolean
+---@return table<string, string>
+local function read_kernels(declared, is_vendor)
+    local only = is_vendor and "kernel" or "template"
+    ---@param holder Declared
+    ---@param key string
+    ---@return string
+    local function read(holder, key)
+        return is_vendor and read_kernel_name(holder, key) or declared.sources:add_template(holder, key)
+    end
+    if not declared.fields.kernels then
+        return { [""] = read(declared, only) }
+    elseif declared.fields[only] or not declared.fields.plan then
+        declared:fail("kernels", "`kernels` need a `plan`, and stand in place of a `%s`", only)
+    end
+    local named, kernels = declared:record("kernels"), {}
+    for name in pairs(named.fields) do
+        if type(name) ~= "string" or not name:find("^%l[%l%d_]*$") or #name > 23 then
+            declared:fail("kernels", 'expected kernels by name, as in { update = "update.kc" }')
+        end
+        kernels[name] = read(named, name)
+    end
+    return kernels
+end
+
+--- One launch. Without a `grid`, each block takes `items_per_block` of the family's `extent`.
+---@param declared Declared
+---@param algorithm Algorithm
+---@param list Argument[]
+---@param extent? string
+---@return fun(plan: table, p: table, element: Element, target: Target)
+local function read_launch(declared, algorithm, list, extent)
+    local sizes = arguments.unknown_sizes(list)
+    local grid = declared:callback(
+        "grid",
+        triple(function(blocks)
+            return formula.of(blocks) and blocks
+        end)
+    )
+    local shared_bytes = declared:callback("shared_bytes", function(bytes)
+        return formula.of(bytes) and bytes
+    end)
+    if not grid and not extent then
+        local objection = "%s needs a `grid`: function(p, size) return math.ceil(size.n / p.threads) end"
+        declared:fail("name", objection, algorithm.name)
+    end
+    return function(plan, p, element, target)
+        local items = algorithm.items_per_block and algorithm.items_per_block(p, target) or 1
+        local facts = { algorithms.facts(element, target) }
+        plan.launch({
+            grid = grid and grid(view_of(p), sizes, table.unpack(facts)) or formula.math.ceil(sizes[extent] / items),
+            shared_bytes = shared_bytes and shared_bytes(view_of(p), sizes, table.unpack(facts)),
+            is_required = true,
+        })
+    end
+end
+
+---@param declared Declared
+---@param list Argument[]
+---@return fun(plan: table, p: table, element: Element, target: Target)
+local function read_plan(declared, list)
+    local body, sizes = assert(declared:callback("plan", function() end)), arguments.unknown_sizes(list, true)
+    for _, key in ipairs({ "grid", "shared_bytes" }) do
+        if declared.fields[key] then
+            declared:fail(key, "with a `plan`, each launch has its own `%s`", key)
+        end
+    end
+    return function(plan, p, element, target)
+        body(sandbox.view(plan, "part of a plan"), view_of(p), sizes, algorithms.facts(element, target))
+    end
+end
+
+---@param verdict any
+---@return boolean
+local function truth(verdict)
+    return type(verdict) ~= "boolean" and error(("expected true or false, not %s"):format(verdict), 0) or verdict
+end
+
+---@param declared Declared
+---@param list Argument[]
+---@param extent? string
+---@return Algorithm
+function algorithms.read(declared, list, extent)
+    local is_vendor = declared.fields.source ~= nil
+    declared:only(is_vendor and VENDOR_FIELDS or lists.extend({ "source" }, TEMPLATE_FIELDS))
+    local allows, is_small = declared:callback("allows", truth), declared:callback("is_small", truth)
+    local block, items_per_block =
+        declared:callback("block", triple(positive)), declared:callback("items_per_block", positive)
+    local span = declared:callback("span", function(columns)
+        return positive(columns) <= MOST_SPAN and positive(columns) or error("expected at most " .. MOST_SPAN, 0)
+    end)
+    local penalty = declared:callback("penalty", function(guess)
+        return type(guess) == "number" and guess or error("expected a number", 0)
+    end)
+    local algorithm = {
+        name = declared:get("name", "name"):lower(),
+        kernels = read_kernels(declared, is_vendor),
+        vendor = is_vendor and read_vendor(declared, declared.sources) or nil,
+        loops = not is_vendor or declared:get("loops", "boolean?") or false,
+        parameters = declared:list("parameters", read_parameter, true),
+        serves = read_serves(declared, list),
+        allows = allows and function(p, element, target)
+            return allows(view_of(p), algorithms.facts(element, target))
+        end,
+        is_small = is_small and function(p)
+            return is_small(view_of(p))
+        end,
+        block = block and function(p)
+            return block(view_of(p))
+        end,
+        items_per_block = items_per_block and function(p, target)
+            return items_per_block(view_of(p), view_of_target(target))
+        end,
+        span = span and function(p, element)
+            return span(view_of(p), view_of_type(element))
+        end,
+        penalty = penalty and function(p, element, shape, target)
+            return penalty(view_of(p), view_of_type(element), sandbox.view(shape, "size"), view_of_target(target))
+        end,
+    }
+    if not block and not lists.find(algorithm.parameters, "name", "threads") then
+        declared:fail("parameters", "%s needs a parameter called threads, or a function `block`", algorithm.name)
+    end
+    algorithm.plan = declared.fields.plan and read_plan(declared, list) or read_launch(declared, algorithm, list, extent)
+    return algorithm
+end
+
+--- What it leaves out is the first that is listed.
+---@param family Declared
+---@param list Algorithm[]
+---@return Parameters
+function algorithms.read_baseline(family, list)
+    local declared = family:inner(family:get("baseline", "table?") or {}, "baseline")
+    local algorithm =
+        assert(lists.find(list, "name", declared:choice("algorithm", lists.pluck(list, "name"), list[1].name)))
+    local baseline = { algorithm = algorithm.name }
+    declared:only(lists.extend({ "algorithm" }, lists.pluck(algorithm.parameters, "name")))
+    for _, parameter in ipairs(algorithm.parameters) do
+        local value = declared:get(parameter.name, "whole?") or parameter.values[1]
+        if not lists.has(parameter.values, value) then
+            local listed = table.concat(parameter.values, ", ")
+            declared:fail(
+                parameter.name,
+                "the baseline's %s is %d, which is not among %s",
+                parameter.name,
+                value,
+                listed
+            )
+        end
+        baseline[parameter.name] = value
+    end
+    if algorithm.serves and next(algorithm.serves(baseline)) then
+        declared:fail(nil, "the baseline must serve every size, but %s has `serves`", algorithm.name)
+    end
+    return baseline
+end
+
+return algorithms

@@ -1,0 +1,342 @@
+-- A variant's plan. Its algorithm's function runs once, on unknown sizes, and the verbs that it calls are recorded as
+-- the actions of runtime/base/pack.h.
+
+local arguments = require("generator.families.arguments")
+local errors = require("generator.errors")
+local formula = require("generator.formula")
+local lists = require("generator.lists")
+local names = require("generator.names")
+local operands = require("generator.variants.plan_operands")
+local sandbox = require("generator.families.sandbox")
+local value_types = require("generator.value_types")
+
+-- As in pack.h. The facts are the last slots of a frame, here counted from 1.
+local MOST_ACTIONS, FIRST_FACT = 256, 60
+local FACTS = { "threads", "items_per_block", "span", "blocks_per_unit", "units" }
+
+local LAUNCH_FIELDS = lists.words("kernel grid block shared_bytes with is_required")
+local WORKSPACE_FIELDS = lists.words("type rows columns count")
+local WORKSPACE_TYPES = lists.words("element real float double byte int index bytes")
+
+---@class PlanKernel
+---@field name string "" for an algorithm's only one
+---@field block integer[]
+---@field takes Argument[] after the family's
+---@field loops boolean
+---@field is_required boolean
+---@field symbol? string in the code object, once that is built
+
+---@class Action
+---@field verb string
+---@field target integer from 0
+---@field length integer
+---@field formulas Formula[]
+
+---@class Plan
+---@field kernels PlanKernel[]
+---@field actions Action[]
+---@field callees {routine: string, type: string, signature?: integer}[]
+---@field rehearsed integer
+
+---@class Recorder
+---@field variant Variant
+---@field plan Plan
+---@field slots integer that are taken
+---@field depth integer of loops
+local Recorder = {}
+Recorder.__index = Recorder
+
+---@param fields any
+---@param known string[]
+---@return table
+local function only(fields, known)
+    for key in pairs(type(fields) == "table" and fields or { fields }) do
+        if not lists.has(known, key) then
+            error(("unknown field `%s`; %s"):format(key, names.advice(tostring(key), known)), 0)
+        end
+    end
+    return fields
+end
+
+--- A number or a size stands for itself, 1, 1.
+---@param value any
+---@return any[]
+local function triple(value)
+    local list = type(value) == "table" and not getmetatable(value) and value or { value }
+    return { list[1] or error("a launch needs a `grid`", 0), list[2] or 1, list[3] or 1 }
+end
+
+---@param verb string
+---@param target integer
+---@param values any[]
+---@return Action
+function Recorder:add(verb, target, values)
+    local action = { verb = verb, target = target, length = 0, formulas = lists.map(values, formula.of) }
+    table.insert(self.plan.actions, action)
+    return #self.plan.actions <= MOST_ACTIONS and action or error("the plan has too many steps: use plan.loop", 0)
+end
+
+---@param verb string
+---@param values any[]
+---@return any value of the new slot that the action sets
+---@return Action
+function Recorder:set(verb, values)
+    self.slots = self.slots + 1
+    if self.slots >= FIRST_FACT then
+        error("the plan and the arguments together have too many values", 0)
+    end
+    return formula.argument(self.slots), self:add(verb, self.slots - 1, values)
+end
+
+---@param count any
+---@param body fun(turn: any)
+function Recorder:loop(count, body)
+    local slots, turn, action = self.slots, self:set("repeat", { count })
+    local first = #self.plan.actions
+    self.depth = self.depth + 1
+    body(turn)
+    self.depth, self.slots, action.length = self.depth - 1, slots, #self.plan.actions - first
+end
+
+---@param verb "reserve"|"counters"
+---@param amount any
+---@param meaning table
+---@return table handle
+function Recorder:reserve(verb, amount, meaning)
+    if self.depth > 0 then
+        error("scratch memory is reserved once, outside plan.loop and plan.when", 0)
+    end
+    local address = self:set(verb, { amount })
+    self.plan.rehearsed = #self.plan.actions
+    return operands.handle(lists.merge({ address = address, leading = 1, stride = 0, indirect = 0 }, meaning))
+end
+
+---@param fields table
+---@return table handle
+function Recorder:workspace(fields)
+    local type_name = only(fields, WORKSPACE_FIELDS).type or "element"
+    if not lists.has(WORKSPACE_TYPES, type_name) then
+        error(("%q is no type; %s"):format(type_name, names.advice(tostring(type_name), WORKSPACE_TYPES)), 0)
+    end
+    local rows, held = fields.rows or 1, value_types(type_name, self.variant.element) or { bytes = 1 }
+    local stride = rows * (fields.columns or 1)
+    return self:reserve("reserve", stride * (fields.count or 1) * held.bytes, { type = type_name, leading = rows, stride = stride })
+end
+
+--- What a kernel takes beside the family's arguments, in the order of their names.
+---@param with table<string, any>
+---@return Argument[]
+---@return any[] values
+function Recorder:extras(with)
+    local takes, values = {}, {}
+    for i, name in ipairs(lists.keys(with)) do
+        local array = operands.meaning(with[name])
+        if type(name) ~= "string" or not name:find("^%a[%w_]*$") or lists.find(self.variant.family.arguments, "name", name) then
+            error(("`with` has '%s', which is taken or no name"):format(name), 0)
+        elseif array and array.indirect ~= 0 then
+            error(("`%s` may be an array of pointers, so the kernel must find its items itself"):format(name), 0)
+        end
+        takes[i] = { name = name, type = array and array.type, direction = array and "inout" }
+        values[i] = array and array.address or with[name]
+    end
+    return takes, values
+end
+
+--- A template's launch has one dimension.
+---@param launch table
+---@return any[] grid
+---@return integer[] block
+function Recorder:geometry(launch)
+    local variant = self.variant
+    local algorithm, grid = variant.algorithm, triple(launch.grid)
+    local block = triple(launch.block or algorithm.block and algorithm.block(variant.parameters) or variant.threads)
+    local threads = math.tointeger(block[1] * block[2] * block[3])
+    if not threads or math.min(table.unpack(block)) < 1 or threads > variant.target.max_threads then
+        error(("a `block` has from 1 to %d threads, whatever the sizes"):format(variant.target.max_threads), 0)
+    elseif algorithm.vendor then
+        return grid, block
+    elseif launch.shared_bytes then
+        error("a template declares its shared memory itself, with HONE_SHARED", 0)
+    end
+    return { grid[1] * grid[2] * grid[3], 1, 1 }, { threads, 1, 1 }
+end
+
+---@param kernel PlanKernel
+---@return string
+local function outline_of(kernel)
+    return table.concat(lists.extend(lists.extend(lists.pluck(kernel.takes, "name"), lists.pluck(kernel.takes, "type")), kernel.block), " ")
+end
+
+---@param launch table
+function Recorder:launch(launch)
+    local algorithm, kernels = self.variant.algorithm, self.plan.kernels
+    local name = only(launch, LAUNCH_FIELDS).kernel or ""
+    if not algorithm.kernels[name] then
+        error(("there is no kernel '%s'; %s"):format(name, names.advice(tostring(name), lists.keys(algorithm.kernels))), 0)
+    end
+    local takes, values = self:extras(launch.with or {})
+    local grid, block = self:geometry(launch)
+    local kernel = { name = name, block = block, takes = takes, loops = algorithm.loops, is_required = launch.is_required or false }
+    local position = 1
+    while kernels[position] and kernels[position].name ~= name do
+        position = position + 1
+    end
+    if kernels[position] and outline_of(kernels[position]) ~= outline_of(kernel) then
+        error("all launches of a kernel must have the same `block`, and the same names in `with`", 0)
+    end
+    kernels[position] = kernel
+    local action = self:add("launch", position - 1, lists.extend(lists.extend(grid, { launch.shared_bytes or 0 }), values))
+    action.length = #arguments.given(self.variant.family.arguments)
+end
+
+---@param routine string
+---@param given table<string, any>
+function Recorder:call(routine, given)
+    local variant, callees = self.variant, self.plan.callees
+    local callee = variant.family.find(routine)
+    if not callee or not lists.has(callee.types, variant.element.name) or callee.declarations then
+        error(("there is no family %s in type %s to call; one of your own needs its --family"):format(routine, variant.element.name), 0)
+    elseif callee.routine == variant.family.routine and variant.is_baseline then
+        error("the baseline must not call its own family", 0)
+    end
+    local position = 1
+    while callees[position] and callees[position].routine ~= routine do
+        position = position + 1
+    end
+    callees[position] = { routine = routine, type = variant.element.name }
+    self:add("call", position - 1, {}).formulas = operands.bind(callee, given, variant.element)
+end
+
+--- What a family's code gets. docs/families.md describes each.
+---@return table
+function Recorder:verbs()
+    return {
+        units = formula.argument(FIRST_FACT + #FACTS - 1),
+        arguments = sandbox.view(operands.of_call(self.variant.family.arguments), "array or number"),
+        let = function(value)
+            return type(value) == "number" and value or (self:set("let", { value }))
+        end,
+        parts = function(items, columns, span, blocks_per_unit)
+            return (self:set("split", { items, columns, span, blocks_per_unit or 0 }))
+        end,
+        workspace = function(fields)
+            return self:workspace(fields)
+        end,
+        counters = function(count)
+            return self:reserve("counters", count, { type = "counters" })
+        end,
+        loop = function(count, body)
+            self:loop(count, body)
+        end,
+        when = function(truth, body)
+            self:loop(truth, body)
+        end,
+        part = function(array, row, column)
+            return operands.part(array, self.variant.element, row, column or 0)
+        end,
+        clear = function(array, bytes)
+            local meaning = operands.meaning(array)
+            self:add("clear", 0, { meaning and meaning.indirect == 0 and meaning.address or error("expected an array in one piece", 0), bytes })
+        end,
+        launch = function(launch)
+            self:launch(launch)
+        end,
+        call = function(routine, given)
+            self:call(routine, given)
+        end,
+    }
+end
+
+local plans = {}
+
+--- Only a plan with one step on the device can be refused at that step without harm.
+---@param plan Plan
+---@return boolean
+local function needs_whole_rehearsal(plan)
+    local steps = lists.filter(plan.actions, function(action)
+        return action.verb == "launch" or action.verb == "clear" or action.verb == "repeat"
+    end)
+    return #steps > 1 or plan.callees[1] ~= nil
+end
+
+---@param variant Variant
+---@param tell fun(verbs: table, recorder: Recorder)
+---@return Plan
+function plans.record(variant, tell)
+    local plan = { kernels = {}, actions = {}, callees = {}, rehearsed = 0 }
+    local recorder = setmetatable({ variant = variant, plan = plan, slots = #variant.family.arguments, depth = 0 }, Recorder)
+    tell(recorder:verbs(), recorder)
+    plan.rehearsed = needs_whole_rehearsal(plan) and #plan.actions or plan.rehearsed
+    return plan
+end
+
+--- The variant's own facts as unknowns, for a plan that serves many variants.
+---@return table<string, any>
+function plans.facts()
+    local facts = {}
+    for i, name in ipairs(FACTS) do
+        facts[name] = formula.argument(FIRST_FACT + i - 1)
+    end
+    return facts
+end
+
+--- The same for equal plans.
+---@param plan Plan
+---@return string
+function plans.key(plan)
+    local words = lists.pluck(plan.callees, "routine")
+    for _, kernel in ipairs(plan.kernels) do
+        table.insert(words, ("%s %s %s %s"):format(kernel.name, outline_of(kernel), kernel.loops, kernel.is_required))
+    end
+    for _, action in ipairs(plan.actions) do
+        local formulas = table.concat(lists.map(action.formulas, formula.key), ",")
+        table.insert(words, ("%s %d %d %s"):format(action.verb, action.target, action.length, formulas))
+    end
+    return table.concat(words, ";")
+end
+
+---@type table<Variant, Plan>
+local recorded = setmetatable({}, { __mode = "k" })
+
+---@param variant Variant
+---@return Plan
+function plans.of(variant)
+    recorded[variant] = recorded[variant]
+        or plans.record(variant, function(verbs)
+            variant.algorithm.plan(verbs, variant.parameters, variant.element, variant.target)
+        end)
+    if not recorded[variant].kernels[1] then
+        errors.fail("the plan of %s launches no kernel of its own", variant.name)
+    end
+    return recorded[variant]
+end
+
+--- The blocks of the largest launch and of all together, with a loop's first turn standing for the others. A call
+--- counts for a block.
+---@param plan Plan
+---@param values number[] of the arguments
+---@return number largest
+---@return number total
+function plans.blocks(plan, values)
+    local frame, largest, total, turns = lists.merge(values, { [FIRST_FACT + #FACTS - 1] = 1 }), 0, 0, {}
+    for i, action in ipairs(plan.actions) do
+        local repeats, results = turns[i] or 1, {}
+        for j = 1, math.min(#action.formulas, action.verb == "call" and 0 or 3) do
+            results[j] = formula.evaluate(action.formulas[j], frame)
+        end
+        if action.verb == "launch" or action.verb == "call" then
+            local blocks = repeats > 0 and (results[1] or 1) * (results[2] or 1) * (results[3] or 1) or 0
+            largest, total = math.max(largest, blocks), total + repeats * blocks
+        elseif action.verb == "repeat" then
+            for inner = i + 1, i + action.length do
+                turns[inner] = repeats * math.max(results[1], 0)
+            end
+            frame[action.target + 1] = 0
+        elseif action.verb ~= "clear" then
+            frame[action.target + 1] = action.verb == "split" and math.max(1, -(-results[2] // results[3])) or results[1]
+        end
+    end
+    return largest, total
+end
+
+return plans

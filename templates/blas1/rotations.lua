@@ -1,0 +1,41 @@
+-- What the rotations of vectors share: one kernel, with the rotation in each family's header.
+
+local vectors = import("vectors.lua")
+
+local TEMPLATE = "../blas1/rotate.kc"
+
+local split = {
+    name = "split",
+    template = TEMPLATE,
+    parameters = {
+        { name = "packs", values = { 1, 2, 4 } },
+        vectors.STREAMING,
+        { name = "threads", values = { 64, 128, 256, 512 } },
+    },
+    span = vectors.span,
+    -- Parts share nothing, so each gets a single turn.
+    plan = function(plan, p, size, element)
+        local parts = plan.parts(size.batch, size.n, vectors.span(p, element))
+        plan.launch({ grid = size.batch * parts, with = { parts = parts } })
+    end,
+    penalty = vectors.distance_from({ threads = 128, packs = 1, streaming = 1 }),
+    is_small = vectors.always,
+}
+
+---@param rotation table[] the arguments that give it
+---@param own table the rest of the family
+---@return table
+return function(rotation, own)
+    local arguments = { { name = "n" }, vectors.operand("x", "inout"), vectors.operand("y", "inout") }
+    return lists.merge(vectors.FAMILY, {
+        arguments = lists.extend(lists.extend(arguments, rotation), { { name = "batch" } }),
+        headers = { "../blas1/vector.h", own.routine .. ".h" },
+        algorithms = { split, vectors.wave(TEMPLATE) },
+        baseline = { algorithm = "split", packs = 1, streaming = 0, threads = 256 },
+        shapes = vectors.shapes,
+        flops = vectors.flops(6, 20),
+
+        judge = { "../blas1/judge/rotations.c", "../blas1/judge/vector_inputs.c" },
+        cases = "../blas1/rotation_cases.lua",
+    }, own)
+end

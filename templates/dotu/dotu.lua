@@ -1,0 +1,11 @@
+-- The dot product of complex vectors.
+
+local reduction = import("../blas1/reductions.lua")
+local vectors = import("../blas1/vectors.lua")
+
+return reduction({ result = "element", operation = { "../blas1/dot.kc", "../blas1/sums.h" } }, {
+    routine = "dotu",
+    doc = "Like dot, for complex vectors.",
+    types = { "c", "z" },
+    flops = vectors.flops(2, 8),
+})

@@ -1,1 +1,0 @@
-target_sources(hone_tuning PRIVATE answers.c bindings.c inputs.c problem.c tallies.c)

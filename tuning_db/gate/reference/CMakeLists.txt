@@ -1,0 +1,1 @@
+target_sources(hone_tuning PRIVATE answers.c bindings.c inputs.c comparison.c tallies.c)

@@ -1,0 +1,69 @@
+-- The families that plans call. They are tuned before their callers, which are then timed with their winners.
+
+local lists = require("generator.lists")
+local native = require("native")
+local plans = require("generator.variants.plans")
+local space = require("generator.space")
+
+local callees = {}
+
+--- One variant of each algorithm stands for the others.
+---@param workload Workload
+---@return string[] routines other than its own
+local function called_by(workload)
+    local routines, is_seen = {}, {}
+    for _, variant in ipairs(assert(workload.variants)) do
+        if not is_seen[variant.algorithm] then
+            lists.extend(routines, lists.pluck(plans.of(variant).callees, "routine"))
+        end
+        is_seen[variant.algorithm] = true
+    end
+    return lists.filter(routines, function(routine)
+        return routine ~= workload.family.routine
+    end)
+end
+
+--- Groups, each of which calls only those before it. Families that call each other share one.
+---@param workloads Workload[]
+---@return Workload[][]
+function callees.first(workloads)
+    local ready, waiting, routines = {}, {}, lists.pluck(lists.pluck(workloads, "family"), "routine")
+    for _, workload in ipairs(workloads) do
+        local must_wait = lists.filter(called_by(workload), function(routine)
+            return lists.has(routines, routine)
+        end)[1]
+        table.insert(must_wait and waiting or ready, workload)
+    end
+    return ready[1] and waiting[1] and lists.extend({ ready }, callees.first(waiting)) or { workloads }
+end
+
+---@param rule CalleeRule
+---@return number
+local function volume(rule)
+    local logarithm = 0
+    for _, argument in ipairs(rule.variant.family.arguments) do
+        local range = rule.covers[argument.name] or { 0, math.maxinteger }
+        logarithm = logarithm + math.log(1.0 + range[2] - range[1])
+    end
+    return logarithm
+end
+
+--- For a builder: a family's winners on the run's device as its rounds began, the narrowest first.
+---@param run TuningRun
+---@return fun(family: Family, element: Element, target: Target): CalleeRule[]
+function callees.winners(run)
+    local spaces = {}
+    return function(family, element, target)
+        local key = element.name .. family.routine
+        spaces[key] = spaces[key] or space.variants(family, element.name, target)
+        local rules = lists.map(run.earlier_winners or {}, function(winner)
+            local is_here = winner.device == run.ledger.device_name and winner.type .. winner.routine == key
+            local variant = is_here and lists.find(spaces[key], "name", winner.name)
+            local is_current = variant and run.builder:identify(variant) == winner.variant
+            return is_current and { variant = variant, covers = native.decode(winner.covers) } or nil
+        end)
+        return lists.sort_by(rules, volume)
+    end
+end
+
+return callees
