@@ -180,7 +180,7 @@ static hone_status call(struct activation *active, const struct pack_action *act
                     declaration_derive(&declared, frame) == PACK_NONE;
     if (is_valid && !declaration_has_work(&declared, frame))
         return HONE_SUCCESS;
-    FOR_EACH_BIT(i, declared.sizes) {
+    FOR_EACH_BIT (i, declared.sizes) {
         const struct argument_recipe *limits = &declared.recipes[i];
         const int64_t size = frame[i].scalar;
         is_valid = is_valid && size >= limits->least && size <= limits->most && size % limits->multiple == 0;

@@ -179,9 +179,9 @@ struct trace_shape trace_shape_of(const char *function, const struct declaration
                                   const union argument *arguments) {
     struct trace_shape shape = {function, declared->family->routine, declared->family->type, {{0}}};
     size_t taken = 0;
-    FOR_EACH_BIT(i, declared->sizes | declared->choices)
-    if (taken < TRACE_MOST_SIZES)
-        shape.sizes[taken++] = (struct trace_size){declared->arguments[i].name, arguments[i].scalar};
+    FOR_EACH_BIT (i, declared->sizes | declared->choices)
+        if (taken < TRACE_MOST_SIZES)
+            shape.sizes[taken++] = (struct trace_size){declared->arguments[i].name, arguments[i].scalar};
     return shape;
 }
 

@@ -3,11 +3,12 @@
 # Up to a minute or so each: CI runs these too.
 set(slow_tests
   barriers code_objects conversions_gate cuda_source exchange family_file gate gpus hip_launch hip_source hip_tuning
-  install level1_gate merge netlib own_cases own_gate own_identity own_space planted_bugs records released_templates
-  report_page rounding shards shipping solvers_gate tutorial vendor_times workload_tuning)
+  install level1_gate merge netlib new_routine own_cases own_gate own_identity own_space plans planted_bugs
+  rebuilt_routine records released_templates report_page rounding shards shipping solvers_gate tutorial vendor_times
+  workload_tuning)
 
 # Minutes each, or with daemons of their own: only `./run test --all` runs these.
-set(long_tests hip_versions mutation occupancy planted slurm slurm_gpus survival whole_library)
+set(long_tests hip_versions mutation occupancy planted released_packs slurm slurm_gpus survival whole_library)
 
 # What CI runs again under the sanitizers, beside every test that is written in C.
 set(sanitized_tests accesses packs shipped_library workload_fuzz)

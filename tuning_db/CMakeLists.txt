@@ -33,7 +33,7 @@ set_source_files_properties(bindings/programs.c PROPERTIES
   COMPILE_DEFINITIONS HONE_INSTALLED_LIBRARIES="${installed_libraries}")
 target_link_libraries(hone_tuning PUBLIC
   hone_runtime hone_vendors hone_search ${LUA_LIBRARY} ${JANSSON_LIBRARY} ${CSV_LIBRARY}
-  ${MSGPACK_LIBRARY} PkgConfig::SQLITE PkgConfig::OPENBLAS ZLIB::ZLIB)
+  ${MSGPACK_LIBRARY} PkgConfig::SQLITE PkgConfig::OPENBLAS)
 add_subdirectory(gate/observer)
 add_subdirectory(gate/reference)
 

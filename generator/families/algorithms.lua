@@ -23,7 +23,7 @@ local sandbox = require("generator.families.sandbox")
 ---@field penalty? fun(p: table, element: Element, shape: Shape, target: Target): number the lowest is tried first
 ---@field is_small? fun(p: table): boolean compiles so fast that it may share a unit
 ---@field loops boolean its kernels cover whatever a clamped grid leaves out
----@field plan fun(plan: table, p: table, element: Element, target: Target) tells the verbs of generator/variants/plans.lua
+---@field plan fun(plan: table, p: table, element: Element, target: Target) calls the verbs of a plan
 
 local FIELDS = "name parameters allows block grid serves penalty plan kernels span "
 local TEMPLATE_FIELDS = lists.words(FIELDS .. "template items_per_block is_small")
@@ -313,7 +313,8 @@ function algorithms.read(declared, list, extent)
     if not block and not lists.find(algorithm.parameters, "name", "threads") then
         declared:fail("parameters", "%s needs a parameter called threads, or a function `block`", algorithm.name)
     end
-    algorithm.plan = declared.fields.plan and read_plan(declared, list) or read_launch(declared, algorithm, list, extent)
+    algorithm.plan = declared.fields.plan and read_plan(declared, list)
+        or read_launch(declared, algorithm, list, extent)
     return algorithm
 end
 

@@ -81,8 +81,7 @@ local function read_number(declared)
         return whole or value
     end
     local value = read(declared, "value")
-    local values = declared.fields.values and declared:list("values", read)
-        or usual_values(value, IS_WHOLE[type_name])
+    local values = declared.fields.values and declared:list("values", read) or usual_values(value, IS_WHOLE[type_name])
     local others = lists.filter(lists.unique(values), function(other)
         return other ~= value
     end)
@@ -115,7 +114,13 @@ local function read_size(declared, convention)
     end
     limits.least = convention ~= "strict" and not fields.least and 0 or limits.least
     local default = declared:get("default", "count?")
-    return { by_value = true, type = type_name, limits = limits, default = default, empties = convention == "level1" or nil }
+    return {
+        by_value = true,
+        type = type_name,
+        limits = limits,
+        default = default,
+        empties = convention == "level1" or nil,
+    }
 end
 
 ---@param declared Declared
@@ -154,7 +159,8 @@ function arguments.unknown_sizes(list, with_all)
     local sizes = {}
     for position, argument in ipairs(list) do
         local is_whole = not (argument.direction or argument.formula) and (IS_WHOLE[argument.type or "index"] or false)
-        sizes[argument.name] = (argument.limits or argument.choice or with_all and is_whole) and formula.argument(position)
+        sizes[argument.name] = (argument.limits or argument.choice or with_all and is_whole)
+                and formula.argument(position)
             or nil
     end
     return sandbox.view(sizes, "size")
@@ -273,7 +279,10 @@ local function read_listed(family, facts)
             local step = argument[key]
             if step and not lists.has(listed, step) then
                 local is_named_after = public and step == "stride_" .. name
-                table.insert(list, { name = step, public_name = is_named_after and "stride_" .. public or nil, limits = {} })
+                table.insert(
+                    list,
+                    { name = step, public_name = is_named_after and "stride_" .. public or nil, limits = {} }
+                )
                 table.insert(listed, step)
             end
         end

@@ -16,7 +16,8 @@ local PROTOCOL = { "checks/protocol.h", "checks/verdict.kc" }
 ---@return Family
 local function with_one_variant(template, plan, family)
     local parameters = { { name = "threads", values = { 128 } } }
-    family.algorithms = { { name = "plain", kernels = { [""] = template }, parameters = parameters, plan = plan, loops = true } }
+    family.algorithms =
+        { { name = "plain", kernels = { [""] = template }, parameters = parameters, plan = plan, loops = true } }
     family.baseline, family.convention, family.in_type = { algorithm = "plain" }, "strict", {}
     for _, type_name in ipairs(family.types) do
         family.in_type[type_name] = {}

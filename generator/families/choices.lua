@@ -25,7 +25,10 @@ local choices = {}
 --- The values are rocBLAS's, and the positions cuBLAS's.
 ---@type table<string, Choice>
 choices.KNOWN = {
-    fill = { type = "hone_fill", options = { option("HONE_LOWER", 122, "l lower"), option("HONE_UPPER", 121, "u upper") } },
+    fill = {
+        type = "hone_fill",
+        options = { option("HONE_LOWER", 122, "l lower"), option("HONE_UPPER", 121, "u upper") },
+    },
     operation = {
         type = "hone_operation",
         options = {
@@ -38,7 +41,10 @@ choices.KNOWN = {
         type = "hone_diagonal",
         options = { option("HONE_NON_UNIT", 131, "n nonunit"), option("HONE_UNIT", 132, "u unit") },
     },
-    side = { type = "hone_side", options = { option("HONE_LEFT", 141, "l left"), option("HONE_RIGHT", 142, "r right") } },
+    side = {
+        type = "hone_side",
+        options = { option("HONE_LEFT", 141, "l left"), option("HONE_RIGHT", 142, "r right") },
+    },
     flag = { type = "int", options = { option("0", 0, "false no"), option("1", 1, "true yes") } },
 }
 

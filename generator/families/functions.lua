@@ -25,8 +25,14 @@ functions.FORMS = FORMS
 ---@return string[]
 function functions.read_forms(family)
     local given = family:texts("forms", FORMS)
-    if given[2] and not (lists.has(given, "plain") and lists.has(given, "strided_batched")) or #given == 1 and given[1] ~= "plain" then
-        family:fail("forms", 'a family with batches has the forms "plain" and "strided_batched", and may have "batched"')
+    if
+        given[2] and not (lists.has(given, "plain") and lists.has(given, "strided_batched"))
+        or #given == 1 and given[1] ~= "plain"
+    then
+        family:fail(
+            "forms",
+            'a family with batches has the forms "plain" and "strided_batched", and may have "batched"'
+        )
     end
     return lists.filter(FORMS, function(form)
         return form == "plain" or lists.has(given, form)
@@ -95,9 +101,14 @@ end
 ---@return PublicFunction[]
 function functions.of(family)
     local list = {}
-    for _, form in ipairs(lists.extend(lists.extend({}, family.forms), { family.takes_workspace and "workspace" or nil })) do
+    for _, form in
+        ipairs(lists.extend(lists.extend({}, family.forms), { family.takes_workspace and "workspace" or nil }))
+    do
         for _, stem in ipairs(family.stems) do
-            table.insert(list, { name = "hone_" .. stem.name .. (form == "plain" and "" or "_" .. form), stem = stem, form = form })
+            table.insert(
+                list,
+                { name = "hone_" .. stem.name .. (form == "plain" and "" or "_" .. form), stem = stem, form = form }
+            )
         end
     end
     return list

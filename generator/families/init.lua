@@ -120,7 +120,8 @@ local function read_judging(declared, family)
     if fields.judge and fields.reference then
         declared:fail("judge", "a family has a `judge` or a `reference`, not both")
     elseif fields.judge then
-        family.judge = type(declared:get("judge", "string|list")) == "string" and { sources:file_named(declared, "judge") }
+        family.judge = type(declared:get("judge", "string|list")) == "string"
+                and { sources:file_named(declared, "judge") }
             or declared:list("judge", function(list, position)
                 return sources:file_named(list, position)
             end)
@@ -217,7 +218,8 @@ end
 function reader.read(origin, path, find, objection_to)
     local declared = Declared.of_file(Sources.new(origin, path))
     declared:only(FIELDS)
-    local types = declared:texts("types", declared.fields.declarations and lists.keys(elements) or { "s", "d", "c", "z" })
+    local types =
+        declared:texts("types", declared.fields.declarations and lists.keys(elements) or { "s", "d", "c", "z" })
     local family = {
         routine = declared:get("routine", "string"),
         types = types[1] and lists.unique(types) or { "s" },
@@ -244,13 +246,15 @@ function reader.read(origin, path, find, objection_to)
     read_judging(declared, family)
     family.in_type = read_typed_facts(declared, family)
     family.flops, family.bytes = family.in_type[family.types[1]].flops, family.in_type[family.types[1]].bytes
-    family.shapes, family.check_space = read_shapes(declared, family, family.algorithms), space_checker(declared, family)
+    family.shapes, family.check_space =
+        read_shapes(declared, family, family.algorithms), space_checker(declared, family)
     local is_checkable = declared:callback("is_checkable", function(verdict)
         return verdict
     end)
-    family.is_checkable = is_checkable and function(shape)
-        return is_checkable(sandbox.view(shape, "size"))
-    end
+    family.is_checkable = is_checkable
+        and function(shape)
+            return is_checkable(sandbox.view(shape, "size"))
+        end
     return family
 end
 

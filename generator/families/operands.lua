@@ -2,7 +2,8 @@
 
 local lists = require("generator.lists")
 
-local FIELDS = lists.words([[name public direction type rows columns leading stride count range indirect triangle content
+local FIELDS =
+    lists.words([[name public direction type rows columns leading stride count range indirect triangle content
     is_cleared is_required by_pointer_mode by_value bits identity real_if unchanged_in]])
 local TYPES = lists.words("element real float double byte int index bytes")
 local WHOLE_RANGES = { byte = { 0, 255 }, int = { -100, 100 }, index = { -100, 100 } }
@@ -46,7 +47,11 @@ end
 local function read_pointer_mode(declared, operand)
     local rows = declared:get("rows", "count?") or 1
     if rows > MOST_BY_POINTER_MODE or declared.fields.columns or operand.type == "byte" or operand.type == "bytes" then
-        declared:fail("by_pointer_mode", "only up to %d numbers an item can follow the pointer mode", MOST_BY_POINTER_MODE)
+        declared:fail(
+            "by_pointer_mode",
+            "only up to %d numbers an item can follow the pointer mode",
+            MOST_BY_POINTER_MODE
+        )
     end
     operand.identity = declared:get("identity", "number?")
     local flag = declared:get("by_value", "name|boolean?")

@@ -24,8 +24,10 @@ local function read_entry(entry, sized, parameters)
     local given, shape, names = is_full and entry:record("shape") or entry, {}, lists.pluck(scalars, "name")
     given:only(names)
     for _, scalar in ipairs(scalars) do
-        shape[scalar.name] = given:get(scalar.name, (scalar.choice and "whole" or "count") .. (scalar.default and "?" or ""))
-            or scalar.default
+        shape[scalar.name] = given:get(
+            scalar.name,
+            (scalar.choice and "whole" or "count") .. (scalar.default and "?" or "")
+        ) or scalar.default
     end
     local objection, name = sizes.objection(sized, shape)
     if objection then

@@ -75,7 +75,8 @@ function sizes.work(sized, shape)
     local elements = sizes.total(sized.arguments, shape, one)
     local flops = sized.flops and sizes.evaluate(sized.arguments, sized.flops, shape) or 0
     local bytes = sized.bytes and sizes.evaluate(sized.arguments, sized.bytes, shape) or 0
-    return elements == elements and math.max(elements, flops / FLOPS_PER_ELEMENT, bytes / BYTES_PER_ELEMENT) or math.huge
+    return elements == elements and math.max(elements, flops / FLOPS_PER_ELEMENT, bytes / BYTES_PER_ELEMENT)
+        or math.huge
 end
 
 --- The least that a call must move: what the family says, or else each operand's elements, twice if it is updated.

@@ -19,7 +19,8 @@ local GEOMETRY = 4
 local function released_plan(family, element, order, tell)
     local list, zeros = family.arguments, {}
     local algorithm = { kernels = { [""] = "" }, loops = true }
-    local variant = { family = family, algorithm = algorithm, element = element, threads = 1, target = { max_threads = 1 } }
+    local variant =
+        { family = family, algorithm = algorithm, element = element, threads = 1, target = { max_threads = 1 } }
     for _, name in ipairs(order) do
         zeros[name] = not lists.find(list, "name", name) and 0 or nil
     end
@@ -35,7 +36,10 @@ local function released_plan(family, element, order, tell)
             action.length, action.formulas = 0, table.move(given, 1, GEOMETRY, 1, {})
             for _, name in ipairs(order) do
                 local own = zeros[name] and given[GEOMETRY + arguments.position(plan.kernels[1].takes, name)]
-                table.insert(action.formulas, own or formula.of(formula.argument(assert(arguments.position(list, name)))))
+                table.insert(
+                    action.formulas,
+                    own or formula.of(formula.argument(assert(arguments.position(list, name))))
+                )
             end
         end
     end
@@ -49,13 +53,15 @@ end
 local function with_checks(families)
     local scan, released = check_families.scan, families[1].sources:run("released/plans.lua")
     local scan_arguments = table.concat(lists.pluck(scan.arguments, "name"), " ")
-    local all = { scan = { family = scan, released = { arguments = scan_arguments, plan = check_families.plan_of_scan } } }
+    local all =
+        { scan = { family = scan, released = { arguments = scan_arguments, plan = check_families.plan_of_scan } } }
     for _, family in ipairs(families) do
         local check, before = check_families.of(family), released[family.routine]
         all[family.routine] = { family = family, released = before }
         if check then
             local order = before and before.arguments .. " check_stage check_saved check_workspace check_verdict"
-            all[check.routine] = { family = check, released = order and { arguments = order, plan = check_families.plan_of_stages } }
+            all[check.routine] =
+                { family = check, released = order and { arguments = order, plan = check_families.plan_of_stages } }
         end
     end
     return all
@@ -97,7 +103,10 @@ local function text_of(index)
     end
     local header = record_of({ version = { "version" }, families = counts.families, variants = counts.variants })
     table.insert(lines, ("static const struct pack_header header = %s;\n"):format(header))
-    table.insert(lines, ("const struct pack built_in_pack = {\n    .count = &header,\n%s};\n"):format(table.concat(members)))
+    table.insert(
+        lines,
+        ("const struct pack built_in_pack = {\n    .count = &header,\n%s};\n"):format(table.concat(members))
+    )
     return table.concat(lines, "\n")
 end
 

@@ -26,7 +26,9 @@ end
 local function definitions_of(family)
     return interface.definitions(family, "union argument hone_slots[PACK_MAX_ARGUMENTS]", function(public)
         local form = public.form == "workspace" and "query_built_in(handle, __func__, %d, hone_slots, bytes)"
-        return (form or "call_built_in(handle, __func__, %d, hone_slots)"):format(positions[public.stem.type .. family.routine])
+        return (form or "call_built_in(handle, __func__, %d, hone_slots)"):format(
+            positions[public.stem.type .. family.routine]
+        )
     end)
 end
 
@@ -59,7 +61,8 @@ for _, family in ipairs(families) do
             or nil
     end
     -- The build names each file's JUDGE after its path.
-    judges[#judges + 1] = family.judge and { routine = family.routine, symbol = "judge_" .. family.judge[1]:gsub("%W", "_") }
+    judges[#judges + 1] = family.judge
+        and { routine = family.routine, symbol = "judge_" .. family.judge[1]:gsub("%W", "_") }
 end
 
 write("include/hone.h", "runtime/include/hone.h.in", { declarations = interface.sections(families) })

@@ -8,6 +8,12 @@ local value_types = require("generator.value_types")
 
 local COLUMNS = 110
 
+local STORES = {
+    pointer = "    hone_slots[PLACE].pointer = (void *)NAME;",
+    floating = "    hone_slots[PLACE].scalar = 0;\n    __builtin_memcpy(&hone_slots[PLACE], &NAME, sizeof NAME);",
+    whole = "    hone_slots[PLACE].scalar = NAME;",
+}
+
 ---@class CParameter
 ---@field argument Argument
 ---@field position integer among the family's arguments, from 0
@@ -27,12 +33,14 @@ local function spelling_of(family, public, argument)
     local is_real = argument.real_if and argument.real_if == public.stem.sets
     local held = value_types(is_real and "real" or argument.type, elements[public.stem.type])
     if not argument.direction then
-        return argument.choice and argument.choice.type or argument.value and assert(held).in_header or "int64_t", "%s %s"
+        return argument.choice and argument.choice.type or argument.value and assert(held).in_header or "int64_t",
+            "%s %s"
     end
     local has_pointers = argument.indirect and public.form == "batched"
     -- rocSOLVER's arrays of pointers never point to constants, and C would not convert a caller's.
     local is_constant = argument.direction == "in" and not (has_pointers and family.convention == "lapack")
-    return held and held.in_header or "void", (is_constant and "const " or "") .. (has_pointers and "%s *const %s[]" or "%s *%s")
+    return held and held.in_header or "void",
+        (is_constant and "const " or "") .. (has_pointers and "%s *const %s[]" or "%s *%s")
 end
 
 --- After the handle. A query of the workspace takes the sizes and the choices.
@@ -42,7 +50,9 @@ end
 function interface.parameters(family, public)
     local parameters = {}
     for position, argument in ipairs(family.arguments) do
-        if public.form == "workspace" and (argument.limits or argument.choice) or (argument.forms or {})[public.form] then
+        if
+            public.form == "workspace" and (argument.limits or argument.choice) or (argument.forms or {})[public.form]
+        then
             local name, c_type, form = argument.public_name or argument.name, spelling_of(family, public, argument)
             table.insert(parameters, {
                 argument = argument,
@@ -90,8 +100,8 @@ end
 ---@param text string
 ---@return string
 local function comment(text)
-    local paragraphs = {}
-    for paragraph in (text:gsub("%*/", "* /"):gsub("/%*", "/ *"):gsub("[%s\\]*$", " */\n\n", 1)):gmatch("(%S.-)\n%s*\n") do
+    local paragraphs, closed = {}, text:gsub("%*/", "* /"):gsub("/%*", "/ *"):gsub("[%s\\]*$", " */\n\n", 1)
+    for paragraph in closed:gmatch("(%S.-)\n%s*\n") do
         paragraphs[#paragraphs + 1] = wrapped(paragraphs[1] and " * " or "/* ", " * ", lists.words(paragraph))
     end
     return table.concat(paragraphs, "\n *\n")
@@ -102,7 +112,8 @@ end
 ---@param ending string
 ---@return string
 local function head(family, public, ending)
-    local taken = lists.extend({ "hone_handle handle" }, lists.pluck(interface.parameters(family, public), "declaration"))
+    local taken =
+        lists.extend({ "hone_handle handle" }, lists.pluck(interface.parameters(family, public), "declaration"))
     taken[#taken + 1] = public.form == "workspace" and "size_t *bytes" or nil
     for i, declaration in ipairs(taken) do
         taken[i] = declaration .. (i < #taken and "," or ")" .. ending)
@@ -118,7 +129,8 @@ function interface.declarations(family)
     local parts, form = {}, nil
     for _, choice in ipairs(lists.pluck(family.arguments, "choice")) do
         local names = table.concat(lists.pluck(choice.options, "name"), ", ")
-        parts[#parts + 1] = choice.is_own and ("typedef enum %s { %s } %s;\n"):format(choice.type, names, choice.type) or nil
+        parts[#parts + 1] = choice.is_own and ("typedef enum %s { %s } %s;\n"):format(choice.type, names, choice.type)
+            or nil
     end
     parts[#parts + 1] = family.doc and family.doc:find("%S") and comment(family.doc) or nil
     for _, public in ipairs(functions.of(family)) do
@@ -163,10 +175,8 @@ function interface.definitions(family, slots, handing_on)
             statements[position + 1] = ("    hone_slots[%d].scalar = 1;"):format(position)
         end
         for _, parameter in ipairs(interface.parameters(family, public)) do
-            local form = parameter.argument.direction and "    hone_slots[PLACE].pointer = (void *)NAME;"
-                or (parameter.type == "float" or parameter.type == "double")
-                    and "    hone_slots[PLACE].scalar = 0;\n    __builtin_memcpy(&hone_slots[PLACE], &NAME, sizeof NAME);"
-                or "    hone_slots[PLACE].scalar = NAME;"
+            local is_floating = parameter.type == "float" or parameter.type == "double"
+            local form = STORES[parameter.argument.direction and "pointer" or is_floating and "floating" or "whole"]
             statements[parameter.position + 1] = form:gsub("%u+", { PLACE = parameter.position, NAME = parameter.name })
         end
         lists.extend(lines, { "", head(family, public, " {"), "    " .. slots .. ";", table.concat(statements, "\n") })

@@ -218,7 +218,12 @@ function PackIndex:add_plan(plan)
         }
     end)
     local kernels = lists.map(plan.kernels, function(kernel)
-        return { symbol = kernel.symbol or "", block = kernel.block, loops = kernel.loops, is_required = kernel.is_required }
+        return {
+            symbol = kernel.symbol or "",
+            block = kernel.block,
+            loops = kernel.loops,
+            is_required = kernel.is_required,
+        }
     end)
     table.insert(self.arrays.plans, {
         kernels = self:append("kernels", kernels),

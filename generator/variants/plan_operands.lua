@@ -42,7 +42,9 @@ end
 ---@param otherwise any
 ---@return any
 local function scalar(list, extent, otherwise)
-    return type(extent) == "string" and formula.argument(assert(arguments.position(list, extent))) or extent or otherwise
+    return type(extent) == "string" and formula.argument(assert(arguments.position(list, extent)))
+        or extent
+        or otherwise
 end
 
 --- A handle for each of a family's operands, and its numbers for passing on.
@@ -53,17 +55,22 @@ function operands.of_call(list)
     for position, argument in ipairs(list) do
         local leading = argument.direction and scalar(list, argument.leading, scalar(list, argument.rows, 1))
         handles[argument.name] = argument.value and formula.argument(position)
-            or leading and operands.handle({
-                type = argument.type,
-                address = formula.argument(position),
-                leading = leading,
-                stride = scalar(list, argument.stride, argument.count and leading * scalar(list, argument.columns, 1) or 0),
-                indirect = scalar(list, argument.indirect, 0),
-                value_flag = scalar(list, argument.value_flag, 0),
-                bits = lists.map(argument.bits or {}, function(name)
-                    return scalar(list, name)
-                end),
-            })
+            or leading
+                and operands.handle({
+                    type = argument.type,
+                    address = formula.argument(position),
+                    leading = leading,
+                    stride = scalar(
+                        list,
+                        argument.stride,
+                        argument.count and leading * scalar(list, argument.columns, 1) or 0
+                    ),
+                    indirect = scalar(list, argument.indirect, 0),
+                    value_flag = scalar(list, argument.value_flag, 0),
+                    bits = lists.map(argument.bits or {}, function(name)
+                        return scalar(list, name)
+                    end),
+                })
     end
     return handles
 end

@@ -120,7 +120,11 @@ function Recorder:workspace(fields)
     end
     local rows, held = fields.rows or 1, value_types(type_name, self.variant.element) or { bytes = 1 }
     local stride = rows * (fields.columns or 1)
-    return self:reserve("reserve", stride * (fields.count or 1) * held.bytes, { type = type_name, leading = rows, stride = stride })
+    return self:reserve(
+        "reserve",
+        stride * (fields.count or 1) * held.bytes,
+        { type = type_name, leading = rows, stride = stride }
+    )
 end
 
 --- What a kernel takes beside the family's arguments, in the order of their names.
@@ -131,7 +135,11 @@ function Recorder:extras(with)
     local takes, values = {}, {}
     for i, name in ipairs(lists.keys(with)) do
         local array = operands.meaning(with[name])
-        if type(name) ~= "string" or not name:find("^%a[%w_]*$") or lists.find(self.variant.family.arguments, "name", name) then
+        if
+            type(name) ~= "string"
+            or not name:find("^%a[%w_]*$")
+            or lists.find(self.variant.family.arguments, "name", name)
+        then
             error(("`with` has '%s', which is taken or no name"):format(name), 0)
         elseif array and array.indirect ~= 0 then
             error(("`%s` may be an array of pointers, so the kernel must find its items itself"):format(name), 0)
@@ -164,7 +172,10 @@ end
 ---@param kernel PlanKernel
 ---@return string
 local function outline_of(kernel)
-    return table.concat(lists.extend(lists.extend(lists.pluck(kernel.takes, "name"), lists.pluck(kernel.takes, "type")), kernel.block), " ")
+    return table.concat(
+        lists.extend(lists.extend(lists.pluck(kernel.takes, "name"), lists.pluck(kernel.takes, "type")), kernel.block),
+        " "
+    )
 end
 
 ---@param launch table
@@ -172,11 +183,20 @@ function Recorder:launch(launch)
     local algorithm, kernels = self.variant.algorithm, self.plan.kernels
     local name = only(launch, LAUNCH_FIELDS).kernel or ""
     if not algorithm.kernels[name] then
-        error(("there is no kernel '%s'; %s"):format(name, names.advice(tostring(name), lists.keys(algorithm.kernels))), 0)
+        error(
+            ("there is no kernel '%s'; %s"):format(name, names.advice(tostring(name), lists.keys(algorithm.kernels))),
+            0
+        )
     end
     local takes, values = self:extras(launch.with or {})
     local grid, block = self:geometry(launch)
-    local kernel = { name = name, block = block, takes = takes, loops = algorithm.loops, is_required = launch.is_required or false }
+    local kernel = {
+        name = name,
+        block = block,
+        takes = takes,
+        loops = algorithm.loops,
+        is_required = launch.is_required or false,
+    }
     local position = 1
     while kernels[position] and kernels[position].name ~= name do
         position = position + 1
@@ -185,7 +205,8 @@ function Recorder:launch(launch)
         error("all launches of a kernel must have the same `block`, and the same names in `with`", 0)
     end
     kernels[position] = kernel
-    local action = self:add("launch", position - 1, lists.extend(lists.extend(grid, { launch.shared_bytes or 0 }), values))
+    local action =
+        self:add("launch", position - 1, lists.extend(lists.extend(grid, { launch.shared_bytes or 0 }), values))
     action.length = #arguments.given(self.variant.family.arguments)
 end
 
@@ -195,7 +216,13 @@ function Recorder:call(routine, given)
     local variant, callees = self.variant, self.plan.callees
     local callee = variant.family.find(routine)
     if not callee or not lists.has(callee.types, variant.element.name) or callee.declarations then
-        error(("there is no family %s in type %s to call; one of your own needs its --family"):format(routine, variant.element.name), 0)
+        error(
+            ("there is no family %s in type %s to call; one of your own needs its --family"):format(
+                routine,
+                variant.element.name
+            ),
+            0
+        )
     elseif callee.routine == variant.family.routine and variant.is_baseline then
         error("the baseline must not call its own family", 0)
     end
@@ -236,7 +263,10 @@ function Recorder:verbs()
         end,
         clear = function(array, bytes)
             local meaning = operands.meaning(array)
-            self:add("clear", 0, { meaning and meaning.indirect == 0 and meaning.address or error("expected an array in one piece", 0), bytes })
+            self:add("clear", 0, {
+                meaning and meaning.indirect == 0 and meaning.address or error("expected an array in one piece", 0),
+                bytes,
+            })
         end,
         launch = function(launch)
             self:launch(launch)
@@ -264,7 +294,8 @@ end
 ---@return Plan
 function plans.record(variant, tell)
     local plan = { kernels = {}, actions = {}, callees = {}, rehearsed = 0 }
-    local recorder = setmetatable({ variant = variant, plan = plan, slots = #variant.family.arguments, depth = 0 }, Recorder)
+    local recorder =
+        setmetatable({ variant = variant, plan = plan, slots = #variant.family.arguments, depth = 0 }, Recorder)
     tell(recorder:verbs(), recorder)
     plan.rehearsed = needs_whole_rehearsal(plan) and #plan.actions or plan.rehearsed
     return plan
@@ -333,7 +364,8 @@ function plans.blocks(plan, values)
             end
             frame[action.target + 1] = 0
         elseif action.verb ~= "clear" then
-            frame[action.target + 1] = action.verb == "split" and math.max(1, -(-results[2] // results[3])) or results[1]
+            frame[action.target + 1] = action.verb == "split" and math.max(1, -(-results[2] // results[3]))
+                or results[1]
         end
     end
     return largest, total

@@ -53,9 +53,9 @@ int32_t declaration_position(const struct pack *pack, const struct pack_family *
 }
 
 int32_t declaration_batch(const struct declaration *declared) {
-    FOR_EACH_BIT(i, declared->sizes)
-    if (declared->interfaces[i].traits & PACK_COUNTS_ITEMS)
-        return (int32_t)i;
+    FOR_EACH_BIT (i, declared->sizes)
+        if (declared->interfaces[i].traits & PACK_COUNTS_ITEMS)
+            return (int32_t)i;
     return PACK_NONE;
 }
 
@@ -83,7 +83,7 @@ int32_t declaration_derive(const struct declaration *declared, union argument *a
 /* An output that an empty call clears says nothing. Where all are like that, the inputs decide. */
 bool declaration_has_work(const struct declaration *declared, const union argument *arguments) {
     bool has_deciding_output = false, writes = false, reads = false;
-    FOR_EACH_BIT(i, declared->operands) {
+    FOR_EACH_BIT (i, declared->operands) {
         const struct pack_argument *operand = &declared->arguments[i];
         const int32_t step = operand->leading;
         if (step != PACK_NONE && declared->interfaces[step].traits & PACK_EMPTIES_BELOW_ONE &&

@@ -36,8 +36,8 @@ static struct view view_of(const struct job *job, size_t position) {
 
 size_t views_of(const struct job *job, struct view *views) {
     size_t count = job->list_views ? job->list_views(job, views) : 0, kept = 0;
-    FOR_EACH_BIT(i, job->list_views ? 0 : job->declared->operands)
-    views[count++] = view_of(job, i);
+    FOR_EACH_BIT (i, job->list_views ? 0 : job->declared->operands)
+        views[count++] = view_of(job, i);
     for (size_t i = 0; i < count; i++)
         if (views[i].pointer && views[i].rows > 0 && views[i].columns > 0 && views[i].count > 0)
             views[kept++] = views[i];

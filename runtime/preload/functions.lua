@@ -1,5 +1,5 @@
--- Each vendor's functions, from the `vendors` of the built-in families. Of those that suit a shape, `hone tune --vendor`
--- times the first.
+-- Each vendor's functions, from the `vendors` of the built-in families. Of those that suit a shape,
+-- `hone tune --vendor` times the first.
 
 local arguments = require("generator.families.arguments")
 local interface = require("generator.interface")
@@ -60,7 +60,10 @@ local function parameter_called(family, name, is_wide)
     return {
         name = name,
         type = argument.direction and "void *" or is_wide_here and "int64_t" or "int",
-        member = ("given[%d].%s"):format(arguments.position(list, argument.name) - 1, argument.direction and "pointer" or "scalar"),
+        member = ("given[%d].%s"):format(
+            arguments.position(list, argument.name) - 1,
+            argument.direction and "pointer" or "scalar"
+        ),
     }
 end
 
@@ -180,7 +183,10 @@ return function(families, vendor)
     local list = {}
     for _, family in ipairs(families) do
         for _, entry in ipairs(family.vendors) do
-            lists.extend(list, VENDOR_OF[entry.library] == vendor and (entry.name and named or like_hones)(family, entry) or {})
+            lists.extend(
+                list,
+                VENDOR_OF[entry.library] == vendor and (entry.name and named or like_hones)(family, entry) or {}
+            )
         end
     end
     return list

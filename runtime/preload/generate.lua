@@ -30,5 +30,8 @@ local values = { vendor = vendor, functions = functions, positions = positions, 
 values.families = select(2, built_in_pack(families))
 for _, part in ipairs({ "functions", "wrappers" }) do
     local name = ("runtime/preload/%s.c.in"):format(part)
-    source_tree.update(("%s_%s.c"):format(vendor, part), template.render(name, source_tree.read(root .. "/" .. name), values))
+    source_tree.update(
+        ("%s_%s.c"):format(vendor, part),
+        template.render(name, source_tree.read(root .. "/" .. name), values)
+    )
 end

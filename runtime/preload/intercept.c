@@ -49,12 +49,12 @@ static bool has_work(struct request *request) {
     request->declared =
         declaration_of(&built_in_pack, &built_in_pack.families[function->counterparts[request->type].family]);
     memcpy(arguments, request->call->given, declared->given * sizeof *arguments);
-    FOR_EACH_BIT(i, function->presets)
-    arguments[i].scalar = 1;
+    FOR_EACH_BIT (i, function->presets)
+        arguments[i].scalar = 1;
     bool is_taken = vendor_take_options(function->library, declared, arguments) &&
                     extent_at(arguments, function->limited, 0) <= function->limit;
-    FOR_EACH_BIT(i, declared->operands)
-    is_taken = is_taken && extent_at(arguments, declared->arguments[i].leading, 1) != 0;
+    FOR_EACH_BIT (i, declared->operands)
+        is_taken = is_taken && extent_at(arguments, declared->arguments[i].leading, 1) != 0;
     struct failure ignored;
     memcpy(request->sized, arguments, declared->given * sizeof *arguments);
     const struct sized_call call = {function->name, declared, request->sized, &ignored};

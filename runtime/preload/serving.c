@@ -85,9 +85,9 @@ static struct converted converted_of(const struct service *service) {
     const int64_t items = is_shared ? 1 : extent_at(service->sized, operand->count, 1);
     struct converted converted = {
         operand, argument, argument->pointer, rows, items, items > 1 ? stride : rows, 0};
-    FOR_EACH_BIT(i, declared->sizes)
-    if ((int32_t)i != operand->count && service->sized[i].scalar > converted.largest_size)
-        converted.largest_size = service->sized[i].scalar;
+    FOR_EACH_BIT (i, declared->sizes)
+        if ((int32_t)i != operand->count && service->sized[i].scalar > converted.largest_size)
+            converted.largest_size = service->sized[i].scalar;
     if (operand->stride != PACK_NONE)
         service->arguments[operand->stride].scalar = is_shared ? 0 : rows;
     return converted;

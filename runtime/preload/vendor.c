@@ -31,7 +31,7 @@ int64_t vendor_option(const struct vendor_library *library, const struct declara
 
 bool vendor_take_options(const struct vendor_library *library, const struct declaration *declared,
                          union argument *arguments) {
-    FOR_EACH_BIT(i, library->counts_options ? declared->choices : 0) {
+    FOR_EACH_BIT (i, library->counts_options ? declared->choices : 0) {
         const struct pack_span options = declared->interfaces[i].options;
         if ((uint64_t)arguments[i].scalar >= options.count)
             return false;

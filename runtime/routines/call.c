@@ -33,7 +33,7 @@ static hone_status clear(const struct job *job, size_t position) {
 
 static hone_status finish_empty(const struct job *job) {
     const struct declaration *declared = job->declared;
-    FOR_EACH_BIT(i, declared->operands) {
+    FOR_EACH_BIT (i, declared->operands) {
         if (declared->interfaces[i].traits & PACK_ALWAYS_REQUIRED)
             TRY(check_pointer(job->function, declaration_name(declared, i), job->arguments[i].pointer, 1,
                               &job->handle->device.failure));
@@ -55,8 +55,8 @@ static hone_status call(const struct job *job, item_function *on_host) {
         TRY(host_mode_find_identity(job, &is_identity));
     if (is_identity)
         return HONE_SUCCESS;
-    FOR_EACH_BIT(i, declared->operands)
-    TRY(operand_check(job, i));
+    FOR_EACH_BIT (i, declared->operands)
+        TRY(operand_check(job, i));
     if (declared->interface->convention != PACK_LAPACK)
         TRY(layouts_check(&sized));
     if (!is_in_host_mode)

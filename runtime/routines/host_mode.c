@@ -16,7 +16,7 @@ enum { MOST_ITEM_DOUBLES = 16, STAGING_ALIGNMENT = 16 };
 hone_status host_mode_find_identity(const struct job *job, bool *is_identity) {
     const struct declaration *declared = job->declared;
     *is_identity = false;
-    FOR_EACH_BIT(i, declared->by_pointer_mode) {
+    FOR_EACH_BIT (i, declared->by_pointer_mode) {
         if (!(declared->interfaces[i].traits & PACK_HAS_IDENTITY))
             continue;
         TRY(operand_check(job, i));
@@ -88,7 +88,7 @@ static hone_status stage(const struct job *job, uint64_t operands, union argumen
     hone_handle handle = job->handle;
     size_t total = 0;
     TRY(check_may_wait(handle, job->function, true));
-    FOR_EACH_BIT(i, operands) {
+    FOR_EACH_BIT (i, operands) {
         if (!is_addressable((int64_t)operand_item_bytes(job, i), operand_items(job, i),
                             4 * PACK_MAX_ARGUMENTS))
             return FAIL(&handle->device.failure, HONE_INVALID_SIZE,
@@ -99,7 +99,7 @@ static hone_status stage(const struct job *job, uint64_t operands, union argumen
     }
     void *staging;
     TRY(scratch_stage(&handle->scratch, &handle->device, total, &staging));
-    FOR_EACH_BIT(i, operands) {
+    FOR_EACH_BIT (i, operands) {
         const struct pack_argument *operand = &job->declared->arguments[i];
         on_device[i].pointer = (char *)staging + on_device[i].scalar;
         if (operand->stride != PACK_NONE)
@@ -115,7 +115,7 @@ static hone_status stage(const struct job *job, uint64_t operands, union argumen
 hone_status host_mode_dispatch(const struct job *job) {
     const struct declaration *declared = job->declared;
     uint64_t staged = 0;
-    FOR_EACH_BIT(i, declared->by_pointer_mode) {
+    FOR_EACH_BIT (i, declared->by_pointer_mode) {
         if (declared->interfaces[i].bits && operand_items(job, i) == 1)
             TRY(pass_by_value(job, i));
         else if (operand_items(job, i) > 0)
@@ -129,11 +129,11 @@ hone_status host_mode_dispatch(const struct job *job) {
     TRY(stage(job, staged, arguments));
     TRY(dispatch_job(&on_device));
     bool has_waited = false;
-    FOR_EACH_BIT(i, staged)
-    if (declared->arguments[i].direction != PACK_IN) {
-        TRY(transfer(job, i, arguments[i].pointer, COPY_TO_HOST));
-        has_waited = true;
-    }
+    FOR_EACH_BIT (i, staged)
+        if (declared->arguments[i].direction != PACK_IN) {
+            TRY(transfer(job, i, arguments[i].pointer, COPY_TO_HOST));
+            has_waited = true;
+        }
     return has_waited ? HONE_SUCCESS : hone_synchronize(job->handle);
 }
 
@@ -141,28 +141,28 @@ hone_status host_mode_dispatch(const struct job *job) {
 static hone_status scan_item(const struct job *job, item_function *function, int64_t item) {
     double copies[PACK_MAX_ARGUMENTS][MOST_ITEM_DOUBLES];
     void *operands[PACK_MAX_ARGUMENTS], **next = operands;
-    FOR_EACH_BIT(i, job->declared->operands) {
+    FOR_EACH_BIT (i, job->declared->operands) {
         *next++ = copies[i];
         if (job->declared->arguments[i].direction != PACK_OUT)
             memcpy(copies[i], operand_host_item(job, i, item), operand_item_bytes(job, i));
         TRY(scan(job, i, item, copies[i], PACK_IN));
     }
     function(operands);
-    FOR_EACH_BIT(i, job->declared->operands)
-    TRY(scan(job, i, item, copies[i], PACK_OUT));
+    FOR_EACH_BIT (i, job->declared->operands)
+        TRY(scan(job, i, item, copies[i], PACK_OUT));
     return HONE_SUCCESS;
 }
 
 hone_status host_mode_compute(const struct job *job, item_function *function) {
     int64_t items = 1;
-    FOR_EACH_BIT(i, job->declared->operands)
-    items = extent_at(job->arguments, job->declared->arguments[i].count, items);
+    FOR_EACH_BIT (i, job->declared->operands)
+        items = extent_at(job->arguments, job->declared->arguments[i].count, items);
     for (int64_t item = 0; job->handle->numerics & NUMERICS_SCAN && item < items; item++)
         TRY(scan_item(job, function, item));
     for (int64_t item = 0; item < items; item++) {
         void *operands[PACK_MAX_ARGUMENTS], **next = operands;
-        FOR_EACH_BIT(i, job->declared->operands)
-        *next++ = operand_host_item(job, i, item);
+        FOR_EACH_BIT (i, job->declared->operands)
+            *next++ = operand_host_item(job, i, item);
         function(operands);
     }
     return HONE_SUCCESS;

@@ -33,7 +33,7 @@ static hone_status take_choice(const struct sized_call *call, size_t position) {
 
 /* A size of 0 may be below its least only where it leaves nothing to do. */
 static hone_status check_limits(const struct sized_call *call, uint64_t sizes, bool may_be_zero) {
-    FOR_EACH_BIT(i, sizes) {
+    FOR_EACH_BIT (i, sizes) {
         const struct argument_recipe *limits = &call->declared->recipes[i];
         int64_t *size = &call->arguments[i].scalar;
         if (*size < 0 && call->declared->interfaces[i].traits & PACK_EMPTIES_BELOW_ONE)
@@ -57,10 +57,10 @@ static hone_status check_as_lapack(const struct sized_call *call, uint64_t batch
     if (has_layouts)
         TRY(layouts_check_leading(call));
     TRY(check_limits(call, batch, true));
-    FOR_EACH_BIT(i, batch)
-    if (call->arguments[i].scalar > INT64_MAX / (int64_t)sizeof(void *))
-        return REFUSE_SIZE(call, "%s is %" PRId64 ", more than memory can hold",
-                           declaration_name(call->declared, i), call->arguments[i].scalar);
+    FOR_EACH_BIT (i, batch)
+        if (call->arguments[i].scalar > INT64_MAX / (int64_t)sizeof(void *))
+            return REFUSE_SIZE(call, "%s is %" PRId64 ", more than memory can hold",
+                               declaration_name(call->declared, i), call->arguments[i].scalar);
     return has_layouts ? layouts_check(call) : HONE_SUCCESS;
 }
 
@@ -69,8 +69,8 @@ hone_status sizes_check(const struct sized_call *call, bool has_layouts, bool *h
     const bool is_lapack = declared->interface->convention == PACK_LAPACK;
     const int32_t count = is_lapack ? declaration_batch(declared) : PACK_NONE;
     const uint64_t batch = count == PACK_NONE ? 0 : UINT64_C(1) << count;
-    FOR_EACH_BIT(i, declared->choices)
-    TRY(take_choice(call, i));
+    FOR_EACH_BIT (i, declared->choices)
+        TRY(take_choice(call, i));
     TRY(check_limits(call, declared->sizes & ~batch, true));
     const int32_t extent = declaration_derive(declared, call->arguments);
     if (extent != PACK_NONE)

@@ -24,7 +24,10 @@ end
 ---@param run StageRunner
 local function analyse(plan, size, run)
     local chunks = plan.let(size.lines * size.line_words // CHUNK_WORDS + 1)
-    plan.clear(plan.part(plan.arguments.workspace, HEADER_BYTES), formula.less(1, size.block) * chunks * CHUNK_WORDS * 4)
+    plan.clear(
+        plan.part(plan.arguments.workspace, HEADER_BYTES),
+        formula.less(1, size.block) * chunks * CHUNK_WORDS * 4
+    )
     run("mark", chunks_of_elements(size))
     run("scan", math.ceil(chunks / GROUP_CHUNKS))
     plan.when(formula.less(ELL - 1, size.layout), function()
@@ -45,7 +48,11 @@ local function convert(plan, size, run)
     plan.when(formula.equal(size.layout, BLOCKED_ELL), function()
         -- Across memory, a wave takes a few rows of a few columns, so that reads and writes both come in runs.
         local shift = plan.let(math.min(formula.doublings(1, size.ell_cols), formula.choose(size.row_major, 5, 3)))
-        run("blocks", math.ceil(size.m / COPIED_ROWS) * math.ceil(size.ell_cols / (1 << shift)), { column_shift = shift })
+        run(
+            "blocks",
+            math.ceil(size.m / COPIED_ROWS) * math.ceil(size.ell_cols / (1 << shift)),
+            { column_shift = shift }
+        )
     end)
 end
 

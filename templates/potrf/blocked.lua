@@ -71,7 +71,8 @@ right.span = function(p)
     return p.panel
 end
 
--- A launch finishes the tiles of its own panel, stores the diagonal tile of the one before, and updates half of the rest.
+-- A launch finishes the tiles of its own panel, stores the diagonal tile of the one before, and updates half of the
+-- rest.
 right.plan = function(plan, p, size)
     local panels = plan.let(math.ceil(size.n / p.panel))
     plan.loop(panels, function(step)

@@ -38,7 +38,10 @@ files["sytrf/panel.kc"] = { file = "solver/sytrf.kc", declares = "const i64 step
 files["sytrf/update.kc"] = { file = "solver/sytrf.kc", declares = "const i64 step = 2 * turn + 1;" }
 
 for _, stage in ipairs({ "mark", "scan", "rows", "entries", "slots", "blocks" }) do
-    local declares = ("const i64 stage = STAGE_%s%s;"):format(stage:upper(), stage == "blocks" and "" or ", column_shift = 0")
+    local declares = ("const i64 stage = STAGE_%s%s;"):format(
+        stage:upper(),
+        stage == "blocks" and "" or ", column_shift = 0"
+    )
     files["dense2sparse/" .. stage .. ".kc"] = { file = "sparse/dense2sparse.kc", declares = declares }
 end
 for _, stage in ipairs({ "tiles", "scatter" }) do

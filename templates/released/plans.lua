@@ -4,7 +4,8 @@
 local dense2sparse = import("../dense2sparse/stages.lua")
 local sparse2dense = import("../sparse2dense/stages.lua")
 
-local CONVERSION = "stage work m n row_major ld dense layout base wide_offsets wide_indices offsets indices values block "
+local CONVERSION =
+    "stage work m n row_major ld dense layout base wide_offsets wide_indices offsets indices values block "
 local STAGES = { mark = 0, scan = 1, rows = 2, entries = 3, slots = 4, blocks = 5, tiles = 0, scatter = 1 }
 
 ---@param plan table
@@ -63,7 +64,10 @@ return {
     dotu = of_two,
     dotc = of_two,
     rot = one_launch(ROTATION .. "c s real_sine c_bits s_re_bits s_im_bits", "n"),
-    rotm = one_launch(ROTATION .. "param stride_param indirect_param flag_bits h11_bits h21_bits h12_bits h22_bits", "n"),
+    rotm = one_launch(
+        ROTATION .. "param stride_param indirect_param flag_bits h11_bits h21_bits h12_bits h22_bits",
+        "n"
+    ),
     rotg = one_launch("batch indirect a stride_a b stride_b c stride_c s stride_s"),
     rotmg = one_launch("batch indirect d1 stride_d1 d2 stride_d2 x1 stride_x1 y1 stride_y1 param stride_param"),
     potrs = one_launch(SOLVE, "nrhs"),
@@ -97,7 +101,8 @@ return {
     },
 
     dense2sparse = {
-        arguments = CONVERSION .. "ell_cols lines line_words column_shift keep_above keep_up_to workspace answer_address",
+        arguments = CONVERSION
+            .. "ell_cols lines line_words column_shift keep_above keep_up_to workspace answer_address",
         plan = function(plan, size, facts)
             dense2sparse(plan, size, by_stage(plan, facts))
         end,

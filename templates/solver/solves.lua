@@ -58,7 +58,9 @@ local function shapes(small, has_classes)
         end
         local above = small[#small][2] + 1
         add({ n = 64, low = 1, high = above - 1 }, { count = 1, covers = { 1, device.units } }, 64, false)
-        for _, band in ipairs(matrices.bands(above, on_host and { { math.max(96, above) } } or { { 256, 512 }, { 1024 } })) do
+        for _, band in
+            ipairs(matrices.bands(above, on_host and { { math.max(96, above) } } or { { 256, 512 }, { 1024 } }))
+        do
             local batches = matrices.batches_or_one(device, band.n)
             for position, batch in ipairs(batches) do
                 local is_last = position == #batches
@@ -84,7 +86,8 @@ end
 ---@param own table the rest of the family
 ---@return table
 return function(solve, own)
-    local arguments = { matrices.UPLO, { name = "n" }, { name = "nrhs", default = 1 }, matrices.operand("a", "in", "n") }
+    local arguments =
+        { matrices.UPLO, { name = "n" }, { name = "nrhs", default = 1 }, matrices.operand("a", "in", "n") }
     lists.extend(arguments, { solve.pivots })
     return lists.merge(matrices.FAMILY, {
         arguments = lists.extend(arguments, { matrices.operand("b", "inout", "nrhs"), { name = "batch" } }),

@@ -19,7 +19,8 @@ local blocked = {
         local columns = 2 * (math.min(size.n, p.panel) + 3)
         local workspace = plan.workspace({ rows = size.n, columns = columns, count = size.batch })
         plan.loop(math.ceil(size.n / p.panel), function(turn)
-            local with, rest = { turn = turn, workspace = workspace }, plan.let(math.max(size.n - (turn + 1) * p.panel, 0))
+            local with, rest =
+                { turn = turn, workspace = workspace }, plan.let(math.max(size.n - (turn + 1) * p.panel, 0))
             local tiles = math.ceil(rest / p.threads) * math.ceil(rest / p.panel)
             plan.launch({ kernel = "panel", grid = size.batch, with = with })
             plan.launch({ kernel = "update", grid = tiles * size.batch, with = with })

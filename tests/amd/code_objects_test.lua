@@ -73,8 +73,11 @@ t.test("complex numbers stay in registers in the solvers, or the tuner would rej
     t.hone(0, "build --targets gfx90a,gfx1152 --variant", table.concat(variants, ","), { "--out", directory })
     for _, target in ipairs({ "gfx90a", "gfx1152" }) do
         for _, name in ipairs(variants) do
-            local object = amd.read_object(("%s/%s/%s.hsaco"):format(directory, target, name))
-            t.equal({ object.kernel, object.scratch_bytes }, { name, 0 })
+            local notes = amd.llvm("llvm-readelf", "--notes", ("%s/%s/%s.hsaco"):format(directory, target, name))
+            t.contains(notes, name)
+            assert(
+                notes:find("private_segment_fixed_size: +0") and not notes:find("private_segment_fixed_size: +[1-9]")
+            )
         end
     end
 end)

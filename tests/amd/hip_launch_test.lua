@@ -77,10 +77,10 @@ local function expect_arguments(launch, layout, call)
         { "global_buffer", call.a },
         { "by_value", call.lda },
         { "by_value", is_batched and 0 or call.stride },
-        { "by_value", is_batched and 1 or 0 },
         { "global_buffer", call.info },
         { "by_value", call.batch },
-        { "by_value", call.step or 0 },
+        { "by_value", is_batched and 1 or 0 },
+        launch.kernel:find("_right_") and { "by_value", call.step or 0 } or nil,
     })
     t.equal(#launch.arguments, layout[#layout].offset + layout[#layout].size)
 end

@@ -9,7 +9,7 @@
 
 /* Long enough to be split among blocks. The double runs no kernel, so the vector need not exist in full. */
 enum { LONG_N = 1 << 20 };
-enum { WORKSPACE = 5, COUNTERS = 6 };
+enum { COUNTERS = 7, WORKSPACE = 9 };
 
 static hone_handle handle;
 static float *on_device;

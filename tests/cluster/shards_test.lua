@@ -47,7 +47,7 @@ local function large_space()
         return { name = name, values = values }
     end)
     local family = { routine = "large", algorithms = { { name = "only", parameters = parameters } } }
-    family.baseline = { threads = 32, x = 32, y = 32 }
+    family.baseline, family.arguments, family.in_type = { threads = 32, x = 32, y = 32 }, {}, { s = {} }
     return space.variants(family, "s", targets.host), { shape = { width = 9 }, covers = {}, fixed = {} }
 end
 

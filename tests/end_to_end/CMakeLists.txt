@@ -12,8 +12,12 @@ set(release df9bf6d)
 execute_process(COMMAND git -C ${PROJECT_SOURCE_DIR} cat-file -e ${release} RESULT_VARIABLE lacks_release ERROR_QUIET)
 if(lacks_release)
   hone_skipped_test(released_templates "it needs git, and the repository's history")
+  hone_skipped_test(released_packs "it needs git, and the repository's history")
 else()
   hone_lua_test(released_templates ENVIRONMENT HONE_RELEASE=${release})
+  hone_lua_test(released_packs ENVIRONMENT HONE_RELEASE=${release} HONE_CMAKE=${CMAKE_COMMAND}
+                HONE_UNIT_TESTS=${PROJECT_BINARY_DIR}/tests/unit)
+  set_tests_properties(released_packs PROPERTIES FIXTURES_REQUIRED shipped_library)
 endif()
 
 add_executable(planted_calls planted_calls.c)

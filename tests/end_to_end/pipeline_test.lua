@@ -130,7 +130,7 @@ t.test("wrong usage exits with 2, names the cause and writes nothing", function(
         ["tune --max-memory -1"] = "--max-memory is '-1'",
         ["tune --device gpu"] = "expected host, hip:N or cuda:N",
         ["tune --device host --type q"] = "unknown type 'q'",
-        ["tune --device host --shape q=3"] = "potrf has no 'q'",
+        ["tune --device host --shape q=3"] = "asum has no 'q'",
         ["tune potrf --device host --shape n=0"] = "not tuned at n=0",
         ["tune nrm2 --device host --shape upper=1"] = "nrm2 has no 'upper'",
         ["tune rotm --device host --type z"] = "unknown type 'z'; there are: s, d",

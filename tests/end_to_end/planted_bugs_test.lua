@@ -172,13 +172,7 @@ rejects(
     "the workspace"
 )
 
-rejects(
-    "lda for ldb",
-    WAVE,
-    { "potrs/wave.kc", "rhs += ldb;", "rhs += lda;" },
-    "out_of_bounds",
-    "padding of `b`"
-)
+rejects("lda for ldb", WAVE, { "potrs/wave.kc", "rhs += ldb;", "rhs += lda;" }, "out_of_bounds", "padding of `b`")
 rejects(
     "lda for ldb, in blocks",
     "sytrs",
@@ -203,7 +197,7 @@ rejects(
 rejects(
     "a stride of 0 taken as dense",
     WAVE,
-    { "potrs/wave.kc", "stride_a, item)", "stride_a ? stride_a : lda * n, item)" },
+    { "potrs/wave.kc", "stride_a, item)", "stride_a || indirect ? stride_a : lda * n, item)" },
     "out_of_bounds",
     "stride_a=0"
 )

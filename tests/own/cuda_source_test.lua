@@ -20,7 +20,7 @@ local function baseline_of(family)
 end
 
 t.test("the kernel is found under its C++ name, as a template's instance too, beside others", function(directory)
-    t.equal(baseline_of(own.copy(directory, "examples/multiply")).symbol, "_Z8multiplyiiifPKfS0_Pf")
+    t.equal(baseline_of(own.copy(directory, "examples/multiply")).plan.kernels[1].symbol, "_Z8multiplyiiifPKfS0_Pf")
     local templated = own.copy(
         directory,
         "examples/multiply",
@@ -32,7 +32,7 @@ t.test("the kernel is found under its C++ name, as a template's instance too, be
         { "multiply.cu", "sums[r];\n}", "sums[r];\n}}" },
         { "multiply.lua", 'kernel = "multiply",', 'kernel = "my::multiply<TYPE, TILE>", defines = { TYPE = "float" },' }
     )
-    t.contains(baseline_of(templated).symbol, "_ZN2my8multiplyIfLi16E")
+    t.contains(baseline_of(templated).plan.kernels[1].symbol, "_ZN2my8multiplyIfLi16E")
 end)
 
 t.test("a header that the kernel includes is a part of its identity", function()

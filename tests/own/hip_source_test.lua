@@ -30,8 +30,7 @@ int main(void) {
 local function ship_and_call(directory, ...)
     local family = own.copy(directory, "examples/multiply", ...)
     local builder <close> = Builder.new({})
-    local baseline =
-        space.baseline(space.variants(t.read_family(family[2]), "s", targets.find("gfx90a")))
+    local baseline = space.baseline(space.variants(t.read_family(family[2]), "s", targets.find("gfx90a")))
     local verdict = { kind = "verdict", name = baseline.name, variant = builder:identify(baseline), status = "passed" }
     verdict.gate_version, verdict.detail = GATE_VERSION, require("tuning_db.gate.notes").FOR_VENDOR
     local records, path = shipping.record(directory, "gfx90a-2cu", {}), directory .. "/records/gfx90a-2cu.jsonl"

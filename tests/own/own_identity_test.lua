@@ -63,8 +63,7 @@ end
 t.test("it ships once it has passed on that GPU, under this gate", function(directory)
     local family = with_factor(directory, branching("__AMDGCN__", "__builtin_amdgcn_rcpf(0.5f)"))
     local builder <close> = Builder.new({})
-    local baseline =
-        space.baseline(space.variants(t.read_family(family[2]), "s", targets.find("gfx1152")))
+    local baseline = space.baseline(space.variants(t.read_family(family[2]), "s", targets.find("gfx1152")))
     local function ship_with(version, code)
         local device = { kind = "device", format = 1, name = "gfx1152-2cu", architecture = "gfx1152", backend = "hip" }
         local verdict = { kind = "verdict", name = baseline.name, variant = builder:identify(baseline) }

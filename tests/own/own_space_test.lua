@@ -105,7 +105,7 @@ t.test("the questions, the report, and records work on it", function(directory)
     local best = native.decode(own.hone(directory, 0, "best my_sum --type s -n 5 --format json"))[1]
     t.contains(own.hone(directory, 0, "why --type s -n 5", family), "measured")
     t.contains(own.hone(directory, 0, "bench --type s -n 7", family), "passed")
-    t.contains(own.hone(directory, 2, "why", family), "n is missing")
+    t.contains(own.hone(directory, 2, "why", family), "my_sum needs a size: give -n")
     t.contains(own.hone(directory, 0, "best", family), best.name)
     own.hone(directory, 0, "report")
     t.contains(files.read(directory .. "/report.html"), best.name)

@@ -27,6 +27,11 @@ set_tests_properties(shipped_library PROPERTIES FIXTURES_SETUP shipped_library)
 hone_lua_test(linkage ENVIRONMENT HONE_SHIPPED=${shipped} HONE_READELF=${CMAKE_READELF})
 set_tests_properties(linkage PROPERTIES FIXTURES_REQUIRED shipped_library)
 
+hone_c_test(declared_arguments LIBRARIES hone_tuning ENVIRONMENT HONE_PACK=${shipped}/packs)
+hone_c_test(plan_fuzz SOURCES ${empty_pack} LIBRARIES hone_runtime
+            ENVIRONMENT HONE_FUZZED_PACK=${shipped}/packs/hone-host.pack)
+set_tests_properties(declared_arguments plan_fuzz PROPERTIES FIXTURES_REQUIRED shipped_library)
+
 add_library(public_calls STATIC conversion_job.c level1_job.c on_device.c potrf_batch.c solver_job.c
             ${PROJECT_SOURCE_DIR}/templates/sparse/judge/sparse_reference.c)
 target_include_directories(public_calls PUBLIC ${PROJECT_SOURCE_DIR}/templates)

@@ -16,6 +16,6 @@ t.test("a library is tuned for the default device and shipped", function(directo
     t.hone(0, "tune asum nrm2 dot dotc iamax iamin rot rotm --quick --type s,z --shape n=64", database)
     t.hone(0, "tune dense2sparse sparse2dense --quick --type s", database)
     t.hone(0, "ship --no-records", database, { "--out", shipped })
-    t.hone(0, "ship potrf dot --no-records --pack-only --targets host", database, { "--out", shipped .. "/packs" })
+    t.hone(0, "ship --no-records --pack-only --targets host", database, { "--out", shipped .. "/packs" })
     t.equal(files.read(shipped .. "/include/hone.h"), native.embedded("hone.h"))
 end)

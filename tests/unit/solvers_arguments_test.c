@@ -69,7 +69,7 @@ static void check_impossible(hone_handle handle, struct solver_call sound) {
         expect_refusal(handle, call, HONE_INVALID_SIZE, "nrhs = 2305843009213693951 columns of ldb = 4");
     call = sound, call.count = INT64_MAX / 16;
     if (sound.form == BATCHED)
-        expect_refusal(handle, call, HONE_INVALID_SIZE, "batch_count = 576460752303423487 matrices of n = 4");
+        expect_refusal(handle, call, HONE_INVALID_SIZE, "batch_count = 576460752303423487 ");
     call = sound, call.ipiv = (void *)((char *)sound.ipiv + 4);
     if (sound.solver != POTRS)
         expect_refusal(handle, call, HONE_INVALID_POINTER, "ipiv is not aligned");

@@ -352,7 +352,10 @@ local function plan_of(variant, object)
             return lists.merge(kernel, { symbol = symbol or "" })
         end),
         callees = lists.map(plan.callees, function(callee)
-            return lists.merge(callee, { signature = declarations.signature(assert(variant.family.find(callee.routine))) })
+            return lists.merge(
+                callee,
+                { signature = declarations.signature(assert(variant.family.find(callee.routine))) }
+            )
         end),
     })
 end
@@ -381,28 +384,36 @@ end
 
 --- A twin's verdict is remembered, so it calls only baselines. On a device a plan meets what has won there so far.
 ---@private
+---@param baseline Variant
+---@return CalleeRule[]
+function Builder:callee_rules(baseline)
+    local is_tuned = self.rules_for and not baseline.target.original
+    local rules = is_tuned and self.rules_for(baseline.family, baseline.element, baseline.target) or {}
+    return lists.extend(rules, { { variant = baseline, covers = {} } })
+end
+
+--- Of the families that a variant calls, and that those call.
+---@private
 ---@param variant Variant
 ---@return DecisionTable[]?
 ---@return Finding? rejection
 function Builder:callee_tables(variant)
-    local callers, tables, is_listed = { variant }, {}, {}
-    for _, caller in ipairs(callers) do
-        for _, baseline in ipairs(self:callees(caller)) do
-            local is_new, rules = not is_listed[baseline], {}
-            local tuned = is_new and self.rules_for and not variant.target.original
-                and self.rules_for(baseline.family, baseline.element, baseline.target)
-            is_listed[baseline] = true
-            for i, rule in ipairs(is_new and lists.extend(tuned or {}, { { variant = baseline, covers = {} } }) or {}) do
-                local object, message = self:object(rule.variant)
-                if not object then
-                    return nil, { status = "compile_error", detail = ("it calls %s: %s"):format(rule.variant.name, message) }
-                end
-                local provenance = rule.variant.is_baseline and "baseline" or "measured"
-                rules[i] = { kernel = self:describe(rule.variant, object), covers = rule.covers, provenance = provenance }
-                table.insert(callers, rule.variant)
+    local baselines, tables = self:callees(variant), {}
+    for position, baseline in ipairs(baselines) do
+        local rules = self:callee_rules(baseline)
+        for i, rule in ipairs(rules) do
+            local object, message = self:object(rule.variant)
+            if not object then
+                local detail = ("it calls %s: %s"):format(rule.variant.name, message)
+                return nil, { status = "compile_error", detail = detail }
             end
-            tables[#tables + 1] = is_new and { units = 0, rules = rules } or nil
+            local provenance = rule.variant.is_baseline and "baseline" or "measured"
+            rules[i] = { kernel = self:describe(rule.variant, object), covers = rule.covers, provenance = provenance }
+            for _, further in ipairs(self:callees(rule.variant)) do
+                baselines[#baselines + 1] = not lists.has(baselines, further) and further or nil
+            end
         end
+        tables[position] = { units = 0, rules = rules }
     end
     return tables
 end

@@ -74,7 +74,8 @@ function judges.digest(builder, family, element)
     local source, known, key = family.reference, builder.reference_digests, element.name .. family.routine
     if source and not known[key] and Preprocessor.may_read_files(source.text) then
         local command, text = command_for(builder, source.includes), reference_text(family, element)
-        known[key] = select(2, builder.included:take(Preprocessor.start(command, targets.host, text, { beside = HEADERS })))
+        known[key] =
+            select(2, builder.included:take(Preprocessor.start(command, targets.host, text, { beside = HEADERS })))
     end
     return known[key] or ""
 end
@@ -89,8 +90,11 @@ local function prepare_reference(builder, family, element, scratch)
     local source = assert(family.reference)
     local expected = table.concat(lists.pluck(parameters_of(family, element), "declaration"), ", ")
     scratch:write("hone_reference.c", reference_text(family, element))
-    local objection = ("%s does not compile as the reference:\nMESSAGES\nIt must define void %s_reference(%s).")
-    return lists.extend(command_for(builder, source.includes), { "-Wl,--no-undefined", scratch.path .. "/hone_reference.c" }),
+    local objection = "%s does not compile as the reference:\nMESSAGES\nIt must define void %s_reference(%s)."
+    return lists.extend(
+        command_for(builder, source.includes),
+        { "-Wl,--no-undefined", scratch.path .. "/hone_reference.c" }
+    ),
         objection:format(source.path, family.routine, expected)
 end
 
@@ -111,7 +115,8 @@ local function prepare_judge(builder, family, scratch)
     for _, folder in ipairs(JUDGE_INCLUDES) do
         table.insert(includes, scratch.path .. "/" .. folder)
     end
-    local command = command_for(builder, lists.extend(includes, { origin.is_templates and origin.absolute(".") or nil }))
+    local command =
+        command_for(builder, lists.extend(includes, { origin.is_templates and origin.absolute(".") or nil }))
     lists.extend(lists.extend(command, { "-DJUDGE=hone_judge" }), lists.map(assert(family.judge), origin.absolute))
     for _, path in ipairs(family.sources:files_of(assert(family.judge))) do
         family.sources:read(path)

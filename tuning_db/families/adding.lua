@@ -21,7 +21,8 @@ local function objection_to(routine, names)
         is_taken = is_taken or native.embedded("hone.h"):find(name .. "(", 1, true)
     end
     -- Its header would take the place of hone's.
-    return (is_taken or routine == "hone") and ("the name %s is taken by another family or function"):format(routine) or nil
+    return (is_taken or routine == "hone") and ("the name %s is taken by another family or function"):format(routine)
+        or nil
 end
 
 --- Why a new family cannot have this name.

@@ -30,7 +30,10 @@ function template_copies.files_of(directory)
         for _, name in ipairs(errors.check(native.list_directory(directory .. "/" .. folder))) do
             local is_folder = native.file_kind(directory .. "/" .. folder .. name) == "directory"
             local is_wanted = not name:find("^%.") and not (is_folder and folder:find("/.*/"))
-            lists.extend(is_folder and folders or paths, { is_wanted and folder .. name .. (is_folder and "/" or "") or nil })
+            lists.extend(
+                is_folder and folders or paths,
+                { is_wanted and folder .. name .. (is_folder and "/" or "") or nil }
+            )
         end
     end
     table.sort(paths)
@@ -83,23 +86,36 @@ end
 function template_copies.name_unused(directory, paths, families)
     local is_old, is_read, is_in_family = is_released(directory), {}, {}
     for _, name in ipairs(origins.EMBEDDED_PATHS) do
-        local is_compiled_in = name:find("%.c$") or name:find("/judge/") or name:find("/library/") or name:find("^released/")
+        local is_compiled_in = name:find("%.c$")
+            or name:find("/judge/")
+            or name:find("/library/")
+            or name:find("^released/")
         is_read[is_old and released_file(directory, name) or not is_old and not is_compiled_in and name or ""] = true
     end
     for _, family in ipairs(families) do
         is_in_family[family.routine] = not family.is_built_in
-        for _, path in ipairs(family.is_built_in and family.cases and family.sources:files_of({ family.cases }) or {}) do
+        for _, path in ipairs(family.is_built_in and family.sources:files_of({ family.cases }) or {}) do
             is_read[path] = nil
         end
     end
     for _, path in ipairs(paths) do
         local located, is_known = directory .. "/" .. path, EMBEDDED.kind(path)
         if is_old and is_mended(directory, path) then
-            errors.warn("%s is an earlier release's, unchanged, and has been mended since: the built-in one is used", located)
+            errors.warn(
+                "%s is an earlier release's, unchanged, and has been mended since: the built-in one is used",
+                located
+            )
         elseif is_old and not is_read[path] and not is_in_family[path:match("[^/]*")] then
             errors.warn("%s is not among the templates that hone uses, unless one of them includes it", located)
-        elseif is_known and not is_read[path] and files.tidy(files.read(located)) ~= files.tidy(EMBEDDED.read(path)) then
-            errors.warn("%s is not used: the gate and the library's functions are those that hone was built with", located)
+        elseif
+            is_known
+            and not is_read[path]
+            and files.tidy(files.read(located)) ~= files.tidy(EMBEDDED.read(path))
+        then
+            errors.warn(
+                "%s is not used: the gate and the library's functions are those that hone was built with",
+                located
+            )
         end
     end
 end

@@ -4,7 +4,7 @@ enum { MOST_WORDS_BY_VALUE = 16 };
 
 static enum pack_form form_of(const struct declaration *declared, const union argument *arguments) {
     bool is_indirect = false, has_batch = false;
-    FOR_EACH_BIT(i, declared->operands) {
+    FOR_EACH_BIT (i, declared->operands) {
         const struct pack_argument *operand = &declared->arguments[i];
         is_indirect = is_indirect || extent_at(arguments, operand->indirect, 0);
         has_batch = has_batch || (extent_at(arguments, operand->count, 1) != 1 &&
@@ -17,10 +17,10 @@ static enum pack_form form_of(const struct declaration *declared, const union ar
 static void give(const struct declaration *declared, enum pack_form form, const union argument *arguments,
                  union argument *given) {
     memcpy(given, arguments, PACK_MAX_ARGUMENTS * sizeof *given);
-    FOR_EACH_BIT(i, declared->choices)
-    given[i].scalar =
-        declared->pack->options[declared->interfaces[i].options.first + arguments[i].scalar].value;
-    FOR_EACH_BIT(i, declared->operands) {
+    FOR_EACH_BIT (i, declared->choices)
+        given[i].scalar =
+            declared->pack->options[declared->interfaces[i].options.first + arguments[i].scalar].value;
+    FOR_EACH_BIT (i, declared->operands) {
         const int32_t stride = declared->arguments[i].stride;
         const unsigned forms = stride == PACK_NONE ? 0 : declared->interfaces[stride].forms;
         if (forms && !(forms >> form & 1))
@@ -52,9 +52,9 @@ hone_status call_publicly(hone_handle handle, const struct subject *subject,
     double copies[PACK_MAX_ARGUMENTS][MOST_WORDS_BY_VALUE];
     bool is_by_value = false;
     give(declared, form, arguments, given);
-    FOR_EACH_BIT(i, declared->by_pointer_mode)
-    is_by_value = is_by_value || extent_at(arguments, declared->interfaces[i].by_value - 1, 0);
-    FOR_EACH_BIT(i, is_by_value ? declared->by_pointer_mode : 0) {
+    FOR_EACH_BIT (i, declared->by_pointer_mode)
+        is_by_value = is_by_value || extent_at(arguments, declared->interfaces[i].by_value - 1, 0);
+    FOR_EACH_BIT (i, is_by_value ? declared->by_pointer_mode : 0) {
         const int64_t bytes =
             rows_of(&declared->arguments[i], given) * declaration_element_bytes(declared, i, given);
         TRY(hone_download(handle, copies[i], given[i].pointer, (size_t)bytes));

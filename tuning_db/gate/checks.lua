@@ -29,6 +29,8 @@ local REVERSED = { Inspection.SCHEDULES[1] }
 -- Without a race, only atomic operations can make a result depend on the order.
 local FEW_SCHEDULES = { Inspection.SCHEDULES[1], Inspection.SCHEDULES[#Inspection.SCHEDULES] }
 
+local LARGE_ADVICE = 'give a size its `most`, or the family `skips = { "large" }`, if no call is so large'
+
 local checks = {}
 
 --- The observer sees a race in any order, so only a kernel that it has not watched is run in reverse as well.
@@ -111,8 +113,7 @@ end
 ---@param inspection Inspection
 local function check_far(inspection)
     local problem, kernel = inspection.problem, inspection.kernel
-    local advice = not kernel.judging.cases
-        and 'give a size its `most`, or the family `skips = { "large" }`, if no call is so large'
+    local advice = not kernel.judging.cases and LARGE_ADVICE or nil
     if kernel.judging.skips.large then
         return
     end

@@ -82,9 +82,11 @@ local function read(routine, file)
         end
     end
     for key, field in pairs(file.is_embedded and {} or problem) do
-        problem[key] = type(field) == "function" and function(...)
-            return sources:call(field, ...)
-        end or field
+        problem[key] = type(field) == "function"
+                and function(...)
+                    return sources:call(field, ...)
+                end
+            or field
     end
     return problem
 end

@@ -38,11 +38,15 @@ function family_functions.source(family, header, pack)
     end
     local slots = ("union hone_slot hone_slots[%d]"):format(#arguments.given(family.arguments))
     local definitions = interface.definitions(family, slots, function(public)
-        local form = public.form == "workspace" and 'hone_query_family(handle, __func__, "%s", "%s", 0x%016x, %s, bytes)'
+        local form = public.form == "workspace"
+                and 'hone_query_family(handle, __func__, "%s", "%s", 0x%016x, %s, bytes)'
             or 'hone_call_family(handle, __func__, "%s", "%s", 0x%016x, %s)'
         return form:format(family.routine, public.stem.type, declarations.signature(family), "&hone_slots->scalar")
     end)
-    return render("family.c.in", { routine = family.routine, header = header, pack_lines = lines, definitions = definitions })
+    return render(
+        "family.c.in",
+        { routine = family.routine, header = header, pack_lines = lines, definitions = definitions }
+    )
 end
 
 --- The functions as an object file, to be linked into the library.

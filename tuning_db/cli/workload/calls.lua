@@ -116,8 +116,11 @@ local function value_of(argument, fields, decimal_mark)
     local found = lists.map(lists.extend({ argument.public_name }, { argument.name }), function(name)
         local field = calls.vocabulary().fields[values.plain(name)]
         local text = fields[name] or field ~= "calls" and fields[field]
-        return text and (argument.choice and values.option(argument, name, text, decimal_mark)
-            or values.number(fields[name] and name or field, text, decimal_mark))
+        return text
+            and (
+                argument.choice and values.option(argument, name, text, decimal_mark)
+                or values.number(fields[name] and name or field, text, decimal_mark)
+            )
     end)
     if found[2] and found[1] ~= found[2] then
         errors.fail("%s and %s disagree", argument.public_name, argument.name)
@@ -136,7 +139,8 @@ local function objection_to(family, shape, given)
         local size = argument.limits and shape[argument.name] or argument.empties and given(argument)
         local leading = argument.leading and argument.rows and lists.find(family.arguments, "name", argument.leading)
         least = math.min(least, size or least)
-        is_narrow = is_narrow or leading and (given(leading) or math.huge) < sizes.extents(family.arguments, argument, shape)
+        is_narrow = is_narrow
+            or leading and (given(leading) or math.huge) < sizes.extents(family.arguments, argument, shape)
     end
     if family.convention ~= "level1" and (least < 0 or is_narrow) then
         return "invalid sizes"

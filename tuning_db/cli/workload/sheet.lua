@@ -29,10 +29,11 @@ local function split(text, separator)
     end
     text = separator == " " and table.concat(lists.words(text), " ") or text
     local cells = native_text.split_row(text, separator)
-    return cells and lists.map(cells, function(cell)
-        -- A spreadsheet marks a number that is to stay text as '50 or ="50".
-        return (cell:match("%S.*") or ""):gsub("%f[%s]%s+$", ""):gsub("^'(%d)", "%1"):gsub('^="(.*)"$', "%1")
-    end)
+    return cells
+        and lists.map(cells, function(cell)
+            -- A spreadsheet marks a number that is to stay text as '50 or ="50".
+            return (cell:match("%S.*") or ""):gsub("%f[%s]%s+$", ""):gsub("^'(%d)", "%1"):gsub('^="(.*)"$', "%1")
+        end)
 end
 
 --- Between spaces every word must be a heading, or a sentence could pass for one.

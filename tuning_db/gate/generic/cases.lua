@@ -83,7 +83,8 @@ function gate_cases.edges(serves, kernel)
             for _, value in ipairs(SPECIAL_VALUES) do
                 local advice = 'give the family `skips = { "nonfinite" }` if no input holds such a value'
                 -- Zeros would undo a structure that makes the problem well conditioned.
-                for _, share in ipairs(value == "zero" and kernel.judging.makes_inputs and {} or { "most_", "some_" }) do
+                local would_undo = value == "zero" and kernel.judging.makes_inputs
+                for _, share in ipairs(would_undo and {} or { "most_", "some_" }) do
                     cases[#cases + 1] = { shape = shape, input = share .. value, numbers = numbers, advice = advice }
                 end
             end

@@ -1,5 +1,5 @@
--- The sizes at which a family without `cases` is checked. All that is known of its kernels is their grids, so they gather
--- around the sizes at which a variant takes another block.
+-- The sizes at which a family without `cases` is checked. All that is known of its kernels is their grids, so they
+-- gather around the sizes at which a variant takes another block.
 
 local arguments = require("generator.families.arguments")
 local lists = require("generator.lists")
@@ -21,7 +21,9 @@ local function blocks_at(kernel, shape)
     return plans.blocks(
         kernel.plan,
         lists.map(kernel.arguments, function(argument)
-            return shape[argument.name] or argument.formula and sizes.evaluate(kernel.arguments, argument.formula, shape) or 0
+            return shape[argument.name]
+                or argument.formula and sizes.evaluate(kernel.arguments, argument.formula, shape)
+                or 0
         end)
     )
 end
@@ -106,7 +108,8 @@ local function ragged(kernel, serves)
     local shape = base
     for _, size in ipairs(arguments.sizes(kernel.arguments)) do
         local edge = edge_of(kernel, base, size, serves) or edge_of(kernel, base, size, serves, all_blocks_at)
-        local wanted = edge and edge + edge // 2 + 1 or math.min(kernel.judging.largest[size.name], 2 * kernel.threads) + 1
+        local wanted = edge and edge + edge // 2 + 1
+            or math.min(kernel.judging.largest[size.name], 2 * kernel.threads) + 1
         local larger = with(shape, size, wanted | 1, serves)
         shape = sizes.work(kernel, larger) < math.huge and larger or shape
     end
@@ -125,8 +128,8 @@ local function sweep(serves, kernel)
             local edge = edge_of(kernel, base, size, serves, count)
             lists.extend(values, edge and { edge - 1, edge, edge + 1, 2 * edge, 2 * edge + 1 } or {})
         end
-        lists.extend(values, LADDER)
-        for _, value in ipairs(lists.extend(values, { kernel.judging.largest[size.name], top[2] or size.limits.most })) do
+        lists.extend(lists.extend(values, LADDER), { kernel.judging.largest[size.name], top[2] or size.limits.most })
+        for _, value in ipairs(values) do
             table.insert(shapes, with(base, size, value, serves))
         end
     end
@@ -142,7 +145,8 @@ end
 ---@param blocks integer
 ---@return Shape
 local function grown(kernel, start, blocks)
-    local most_work = blocks > FEW_BLOCKS and math.min(MOST_WORK, sizes.work(kernel, kernel.judging.largest)) or MOST_WORK
+    local most_work = blocks > FEW_BLOCKS and math.min(MOST_WORK, sizes.work(kernel, kernel.judging.largest))
+        or MOST_WORK
     local shape = start
     repeat
         local before = shape

@@ -21,9 +21,12 @@ local function facts_of(device)
         facts[#facts + 1] = limits[limit[1]] and limit[2]:format(text.number(limits[limit[1]] / 1000))
     end
     facts[#facts + 1] = device.run.date and "last run " .. device.run.date
-    return table.concat(lists.map(facts, function(fact)
-        return fact ~= "" and text.short(fact, 160) or nil
-    end), " · ")
+    return table.concat(
+        lists.map(facts, function(fact)
+            return fact ~= "" and text.short(fact, 160) or nil
+        end),
+        " · "
+    )
 end
 
 ---@param routines View[][]

@@ -1,0 +1,20 @@
+-- A routine is one folder.
+local t = ...
+
+local files = require("tuning_db.support.files")
+local lists = require("generator.lists")
+local use_centre = assert(loadfile(t.source .. "/tests/families/support.lua"))(t)
+
+t.test("a new folder in a copy of the templates is tuned, shipped, traced, queried and called", function(directory)
+    local templates = t.templates(directory)
+    t.run(0, { "cp", "-R", t.source .. "/tests/families/centre", templates })
+    use_centre(directory, t.command()[1], { "--templates", templates })
+end)
+
+t.test("outside templates/, tests and docs, at most three files name a solver", function()
+    local places = lists.words("CMakeLists.txt README.md run cmake examples generator runtime scripts tuning_db")
+    for _, solver in ipairs({ "potrf", "potrs", "sytrf", "sytrs" }) do
+        local naming = t.run(0, lists.extend({ "env", "-C", t.source, "grep", "-rli", solver }, places))
+        assert(#files.lines(naming) <= 3, naming)
+    end
+end)

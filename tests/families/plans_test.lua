@@ -1,0 +1,84 @@
+-- Plans: they are gated whole, are a part of the identity, and call other families' winners.
+local t = ...
+
+local lists = require("generator.lists")
+local native = require("native")
+local own = assert(loadfile(t.source .. "/tests/own/support.lua"))(t)
+
+local function expect(name, code, routine, edit, ...)
+    local texts = { ... }
+    t.test(name, function(directory)
+        local family = own.copy(directory, "tests/families/" .. routine, { routine .. ".lua", edit[1], edit[2] })
+        local output = own.hone(directory, code, "verify --type d --target gfx1152", family)
+        for _, text in ipairs(texts) do
+            t.contains(output, text)
+        end
+    end)
+end
+
+expect("a plan with calls passes, in waves of 32", 0, "turn", { "Scales each", "It scales each" }, ": passed: ")
+expect("a turn too few is rejected", 1, "turn", { "size.n, size.m) // 2", "size.n - 1, size.m) // 2" }, "side=1")
+expect("so is a call on the wrong part", 1, "turn", { "x = line(2 * pair)", "x = line(pair)" }, "the residual")
+expect("or beyond the matrix", 1, "turn", { "size.m, size.n),", "size.lda, size.n)," }, "out_of_bounds", "padding")
+expect("a workspace that is too small", 1, "centre", { ", count = size.batch }", " }" }, "after the workspace")
+expect(
+    "one that is read before it is written",
+    1,
+    "centre",
+    { "grid = math.ceil(stretches * size.batch / p.threads)", "grid = 0" },
+    "uninitialised"
+)
+expect("an unknown callee is named with its line", 1, "turn", { '"rot"', '"roll"' }, "turn.lua:15:", "no family roll")
+expect("so is an argument that a call lacks", 1, "turn", { "batch = size.batch,\n", "" }, "rot lacks `batch`")
+expect("and an unknown kernel", 1, "centre", { 'kernel = "sum"', 'kernel = "sun"' }, "did you mean sum?")
+
+t.test("an input that comes by value is checked too", function(directory)
+    local family = own.copy(directory, "tests/families/turn", { "scale.kc", "alpha_re_bits", "alpha_im_bits" })
+    t.contains(own.hone(directory, 1, "verify --target gfx1152", family), "alpha_by_value=1")
+end)
+
+local function baseline_id(directory, ...)
+    own.hone(directory, 0, "ship --no-records --pack-only --out turn.pack", ...)
+    local manifest = native.decode(t.run(0, { "cat", directory .. "/turn.manifest.json" }))
+    return lists.find(manifest.targets[1].kernels, "routine", "turn").variant
+end
+
+t.test("the plan and the callee's baseline are parts of a variant's identity", function(directory)
+    local family = own.copy(directory, "tests/families/turn")
+    local first = baseline_id(directory, family)
+    local templates = t.templates(directory, { "blas1/rotate.kc", "${kernel} {", "${kernel} { ;" })
+    local with_other_callee = baseline_id(directory, family, { "--templates", templates })
+    t.edit(family[2], "size.batch / p.threads) }", "size.batch / p.threads) + 1 }")
+    t.equal(#lists.unique({ first, with_other_callee, baseline_id(directory, family) }), 3)
+end)
+
+local TURN = [[
+#include <stdio.h>
+#include <turn.h>
+int main(void) {
+    double a[] = {1, 0, 9, 0, 1, 9}, *items[] = {a}, alpha = 10;
+    hone_handle handle;
+    if (hone_create(&handle) || hone_dturn_batched(handle, HONE_RIGHT, 2, 2, &alpha, items, 3, 1))
+        return printf("%s\n", hone_last_error(handle)), 1;
+    printf("%g %g %g %g %g by %s\n", a[0], a[1], a[2], a[3], a[4], hone_last_variant(handle));
+    hone_dturn(handle, (hone_side)7, 2, 2, &alpha, a, 3);
+    printf("%s\n", hone_last_error(handle));
+    return hone_destroy(handle);
+}]]
+
+t.test("a callee is tuned first, ships with its caller, and runs on a part of each item", function(directory)
+    local family = own.copy(directory, "tests/families/turn")
+    own.hone(directory, 0, "tune turn rot --quick --type d", family)
+    local order = "SELECT p.routine FROM measurements AS m JOIN problems AS p ON p.id = m.problem ORDER BY p.id"
+    t.equal(lists.unique(lists.pluck(t.query(directory .. "/hone.db", order), "routine")), { "rot", "turn" })
+    t.contains(own.hone(directory, 0, "bench --side R -m 3 -n 4 --lda 5", family), "batch=1,lda=5,m=3,n=4,side=1")
+    t.contains(own.hone(directory, 2, "bench --side up -m 3 -n 4", family), "--side is 'up'; expected L or R")
+
+    own.hone(directory, 0, "ship", family)
+    local program = own.program(directory, TURN)
+    for _, setting in ipairs({ "HONE_MAX_GRID=1", "HONE_VARIANT=baseline", "HONE_CHECK_NUMERICS=verify" }) do
+        local output = t.run(0, program(setting))
+        t.contains(output, "6 8 9 -8 6 by turn_d_pairs")
+        t.contains(output, "hone_dturn: side is 7")
+    end
+end)
