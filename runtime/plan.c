@@ -43,16 +43,18 @@ static hone_status activate(struct activation *active);
 static hone_status perform(struct activation *active, const struct pack_action *actions, uint32_t count);
 
 /* Gives `count` of an action's formulas, from the `first`. */
-static bool evaluate(const struct activation *active, const struct pack_action *action, uint32_t first,
-                     uint32_t count, union argument *values) {
+static inline bool evaluate(const struct activation *active, const struct pack_action *action, uint32_t first,
+                            uint32_t count, union argument *values) {
     const struct pack_span *formulas = &active->plan.formulas[action->formulas.first + first];
+    const struct pack_step *steps = active->plan.pack->steps;
+    const union argument *frame = active->frame;
     for (uint32_t i = 0; i < count; i++)
-        if (!formula_evaluate(active->plan.pack, formulas[i], active->frame, &values[i].scalar))
+        if (!formula_evaluate(steps, formulas[i], frame, &values[i].scalar))
             return false;
     return true;
 }
 
-static hone_status refuse_sizes(const struct activation *active, const char *what) {
+__attribute__((cold)) static hone_status refuse_sizes(const struct activation *active, const char *what) {
     return REFUSE(active, HONE_INVALID_SIZE, "at these sizes, %s would be negative or too large", what);
 }
 
@@ -70,7 +72,7 @@ static hone_status reserve(struct activation *active, const struct pack_action *
                       active->choice->variant->name);
     *used = amount.scalar > 0 ? start + (size_t)amount.scalar * unit : *used;
     *needed = *used > *needed ? *used : *needed;
-    active->frame[action->target].pointer = memory && amount.scalar > 0 ? memory + start : NULL;
+    active->frame[action->target].scalar = (int64_t)((uintptr_t)memory + start);
     return HONE_SUCCESS;
 }
 
@@ -170,11 +172,12 @@ static hone_status find_callee(const struct activation *active, const struct pac
     return HONE_SUCCESS;
 }
 
-static hone_status call(struct activation *active, const struct pack_action *action) {
+__attribute__((noinline)) static hone_status call(struct activation *active,
+                                                  const struct pack_action *action) {
     hone_handle handle = active->run->job->handle;
     const struct family_selector *family;
     TRY(find_callee(active, &active->plan.pack->callees[action->target], &family));
-    const struct declaration declared = declaration_of(family->pack, family->family);
+    const struct declaration declared = family->declared;
     union argument frame[PACK_MAX_ARGUMENTS] = {0};
     bool is_valid = evaluate(active, action, 0, action->formulas.count, frame) &&
                     declaration_derive(&declared, frame) == PACK_NONE;
@@ -200,7 +203,7 @@ static hone_status call(struct activation *active, const struct pack_action *act
 
 static hone_status set_slot(struct activation *active, const struct pack_action *action) {
     hone_handle handle = active->run->job->handle;
-    union argument values[4];
+    union argument values[4] = {0};
     if (!evaluate(active, action, 0, action->formulas.count, values))
         return refuse_sizes(active, "a number in the plan");
     active->frame[action->target].scalar =
@@ -255,7 +258,7 @@ static hone_status activate(struct activation *active) {
     return launch_load(handle, active->choice, plan->kernels, plan->record.kernels.count, &active->kernels);
 }
 
-/* Does the run's first pass, over the actions that are rehearsed. The plan is too large to clear. */
+/* The plan is too large to clear. */
 static hone_status begin(struct activation *active, struct run *run) {
     const struct job *job = run->job;
     active->run = run;
@@ -265,8 +268,24 @@ static hone_status begin(struct activation *active, struct run *run) {
     active->narrow = job->declared->narrow;
     active->frame = job->arguments;
     active->used = (struct scratch_size){0};
-    TRY(activate(active));
-    return perform(active, active->plan.actions, active->plan.record.rehearsed);
+    return activate(active);
+}
+
+/* The first actions that only set slots. They are performed once, for all passes. */
+static uint32_t prologue_of(const struct plan *plan) {
+    uint32_t count = 0;
+    while (count < plan->record.rehearsed && plan->actions[count].verb < PACK_REPEAT)
+        count++;
+    return count;
+}
+
+/* Until there is scratch memory, the prologue's addresses are offsets into it. */
+static void relocate(const struct activation *active, uint32_t prologue) {
+    const struct scratch *scratch = &active->run->scratch;
+    for (const struct pack_action *action = active->plan.actions; prologue > 0; prologue--, action++)
+        if (action->verb == PACK_RESERVE || action->verb == PACK_COUNTERS)
+            active->frame[action->target].scalar +=
+                (intptr_t)(action->verb == PACK_RESERVE ? scratch->workspace : scratch->counters);
 }
 
 static hone_status find_scratch(struct run *run) {
@@ -290,16 +309,26 @@ hone_status plan_run(const struct job *job, struct choice choice) {
     struct run run = {job, &choice, .pass = REHEARSING};
     struct activation active;
     TRY(begin(&active, &run));
-    TRY(find_scratch(&run));
+    const struct plan *plan = &active.plan;
+    const uint32_t prologue = prologue_of(plan);
+    if (plan->record.rehearsed > 0) {
+        TRY(perform(&active, plan->actions, prologue));
+        const struct scratch_size used = active.used;
+        if (prologue < plan->record.rehearsed)
+            TRY(perform(&active, plan->actions + prologue, plan->record.rehearsed - prologue));
+        TRY(find_scratch(&run));
+        relocate(&active, prologue);
+        active.used = used;
+    }
     run.pass = LAUNCHING;
-    active.used = (struct scratch_size){0};
-    return perform(&active, active.plan.actions, active.plan.record.actions.count);
+    return perform(&active, plan->actions + prologue, plan->record.actions.count - prologue);
 }
 
 hone_status plan_measure(const struct job *job, struct choice choice, struct scratch_size *needed) {
     struct run run = {job, &choice, .pass = MEASURING};
     struct activation active;
     TRY(begin(&active, &run));
+    TRY(perform(&active, active.plan.actions, active.plan.record.rehearsed));
     *needed = run.needed;
     return HONE_SUCCESS;
 }

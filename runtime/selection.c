@@ -65,6 +65,10 @@ static void add_family(struct selector *selector, const struct pack *pack, uint3
     *place = (struct family_selector){pack, family, table_for(pack, index, selector->facts),
                                       .built_in =
                                           is_users ? NULL : built_in_family(family->routine, family->type)};
+    if (place->built_in)
+        place->declared = declaration_of(&built_in_pack, place->built_in);
+    else if (pack->steps)
+        place->declared = declaration_of(pack, family);
     match_built_in(place);
 }
 
@@ -238,11 +242,10 @@ hone_status selector_choose_declared(const struct selector *selector, const stru
                                      const union argument *arguments, struct choice *choice,
                                      struct failure *failure) {
     const struct pack_family *wanted = declared->family;
-    const struct family_selector *family = NULL;
-    if (declared->pack != &built_in_pack)
-        family = selector_family(selector, wanted->routine, wanted->type);
-    else if (selector->of_built_in && selector->of_built_in[wanted - built_in_pack.families])
-        family = &selector->families[selector->of_built_in[wanted - built_in_pack.families] - 1];
+    const struct family_selector *family =
+        declared->pack == &built_in_pack
+            ? selector_built_in(selector, (size_t)(wanted - built_in_pack.families))
+            : selector_family(selector, wanted->routine, wanted->type);
     return choose(selector, family, wanted, true, arguments, choice, failure);
 }
 

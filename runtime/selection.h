@@ -21,6 +21,7 @@ struct family_selector {
     const struct pack_variant *forced;
 
     const struct pack_family *built_in;    /* the library's own declaration, if it has one */
+    struct declaration declared;           /* that, or else the pack's; of zeros if there is neither */
     uint8_t positions[PACK_MAX_ARGUMENTS]; /* of the pack's arguments among those of a call */
     bool is_foreign;                       /* its kernels take other arguments than the library passes */
 };
@@ -44,6 +45,13 @@ void selector_close(struct selector *selector);
 /* NULL if no pack has the family. */
 const struct family_selector *selector_family(const struct selector *selector, const char *routine,
                                               const char *type);
+
+/* The same for a family of built_in_pack, without a search. */
+static inline const struct family_selector *selector_built_in(const struct selector *selector,
+                                                              size_t family) {
+    const uint32_t place = selector->of_built_in ? selector->of_built_in[family] : 0;
+    return place ? &selector->families[place - 1] : NULL;
+}
 
 /* Fails, naming the commands that fix it, when there is nothing at all for the device. */
 hone_status selector_require_code(const struct selector *selector, struct failure *failure);

@@ -14,13 +14,14 @@ local value_types = require("generator.value_types")
 local MOST_ACTIONS, FIRST_FACT = 256, 60
 local FACTS = { "threads", "items_per_block", "span", "blocks_per_unit", "units" }
 
-local LAUNCH_FIELDS = lists.words("kernel grid block shared_bytes with is_required")
+local LAUNCH_FIELDS = lists.words("kernel grid block resident shared_bytes with is_required")
 local WORKSPACE_FIELDS = lists.words("type rows columns count")
 local WORKSPACE_TYPES = lists.words("element real float double byte int index bytes")
 
 ---@class PlanKernel
 ---@field name string "" for an algorithm's only one
 ---@field block integer[]
+---@field resident? integer the blocks that need to fit into a compute unit
 ---@field takes Argument[] after the family's
 ---@field loops boolean
 ---@field is_required boolean
@@ -172,10 +173,8 @@ end
 ---@param kernel PlanKernel
 ---@return string
 local function outline_of(kernel)
-    return table.concat(
-        lists.extend(lists.extend(lists.pluck(kernel.takes, "name"), lists.pluck(kernel.takes, "type")), kernel.block),
-        " "
-    )
+    local words = lists.extend(lists.pluck(kernel.takes, "name"), lists.pluck(kernel.takes, "type"))
+    return table.concat(lists.extend(lists.extend(words, kernel.block), { kernel.resident }), " ")
 end
 
 ---@param launch table
@@ -197,6 +196,7 @@ function Recorder:launch(launch)
         loops = algorithm.loops,
         is_required = launch.is_required or false,
     }
+    kernel.resident = launch.resident and (math.tointeger(launch.resident) or error("`resident` counts blocks", 0))
     local position = 1
     while kernels[position] and kernels[position].name ~= name do
         position = position + 1

@@ -11,6 +11,7 @@ local value_types = require("generator.value_types")
 local vendor_source = require("generator.variants.vendor_source")
 
 local PRELUDES = { hip = "prelude/amd.h", cuda = "prelude/nvidia.h", host = "prelude/host.h" }
+local RESIDENT_KERNEL = 'extern "C" __global__ __launch_bounds__(%d, %d) void'
 local UNTYPED = { bytes = "void", counters = "unsigned" }
 
 --- Gives the text of a file of templates/, and the name that messages have for it if that is another.
@@ -181,7 +182,8 @@ function Source:kernel(variant, kernel)
     for i, argument in ipairs(taken) do
         declarations[i], has[argument.name] = declaration(argument, variant.element), true
     end
-    local head = ("HONE_KERNEL(%d) %s%s"):format(kernel.block[1], symbol, on_host and "_body" or "")
+    local form = kernel.resident and variant.target.backend == "cuda" and RESIDENT_KERNEL or "HONE_KERNEL(%d)"
+    local head = ("%s %s%s"):format(form:format(kernel.block[1], kernel.resident), symbol, on_host and "_body" or "")
     local values = lists.merge({ block_threads = kernel.block[1] }, variant.parameters, {
         kernel = ("%s(%s)"):format(head, table.concat(declarations, ", ")),
         routine = variant.family.checked or variant.family.routine,

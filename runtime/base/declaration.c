@@ -59,11 +59,6 @@ int32_t declaration_batch(const struct declaration *declared) {
     return PACK_NONE;
 }
 
-const char *declaration_name(const struct declaration *declared, size_t position) {
-    const char *public_name = declared->interfaces[position].name;
-    return *public_name ? public_name : declared->arguments[position].name;
-}
-
 int64_t declaration_element_bytes(const struct declaration *declared, size_t position,
                                   const union argument *arguments) {
     const struct pack_argument *operand = &declared->arguments[position];
@@ -73,7 +68,7 @@ int64_t declaration_element_bytes(const struct declaration *declared, size_t pos
 
 int32_t declaration_derive(const struct declaration *declared, union argument *arguments) {
     for (uint32_t i = declared->given; i < declared->count; i++)
-        if (!formula_evaluate(declared->pack, declared->recipes[i].formula, arguments,
+        if (!formula_evaluate(declared->pack->steps, declared->recipes[i].formula, arguments,
                               &arguments[i].scalar) ||
             arguments[i].scalar < 0)
             return (int32_t)i;

@@ -41,7 +41,10 @@ int32_t declaration_position(const struct pack *pack, const struct pack_family *
 int32_t declaration_batch(const struct declaration *declared);
 
 /* As the public functions call it. */
-const char *declaration_name(const struct declaration *declared, size_t position);
+static inline const char *declaration_name(const struct declaration *declared, size_t position) {
+    const char *public_name = declared->interfaces[position].name;
+    return *public_name ? public_name : declared->arguments[position].name;
+}
 
 static inline int64_t extent_at(const union argument *arguments, int32_t position, int64_t otherwise) {
     return position == PACK_NONE ? otherwise : arguments[position].scalar;

@@ -18,7 +18,10 @@ bool formula_is_sound(const struct pack *pack, struct pack_span formula) {
 static bool divide(int64_t operation, int64_t *a, int64_t b) {
     if (b <= 0)
         return false;
-    const int64_t quotient = *a / b, remainder = *a % b;
+    /* Most divisors are powers of two, and a division takes as long as ten steps. */
+    const bool is_power = (b & (b - 1)) == 0;
+    const int64_t quotient = is_power ? *a >> __builtin_ctzll((unsigned long long)b) : *a / b;
+    const int64_t remainder = *a - quotient * b;
     if (operation == PACK_MODULO)
         *a = remainder < 0 ? remainder + b : remainder;
     else
@@ -26,7 +29,7 @@ static bool divide(int64_t operation, int64_t *a, int64_t b) {
     return true;
 }
 
-static bool combine(int64_t operation, int64_t *a, int64_t b) {
+static inline bool combine(int64_t operation, int64_t *a, int64_t b) {
     switch (operation) {
     case PACK_ADD:
         return !__builtin_add_overflow(*a, b, a);
@@ -56,19 +59,34 @@ static bool combine(int64_t operation, int64_t *a, int64_t b) {
     }
 }
 
-bool formula_evaluate(const struct pack *pack, struct pack_span formula, const union argument *arguments,
-                      int64_t *value) {
-    int64_t stack[1 + PACK_MAX_DEPTH], *top = stack;
-    *top = 0;
-    for (uint32_t i = 0; i < formula.count; i++) {
-        const struct pack_step step = pack->steps[formula.first + i];
-        if (step.operation <= PACK_ARGUMENT)
-            *++top = step.operation == PACK_CONSTANT ? step.value : arguments[step.value].scalar;
-        else if (top > stack && combine(step.operation, top - 1, *top))
-            top--;
-        else
+static inline int64_t operand_of(const struct pack_step *step, const union argument *arguments) {
+    return step->operation == PACK_CONSTANT ? step->value : arguments[step->value].scalar;
+}
+
+/* Every call of a routine comes through here, so the top of the stack stays in a register, and an operand
+ * that is used at once never gets onto it. */
+bool formula_compute(const struct pack_step *step, uint32_t count, const union argument *arguments,
+                     int64_t *value) {
+    int64_t stack[PACK_MAX_DEPTH], *below = stack, top = operand_of(step, arguments);
+    for (const struct pack_step *end = step++ + count; step < end; step++) {
+        int64_t right;
+        if (step->operation <= PACK_ARGUMENT) {
+            right = operand_of(step, arguments);
+            if (step[1].operation <= PACK_ARGUMENT) {
+                *below++ = top;
+                top = right;
+                continue;
+            }
+            step++;
+        } else if (below > stack) {
+            right = top;
+            top = *--below;
+        } else {
+            return false;
+        }
+        if (!combine(step->operation, &top, right))
             return false;
     }
-    *value = *top;
+    *value = top;
     return true;
 }

@@ -33,7 +33,7 @@ static hone_status run_checker(const struct review *review, struct verdict *verd
     union argument arguments[PACK_MAX_ARGUMENTS], *own = arguments + declared->given;
     int64_t bytes;
     const bool fits =
-        formula_evaluate(declared->pack, declared->interface->check_bytes, job->arguments, &bytes);
+        formula_evaluate(declared->pack->steps, declared->interface->check_bytes, job->arguments, &bytes);
     TRY(inspection_allocate(inspection, &inspection->workspace, fits ? (double)bytes : 0x1p63));
     TRY(inspection_clear_verdict(inspection));
     memcpy(arguments, job->arguments, sizeof arguments);

@@ -58,7 +58,8 @@ static bool has_work(struct request *request) {
     struct failure ignored;
     memcpy(request->sized, arguments, declared->given * sizeof *arguments);
     const struct sized_call call = {function->name, declared, request->sized, &ignored};
-    return is_taken && sizes_check(&call, true, &is_taken) == HONE_SUCCESS && is_taken;
+    return is_taken && sizes_take_choices(&call) == HONE_SUCCESS &&
+           sizes_check(&call, true, &is_taken) == HONE_SUCCESS && is_taken;
 }
 
 static bool read_handle(struct request *request) {

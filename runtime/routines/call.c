@@ -5,6 +5,7 @@
 #include "dispatch.h"
 #include "layouts.h"
 #include "operands.h"
+#include "ordinary.h"
 #include "plan.h"
 
 #include <string.h>
@@ -43,23 +44,45 @@ static hone_status finish_empty(const struct job *job) {
     return HONE_SUCCESS;
 }
 
-static hone_status call(const struct job *job, item_function *on_host) {
-    const struct declaration *declared = job->declared;
+static bool is_in_host_mode(const struct job *job) {
+    return job->declared->by_pointer_mode && job->handle->pointer_mode == HONE_POINTER_HOST;
+}
+
+/* Every check, in the order of the family's convention. A call with nothing to do is finished here. */
+static hone_status check_fully(const struct job *job, bool *is_finished) {
     const struct sized_call sized = sizes_of(job);
-    const bool is_in_host_mode = declared->by_pointer_mode && job->handle->pointer_mode == HONE_POINTER_HOST;
-    bool has_work, is_identity = false;
+    bool has_work;
     TRY(sizes_check(&sized, true, &has_work));
+    *is_finished = !has_work;
     if (!has_work)
         return finish_empty(job);
-    if (is_in_host_mode)
-        TRY(host_mode_find_identity(job, &is_identity));
-    if (is_identity)
+    if (is_in_host_mode(job))
+        TRY(host_mode_find_identity(job, is_finished));
+    if (*is_finished)
         return HONE_SUCCESS;
-    FOR_EACH_BIT (i, declared->operands)
+    FOR_EACH_BIT (i, job->declared->operands)
         TRY(operand_check(job, i));
-    if (declared->interface->convention != PACK_LAPACK)
-        TRY(layouts_check(&sized));
-    if (!is_in_host_mode)
+    return job->declared->interface->convention == PACK_LAPACK ? HONE_SUCCESS : layouts_check(&sized);
+}
+
+/* What is left to find out of an ordinary call. */
+static hone_status check_briefly(const struct job *job, bool *is_finished) {
+    if (is_in_host_mode(job))
+        TRY(host_mode_find_identity(job, is_finished));
+    FOR_EACH_BIT (i, *is_finished ? 0 : operands_to_locate(job->declared))
+        TRY(operand_check_place(job, i));
+    return HONE_SUCCESS;
+}
+
+static hone_status call(const struct job *job, item_function *on_host) {
+    const struct sized_call sized = sizes_of(job);
+    bool is_finished = false;
+    TRY(sizes_take_choices(&sized));
+    TRY(call_is_ordinary(job->declared, job->arguments) ? check_briefly(job, &is_finished)
+                                                        : check_fully(job, &is_finished));
+    if (is_finished)
+        return HONE_SUCCESS;
+    if (!is_in_host_mode(job))
         return dispatch_job(job);
     return on_host ? host_mode_compute(job, on_host) : host_mode_dispatch(job);
 }
@@ -70,6 +93,7 @@ static hone_status query(const struct job *job, size_t *bytes) {
     struct scratch_size needed = {0};
     struct choice choice;
     bool has_work;
+    TRY(sizes_take_choices(&sized));
     TRY(sizes_check(&sized, false, &has_work));
     TRY(check_pointer(job->function, "bytes", bytes, _Alignof(size_t), &handle->device.failure));
     if (has_work) {
@@ -81,10 +105,15 @@ static hone_status query(const struct job *job, size_t *bytes) {
     return HONE_SUCCESS;
 }
 
+static struct declaration built_in_declaration(hone_handle handle, size_t family) {
+    const struct family_selector *known = selector_built_in(&handle->selector, family);
+    return known ? known->declared : declaration_of(&built_in_pack, &built_in_pack.families[family]);
+}
+
 hone_status call_built_in(hone_handle handle, const char *function, size_t family,
                           union argument *arguments) {
     TRY(check_handle(function, handle));
-    const struct declaration declared = declaration_of(&built_in_pack, &built_in_pack.families[family]);
+    const struct declaration declared = built_in_declaration(handle, family);
     return call(&(struct job){handle, function, &declared, .arguments = arguments},
                 built_in_item_functions[family]);
 }
@@ -92,7 +121,7 @@ hone_status call_built_in(hone_handle handle, const char *function, size_t famil
 hone_status query_built_in(hone_handle handle, const char *function, size_t family, union argument *arguments,
                            size_t *bytes) {
     TRY(check_handle(function, handle));
-    const struct declaration declared = declaration_of(&built_in_pack, &built_in_pack.families[family]);
+    const struct declaration declared = built_in_declaration(handle, family);
     return query(&(struct job){handle, function, &declared, .arguments = arguments}, bytes);
 }
 
@@ -111,7 +140,7 @@ static hone_status take_from_pack(const struct job *job, const char *routine, co
         return FAIL(&handle->device.failure, HONE_INVALID_PACK,
                     "%s: %s has a family called %s with other arguments; ship it and build again",
                     job->function, pack_set_source(&handle->packs, found->pack), routine);
-    *declared = declaration_of(found->pack, found->family);
+    *declared = found->declared;
     memcpy(job->arguments, given, declared->given * sizeof *given);
     return HONE_SUCCESS;
 }

@@ -90,7 +90,7 @@ static hone_status stage(const struct job *job, uint64_t operands, union argumen
     TRY(check_may_wait(handle, job->function, true));
     FOR_EACH_BIT (i, operands) {
         if (!is_addressable((int64_t)operand_item_bytes(job, i), operand_items(job, i),
-                            4 * PACK_MAX_ARGUMENTS))
+                            INT64_C(4) * PACK_MAX_ARGUMENTS))
             return FAIL(&handle->device.failure, HONE_INVALID_SIZE,
                         "%s: batch_count is %" PRId64 ", more than memory can hold", job->function,
                         operand_items(job, i));

@@ -28,6 +28,18 @@ static hone_status check_host_items(const struct job *job, size_t position) {
     return check_side(job->handle, job->function, name, operand_host_item(job, position, 0));
 }
 
+hone_status operand_check_place(const struct job *job, size_t position) {
+    const char *name = declaration_name(job->declared, position);
+    const void *pointer = job->arguments[position].pointer;
+    if (!(job->declared->by_pointer_mode >> position & 1))
+        return check_reach(job->handle, job->function, name, pointer, SIDE_DEVICE,
+                           "as a kernel's operand must be in either pointer mode");
+    TRY(check_side(job->handle, job->function, name, pointer));
+    const bool has_host_items = operand_is_on_host(job, position) &&
+                                extent_at(job->arguments, job->declared->arguments[position].indirect, 0);
+    return has_host_items ? check_host_items(job, position) : HONE_SUCCESS;
+}
+
 hone_status operand_check(const struct job *job, size_t position) {
     const struct declaration *declared = job->declared;
     const struct pack_argument *operand = &declared->arguments[position];
@@ -35,21 +47,10 @@ hone_status operand_check(const struct job *job, size_t position) {
     if (rows_of(operand, arguments) == 0 || extent_at(arguments, operand->columns, 1) == 0 ||
         extent_at(arguments, operand->count, 1) == 0)
         return HONE_SUCCESS;
-    const char *name = declaration_name(declared, position);
-    const void *pointer = arguments[position].pointer;
-    const bool is_indirect = extent_at(arguments, operand->indirect, 0);
-    TRY(check_pointer(job->function, name, pointer, is_indirect ? _Alignof(void *) : operand->alignment,
+    TRY(check_pointer(job->function, declaration_name(declared, position), arguments[position].pointer,
+                      extent_at(arguments, operand->indirect, 0) ? _Alignof(void *) : operand->alignment,
                       &job->handle->device.failure));
-    if (declared->by_pointer_mode >> position & 1) {
-        TRY(check_side(job->handle, job->function, name, pointer));
-        return is_indirect && operand_is_on_host(job, position) ? check_host_items(job, position)
-                                                                : HONE_SUCCESS;
-    }
-    /* The solvers have never asked the driver, which takes a tenth of a call's time for each pointer. */
-    if (declared->interface->convention == PACK_LAPACK)
-        return HONE_SUCCESS;
-    return check_reach(job->handle, job->function, name, pointer, SIDE_DEVICE,
-                       "as a kernel's operand must be in either pointer mode");
+    return operands_to_locate(declared) >> position & 1 ? operand_check_place(job, position) : HONE_SUCCESS;
 }
 
 int64_t operand_items(const struct job *job, size_t position) {

@@ -12,7 +12,15 @@ static inline bool operand_is_on_host(const struct job *job, size_t position) {
  * no elements may be anything. */
 hone_status operand_check(const struct job *job, size_t position);
 
-/* The same for one scalar that a handwritten function takes by the pointer mode. */
+/* Only the last of those, for the operands to locate. Asking the driver takes a tenth of a call's time for
+ * each pointer, which the solvers do not spend. */
+hone_status operand_check_place(const struct job *job, size_t position);
+
+static inline uint64_t operands_to_locate(const struct declaration *declared) {
+    return declared->interface->convention == PACK_LAPACK ? declared->by_pointer_mode : declared->operands;
+}
+
+/* All of them for one scalar that a handwritten function takes by the pointer mode. */
 hone_status check_by_pointer_mode(hone_handle handle, const char *function, const char *name,
                                   const void *pointer, size_t alignment);
 

@@ -31,6 +31,12 @@ static hone_status take_choice(const struct sized_call *call, size_t position) {
     return refuse_choice(call, position);
 }
 
+hone_status sizes_take_choices(const struct sized_call *call) {
+    FOR_EACH_BIT (i, call->declared->choices)
+        TRY(take_choice(call, i));
+    return HONE_SUCCESS;
+}
+
 /* A size of 0 may be below its least only where it leaves nothing to do. */
 static hone_status check_limits(const struct sized_call *call, uint64_t sizes, bool may_be_zero) {
     FOR_EACH_BIT (i, sizes) {
@@ -69,8 +75,6 @@ hone_status sizes_check(const struct sized_call *call, bool has_layouts, bool *h
     const bool is_lapack = declared->interface->convention == PACK_LAPACK;
     const int32_t count = is_lapack ? declaration_batch(declared) : PACK_NONE;
     const uint64_t batch = count == PACK_NONE ? 0 : UINT64_C(1) << count;
-    FOR_EACH_BIT (i, declared->choices)
-        TRY(take_choice(call, i));
     TRY(check_limits(call, declared->sizes & ~batch, true));
     const int32_t extent = declaration_derive(declared, call->arguments);
     if (extent != PACK_NONE)

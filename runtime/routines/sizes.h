@@ -14,8 +14,11 @@ struct sized_call {
 #define REFUSE_SIZE(call, format, ...)                                                                       \
     FAIL((call)->failure, HONE_INVALID_SIZE, "%s: " format, (call)->function, __VA_ARGS__)
 
-/* Turns each choice into its position among the options, and sets the derived extents. In LAPACK's convention
- * it checks the layouts too, unless the call is a query that has none. */
+/* Turns each choice into its position among the options. */
+hone_status sizes_take_choices(const struct sized_call *call);
+
+/* Comes after that, and sets the derived extents. In LAPACK's convention it checks the layouts too, unless
+ * the call is a query that has none. */
 hone_status sizes_check(const struct sized_call *call, bool has_layouts, bool *has_work);
 
 #endif

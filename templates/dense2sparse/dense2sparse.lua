@@ -3,6 +3,9 @@
 local conversion = import("../sparse/conversions.lua")
 local stages = import("stages.lua")
 
+-- With more, their lists crowd out the cache through which neighbouring waves share reads that run across memory.
+local RESIDENT_THREADS = 1152
+
 local marks = {
     name = "marks",
     kernels = {
@@ -25,7 +28,9 @@ local marks = {
         stages(plan, size, function(stage, tasks, with)
             local work = plan.let(tasks)
             local grid = math.ceil(work / (p.threads // target.wave))
-            plan.launch({ kernel = stage, grid = grid, with = lists.merge(with or {}, { work = work }) })
+            local resident = stage == "entries" and RESIDENT_THREADS // p.threads or nil
+            with = lists.merge(with or {}, { work = work })
+            plan.launch({ kernel = stage, grid = grid, resident = resident, with = with })
         end)
     end,
     penalty = function(p)

@@ -13,7 +13,7 @@ static bool computes(int64_t a, enum pack_operation operation, int64_t b, int64_
     const struct pack pack = pack_of(steps, COUNT(steps));
     const union argument arguments[PACK_MAX_ARGUMENTS] = {[1] = {.scalar = a}};
     assert_true(formula_is_sound(&pack, (struct pack_span){0, 3}));
-    return formula_evaluate(&pack, (struct pack_span){0, 3}, arguments, value);
+    return formula_evaluate(pack.steps, (struct pack_span){0, 3}, arguments, value);
 }
 
 static void division_rounds_as_in_lua(void **state) {

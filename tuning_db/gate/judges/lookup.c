@@ -20,10 +20,9 @@ static const struct judge *judge_of(const char *routine) {
 hone_status subject_declaration(hone_handle handle, const char *routine, const char *type,
                                 struct declaration *declared) {
     const struct family_selector *family = selector_family(&handle->selector, routine, type);
-    if (!family || (!family->built_in && !family->pack->steps))
+    if (!family || !family->declared.family)
         return FAIL(&handle->device.failure, HONE_INVALID_VALUE, "%s%s is not in the pack", type, routine);
-    *declared = family->built_in ? declaration_of(&built_in_pack, family->built_in)
-                                 : declaration_of(family->pack, family->family);
+    *declared = family->declared;
     return HONE_SUCCESS;
 }
 
