@@ -75,7 +75,10 @@ end
 ---@return string absolute
 function Sources:directory(declared, key, name)
     local path = self:find(declared, key, name, true)
-    return self.origin.absolute and self.origin.absolute(path) or declared:fail(key, "%s is not on a disk", path)
+    if not self.origin.absolute then
+        declared:fail(key, "%s is not on a disk", path)
+    end
+    return self.origin.absolute(path)
 end
 
 ---@param path string

@@ -31,7 +31,7 @@ function matrices.operand(name, direction, columns, stride)
         rows = "n",
         columns = columns,
         leading = "ld" .. name,
-        stride = stride or "stride_" .. name,
+        stride = stride or ("stride_" .. name),
         count = "batch",
         triangle = columns == "n" and "upper" or nil,
     }

@@ -348,7 +348,7 @@ local function plan_of(variant, object)
     return lists.merge(plan, {
         kernels = lists.map(plan.kernels, function(kernel)
             local symbol = not vendor and Source.symbol_of(variant, kernel)
-                or object ~= "" and symbol_in(object, vendor.path, variant.algorithm.kernels[kernel.name])
+                or object ~= "" and symbol_in(object, assert(vendor).path, variant.algorithm.kernels[kernel.name])
             return lists.merge(kernel, { symbol = symbol or "" })
         end),
         callees = lists.map(plan.callees, function(callee)

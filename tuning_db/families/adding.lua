@@ -18,7 +18,7 @@ local adding = {}
 local function objection_to(routine, names)
     local is_taken = lists.find(families, "routine", routine) or check_families.has_routine(routine)
     for _, name in ipairs(names) do
-        is_taken = is_taken or native.embedded("hone.h"):find(name .. "(", 1, true)
+        is_taken = is_taken or native.embedded("hone.h"):find(name .. "(", 1, true) ~= nil
     end
     -- Its header would take the place of hone's.
     return (is_taken or routine == "hone") and ("the name %s is taken by another family or function"):format(routine)

@@ -134,7 +134,7 @@ end
 ---@param given fun(argument: Argument): integer?
 ---@return string?
 local function objection_to(family, shape, given)
-    local least, is_narrow = math.maxinteger, false
+    local least, is_narrow = math.maxinteger, nil
     for _, argument in ipairs(family.arguments) do
         local size = argument.limits and shape[argument.name] or argument.empties and given(argument)
         local leading = argument.leading and argument.rows and lists.find(family.arguments, "name", argument.leading)

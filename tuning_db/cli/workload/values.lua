@@ -86,8 +86,9 @@ end
 ---@param decimal_mark? string if it is known
 ---@return integer
 function values.number(name, text, decimal_mark)
-    return whole_number(name, text, decimal_mark)
-        or errors.fail("%s is '%s'; expected a whole number below 2^63", name, values.shown(text))
+    local whole = whole_number(name, text, decimal_mark)
+    return whole
+        or errors.check(nil, ("%s is '%s'; expected a whole number below 2^63"):format(name, values.shown(text)))
 end
 
 --- The position of an option. Under the name that callers have for it, as in `uplo`, only its words will do; under
@@ -103,8 +104,8 @@ function values.option(argument, name, text, decimal_mark)
     local takes_truth = not is_public and argument.public_name and #choice.options == 2
     local position = choices.position(takes_truth and choices.KNOWN.flag or choice, word)
     local expected = takes_truth and choices.positions(choice) or choices.expected(choice)
-    return not (is_public and number) and position
-        or errors.fail("%s is '%s'; expected %s", name, values.shown(text), expected)
+    local objection = ("%s is '%s'; expected %s"):format(name, values.shown(text), expected)
+    return errors.check(not (is_public and number) and position or nil, objection)
 end
 
 return values
