@@ -4,14 +4,15 @@ add_compile_options(-fno-lto)
 # So that the bytes do not depend on where they were built. The last match wins, and the assembler knows only the
 # second option.
 foreach(option -ffile-prefix-map -fdebug-prefix-map)
-  add_compile_options(${option}=${CMAKE_BINARY_DIR}=. ${option}=${CMAKE_CURRENT_BINARY_DIR}=.
+  add_compile_options(${option}=${CMAKE_BINARY_DIR}=. ${option}=${PROJECT_BINARY_DIR}=.
+                      ${option}=${CMAKE_CURRENT_BINARY_DIR}=.
                       ${option}=${CMAKE_CURRENT_SOURCE_DIR}=runtime ${option}=${PROJECT_SOURCE_DIR}/templates=templates)
 endforeach()
 
 # Everything of libhone but its kernels. The few families whose functions are handwritten have them in library/.
 file(GLOB handwritten CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/templates/*/library/*.c)
 add_library(hone_runtime STATIC
-  base/declaration.c base/failure.c base/formula.c base/pack.c base/pack_soundness.c
+  base/declaration.c base/failure.c base/formula.c base/loader.c base/pack.c base/pack_soundness.c
   backends/address.c backends/cuda.c backends/gpu.c backends/hip.c
   backends/host/executor.c backends/host/fiber.c backends/host/fiber_stack.S backends/host/host.c
   added_packs.c bans.c checks.c device.c handle.c launch.c linked_packs.c log.c memory.c numerics_modes.c

@@ -1,5 +1,7 @@
 #include "added_packs.h"
 
+#include "base/loader.h"
+
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -11,13 +13,14 @@ static struct {
     const void *bytes;
     size_t size;
 } added[MOST_ADDED_PACKS];
-static size_t added_count;
+static _Atomic size_t added_count;
 
 void hone_add_pack(const void *bytes, size_t size) {
     /* Handles point into the pack, so a plugin that holds it must stay loaded. */
     Dl_info holder;
     if (dladdr(bytes, &holder))
-        dlopen(holder.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+        loader_open(holder.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    hold_off_forks();
     pthread_mutex_lock(&lock);
     if (added_count < MOST_ADDED_PACKS) {
         added[added_count].bytes = bytes;
@@ -25,6 +28,7 @@ void hone_add_pack(const void *bytes, size_t size) {
     }
     added_count++;
     pthread_mutex_unlock(&lock);
+    allow_forks();
 }
 
 static hone_status attach_next(hone_handle handle) {
@@ -46,9 +50,7 @@ static hone_status attach_next(hone_handle handle) {
 }
 
 hone_status added_packs_attach(hone_handle handle) {
-    pthread_mutex_lock(&lock);
     const size_t count = added_count;
-    pthread_mutex_unlock(&lock);
     while (handle->packs.added < count)
         TRY(attach_next(handle));
     return HONE_SUCCESS;

@@ -3,7 +3,8 @@
 local lists = require("generator.lists")
 
 local FORMS = { "plain", "batched", "strided_batched" }
-local VENDOR_FIELDS = lists.words([[library widths has_wide_info device_mode name parameters form query is_query_wrapped
+local VENDOR_FIELDS =
+    lists.words([[library suffix widths has_wide_info device_mode name parameters form query is_query_wrapped
     is_query_optional clears_info most]])
 
 --- One function in each form.

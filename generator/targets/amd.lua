@@ -15,6 +15,22 @@ local RDNA_1 = { waves = 20, registers = 1024, register_step = 8, shared_kib = 1
 local RDNA_2 = { waves = 16, registers = 1024, register_step = 16, shared_kib = 128, barriers = 32 }
 local LARGE_RDNA_3 = { waves = 16, registers = 1536, register_step = 24, shared_kib = 128, barriers = 32 }
 
+-- In MiB, of the largest product. HIP reports only the L2 cache, which lies before this one.
+local INFINITY_CACHE = {
+    gfx942 = 256,
+    gfx950 = 256,
+    gfx1030 = 128,
+    gfx1031 = 96,
+    gfx1032 = 32,
+    gfx1034 = 16,
+    gfx1100 = 96,
+    gfx1101 = 64,
+    gfx1102 = 32,
+    gfx1151 = 32,
+    gfx1200 = 32,
+    gfx1201 = 64,
+}
+
 ---@type Target[]
 local targets = {}
 
@@ -33,6 +49,7 @@ local function add(names, wave, clang, unit, shared_kib)
             registers = 256,
             max_threads = 1024,
             unit = unit,
+            last_cache_bytes = INFINITY_CACHE[name] and INFINITY_CACHE[name] << 20,
             needs = ("clang-%d and lld-%d or newer, or a ROCm that supports it"):format(clang, clang),
         }
     end

@@ -8,6 +8,7 @@
 ---@field registers integer 32-bit registers per thread
 ---@field max_threads integer per block
 ---@field unit? ComputeUnit of a listed AMD target
+---@field last_cache_bytes? integer of a cache that the driver does not report
 ---@field needs string what to install to compile for it
 ---@field original? Target of a twin's target, the one that it stands for
 

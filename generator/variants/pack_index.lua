@@ -8,6 +8,7 @@ local lists = require("generator.lists")
 local value_types = require("generator.value_types")
 
 local NONE = -1
+local LONGEST_FILE_NAME = 79
 local NO_LIMITS = { least = 0, most = 0, multiple = 0 }
 
 --- What a pack holds of a family in one type.
@@ -58,6 +59,18 @@ function PackIndex.new()
     return setmetatable({ arrays = arrays, positions = {}, spans = {} }, PackIndex)
 end
 
+--- What to ask a user for. Of a folder under --templates it is NAME/NAME.lua, and a path would not be reproducible.
+---@param family Family
+---@return string
+local function file_of(family)
+    local sources = family.sources
+    if not (sources and sources.origin.absolute) then
+        return ""
+    end
+    local name = sources.origin.is_templates and sources.file or sources.file:match("[^/]*$")
+    return utf8.len(name) and #name <= LONGEST_FILE_NAME and name or ""
+end
+
 ---@param family Family
 ---@param element Element
 ---@param signature integer
@@ -72,6 +85,7 @@ function PackIndex.declaration_of(family, element, signature)
         tolerance = facts.tolerance or 0,
         check_bytes = facts.check_bytes,
         interface = {
+            file = file_of(family),
             convention = family.convention,
             verification = family.check and "by_check_kernel" or facts.tolerance and "by_tolerance" or "by_equal_bits",
             takes_workspace = family.takes_workspace or false,
@@ -172,6 +186,7 @@ function PackIndex:add_family(declaration)
     table.insert(arrays.families, { routine = declaration.routine, type = declaration.element.name, arguments = span })
     table.insert(arrays.family_recipes, { signature = declaration.signature, tolerance = declaration.tolerance })
     table.insert(arrays.family_interfaces, {
+        file = interface.file,
         convention = { interface.convention },
         verification = { interface.verification },
         takes_workspace = interface.takes_workspace,

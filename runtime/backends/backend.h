@@ -9,7 +9,12 @@ struct device_facts {
     char architecture[24]; /* host, gfx90a, sm_90 */
     char model[128], pci[32];
     int driver_version;
-    int units, wave, shared_bytes, max_grid, integrated;
+    int units, wave, shared_bytes, max_grid, l2_bytes;
+    int integrated; /* a small GPU inside a processor, which is likely to drive the display */
+};
+
+struct kernel_needs {
+    int registers, shared_bytes, blocks_per_unit;
 };
 
 struct geometry {
@@ -73,6 +78,11 @@ struct backend {
                         struct kernel *kernel);
     hone_status (*find)(struct device *device, struct kernel *kernel); /* another in a loaded module */
     void (*unload)(struct device *device, struct kernel *kernel);
+
+    /* Only in CUDA. AMD's code objects say this themselves. */
+    hone_status (*needs)(struct device *device, const struct kernel *kernel, int threads,
+                         struct kernel_needs *needs);
+
     hone_status (*current_queue)(struct device *device, struct queue *queue);
     hone_status (*can_reach)(struct device *device, enum side side, const void *pointer, bool *reaches);
 

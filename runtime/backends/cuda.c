@@ -1,4 +1,5 @@
 /* NVIDIA GPUs, through the driver API. */
+#include "base/loader.h"
 #include "gpu.h"
 
 #include <dlfcn.h>
@@ -33,7 +34,8 @@ static int leave(const struct device *device, union argument previous) {
 }
 
 static struct gpu_driver driver = {
-    .attribute = {.units = 16, .wave = 10, .shared_bytes = 8, .max_grid = 5, .integrated = 18},
+    .attribute =
+        {.units = 16, .wave = 10, .shared_bytes = 8, .max_grid = 5, .integrated = 18, .l2_bytes = 38},
     .error_text = error_text,
     .enter = enter,
     .leave = leave,
@@ -73,13 +75,14 @@ static const struct gpu_symbol symbols[] = {
     {"cuLaunchKernel", &driver.call.launch},
     {"cuEventCreate", &driver.call.create_event},
     {"cuEventDestroy_v2", &driver.call.destroy_event},
+    {"cuOccupancyMaxActiveBlocksPerMultiprocessor", &driver.call.resident_blocks},
     {"cuEventRecord", &driver.call.record_event},
     {"cuEventSynchronize", &driver.call.wait_for_event},
     {"cuEventElapsedTime", &driver.call.elapsed},
 };
 
 static void load_driver(void) {
-    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+    void *library = loader_open("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
     const bool present = access("/dev/nvidiactl", F_OK) == 0;
     if (library) {
         gpu_start_driver(&driver, library, symbols, sizeof symbols / sizeof *symbols);
@@ -152,5 +155,6 @@ const struct backend cuda_backend = {
     .open = open_device,
     .close = close_device,
     .launch = launch,
+    .needs = gpu_needs,
     GPU_OPERATIONS,
 };

@@ -7,8 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Since HIP 7 an error stays until it is taken, and the program's next check would take it for its own. */
+static int taken(const struct gpu_calls *call, int code) {
+    if (code != 0 && call->take_last_error)
+        call->take_last_error();
+    return code;
+}
+
 hone_status gpu_check(const struct gpu_driver *driver, int code, const char *doing, struct failure *failure) {
-    if (code == 0)
+    if (taken(&driver->call, code) == 0)
         return HONE_SUCCESS;
     return FAIL(failure, code == GPU_ERROR_OUT_OF_MEMORY ? HONE_MEMORY_ERROR : HONE_DEVICE_ERROR,
                 "%s: %s (driver error %d)", doing, driver->error_text(code), code);
@@ -28,7 +35,7 @@ bool gpu_start_driver(struct gpu_driver *driver, void *library, const struct gpu
     int code = driver->call.init(0);
     if (code == 0)
         code = driver->call.device_count(&driver->devices);
-    if (code == GPU_ERROR_NO_DEVICE || code == GPU_ERROR_INVALID_DEVICE)
+    if (taken(&driver->call, code) == GPU_ERROR_NO_DEVICE || code == GPU_ERROR_INVALID_DEVICE)
         driver->devices = 0;
     else if (gpu_check(driver, code, "a GPU is present, but its driver does not start", &driver->failure))
         driver->status = HONE_DEVICE_UNAVAILABLE;
@@ -54,6 +61,7 @@ hone_status gpu_describe(const struct gpu_driver *driver, int ordinal, struct de
         call->device_attribute(&facts->shared_bytes, driver->attribute.shared_bytes, ordinal),
         call->device_attribute(&facts->max_grid, driver->attribute.max_grid, ordinal),
         call->device_attribute(&facts->integrated, driver->attribute.integrated, ordinal),
+        call->device_attribute(&facts->l2_bytes, driver->attribute.l2_bytes, ordinal),
     };
     for (size_t i = 0; i < sizeof codes / sizeof *codes; i++)
         TRY(gpu_check(driver, codes[i], "describing the device", failure));
@@ -94,6 +102,7 @@ static struct visit enter_beside_capture(struct device *device) {
 /* For steps that give something back. No one will try those again, so they go ahead on whichever device. */
 static struct visit enter_to_give_back(struct device *device) {
     struct visit visit = enter(device);
+    taken(visit.call, visit.code);
     visit.code = 0;
     return visit;
 }
@@ -103,7 +112,7 @@ static int try_restoring_caller(struct visit *visit) {
     const int device_code = visit->entered ? visit->state->driver->leave(visit->device, visit->previous) : 0;
     visit->relaxed = mode_code != 0;
     visit->entered = device_code != 0;
-    return mode_code ? mode_code : device_code;
+    return taken(visit->call, mode_code ? mode_code : device_code);
 }
 
 /* This tries twice, since a failure here would send the caller's own work to the wrong device. */
@@ -204,6 +213,15 @@ hone_status gpu_load(struct device *device, const struct pack_variant *variant, 
     find_function(&visit, kernel);
     return leave_with(&visit, loaded ? kernel->module : NULL, visit.call->unload_module,
                       "loading a code object");
+}
+
+hone_status gpu_needs(struct device *device, const struct kernel *kernel, int threads,
+                      struct kernel_needs *needs) {
+    struct visit visit = enter(device);
+    STEP(visit, function_attribute, &needs->registers, GPU_ATTRIBUTE_REGISTERS, kernel->function);
+    STEP(visit, function_attribute, &needs->shared_bytes, GPU_ATTRIBUTE_SHARED_BYTES, kernel->function);
+    STEP(visit, resident_blocks, &needs->blocks_per_unit, kernel->function, threads, 0);
+    return leave(&visit, "asking what a kernel needs");
 }
 
 hone_status gpu_find(struct device *device, struct kernel *kernel) {

@@ -9,7 +9,7 @@
 struct gpu_driver {
     struct gpu_calls call;
     struct {
-        int units, wave, shared_bytes, max_grid, integrated;
+        int units, wave, shared_bytes, max_grid, integrated, l2_bytes;
     } attribute;
     const char *(*error_text)(int code);
 
@@ -59,6 +59,8 @@ hone_status gpu_allocate_mapped(struct device *device, void **pointer, size_t by
 hone_status gpu_release_mapped(struct device *device, void *pointer);
 hone_status gpu_load(struct device *device, const struct pack_variant *variant, const void *image,
                      struct kernel *kernel);
+hone_status gpu_needs(struct device *device, const struct kernel *kernel, int threads,
+                      struct kernel_needs *needs);
 hone_status gpu_find(struct device *device, struct kernel *kernel);
 void gpu_unload(struct device *device, struct kernel *kernel);
 hone_status gpu_current_queue(struct device *device, struct queue *queue);

@@ -8,6 +8,7 @@
 /* Each returns the driver's error code; 0 is success. */
 struct gpu_calls {
     int (*init)(unsigned flags);
+    int (*take_last_error)(void); /* NULL in CUDA, whose driver keeps none */
     int (*driver_version)(int *version);
     int (*device_count)(int *count);
     int (*current_device)(int *device);
@@ -33,6 +34,7 @@ struct gpu_calls {
     int (*unload_module)(void *module);
     int (*find_function)(void **function, void *module, const char *name);
     int (*function_attribute)(int *value, int attribute, void *function);
+    int (*resident_blocks)(int *blocks, void *function, int threads, size_t shared_bytes); /* NULL in HIP */
     int (*launch)(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
                   unsigned block_y, unsigned block_z, unsigned shared_bytes, void *stream, void **parameters,
                   void **extra);
@@ -48,6 +50,8 @@ struct gpu_calls {
     X(GPU_ERROR_OUT_OF_MEMORY, 2, hipErrorOutOfMemory)                                                       \
     X(GPU_ERROR_NO_DEVICE, 100, hipErrorNoDevice)                                                            \
     X(GPU_ERROR_INVALID_DEVICE, 101, hipErrorInvalidDevice)                                                  \
+    X(GPU_ATTRIBUTE_SHARED_BYTES, 1, HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)                                   \
+    X(GPU_ATTRIBUTE_REGISTERS, 4, HIP_FUNC_ATTRIBUTE_NUM_REGS)                                               \
     X(GPU_ATTRIBUTE_SCRATCH_BYTES, 3, HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)                                   \
     X(GPU_ATTRIBUTE_DEVICE_POINTER, 3, HIP_POINTER_ATTRIBUTE_DEVICE_POINTER)                                 \
     X(GPU_ATTRIBUTE_HOST_POINTER, 4, HIP_POINTER_ATTRIBUTE_HOST_POINTER)                                     \

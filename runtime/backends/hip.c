@@ -1,4 +1,5 @@
 /* AMD GPUs, through the module API of HIP 5, 6 or 7. */
+#include "base/loader.h"
 #include "gpu.h"
 #include "hip_api.h"
 
@@ -34,7 +35,8 @@ static struct gpu_driver driver = {
                   .wave = HIP_ATTRIBUTE_WAVE,
                   .shared_bytes = HIP_ATTRIBUTE_SHARED_BYTES,
                   .max_grid = HIP_ATTRIBUTE_MAX_GRID,
-                  .integrated = HIP_ATTRIBUTE_INTEGRATED},
+                  .integrated = HIP_ATTRIBUTE_INTEGRATED,
+                  .l2_bytes = HIP_ATTRIBUTE_L2_BYTES},
     .error_text = error_text,
     .enter = enter,
     .leave = leave,
@@ -46,19 +48,20 @@ static void *open_in(const char *directory, int flags) {
     for (size_t i = 0; !library && i < sizeof sonames / sizeof *sonames; i++) {
         char path[PATH_MAX];
         snprintf(path, sizeof path, "%s%s%s", directory, *directory ? "/lib/" : "", sonames[i]);
-        library = dlopen(path, RTLD_NOW | RTLD_LOCAL | flags);
+        library = loader_open(path, RTLD_NOW | RTLD_LOCAL | flags);
     }
     return library;
 }
 
-/* The program's own HIP comes first: its pointers and streams mean nothing to another version. */
+/* The program's own HIP comes first: its pointers and streams mean nothing to another version. Then comes
+ * ROCM_PATH's, as the compiler does. */
 static void *open_library(void) {
     const char *rocm = getenv("ROCM_PATH");
     void *library = open_in("", RTLD_NOLOAD);
-    if (!library)
-        library = open_in("", 0);
     if (!library && rocm)
         library = open_in(rocm, 0);
+    if (!library)
+        library = open_in("", 0);
     return library ? library : open_in("/opt/rocm", 0);
 }
 
@@ -91,9 +94,10 @@ static void load_driver(void) {
         start_driver(library, present);
     else if (present)
         driver.status = FAIL(&driver.failure, HONE_DEVICE_UNAVAILABLE,
-                             "an AMD GPU is present, but libamdhip64 is not on the loader's path, under "
-                             "ROCM_PATH or in /opt/rocm: install ROCm's HIP runtime (`sudo apt install "
-                             "hip-runtime-amd`), or set HONE_DEVICE=host");
+                             "an AMD GPU is present, but libamdhip64 is not under ROCM_PATH, on the loader's "
+                             "path or in /opt/rocm: install it (`sudo apt install libamdhip64-dev`, or "
+                             "hip-runtime-amd from AMD's repository), set ROCM_PATH (for ROCm from pip, to "
+                             "`rocm-sdk path --root`), or set HONE_DEVICE=host");
     if (present && driver.status == HONE_SUCCESS && driver.devices == 0 && !user_hides_devices())
         driver.status = FAIL(&driver.failure, HONE_DEVICE_UNAVAILABLE,
                              "an AMD GPU is present, but HIP finds none: install a ROCm that supports it, "
@@ -109,6 +113,16 @@ static hone_status count_devices(int *count, int *current, struct failure *failu
     return gpu_check(&driver, code, "asking for the current device", failure);
 }
 
+/* HIP's own word is not enough: before ROCm 6.2 it calls no APU integrated, and since then it says so of
+ * MI300A. */
+static bool is_integrated(const struct device_facts *facts) {
+    static const char apus[] =
+        " gfx902 gfx909 gfx90c gfx1013 gfx1033 gfx1035 gfx1036 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 ";
+    char word[sizeof facts->architecture + 2];
+    snprintf(word, sizeof word, " %s ", facts->architecture);
+    return strstr(apus, word) || (facts->integrated && !strstr(" gfx90a gfx940 gfx941 gfx942 gfx950 ", word));
+}
+
 static hone_status describe(int ordinal, struct device_facts *facts, struct failure *failure) {
     _Alignas(16) char properties[HIP_MOST_PROPERTIES_BYTES] = {0};
     TRY(gpu_check(&driver, hip.properties(properties, ordinal), "asking for the architecture", failure));
@@ -116,7 +130,9 @@ static hone_status describe(int ordinal, struct device_facts *facts, struct fail
     const char *architecture = properties + layout.architecture_at;
     snprintf(facts->architecture, sizeof facts->architecture, "%.*s", (int)strcspn(architecture, ":"),
              architecture);
-    return gpu_describe(&driver, ordinal, facts, failure);
+    TRY(gpu_describe(&driver, ordinal, facts, failure));
+    facts->integrated = is_integrated(facts);
+    return HONE_SUCCESS;
 }
 
 static hone_status open_device(struct device *device) {

@@ -10,6 +10,7 @@
 /* X(symbol, member of struct gpu_calls) */
 #define HIP_GPU_CALLS(X)                                                                                     \
     X(hipGetDevice, current_device)                                                                          \
+    X(hipGetLastError, take_last_error)                                                                      \
     X(hipInit, init)                                                                                         \
     X(hipRuntimeGetVersion, driver_version)                                                                  \
     X(hipGetDeviceCount, device_count)                                                                       \
@@ -69,6 +70,7 @@ enum { HIP_MOST_PROPERTIES_BYTES = 1472 };
     X(HIP_ATTRIBUTE_SHARED_BYTES, 74, hipDeviceAttributeMaxSharedMemoryPerBlock)                             \
     X(HIP_ATTRIBUTE_MAX_GRID, 29, hipDeviceAttributeMaxGridDimX)                                             \
     X(HIP_ATTRIBUTE_INTEGRATED, 16, hipDeviceAttributeIntegrated)                                            \
+    X(HIP_ATTRIBUTE_L2_BYTES, 19, hipDeviceAttributeL2CacheSize)                                             \
     X(HIP_MARK_BUFFER, 1, HIP_LAUNCH_PARAM_BUFFER_POINTER)                                                   \
     X(HIP_MARK_SIZE, 2, HIP_LAUNCH_PARAM_BUFFER_SIZE)                                                        \
     X(HIP_MARK_END, 3, HIP_LAUNCH_PARAM_END)

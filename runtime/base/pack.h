@@ -178,6 +178,7 @@ struct family_interface {
     uint16_t takes_workspace;     /* hone_set_workspace applies to it */
     uint16_t amplifies_errors;    /* rounding errors may grow without limit, as in a solve */
     struct pack_span check_bytes; /* a formula: what its check kernel works in */
+    char file[80];                /* a user's family was read from this, whose folders are left out */
 };
 
 enum pack_form { PACK_PLAIN, PACK_BATCHED, PACK_STRIDED_BATCHED, PACK_FORMS };

@@ -95,7 +95,8 @@ static bool argument_interface_is_sound(const struct pack *pack, const struct pa
 static bool interfaces_are_sound(const struct pack *pack, const struct pack_family *family) {
     const struct family_interface *interface = &pack->family_interfaces[family - pack->families];
     bool sound = interface->convention <= PACK_LAPACK && interface->verification <= PACK_BY_CHECK_KERNEL &&
-                 formula_is_sound(pack, interface->check_bytes);
+                 formula_is_sound(pack, interface->check_bytes) &&
+                 memchr(interface->file, 0, sizeof interface->file);
     for (uint32_t i = 0; sound && i < family->arguments.count; i++)
         sound = argument_interface_is_sound(pack, family, i);
     return sound;

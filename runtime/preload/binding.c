@@ -1,5 +1,7 @@
 #include "binding.h"
 
+#include "base/loader.h"
+
 #include <dlfcn.h>
 #include <limits.h>
 #include <link.h>
@@ -22,11 +24,11 @@ static const char *path_holding(const void *address) {
 
 /* In a loaded object or in what that needs. The program itself, which has no path, would lead back here. */
 static void *look_under(const char *path, const char *name) {
-    void *object = *path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    void *object = *path ? loader_open(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
     if (!object)
         return NULL;
     void *address = dlsym(object, name);
-    dlclose(object);
+    loader_close(object);
     return is_file_of(path_holding(address), "libhone") ? NULL : address;
 }
 

@@ -1,4 +1,5 @@
 /* cuSOLVER, and what is asked of the CUDA driver that it has loaded. */
+#include "base/loader.h"
 #include "vendor.h"
 
 #include <dlfcn.h>
@@ -31,7 +32,7 @@ static _Atomic(int (*)(void *context, uint64_t *id)) get_context_id; /* NULL bef
 static _Atomic(int (*)(const struct copy_2d *copy, void *stream)) copy_2d;
 
 static bool has_driver(void) {
-    void *library = copy_2d ? NULL : dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    void *library = copy_2d ? NULL : loader_open("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
     if (library) {
         get_device = (int (*)(int *))function_in(library, "cuCtxGetDevice");
         get_context_id = (int (*)(void *, uint64_t *))function_in(library, "cuCtxGetId");

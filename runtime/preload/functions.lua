@@ -13,7 +13,8 @@ local lists = require("generator.lists")
 ---@field has_wide_info? boolean those have a status of 64 bits too
 ---@field device_mode? "always"|"batches" where hone takes only the calls in device pointer mode
 ---@field name? string after the library's Dn. A ? stands for each type, and an X means that the type is an argument
----@field form? "batched"
+---@field suffix? string in place of _64
+---@field form? "plain"|"batched" the only one
 ---@field parameters? string after the handle: the family's by their public names, and those of struct vendor_call
 ---@field query? string the parameters of its _bufferSize, whose workspace a call must bring
 ---@field is_query_optional? boolean
@@ -139,10 +140,10 @@ local function like_hones(family, entry)
     local list = {}
     for _, width in ipairs(entry.widths or { 32, 64 }) do
         for _, stem in ipairs(family.stems) do
-            for _, form in ipairs(FORMS) do
+            for _, form in ipairs(entry.form and { entry.form } or FORMS) do
                 local own = counterpart(stem, form)
                 local names = lists.pluck(interface.parameters(family, own), "name")
-                local name = own.name:gsub("^hone", entry.library) .. (width == 64 and "_64" or "")
+                local name = own.name:gsub("^hone", entry.library) .. (entry.suffix or width == 64 and "_64" or "")
                 list[#list + 1] = lists.has(family.forms, form)
                         and lists.merge(described(family, entry, { own }, names, width == 64), { name = name })
                     or nil

@@ -1,5 +1,6 @@
 /* rocBLAS, rocSOLVER and hipSOLVER, and what is asked of the HIP that they have loaded. */
 #include "backends/hip_api.h"
+#include "base/loader.h"
 #include "vendor.h"
 
 #include <dlfcn.h>
@@ -26,6 +27,7 @@ const struct vendor_library library_hipsolver = {
 
 _Atomic uint64_t hip_resets;
 
+static _Atomic(int (*)(void)) take_last_error;
 static _Atomic(int (*)(int *device)) get_device;
 static _Atomic(int (*)(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
                        size_t height, int kind, void *stream)) copy_2d;
@@ -33,8 +35,9 @@ static _Atomic(int (*)(void *to, size_t to_pitch, const void *from, size_t from_
 static bool has_driver(void) {
     static const char *const sonames[] = {HIP_SONAMES};
     for (size_t i = 0; !(get_device && copy_2d) && i < sizeof sonames / sizeof *sonames; i++) {
-        void *library = dlopen(sonames[i], RTLD_LAZY | RTLD_NOLOAD);
+        void *library = loader_open(sonames[i], RTLD_LAZY | RTLD_NOLOAD);
         if (library) {
+            take_last_error = (int (*)(void))function_in(library, "hipGetLastError");
             get_device = (int (*)(int *))function_in(library, "hipGetDevice");
             copy_2d = (int (*)(void *, size_t, const void *, size_t, size_t, size_t, int, void *))function_in(
                 library, "hipMemcpy2DAsync");
@@ -43,14 +46,21 @@ static bool has_driver(void) {
     return get_device && copy_2d;
 }
 
+/* An error that stayed in HIP 7 would be found by the program, after the vendor has served its call. */
+static int taken(int code) {
+    if (code != 0 && take_last_error)
+        take_last_error();
+    return code;
+}
+
 static bool current_gpu(struct gpu_identity *gpu) {
     gpu->serial = hip_resets;
-    return get_device(&gpu->ordinal) == 0;
+    return taken(get_device(&gpu->ordinal)) == 0;
 }
 
 static int copy_rectangle(const struct rectangle *rectangle, void *stream) {
-    return copy_2d(rectangle->to, rectangle->to_pitch, rectangle->from, rectangle->from_pitch,
-                   rectangle->width, rectangle->height, DEVICE_TO_DEVICE, stream);
+    return taken(copy_2d(rectangle->to, rectangle->to_pitch, rectangle->from, rectangle->from_pitch,
+                         rectangle->width, rectangle->height, DEVICE_TO_DEVICE, stream));
 }
 
 const struct vendor vendor_rocm = {

@@ -30,6 +30,9 @@ local function edges(serves, kernel)
     for _, landmarks in ipairs(LANDMARKS) do
         list.add({ landmarks[2], list.deep }, landmarks[1], {}, { items = 1 })
     end
+    if not is_sum then
+        list.add({ 5, list.deep }, "overflowing_parts", {}, { items = 1 })
+    end
     -- A y of one element halves the memory that these take.
     local lean, huge = is_dot and { incy = 0 } or {}, { items = 1, smaller = vectors.SMALLER }
     local decided_last = routine == "iamin" and "smallest_last" or "three_then_four"

@@ -159,6 +159,8 @@ return lists.merge(matrices.FAMILY, {
 
     vendors = {
         { library = "rocsolver", has_wide_info = true },
+        -- What hipsolverDnXpotrf calls. rocSOLVER exports it, but has it in no header.
+        { library = "rocsolver", widths = { 64 }, suffix = "_info32", form = "plain" },
         { library = "hipsolver", name = "?potrfBatched", form = "batched", parameters = TYPED .. " info batch" },
         {
             library = "cusolver",

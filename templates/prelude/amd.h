@@ -44,15 +44,34 @@ template <typename T> HONE_FUNCTION T hone_wave_read_number(T value, int lane) {
 #endif
 #define hone_count_bits(mask) __builtin_popcountll(mask)
 
-#define hone_atomic_or(word, bits)                                                                           \
-    ((void)__hip_atomic_fetch_or(word, bits, __ATOMIC_RELAXED, HONE_SCOPE_AGENT))
-#define hone_atomic_max(number, other)                                                                       \
-    ((void)__hip_atomic_fetch_max(number, other, __ATOMIC_RELAXED, HONE_SCOPE_AGENT))
 enum { HONE_SCOPE_AGENT = 4 };
 
-/* The increment wraps to 0 by itself. */
+/* A workspace may be pinned or managed memory, which lies across PCIe. That carries only add, swap and
+ * compare-and-swap, and any other atomic is lost without an error. */
+template <typename T> HONE_FUNCTION bool hone_replace(T *place, T *expected, T wanted) {
+    return __hip_atomic_compare_exchange_strong(place, expected, wanted, __ATOMIC_RELAXED, __ATOMIC_RELAXED,
+                                                HONE_SCOPE_AGENT);
+}
+
+HONE_FUNCTION void hone_atomic_or(unsigned *word, unsigned bits) {
+    unsigned seen = __hip_atomic_load(word, __ATOMIC_RELAXED, HONE_SCOPE_AGENT);
+    while ((seen | bits) != seen && !hone_replace(word, &seen, seen | bits)) {
+    }
+}
+
+HONE_FUNCTION void hone_atomic_max(long long *number, long long other) {
+    long long seen = __hip_atomic_load(number, __ATOMIC_RELAXED, HONE_SCOPE_AGENT);
+    while (seen < other && !hone_replace(number, &seen, other)) {
+    }
+}
+
+/* The last to arrive leaves the counter at 0. */
 HONE_FUNCTION int hone_arrive(unsigned *counter, unsigned arrivals) {
-    return __builtin_amdgcn_atomic_inc32(counter, arrivals - 1, __ATOMIC_ACQ_REL, "agent") == arrivals - 1;
+    const bool is_last =
+        __hip_atomic_fetch_add(counter, 1u, __ATOMIC_ACQ_REL, HONE_SCOPE_AGENT) == arrivals - 1;
+    if (is_last)
+        __hip_atomic_store(counter, 0u, __ATOMIC_RELAXED, HONE_SCOPE_AGENT);
+    return is_last;
 }
 
 typedef int hone_pack __attribute__((ext_vector_type(4)));

@@ -205,6 +205,32 @@ static void only_hip_5_fails_when_asked_about_the_default_stream(void **state) {
                      hip_double_version == 5 ? hipErrorUnknown : hipSuccess);
 }
 
+static void use_module(const char *name) {
+    succeed(hipModuleUnload(module) || hipModuleLoadData(&module, read_image(name)));
+}
+
+static void pinned_memory_takes_only_the_atomics_that_pcie_carries(void **state) {
+    (void)state;
+    void *pinned;
+    succeed(hipHostMalloc(&pinned, 8, hipHostMallocDefault));
+    use_module("atomic_add");
+    succeed(run_with("update", pointer, pinned));
+    use_module("atomic_or");
+    succeed(run(launch_of("update")));
+    expect_refusal(run_with("update", pointer, pinned), hipErrorIllegalAddress, "PCIe does not carry");
+    succeed(hipHostFree(pinned));
+}
+
+static void since_hip_7_an_error_stays_until_it_is_taken(void **state) {
+    (void)state;
+    assert_int_equal(hipSetDevice(9), hipErrorInvalidDevice);
+    succeed(hipSetDevice(0));
+    assert_int_equal(hipGetLastError(), hip_double_version >= 7 ? hipErrorInvalidDevice : hipSuccess);
+    assert_int_equal(hipSetDevice(9), hipErrorInvalidDevice);
+    assert_int_equal(hipGetLastError(), hipErrorInvalidDevice);
+    succeed(hipGetLastError());
+}
+
 #define double_test(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void) {
@@ -220,6 +246,8 @@ int main(void) {
         double_test(each_thread_has_its_own_current_device),
         double_test(what_is_not_there_can_be_neither_used_nor_given_back),
         double_test(only_hip_5_fails_when_asked_about_the_default_stream),
+        double_test(pinned_memory_takes_only_the_atomics_that_pcie_carries),
+        double_test(since_hip_7_an_error_stays_until_it_is_taken),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -112,6 +112,7 @@ static void run_steps(struct scenario scenario) {
         else
             expect(status == HONE_SUCCESS, scenario.last_error());
         expect(caller_is_as_it_was(), "the caller's device or capture mode changed");
+        expect(hipGetLastError() == hipSuccess, "an error is left for the caller's next check");
         expect(hip_double.refusals == 0, "HIP was misused");
     }
     expect(hip_double.fault.at_call == 0, "the call was never made");

@@ -1,9 +1,11 @@
 /* The HIP double stands in for libamdhip64 5, 6 or 7. Its memory is the host's and it runs no kernels, but it
  * holds every load and launch to the code object's metadata. hipGetErrorString says why it refused a call.
+ * As in HIP, since version 7 an error stays until hipGetLastError takes it. On gfx9 it refuses pinned memory
+ * to code whose atomics a real GPU would lose there.
  *
  *   HIP_DOUBLE_ARCHITECTURE   each device's gcnArchName, with commas between; without it there is no device
  *   HIP_DOUBLE_WAVE           their wave sizes, likewise
- *   HIP_DOUBLE_INTEGRATED     1 for each that shares the host's memory, likewise
+ *   HIP_DOUBLE_INTEGRATED     1 for each that reports sharing the host's memory, likewise
  *   HIP_DOUBLE_SHARED         the bytes of shared memory that a block may have, if not 64 KiB
  *   HIP_DOUBLE_SCRATCH        the bytes of scratch memory that every kernel reports
  *   HIP_DOUBLE_FULL           1 for GPUs that have no memory left for code

@@ -2,6 +2,7 @@
 local t = ...
 
 local amd = assert(loadfile(t.source .. "/tests/amd/support.lua"))(t)
+local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 
 local function tune_words(directory, options)
@@ -58,23 +59,71 @@ t.test("a candidate that spills is discarded before it runs, unless it is the ba
 end)
 
 t.test("a lack of memory to load a candidate is not held against it", function(directory)
-    amd.run_on(amd.gfx1152, directory, 0, tune_words(directory), { HIP_DOUBLE_FULL = 1 })
+    local _, output = amd.run_on(amd.gfx1152, directory, 1, tune_words(directory), { HIP_DOUBLE_FULL = 1 })
+    t.contains(output, "out of memory")
+    t.contains(output, "there is no winner")
     t.equal(query(directory, "SELECT DISTINCT status FROM results"), { { status = "skipped" } })
     assert(count_launches(tune(amd.gfx1152, directory), "tile") > 0)
 end)
 
 t.test_with_timeout("a candidate that hangs on the host never reaches an integrated GPU", function(directory, timeout)
-    local gpu = lists.merge(amd.gfx1152, { integrated = true })
-    local launches = tune(gpu, directory, with_endless_thread_kernel(directory, timeout))
+    local launches = tune(amd.gfx1152, directory, with_endless_thread_kernel(directory, timeout))
     local statuses = query(directory, "SELECT DISTINCT status FROM results WHERE name GLOB 'potrf_s_thread_*'")
     t.equal(statuses, { { status = "timeout" } })
     t.equal(count_launches(launches, "thread"), 0)
     assert(#launches > 0, "no other candidate was launched either")
 end)
 
-t.test_with_timeout("a discrete GPU gets its candidates without that screening", function(directory, timeout)
-    local launches = tune(amd.gfx1152, directory, with_endless_thread_kernel(directory, timeout))
-    assert(count_launches(launches, "thread") > 0, "the candidate was not launched")
+for name, case in pairs({
+    ["a discrete GPU"] = { lists.merge(amd.gfx1152, { name = "gfx1100" }) },
+    ["an integrated GPU under --no-gentle"] = { amd.gfx1152, "--no-gentle" },
+}) do
+    t.test_with_timeout(name .. " gets its candidates without that screening", function(directory, timeout)
+        local launches =
+            tune(case[1], directory, lists.extend(with_endless_thread_kernel(directory, timeout), { case[2] }))
+        assert(count_launches(launches, "thread") > 0, "the candidate was not launched")
+    end)
+end
+
+t.test("a laptop's GPU is told from MI300A by its architecture, whatever HIP reports", function(directory)
+    for _, case in ipairs({
+        { "gfx1103", false, true },
+        { "gfx942", true, false },
+        { "gfx1100", true, true },
+        { "gfx1100", false, false },
+    }) do
+        local gpu = lists.merge(amd.gfx1152, { name = case[1], integrated = case[2] })
+        local _, output = amd.run_on(gpu, directory, 0, t.command("devices"))
+        t.equal({ case[1], output:find("integrated") ~= nil }, { case[1], case[3] })
+    end
+end)
+
+t.test("a device of this machine is named by its architecture or its model", function(directory)
+    for _, name in ipairs({ "gfx90a", "hip Double" }) do
+        assert(tune(amd.gfx90a, directory, { "--device", name, "--db", directory .. "/" .. name })[1])
+    end
+end)
+
+t.test("the views have the registers, shared memory and occupancy of the code that ran", function(directory)
+    local launches = tune(amd.gfx90a, directory)
+    local rows = query(directory, "SELECT name, registers, shared_bytes, occupancy FROM failures")
+    for _, launch in ipairs(launches) do
+        local notes, row = amd.llvm("llvm-readelf", "--notes", launch.object), lists.find(rows, "name", launch.kernel)
+        local own = notes:match("%.name: +" .. launch.kernel .. "\n.-%.vgpr_count: +%d+")
+        t.equal(row.registers, tonumber(own:match("%d+$")))
+        assert(row.occupancy >= 1 and row.occupancy <= 8)
+    end
+    assert(math.max(table.unpack(lists.pluck(rows, "shared_bytes"))) > 0)
+end)
+
+t.test("ROCM_PATH's HIP comes before the loader's, and an old clang there hides no newer one", function()
+    local rocm <close> = files.scratch()
+    files.make_directories(rocm.path .. "/llvm/bin")
+    files.make_directories(rocm.path .. "/lib")
+    t.run(0, { "cp", os.getenv("HONE_HIP_DOUBLE") .. "/libamdhip64.so.6", rocm.path .. "/lib" })
+    t.run(0, { "cp", "/bin/false", rocm.path .. "/llvm/bin/clang" })
+    tune(amd.gfx90a, rocm.path, {}, { ROCM_PATH = rocm.path })
+    t.equal(query(rocm.path, "SELECT DISTINCT driver_version FROM results"), { { driver_version = 60000000 } })
 end)
 
 t.test("an unlisted architecture is described from what its driver reports, and builds", function(directory)

@@ -26,6 +26,8 @@ local sample_kernels = once(function()
         gfx1152 = "--offload-arch=gfx1152 -mcode-object-version=5",
         xnack_on = "--offload-arch=gfx90a:xnack+ -mcode-object-version=5",
         xnack_off = "--offload-arch=gfx90a:xnack- -mcode-object-version=5",
+        atomic_add = "--offload-arch=gfx90a -mcode-object-version=5 -DATOMIC=__atomic_fetch_add",
+        atomic_or = "--offload-arch=gfx90a -mcode-object-version=5 -DATOMIC=__atomic_fetch_or",
         version_6 = "--offload-arch=gfx90a -mcode-object-version=6",
     }) do
         local words = { amd.clang, "-o", ("%s/%s.hsaco"):format(built.path, name) }

@@ -6,7 +6,7 @@ local compilation = require("generator.compilation")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
-local resources_of = require("tuning_db.compile.resources")
+local resources_of = require("tuning_db.compile.resources").of_symbol
 
 local TARGET = lists.find(require("generator.targets.amd"), "name", "gfx90a")
 

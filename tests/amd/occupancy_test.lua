@@ -5,7 +5,7 @@ local amd = assert(loadfile(t.source .. "/tests/amd/support.lua"))(t)
 local compilation = require("generator.compilation")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
-local resources_of = require("tuning_db.compile.resources")
+local resources_of = require("tuning_db.compile.resources").of_symbol
 
 -- Each is held back by something else: nothing, vector or scalar registers, shared memory, barriers, whole blocks.
 local KERNELS = {

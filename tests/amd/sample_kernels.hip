@@ -15,6 +15,12 @@ KERNEL(128) store_narrow(int value, long *to) {
     *to = value;
 }
 
+#ifdef ATOMIC
+KERNEL(128) update(long value, long *to) {
+    ATOMIC(to, value, __ATOMIC_RELAXED);
+}
+#endif
+
 KERNEL(128) store_through_32_kib(long value, long *to) {
     __attribute__((shared)) long tile[4096];
     tile[value] = value;

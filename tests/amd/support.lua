@@ -106,6 +106,7 @@ function amd.command_on(gpu, directory, words, variables)
         HONE_MAX_GRID = "",
         HONE_VARIANT = "",
         HSA_OVERRIDE_GFX_VERSION = "",
+        ROCM_PATH = "",
     }, variables or {})
     environment.LD_LIBRARY_PATH = table.concat({ os.getenv("HONE_HIP_DOUBLE"), environment.LD_LIBRARY_PATH }, ":")
     local command = { "env" }

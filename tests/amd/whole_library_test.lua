@@ -32,6 +32,22 @@ t.test("every routine ships for both wave sizes, gated, within the target's limi
     end
 end)
 
+t.test("its gfx90a code has only the atomics that PCIe carries", function(directory)
+    amd.run_on(amd.gfx90a, directory, 0, { os.getenv("HONE_HIP_DOUBLE") .. "/every_routine_7" }, {
+        HIP_DOUBLE_ARCHITECTURE = "gfx90a,gfx90a",
+        HIP_DOUBLE_WAVE = "64,64",
+        LD_LIBRARY_PATH = scratch.path .. "/dist/lib",
+    })
+    local seen = {}
+    for _, name in ipairs(require("native").list_directory(directory)) do
+        local code = name:find("%.hsaco$") and amd.llvm("llvm-objdump", "-d", directory .. "/" .. name) or ""
+        for operation in code:gmatch("_atomic_(%a+)") do
+            seen[operation] = true
+        end
+    end
+    t.equal(lists.keys(seen), { "add", "cmpswap" })
+end)
+
 t.test("its launches suit the metadata of its kernels", function(directory)
     local _, log = amd.run_on(amd.gfx90a, directory, 0, { os.getenv("HONE_HIP_DOUBLE") .. "/every_routine_7" }, {
         HIP_DOUBLE_ARCHITECTURE = "gfx90a,gfx1152",

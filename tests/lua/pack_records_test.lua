@@ -33,10 +33,9 @@ end)
 t.test("a library's packs are found by architecture, and no cut of it is read past its end", function()
     local packs = { { architecture = "gfx90a", bytes = "first" }, { architecture = "host", bytes = "second" } }
     local file = "before" .. linked_packs.write("0.1.0+abc", packs)
-    t.equal({ linked_packs.find(file, "host") }, { "0.1.0+abc", "second" })
-    t.equal({ linked_packs.find(file, "gfx90") }, { "0.1.0+abc" })
+    t.equal({ linked_packs.read(file) }, { "0.1.0+abc", { gfx90a = "first", host = "second" } })
     for length = 0, 200 do
-        local _, pack = linked_packs.find(file:sub(1, length), "host")
+        local pack = select(2, linked_packs.read(file:sub(1, length))).host
         assert(pack == nil or pack == "")
     end
 end)

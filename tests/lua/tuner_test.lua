@@ -86,3 +86,26 @@ t.test("a quick run tries its starters, however much else is known", function()
     t.equal(contest:remaining(), 4)
     t.equal({ run_starters(contest, 100):propose() }, {})
 end)
+
+t.test("the flush is at least twice the last cache", function()
+    local timing = require("tuning_db.tuner.timing")
+    for architecture, case in pairs({
+        gfx942 = { l2 = 4, flush = 512 },
+        gfx90a = { l2 = 8, flush = 256 },
+        gfx1152 = { l2 = 1, flush = 64, integrated = true },
+        sm_999 = { l2 = 200, flush = 400 },
+    }) do
+        local facts = { architecture = architecture, l2_bytes = case.l2 << 20, integrated = case.integrated }
+        t.equal(timing.flush_bytes({ facts = facts, max_bytes = 1 << 40 }) >> 20, case.flush)
+    end
+end)
+
+t.test("a phase shows itself before its first item ends", function()
+    local progress, written = require("tuning_db.support.progress").new("phase", 0, 3), nil
+    progress.shown = -math.huge
+    progress.write = function(_, ending)
+        written = ending
+    end
+    progress:tick()
+    t.contains(written, "so far")
+end)

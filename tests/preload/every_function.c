@@ -26,7 +26,7 @@ static struct sample sample, expected;
 static void *own_function(void) {
     const char *name = sample.signature.name;
     char own[64];
-    if (sample.signature.library >= HIPSOLVER)
+    if (sample.signature.library >= HIPSOLVER || strstr(name, "_info32"))
         snprintf(own, sizeof own, "hone_%c%s%s", sample.type, sample.signature.routine,
                  sample.signature.is_indirect ? "_batched" : "");
     else

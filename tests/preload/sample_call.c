@@ -24,7 +24,7 @@ int sample_position(const struct sample *sample, char letter) {
 int sample_integer_bytes(const struct sample *sample, char letter, bool is_own) {
     const struct signature *signature = &sample->signature;
     if (letter == 'I')
-        return !is_own && signature->library == ROCSOLVER && signature->is_wide ? 8 : 4;
+        return !is_own && signature->library == ROCSOLVER && strstr(signature->name, "_64") ? 8 : 4;
     if (letter == 'P' || (letter == 'R' && strstr(signature->routine, "am") == signature->routine))
         return is_own || signature->is_wide ? 8 : 4;
     return 0;

@@ -41,7 +41,8 @@ struct signature signature_of(const char *name) {
                                   : *name == 'h'   ? HIPSOLVER
                                   : name[3] == 's' ? ROCSOLVER
                                                    : ROCBLAS,
-                                  .is_wide = strstr(name, "_64") || strstr(name, "DnX"),
+                                  .is_wide =
+                                      strstr(name, "_64") || strstr(name, "_info32") || strstr(name, "DnX"),
                                   .is_indirect = is_batch && !is_strided};
     char *own = signature.own_letters;
     for (const char *letter = routine->letters; *letter; letter++)

@@ -8,6 +8,7 @@
 #define FORMS(X, name, width) X(name##width) X(name##_batched##width) X(name##_strided_batched##width)
 #define WIDTHS(X, name) FORMS(X, name, ) FORMS(X, name, _64)
 #define NARROW_ONLY(X, name) FORMS(X, name, )
+#define INFO32(X, name) X(name##_info32)
 #define REAL(F, X, before, after) F(X, before##s##after) F(X, before##d##after)
 #define COMPLEX(F, X, before, after) F(X, before##c##after) F(X, before##z##after)
 #define ALL(F, X, before, after) REAL(F, X, before, after) COMPLEX(F, X, before, after)
@@ -23,7 +24,7 @@
     ALL(WIDTHS, X, rocblas_, rot) WIDTHS(X, rocblas_csrot) WIDTHS(X, rocblas_zdrot) \
     REAL(WIDTHS, X, rocblas_, rotm) ALL(WIDTHS, X, rocblas_, rotg) REAL(WIDTHS, X, rocblas_, rotmg)
 #define ROCSOLVER_FUNCTIONS(X) \
-    ALL(WIDTHS, X, rocsolver_, potrf) ALL(WIDTHS, X, rocsolver_, potrs) \
+    ALL(WIDTHS, X, rocsolver_, potrf) ALL(INFO32, X, rocsolver_, potrf) ALL(WIDTHS, X, rocsolver_, potrs) \
     ALL(NARROW_ONLY, X, rocsolver_, sytrf) ALL(WIDTHS, X, rocsolver_, sytrs)
 #define HIPSOLVER_FUNCTIONS(X) \
     CAPITALS(X, hipsolverDn, potrfBatched) CAPITALS(X, hipsolverDn, potrsBatched) X(hipsolverDnXsytrs)

@@ -72,6 +72,17 @@ static void the_first_nan_wins_and_then_the_first_of_a_tie(void **state) {
     check(*state, rows, COUNT(rows));
 }
 
+static void complex_sizes_that_overflow_keep_their_order(void **state) {
+    const struct known rows[] = {
+        {"izamax", 2, 1, 1, {1e308 + 1e308 * I, 1.5e308 + 1.5e308 * I}, {2}},
+        {"izamin", 2, 1, 1, {1.5e308 + 1.5e308 * I, 1e308 + 1e308 * I}, {2}},
+        {"icamax", 3, 1, 1, {2e38 + 2e38 * I, 3e38 - 3e38 * I, 3e38 + 3e38 * I}, {2}},
+        {"izamax", 2, 1, 1, {1.5e308 + 1.5e308 * I, INFINITY}, {2}},
+        {"izamax", 2, 1, 1, {0x1p-1074, 0x1p-1074 + 0x1p-1074 * I}, {2}},
+    };
+    check(*state, rows, COUNT(rows));
+}
+
 static void rotg_stays_in_range_and_follows_the_conventions(void **state) {
     const struct known rows[] = {
         {"drotg", 1, 1, 1, {3e200, 4e200}, {5e200, 1 / 0.6, 0.6, 0.8}},
@@ -144,6 +155,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         test_with_handle(nrm2_survives_squares_that_leave_the_range_and_special_values),
         test_with_handle(the_first_nan_wins_and_then_the_first_of_a_tie),
+        test_with_handle(complex_sizes_that_overflow_keep_their_order),
         test_with_handle(rotg_stays_in_range_and_follows_the_conventions),
         test_with_handle(rotmg_rescales_twice_writes_only_what_its_flag_needs_and_returns),
         test_with_handle(a_negative_increment_walks_back_and_zero_gives_the_serial_answer),

@@ -39,6 +39,7 @@ static void push_facts(lua_State *lua, const struct backend *backend, const stru
     set_integer(lua, "units", facts->units);
     set_integer(lua, "wave", facts->wave);
     set_integer(lua, "shared_bytes", facts->shared_bytes);
+    set_integer(lua, "l2_bytes", facts->l2_bytes);
     set_boolean(lua, "integrated", facts->integrated);
 }
 
@@ -181,6 +182,7 @@ void bind_device(lua_State *lua) {
                                               {"tuned_units", device_tuned_units},
                                               {"verify_results", verify_results},
                                               {"pin", device_pin},
+                                              {"needs", device_needs},
                                               {"limit_grid", limit_grid},
                                               {"force_parts", force_parts},
                                               {"schedule", schedule},
@@ -190,8 +192,11 @@ void bind_device(lua_State *lua) {
                                               {"new_rival", device_new_rival},
                                               {"require_vendor", device_require_vendor},
                                               {0}};
-    static const luaL_Reg functions[] = {
-        {"list_devices", list_devices}, {"find_device", find_device}, {"open_device", open_device}, {0}};
+    static const luaL_Reg functions[] = {{"list_devices", list_devices},
+                                         {"find_device", find_device},
+                                         {"open_device", open_device},
+                                         {"pack_families", pack_families},
+                                         {0}};
     bind_class(lua, DEVICE, device_methods);
     bind_trials(lua);
     luaL_setfuncs(lua, functions, 0);

@@ -21,6 +21,8 @@ int device_choose(lua_State *lua);
 int device_pretend(lua_State *lua);
 int device_tuned_units(lua_State *lua);
 int device_pin(lua_State *lua);
+int device_needs(lua_State *lua);
+int pack_families(lua_State *lua);
 
 /* In trials.c. */
 void bind_trials(lua_State *lua);

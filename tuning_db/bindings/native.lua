@@ -11,6 +11,7 @@
 ---@field units integer
 ---@field wave integer
 ---@field shared_bytes integer
+---@field l2_bytes integer
 ---@field integrated boolean
 
 --- What a check or a measurement came to.
@@ -27,6 +28,7 @@
 ---@field notes? Notes of a pass; its `detail` has them all
 ---@field needs_gpu? string why the host cannot vouch for the kernel
 ---@field culprit? string the id of the variant that was running
+---@field resources? Resources if the tuner has asked for them
 
 ---@class Rival a vendor's function, ready for one shape
 ---@field close fun(self: Rival)
@@ -69,6 +71,7 @@
 ---@field verify_results fun(self: Device, on: boolean): string the last warning before this
 --- Forces a variant, and gives its scratch bytes; or nil, the cause, and whether that is a lack of memory.
 ---@field pin fun(self: Device, id: string): integer?, string?, boolean?
+---@field needs fun(self: Device, routine: string, type: string): table[] of the pinned kernels, on NVIDIA
 ---@field limit_grid fun(self: Device, blocks?: integer)
 ---@field force_parts fun(self: Device, parts?: integer)
 ---@field schedule fun(self: Device, lanes: string, waves: string, blocks: string, seed: integer)
@@ -116,6 +119,7 @@
 ---@field list_devices fun(): DeviceFacts[], string[] the second list says why any GPU cannot be used
 ---@field find_device fun(name?: string): DeviceFacts?, string?, boolean? the last is true for a malformed name
 ---@field open_device fun(name: string): Device
+---@field pack_families fun(pack: string): {routine: string, type: string, file: string}[]? nothing if it is unsound
 ---@field unreached_lines fun(): {file: string, number: integer}[]? of the twin that has run since forget_lines
 ---@field forget_lines fun()
 ---@field file_kind fun(path: string): ("file"|"program"|"directory")?, string?

@@ -64,7 +64,7 @@ static const struct record records[] = {
            FIELD(plans_header, formulas), FIELD(plans_header, callees), FIELD(plans_header, unused)),
     RECORD(family_interface, FIELD(family_interface, convention), FIELD(family_interface, verification),
            FIELD(family_interface, takes_workspace), FIELD(family_interface, amplifies_errors),
-           FIELD(family_interface, check_bytes)),
+           FIELD(family_interface, check_bytes), FIELD(family_interface, file)),
     RECORD(argument_interface, FIELD(argument_interface, name), FIELD(argument_interface, forms),
            FIELD(argument_interface, traits), FIELD(argument_interface, real_if),
            FIELD(argument_interface, by_value), FIELD(argument_interface, bits),

@@ -1,7 +1,9 @@
 /* The packs of a device object, through the library's own reader and selection. */
 #include "devices.h"
+#include "launch.h"
 #include "log.h"
 #include "plan.h"
+#include "plan_lookup.h"
 
 #include <string.h>
 
@@ -31,12 +33,33 @@ static void push_ranges(lua_State *lua, const struct family_selector *family, st
     }
 }
 
+static void set_family(lua_State *lua, const struct pack *pack, const struct pack_family *family) {
+    set_text(lua, "routine", family->routine);
+    set_text(lua, "type", family->type);
+    set_text(lua, "file", pack->plans ? pack->family_interfaces[family - pack->families].file : "");
+}
+
+int pack_families(lua_State *lua) {
+    size_t size;
+    const char *bytes = luaL_checklstring(lua, 1, &size);
+    struct pack pack;
+    struct failure failure;
+    if (pack_open(&pack, bytes, size, &failure) != HONE_SUCCESS)
+        return 0;
+    lua_newtable(lua);
+    for (uint32_t i = 0; i < pack.count->families; i++) {
+        lua_newtable(lua);
+        set_family(lua, &pack, &pack.families[i]);
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
 static void push_rule(lua_State *lua, hone_handle handle, const struct family_selector *family,
                       const struct pack_rule *rule) {
     const struct pack_variant *variant = &family->pack->variants[rule->variant];
     lua_newtable(lua);
-    set_text(lua, "routine", family->family->routine);
-    set_text(lua, "type", family->family->type);
+    set_family(lua, family->pack, family->family);
     set_text(lua, "source", pack_set_source(&handle->packs, family->pack));
     set_text(lua, "provenance", provenance_name(rule->provenance));
     set_text(lua, "id", variant->id);
@@ -124,5 +147,36 @@ int device_pin(lua_State *lua) {
         return 3;
     }
     lua_pushinteger(lua, scratch_bytes);
+    return 1;
+}
+
+/* Of each kernel of the pinned variant, if the backend can tell. */
+int device_needs(lua_State *lua) {
+    hone_handle handle = check_handle(lua);
+    struct device *device = &handle->device;
+    const struct family_selector *family =
+        selector_family(&handle->selector, luaL_checkstring(lua, 2), luaL_checkstring(lua, 3));
+    lua_newtable(lua);
+    if (!device->backend->needs || !family || !family->forced)
+        return 1;
+    const struct choice choice = {family->pack, family->family, .variant = family->forced};
+    const struct kernel *kernels;
+    struct plan plan;
+    if (plan_look_up(&choice, &plan, &device->failure) != HONE_SUCCESS ||
+        launch_load(handle, &choice, plan.kernels, plan.record.kernels.count, &kernels) != HONE_SUCCESS)
+        return raise_failure(lua, &device->failure);
+    for (uint32_t i = 0; i < plan.record.kernels.count; i++) {
+        const uint32_t *block = plan.kernels[i].block;
+        const int threads = (int)(block[0] ? block[0] * block[1] * block[2] : choice.variant->threads);
+        struct kernel_needs needs;
+        if (device->backend->needs(device, &kernels[i], threads, &needs) != HONE_SUCCESS)
+            return raise_failure(lua, &device->failure);
+        lua_newtable(lua);
+        set_integer(lua, "threads", threads);
+        set_integer(lua, "registers", needs.registers);
+        set_integer(lua, "shared_bytes", needs.shared_bytes);
+        set_integer(lua, "blocks_per_unit", needs.blocks_per_unit);
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
     return 1;
 }

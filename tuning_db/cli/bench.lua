@@ -147,7 +147,9 @@ local function measure(time, list, facts, options)
     for _, call in ipairs(list) do
         local request =
             { action = "screen", shape = call.shape, samples = options.iters or SAMPLES, indirect = indirect }
-        for _, finding in ipairs(time(call, lists.merge(request, { gentle = facts.integrated }))) do
+        for _, finding in
+            ipairs(time(call, lists.merge(request, { gentle = facts.integrated and not options.no_gentle })))
+        do
             local row, family = lists.merge(call, finding, { device = facts.name }), call.typed.family
             row.time_us = row.status == "passed" and row.time_us or nil
             row.gb_per_s = row.time_us and sizes.bytes(family, call.shape, elements[call.type]) / row.time_us / 1000
@@ -192,6 +194,7 @@ return {
     sweeps = true,
     options = cli_options.of(
         { "routine", "library", "variant", "iters", "format", "db", "records", "no-records", "max-memory", "timeout" },
+        { "no-gentle" },
         cli_options.FILTERS,
         cli_options.COMPILING
     ),

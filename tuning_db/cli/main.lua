@@ -52,6 +52,9 @@ local function dispatch(name, words)
     if parsed.family or parsed.templates then
         require("tuning_db.cli.family_files")(parsed)
     end
+    if parsed.library and lists.has(command.options, "family") then
+        require("tuning_db.cli.library_routines")(parsed)
+    end
     if parsed.sizes then
         local known = require("tuning_db.cli.common.size_options")(parsed.routines, command.sweeps)
         options.take_sizes(command, parsed, known)

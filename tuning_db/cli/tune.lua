@@ -83,7 +83,6 @@ local function workload_first(calls, options)
     return function(run, called, deadline)
         local errands = plan_errands(run, called, calls)
         local finished = schedule(run, errands, deadline)
-        results.print_winners(run)
         report.print_gains(run, errands)
         if finished and (deadline or options.finals) then
             if deadline then
@@ -91,7 +90,6 @@ local function workload_first(calls, options)
             end
             local own_contests = run.contests
             finished = run:hold_rounds(standard_shapes(run.facts, called, options), deadline)
-            results.print_winners(run)
             lists.extend(run.contests, own_contests)
         end
         return finished
@@ -123,18 +121,19 @@ end
 ---@param finished boolean
 ---@param options table
 ---@return boolean baselines_stand
+---@return boolean is_fruitless it has ended without any winner
 local function print_outcome(run, finished, options)
-    if not (options.workload or options.shard) then
-        results.print_winners(run)
-    end
     local baselines_stand = results.print_setbacks(run)
     if not baselines_stand then
         errors.warn("a baseline was rejected, so nothing can ship for %s", run.ledger.device_name)
     end
+    local has_winners = options.shard or results.print_routines(run)
     if not finished then
         print("The budget ran out; the same command goes on from here.")
+    elseif baselines_stand and not has_winners then
+        errors.warn("no candidate could be timed and gated on %s, so there is no winner", run.ledger.device_name)
     end
-    return baselines_stand
+    return baselines_stand, finished and not has_winners
 end
 
 ---@param options table
@@ -158,20 +157,23 @@ local function tune_here(options)
         workloads[kind] = called and lists.map(called, lists.merge) or workloads_for(kind.gpus[1], options)
         builders[kind] = Builder.new(lists.merge(options, { jobs = jobs }))
     end
-    local compiled, baselines_stand, all_finished = 0, true, true
+    local compiled, baselines_stand, all_finished, is_fruitless = 0, true, true, false
     local store <close> = task_databases.open(options.db or "hone.db", options.out)
     local all_worked = kinds.each_at_once(chosen, function(kind)
         local builder <close> = builders[kind]
         local run, finished = Run.tune(store, builder, kind.gpus, workloads[kind], options, deadline, conduct)
-        baselines_stand = print_outcome(run, finished, options) and baselines_stand
+        local own_stand, has_none = print_outcome(run, finished, options)
+        baselines_stand, is_fruitless = baselines_stand and own_stand, is_fruitless or has_none
         compiled, all_finished = compiled + builder.compiled, all_finished and finished
         return not next(run.pool.causes)
     end)
     io.stderr:write(("compiled %d variants; results are in %s\n"):format(compiled, store.path))
     if options.shard then
         print("A shard names no winners. Join the shards with `hone merge`, which says what is left to do.")
+    elseif not (is_fruitless and baselines_stand) then
+        results.print_next_command(options, store.path, baselines_stand)
     end
-    local code = all_worked and baselines_stand and 0 or 1
+    local code = all_worked and baselines_stand and not is_fruitless and 0 or 1
     status:update({ is_complete = all_worked, is_out_of_budget = not all_finished, code = code })
     return code
 end
@@ -184,7 +186,9 @@ local function refuse_conflicts(options)
             errors.usage("--%s and --%s do not go together", first, second)
         end
     end
-    if options.passed_on and not options.slurm then
+    if options.gentle and options.no_gentle then
+        errors.usage("--gentle and --no-gentle do not go together")
+    elseif options.passed_on and not options.slurm then
         errors.usage("the words after -- are for sbatch, and need --slurm N")
     end
 end
@@ -217,8 +221,8 @@ return {
     takes_routines = true,
     passes_on = true,
     options = cli_options.of(
-        { "quick", "budget", "workload", "db", "max-memory", "timeout", "gentle", "retry", "retime", "vendor" },
-        { "slurm", "shard", "finals", "out", "status", "kind" },
+        { "quick", "budget", "workload", "db", "max-memory", "timeout", "gentle", "no-gentle", "retry" },
+        { "retime", "vendor", "slurm", "shard", "finals", "out", "status", "kind" },
         cli_options.FILTERS,
         cli_options.COMPILING
     ),

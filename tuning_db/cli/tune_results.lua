@@ -1,12 +1,27 @@
 -- What `hone tune` prints of a run.
 
-local leaders = require("tuning_db.queries.leaders")
 local lists = require("generator.lists")
 local native = require("native")
+local ninja = require("generator.ninja")
 local notes = require("tuning_db.gate.notes")
-local winner_table = require("tuning_db.cli.winners")
+local output = require("tuning_db.cli.common.output")
+local statistics = require("tuning_db.support.statistics")
 
 local EXAMPLES_SHOWN = 3
+
+---@type Column[]
+local COLUMNS = {
+    { key = "routine", heading = "routine" },
+    { key = "types", heading = "types" },
+    { key = "shapes", heading = ">shapes" },
+    { key = "winners", heading = ">winners" },
+    { key = "gain", heading = ">mean gain", format = "%.2fx" },
+    { key = "most_gain", heading = ">most", format = "%.2fx" },
+}
+local VENDOR_COLUMNS = {
+    { key = "vendor_ratio", heading = ">vs vendor", format = "%.2fx" },
+    { key = "losses", heading = ">vendor is faster" },
+}
 
 local results = {}
 
@@ -14,7 +29,7 @@ local results = {}
 ---@param run TuningRun
 ---@return boolean baselines_stand
 function results.print_setbacks(run)
-    local candidates, counts, shown, baselines_stand = {}, {}, 0, true
+    local candidates, counts, shown, baselines_stand, skipped = {}, {}, 0, true, nil
     for _, contest in ipairs(run.contests) do
         for _, row in ipairs(run:measurements(contest)) do
             candidates[row.id] = true
@@ -25,6 +40,7 @@ function results.print_setbacks(run)
             local is_wrong = row.status ~= "skipped" and row.status ~= "spills"
             local stops_shipping = is_wrong and row.is_baseline == 1
             counts[row.status] = (counts[row.status] or 0) + 1
+            skipped = skipped or row.status == "skipped" and row or nil
             baselines_stand = baselines_stand and not stops_shipping
             if stops_shipping or is_wrong and shown < EXAMPLES_SHOWN then
                 shown = shown + 1
@@ -34,6 +50,9 @@ function results.print_setbacks(run)
     end
     if next(counts) then
         print(("Variants that did not pass: %s"):format((lists.assignments(counts):gsub("=", " "):gsub(",", ", "))))
+    end
+    if skipped then
+        print(("Skipped %s: %s"):format(skipped.name, skipped.detail))
     end
     return baselines_stand
 end
@@ -60,19 +79,90 @@ local function print_notes(winners)
     end
 end
 
----@param run TuningRun
-function results.print_winners(run)
-    local tuned = {}
-    for _, contest in ipairs(run.contests) do
-        tuned[contest.routine .. contest.element.name .. native.encode(contest.tuning.shape)] = true
-    end
-    local winners = lists.filter(run.ledger:run("winners"), function(winner)
-        return winner.device == run.ledger.device_name and tuned[winner.routine .. winner.type .. winner.shape]
+---@param routine string
+---@param contests Contest[] its own
+---@param winners table[] likewise
+---@return table row
+local function summary_of(routine, contests, winners)
+    local gains = lists.map(winners, function(winner)
+        return winner.baseline_us and winner.baseline_us / winner.time_us
     end)
-    winner_table.print("table", leaders.annotate(run.ledger.store, winners))
-    print_notes(winners)
-    if #winners < #run.contests then
-        print(("%d of %d shapes have no winner."):format(#run.contests - #winners, #run.contests))
+    local ratios = lists.pluck(winners, "vendor_ratio")
+    local losses = lists.filter(ratios, function(ratio)
+        return ratio < 1
+    end)
+    return {
+        routine = routine,
+        types = table.concat(lists.unique(lists.pluck(lists.pluck(contests, "element"), "name")), ","),
+        shapes = #contests,
+        winners = #winners,
+        gain = statistics.geometric_mean(gains),
+        most_gain = gains[1] and math.max(table.unpack(gains)),
+        vendor_ratio = statistics.geometric_mean(ratios),
+        losses = ratios[1] and ("%d of %d"):format(#losses, #ratios),
+    }
+end
+
+--- A line for each routine.
+---@param run TuningRun
+---@return boolean has_winners
+function results.print_routines(run)
+    local tuned, contests, winners, all = {}, {}, {}, {}
+    for _, contest in ipairs(run.contests) do
+        local key = contest.routine .. contest.element.name .. native.encode(contest.tuning.shape)
+        contests[contest.routine] = lists.extend(contests[contest.routine] or {}, { not tuned[key] and contest or nil })
+        tuned[key] = true
+    end
+    for _, winner in ipairs(run.ledger:run("winners")) do
+        if winner.device == run.ledger.device_name and tuned[winner.routine .. winner.type .. winner.shape] then
+            winners[winner.routine] = lists.extend(winners[winner.routine] or {}, { winner })
+            table.insert(all, lists.merge(winner, { shape = native.decode(winner.shape) }))
+        end
+    end
+    local rows = lists.map(lists.keys(contests), function(routine)
+        return summary_of(routine, contests[routine], winners[routine] or {})
+    end)
+    print_notes(all)
+    if #all < #lists.keys(tuned) then
+        print(("%d of %d shapes have no winner."):format(#lists.keys(tuned) - #all, #lists.keys(tuned)))
+    end
+    local note = run.facts.backend == "host" and " (CPU times)" or ""
+    print(("Winners on %s%s, and their gains over the baselines"):format(run.ledger.device_name, note))
+    output.print(
+        "table",
+        lists.extend(lists.extend({}, COLUMNS), lists.pluck(rows, "losses")[1] and VENDOR_COLUMNS or {}),
+        rows
+    )
+    return all[1] ~= nil or not rows[1]
+end
+
+---@param command string
+---@param options table
+---@param path string of the database
+---@return string
+local function command_line(command, options, path)
+    local words = lists.extend({ "hone", command }, path ~= "hone.db" and { "--db", path } or {})
+    for _, file in ipairs(command == "ship" and options.family or {}) do
+        lists.extend(words, { "--family", file })
+    end
+    return ninja.command_line(
+        lists.extend(words, command == "ship" and options.templates and { "--templates", options.templates } or {})
+    )
+end
+
+---@param options table
+---@param path string of the database
+---@param can_ship boolean
+function results.print_next_command(options, path, can_ship)
+    if can_ship then
+        print(
+            ("Each winner: %s\nNext: %s"):format(
+                command_line("best", options, path),
+                command_line("ship", options, path)
+            )
+        )
+    else
+        print("Next: " .. command_line("failures", options, path))
     end
 end
 

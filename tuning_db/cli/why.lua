@@ -2,7 +2,9 @@ local Builder = require("tuning_db.compile.builder")
 local Prediction = require("tuning_db.queries.prediction")
 local calls = require("tuning_db.cli.calls")
 local choices = require("tuning_db.cli.common.choices")
+local claims = require("tuning_db.ship.claims")
 local cli_options = require("tuning_db.cli.common.options")
+local device_names = require("tuning_db.support.device_names")
 local errors = require("tuning_db.support.errors")
 local lists = require("generator.lists")
 local names = require("generator.names")
@@ -32,13 +34,13 @@ local COLUMNS = {
     { key = "reason", heading = "reason" },
 }
 
---- A stored name, ARCHITECTURE-UNITScu, or an architecture, which stands for its first tuned device.
+--- A stored name, ARCHITECTURE-UNITScu, or an architecture or a model, which stands for its first tuned device.
 ---@param name? string
 ---@param own table[] the database's devices
 ---@param tuned table[] those, and then the records'
 ---@return table device
 local function device_called(name, own, tuned)
-    local known = lists.extend(lists.pluck(tuned, "name"), lists.pluck(targets.listed, "name"))
+    local known = lists.extend(device_names.all(tuned), lists.pluck(targets.listed, "name"))
     if not name then
         if #own ~= 1 then
             errors.usage("name a --device; %s", names.advice("", known))
@@ -46,7 +48,7 @@ local function device_called(name, own, tuned)
         return own[1]
     end
     local architecture, units = name:match("^(.-)%-(%d+)cu$")
-    local device = lists.find(tuned, "name", name) or lists.find(tuned, "architecture", name)
+    local device = lists.find(tuned, "name", name) or device_names.matching(tuned, name)[1]
     local like = lists.find(tuned, "architecture", architecture) or targets.find(architecture or name)
     if not (device or like) then
         errors.usage("unknown device '%s'; %s", name, names.advice(name, known))
@@ -93,6 +95,37 @@ local function refused(prediction, device, shape)
     return rows
 end
 
+--- The other devices' winners for this call, unless the device has one of its own.
+---@param prediction Prediction
+---@param device table
+---@param shape Shape
+---@param choice PackedChoice
+---@return table[] rows
+local function not_carried(prediction, device, shape, choice)
+    local picked = claim_behind(prediction, device, choice.name, shape)
+    if picked and picked.device.name == device.name then
+        return {}
+    end
+    return lists.map(prediction.records, function(record)
+        local contest = lists.sort_by(
+            lists.filter(record.contests, function(other)
+                return space.covers(other.covers, shape)
+            end),
+            claims.volume
+        )[1]
+        local winner = contest and record.device.name ~= device.name and contest.times[1]
+        local reason = winner and winner.name ~= choice.name and prediction:why_not_carried(record.device, contest)
+        local timed = { timed_on = record.device.name, timed_shape = contest and contest.shape }
+        return reason
+                and lists.merge(
+                    winner,
+                    timed,
+                    { role = "not carried", reason = ("won on %s, but %s"):format(record.device.name, reason) }
+                )
+            or nil
+    end)
+end
+
 ---@param store? Store
 ---@param prediction Prediction
 ---@param device table
@@ -132,7 +165,7 @@ local function explain(store, prediction, device, shape, choice)
             table.insert(rows, lists.merge(vendor, timed, { reason = reason }))
         end
     end
-    return lists.extend(rows, rejected)
+    return lists.extend(lists.extend(rows, not_carried(prediction, device, shape, choice)), rejected)
 end
 
 --- An architecture alone stands for the first of its devices that the library was tuned on.
@@ -171,6 +204,9 @@ local function why(options)
     end
     local store <close> = calls.store(options)
     local kept, own = records.chosen(options), store and store:run("tuned_devices") or {}
+    for _, tuned in ipairs(own) do
+        tuned.model = (assert(store):run("last_run", { device = tuned.id })[1] or {}).model
+    end
     local device = device_called(options.device, own, lists.extend(lists.extend({}, own), lists.pluck(kept, "device")))
     local is_architecture = options.device == device.architecture
     if options.library and is_architecture then

@@ -2,6 +2,7 @@
 
 local lists = require("generator.lists")
 local output = require("tuning_db.cli.common.output")
+local geometric_mean = require("tuning_db.support.statistics").geometric_mean
 local text = require("tuning_db.support.text")
 
 ---@type Column[]
@@ -36,16 +37,6 @@ lists.extend(WITH_VENDOR, {
     { key = "vendor_ratio", heading = ">vs vendor", format = "%.2fx" },
     lists.find(COLUMNS, "key", "name"),
 })
-
----@param ratios number[]
----@return number
-local function geometric_mean(ratios)
-    local sum = 0
-    for _, ratio in ipairs(ratios) do
-        sum = sum + math.log(ratio)
-    end
-    return math.exp(sum / #ratios)
-end
 
 ---@param rows table[] of one device
 local function print_table(rows)

@@ -15,7 +15,8 @@ local NEWEST_CLANG, OLDEST_CLANG = 40, 17
 ---@type table<string, fun(): string[]>
 local CANDIDATES = {
     hip = function()
-        local names = { (files.environment("ROCM_PATH") or "/opt/rocm") .. "/llvm/bin/clang" }
+        local rocm = files.environment("ROCM_PATH") or "/opt/rocm"
+        local names = { rocm .. "/llvm/bin/clang", rocm .. "/lib/llvm/bin/clang" }
         for release = NEWEST_CLANG, OLDEST_CLANG, -1 do
             names[#names + 1] = "clang-" .. release
         end
@@ -33,15 +34,23 @@ local compilers = {}
 
 ---@param target Target
 ---@param named? string the user's choice, ahead of HONE_<BACKEND>_COMPILER
----@return string path
-function compilers.program(target, named)
+---@return string[] paths the preferred first
+local function programs_for(target, named)
     local variable = ("HONE_%s_COMPILER"):format(target.backend:upper())
     named = named or files.environment(variable)
-    local found = lists.map(named and { named } or CANDIDATES[target.backend](), files.find_program)[1]
-    if named and not found then
+    local found = lists.map(named and { named } or CANDIDATES[target.backend](), files.find_program)
+    if named and not found[1] then
         errors.fail("the compiler '%s' (--%s-compiler or %s) is not a program", named, target.backend, variable)
     end
-    return errors.check(found, ("no compiler for %s: install %s"):format(target.name, target.needs))
+    return errors.check(found[1] and found, ("no compiler for %s: install %s"):format(target.name, target.needs))
+end
+
+--- The preferred one, whether or not it knows the target.
+---@param target Target
+---@param named? string
+---@return string path
+function compilers.program(target, named)
+    return programs_for(target, named)[1]
 end
 
 ---@param target Target
@@ -90,11 +99,20 @@ local function tried(target, command)
     return { command = command, version = version }
 end
 
+--- The first that knows the target, so that an old one hides no newer.
 ---@param target Target
 ---@param named? string
 ---@return Compiler
 function compilers.find(target, named)
-    return tried(target, compilers.command(compilers.program(target, named), target))
+    local first_cause
+    for _, program in ipairs(programs_for(target, named)) do
+        local knows, compiler = pcall(tried, target, compilers.command(program, target))
+        if knows then
+            return compiler
+        end
+        first_cause = first_cause or compiler
+    end
+    error(first_cause, 0)
 end
 
 --- The one that comes with HIP's headers and device libraries.

@@ -28,25 +28,22 @@ end
 
 --- Looks through a shared or static library, or a program that holds one.
 ---@param file string its bytes
----@param architecture string
 ---@return string? version nil if it is no such file
----@return string? pack nil if it has none for the architecture
-function linked_packs.find(file, architecture)
-    local start = file:find(MAGIC .. "%d+%.%d+%.%d+%+%x")
+---@return table<string, string> packs by architecture
+function linked_packs.read(file)
+    local start, packs = file:find(MAGIC .. "%d+%.%d+%.%d+%+%x"), {}
     local directory = start and native_pack.read("linked_directory", file, start)
     if not directory then
-        return nil
+        return nil, packs
     end
-    local version = directory.version:match("[%w.+]*")
     for position = 0, directory.count - 1 do
         local entry = native_pack.read("linked_pack", file, start + DIRECTORY_BYTES + position * ENTRY_BYTES)
         if not entry then
             break
-        elseif entry.architecture == architecture then
-            return version, file:sub(start + entry.offset, start + entry.offset + entry.bytes - 1)
         end
+        packs[entry.architecture] = file:sub(start + entry.offset, start + entry.offset + entry.bytes - 1)
     end
-    return version
+    return directory.version:match("[%w.+]*"), packs
 end
 
 return linked_packs

@@ -1,4 +1,4 @@
--- What an AMD code object says that a kernel needs, from the MessagePack note that the loader reads.
+-- What a variant's kernels need: on AMD from the MessagePack note that the loader reads, on NVIDIA from the driver.
 
 local errors = require("tuning_db.support.errors")
 local lists = require("generator.lists")
@@ -44,16 +44,54 @@ local function occupancy(needs, unit)
     return math.min(math.ceil(blocks * waves_per_block / SIMDS), unit.registers // registers, by_scalars)
 end
 
+local resources = {}
+
 ---@param object string its bytes
 ---@param symbol string
 ---@param target Target
 ---@return Resources
-return function(object, symbol, target)
-    local kernels, resources = errors.check(native.amd_metadata(object))["amdhsa.kernels"] or {}, {}
+function resources.of_symbol(object, symbol, target)
+    local kernels, needs = errors.check(native.amd_metadata(object))["amdhsa.kernels"] or {}, {}
     local kernel = errors.check(lists.find(kernels, ".name", symbol), "the code object has no kernel called " .. symbol)
     for name, key in pairs(KEYS) do
-        resources[name] = errors.check(kernel[key], "the code object's metadata has no " .. key)
+        needs[name] = errors.check(kernel[key], "the code object's metadata has no " .. key)
     end
-    resources.occupancy = target.unit and occupancy(resources, target.unit)
-    return resources
+    needs.occupancy = target.unit and occupancy(needs, target.unit)
+    return needs
 end
+
+--- The most that any of them needs, and the least occupancy.
+---@param list table[]
+---@return Resources
+local function most_of(list)
+    local most = {}
+    for _, needs in ipairs(list) do
+        for name, amount in pairs(needs) do
+            most[name] = (name == "occupancy" and math.min or math.max)(most[name] or amount, amount)
+        end
+    end
+    return most
+end
+
+---@param kernel Kernel
+---@param object string its bytes
+---@param target Target
+---@return Resources
+function resources.on_amd(kernel, object, target)
+    return most_of(lists.map(kernel.plan.kernels, function(launched)
+        return resources.of_symbol(object, launched.symbol, target)
+    end))
+end
+
+--- An NVIDIA multiprocessor has four schedulers, which stand for SIMDs.
+---@param device Device on which the kernel is pinned
+---@param kernel Kernel
+---@return Resources
+function resources.on_nvidia(device, kernel)
+    return most_of(lists.map(device:needs(kernel.routine, kernel.element.name), function(needs)
+        local waves = needs.blocks_per_unit * math.ceil(needs.threads / kernel.wave)
+        return lists.merge(needs, { occupancy = math.ceil(waves / SIMDS) })
+    end))
+end
+
+return resources

@@ -29,9 +29,9 @@ function shipped.attach(device, architecture, path)
         device:attach(nil, path)
         return ("pack+%016x"):format(native.hash(bytes))
     end
-    local version, pack = linked_packs.find(bytes, architecture)
+    local version, packs = linked_packs.read(bytes)
     errors.check(version, path .. " is neither a hone pack nor a library with a build id from `hone ship`")
-    device:attach(pack, files.environment("HONE_PACK"), assert(native.real_path(path)):match("(.*)/"))
+    device:attach(packs[architecture], files.environment("HONE_PACK"), assert(native.real_path(path)):match("(.*)/"))
     return assert(version)
 end
 
@@ -68,9 +68,11 @@ function shipped.examiner(bench, screen)
             kernels = inventory(bench, request.routines)
         end
         if request.action == "inventory" then
-            local others = lists.filter(lists.unique(lists.pluck(bench.device:inventory(), "routine")), function(name)
-                return not (lists.has(request.routines, name) or check_families.has_routine(name))
-            end)
+            local others = {}
+            for _, rule in ipairs(bench.device:inventory()) do
+                local is_known = lists.has(request.routines, rule.routine) or check_families.has_routine(rule.routine)
+                others[rule.routine] = not is_known and { routine = rule.routine, file = rule.file } or nil
+            end
             return { status = "passed", version = version, kernels = kernels, other_routines = others }
         end
         local kernel = lists.merge(assert(lists.find(kernels, "id", request.variant)), assert(request.described))

@@ -9,6 +9,7 @@ local native = require("native")
 local shipped_kernels = require("tuning_db.gate.shipped_kernels")
 local space = require("generator.space")
 local tasks = require("tuning_db.support.tasks")
+local wanted = require("tuning_db.families.wanted")
 
 -- Judging results takes the CPU longer than making them takes a GPU, so several workers share one.
 local MOST_WORKERS = { host = 16, gpu = 6 }
@@ -72,8 +73,8 @@ function Survey:take_inventory()
     tasks.run(1, function()
         local reply = self:ask({ action = "inventory" })
         self.version, self.kernels = reply.version, reply.kernels
-        for _, routine in ipairs(reply.other_routines) do
-            errors.warn("the library's %s is left out: give its --family FILE", routine)
+        for _, packed in ipairs(lists.values(reply.other_routines)) do
+            errors.warn("the library's %s is left out: %s", packed.routine, wanted(packed))
         end
     end)
     self.described = shipped_kernels(self.kernels, self.facts, self.options)

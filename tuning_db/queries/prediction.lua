@@ -65,6 +65,30 @@ function Prediction:choose(shape)
     return self.selector:choose(sample.family.routine, sample.element.name, Prediction.arguments(sample.family, shape))
 end
 
+--- Why another device's winner does not serve this target. Nothing if it is no GPU's, and the target is one.
+---@param device table
+---@param contest RecordedContest
+---@return string?
+function Prediction:why_not_carried(device, contest)
+    local target, winner = self.variants[1].target, contest.times[1]
+    local variant, claim = lists.find(self.variants, "name", winner.name), lists.find(self.claims, "contest", contest)
+    if not claims.nearness(device, target) then
+        return nil
+    elseif not claims.travels({ device = device, contest = contest }, target) then
+        local reason = "it gained only %.2fx there, and from another vendor or wave size only %dx carries"
+        return reason:format(contest.baseline_us / winner.time_us, claims.DISTANT_GAIN)
+    elseif not (variant and space.serves_all(variant, contest.covers)) then
+        return ("%s has no such variant, with its wave size and limits"):format(target.name)
+    end
+    local ids = { [winner.variant] = true }
+    local refusal = self.refusals:objection(variant, target.name, ids)
+        or self.refusals:objection(variant, device.architecture, ids)
+    return refusal and "it " .. refusal:match(" (.*)")
+        or claim and claim.chosen and claim.chosen.variant ~= variant and "one that ships anyway is within 2% of it"
+        or claim and not claim.chosen and "it is no faster than the baseline"
+        or "a nearer device's results come first"
+end
+
 --- The target's own architecture, and those of the nearest other devices.
 ---@param devices table[]
 ---@param target Target

@@ -1,5 +1,6 @@
 -- The devices and problems of a database that a question's filters leave.
 
+local device_names = require("tuning_db.support.device_names")
 local errors = require("tuning_db.support.errors")
 local families = require("tuning_db.families")
 local lists = require("generator.lists")
@@ -10,7 +11,7 @@ local space = require("generator.space")
 ---@class Filters
 ---@field routines string[]
 ---@field type? string[]
----@field device? string a stored name, or an architecture
+---@field device? string a stored name, an architecture or a model
 ---@field shape? Shape
 
 --- As JSON lists of ids, for `IN (SELECT value FROM json_each(:devices))`.
@@ -26,12 +27,18 @@ local selection = {}
 ---@return table[] devices
 function selection.devices(store, name)
     local all = store:run("devices")
-    local named = lists.filter(all, function(device)
-        return not name or name == device.name or name == device.architecture
+    if not name then
+        return all
+    end
+    local models = store:run("models")
+    local described = lists.map(all, function(device)
+        return lists.merge(device, { model = (lists.find(models, "device", device.id) or {}).model })
     end)
-    if name and #named == 0 then
-        local known = lists.extend(lists.pluck(all, "name"), lists.pluck(all, "architecture"))
-        errors.fail("%s has no device '%s'; %s", store.path, name, names.advice(name, known))
+    local named = lists.map(device_names.matching(described, name), function(device)
+        return lists.find(all, "id", device.id)
+    end)
+    if #named == 0 then
+        errors.fail("%s has no device '%s'; %s", store.path, name, names.advice(name, device_names.all(described)))
     end
     return named
 end

@@ -3,7 +3,7 @@
 local files = require("tuning_db.support.files")
 local native = require("native")
 local reproduce = require("tuning_db.gate.reproduce")
-local resources_of = require("tuning_db.compile.resources")
+local kernel_resources = require("tuning_db.compile.resources")
 
 ---@class Approved
 ---@field variant Variant
@@ -11,21 +11,6 @@ local resources_of = require("tuning_db.compile.resources")
 ---@field compressed string its code object
 ---@field resources? Resources on AMD, of its most demanding kernel
 ---@field gate table where it passed, and with what error
-
---- The most that any of a plan's kernels needs, and the least occupancy.
----@param kernel Kernel
----@param object string
----@param target Target
----@return Resources
-local function most_needed(kernel, object, target)
-    local most = {}
-    for _, launched in ipairs(kernel.plan.kernels) do
-        for name, amount in pairs(resources_of(object, launched.symbol, target)) do
-            most[name] = (name == "occupancy" and math.min or math.max)(most[name] or amount, amount)
-        end
-    end
-    return most
-end
 
 ---@param resources Resources
 ---@param target Target
@@ -53,7 +38,7 @@ return function(builder, variant, gate, place)
     local object = kernel and files.read(kernel.object)
     -- A user's source may hold several kernels. Its GPU has already refused one that spills.
     local is_readable = variant.target.backend == "hip" and not variant.algorithm.vendor
-    local resources = kernel and is_readable and most_needed(kernel, assert(object), variant.target) or nil
+    local resources = kernel and is_readable and kernel_resources.on_amd(kernel, assert(object), variant.target) or nil
     local flaw = rejection or resources and overrun(resources, variant.target)
     local finding = flaw or gate()
     if finding.status ~= "passed" then

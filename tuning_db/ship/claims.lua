@@ -5,9 +5,6 @@ local lists = require("generator.lists")
 local records_module = require("tuning_db.store.records")
 local space = require("generator.space")
 
--- Between vendors or wave sizes only a better algorithm carries, not a finer tuning.
-local DISTANT_GAIN = 2
-
 ---@class Offer
 ---@field variant Variant
 ---@field time RecordedTime
@@ -22,6 +19,9 @@ local DISTANT_GAIN = 2
 ---@field chosen? Offer
 
 local claims = {}
+
+--- Between vendors or wave sizes only a better algorithm carries, not a finer tuning.
+claims.DISTANT_GAIN = 2
 
 ---@param outer Ranges
 ---@param inner Ranges
@@ -99,12 +99,12 @@ local function sources_for(records, sample)
 end
 
 --- Whether a win is likely to hold on another architecture.
----@param claim Claim
+---@param claim {device: table, contest: RecordedContest}
 ---@param target Target
 ---@return boolean
-local function travels(claim, target)
+function claims.travels(claim, target)
     local baseline_us = claim.contest.baseline_us or math.huge
-    return kinship(claim.device, target) == 2 or baseline_us >= DISTANT_GAIN * claim.contest.times[1].time_us
+    return kinship(claim.device, target) == 2 or baseline_us >= claims.DISTANT_GAIN * claim.contest.times[1].time_us
 end
 
 --- A narrower rule comes first, or a wider one would hide it.
@@ -201,7 +201,8 @@ function claims.of(planner, variants)
         for _, contest in ipairs(lists.sort_by(source.contests, claims.volume)) do
             local is_related = device.architecture ~= variants[1].target.name
             local claim = { device = device, contest = contest, is_related = is_related, offers = {} }
-            local is_wanted = not is_related or travels(claim, variants[1].target) and not claims.hide(earlier, claim)
+            local is_wanted = not is_related
+                or claims.travels(claim, variants[1].target) and not claims.hide(earlier, claim)
             for position, time in ipairs(is_wanted and contest.times or {}) do
                 local offer, objection = offer_of(planner, source.record, claim, by_name[time.name], time)
                 claim.offers[#claim.offers + 1], objections[#objections + 1] = offer, position == 1 and objection or nil

@@ -3,10 +3,10 @@
 local errors = require("tuning_db.support.errors")
 local native = require("native")
 
-local APPLICATION_ID, FORMAT = 0x686f6e65, 3 -- "hone"
+local APPLICATION_ID, FORMAT = 0x686f6e65, 4 -- "hone"
 
 -- Each takes a database from the format before it.
-local MIGRATIONS = { "tuning_db/store/schema.sql", "tuning_db/store/format_2.sql", "tuning_db/store/format_3.sql" }
+local MIGRATIONS = { "schema.sql", "format_2.sql", "format_3.sql", "format_4.sql" }
 
 ---@class Store
 ---@field path string
@@ -109,8 +109,12 @@ end
 ---@param in_memory boolean
 function Store:migrate(format, in_memory)
     for step = format + 1, FORMAT do
-        local script = native.embedded(MIGRATIONS[step])
-        self.connection:execute(in_memory and script:gsub("\nCREATE ", "%0TEMP ") or script)
+        local script = native.embedded("tuning_db/store/" .. MIGRATIONS[step])
+        if in_memory then
+            -- A temporary view hides the file's.
+            script = script:gsub("\nCREATE ", "%0TEMP "):gsub("\nDROP VIEW ", "%0IF EXISTS temp.")
+        end
+        self.connection:execute(script)
     end
 end
 

@@ -111,6 +111,12 @@ SELECT variant FROM vendor_timings WHERE device = :device AND problem = :problem
 INSERT OR REPLACE INTO vendor_timings
 VALUES (:device, :problem, :run, :name, :time_us, :variant, :beside_us, :ceilings);
 
+-- name: put_resources
+INSERT OR REPLACE INTO resources VALUES (:variant, :registers, :shared_bytes, :occupancy);
+
+-- name: put_build
+INSERT OR REPLACE INTO builds VALUES (:device, :routine, :name, :run, :variant);
+
 -- name: put_peaks
 INSERT OR REPLACE INTO peaks VALUES (:run, :float_flops_per_us, :double_flops_per_us);
 
@@ -119,7 +125,9 @@ UPDATE measurements SET detail = (SELECT detail FROM verdicts WHERE device = :de
 WHERE device = :device AND problem = :problem AND variant = :variant AND status = 'passed';
 
 -- name: winners
-SELECT w.*, g.detail AS gate_detail, x.function AS vendor_function, x.time_us AS vendor_us,
+SELECT w.device, w.architecture, w.routine, w.type, w.shape, w.covers, w.variant, w.name, w.parameters, w.is_baseline,
+       w.time_us, w.spread_us, w.baseline_us, w.error, w.bound, w.bytes, w.flops,
+       g.detail AS gate_detail, x.function AS vendor_function, x.time_us AS vendor_us,
        x.time_us / iif(x.variant = w.variant, x.beside_us, w.time_us) AS vendor_ratio
 FROM winners AS w
 JOIN devices AS d ON d.name = w.device
@@ -130,6 +138,9 @@ ORDER BY w.device, w.routine, instr('sdcz', w.type), w.type, w.bytes, w.shape;
 
 -- name: devices
 SELECT * FROM devices ORDER BY name;
+
+-- name: models
+SELECT device, group_concat(DISTINCT model) AS model FROM runs GROUP BY device;
 
 -- From here on, :architectures, :routine and :type may be null for all.
 
@@ -150,12 +161,14 @@ WITH wanted AS MATERIALIZED (
        OR routine = :routine AND type = :type AND target IN (SELECT value FROM json_each(:architectures))
 )
 SELECT g.device, v.name, g.variant, g.status, nullif(g.gate_version, 0) AS gate_version, g.error, g.bound, g.cases,
-       g.detail, 0 AS later
-FROM wanted AS v CROSS JOIN verdicts AS g ON g.variant = v.id
+       g.detail, k.registers, k.shared_bytes, k.occupancy, 0 AS later
+FROM wanted AS v CROSS JOIN verdicts AS g ON g.variant = v.id LEFT JOIN resources AS k ON k.variant = v.id
 WHERE g.status NOT IN ('started', 'skipped', 'compile_error')
 UNION ALL
-SELECT m.device, v.name, m.variant, min(m.status), NULL, NULL, NULL, NULL, NULL, 1
+SELECT m.device, v.name, m.variant, min(m.status), NULL, NULL, NULL, NULL, NULL,
+       k.registers, k.shared_bytes, k.occupancy, 1
 FROM wanted AS v CROSS JOIN measurements AS m INDEXED BY measurements_not_passed ON m.variant = v.id
+LEFT JOIN resources AS k ON k.variant = v.id
 WHERE m.status <> 'passed' AND m.status NOT IN ('started', 'skipped', 'compile_error')
 GROUP BY m.device, m.variant
 ORDER BY later;

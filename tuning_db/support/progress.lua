@@ -64,11 +64,13 @@ function Progress:tick()
         Progress.listener(self.label, self.done, self.total)
     end
     local now, gained = native.now(), self.done - self.done_before
-    if gained > 0 and now > self.shown + (self.is_terminal and 0.2 or 5) then
-        local left = (now - self.started) / gained * (self.total - self.done)
-        self:write(("about %s left"):format(duration(math.min(left, (self.deadline or math.huge) - now))))
-        self.shown = now
+    local seconds = now - self.started
+    if now < self.shown + (self.is_terminal and 0.2 or 5) or gained == 0 and self.note then
+        return
     end
+    local left = math.min(seconds / gained * (self.total - self.done), (self.deadline or math.huge) - now)
+    self:write(gained > 0 and ("about %s left"):format(duration(left)) or ("%s so far"):format(duration(seconds)))
+    self.shown = now
 end
 
 function Progress:__close()

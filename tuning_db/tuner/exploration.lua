@@ -95,6 +95,7 @@ function exploration.evaluate(run, contest, variant)
                 shape = contest.tuning.shape,
                 best_us = contest.best and contest.best.time_us,
                 gentle = run.is_gentle,
+                wants_resources = true,
             }))
     end)
     contest.device_seconds = rejection and contest.device_seconds or native.now() - started

@@ -204,7 +204,12 @@ function Ledger:while_marked(row, work, finish, unmark)
         end
     end)
     local finding = work()
-    self:run(finish, finding, row)
+    self.store:transaction(function()
+        self:run(finish, finding, row)
+        if finding.resources then
+            self:run("put_resources", finding.resources, row)
+        end
+    end)
     is_stored = true
     return finding
 end

@@ -26,6 +26,7 @@ local SHORTEST_ROUND_SECONDS = 1
 ---@field quick? boolean
 ---@field budget? number seconds
 ---@field gentle? boolean
+---@field no_gentle? boolean
 ---@field retry? boolean
 ---@field retime? boolean
 ---@field vendor? boolean
@@ -85,13 +86,25 @@ end
 ---@private
 ---@param contest Contest
 function Run:forget_old_setbacks(contest)
-    for _, row in ipairs(not self.is_cleared[contest.problem] and self:measurements(contest) or {}) do
+    for _, row in ipairs(self:measurements(contest)) do
         if not self.is_cleared[row.id] then
             self.ledger:forget_setbacks(row.id, self.options.retry)
         end
         self.is_cleared[row.id] = true
     end
-    self.is_cleared[contest.problem] = true
+end
+
+--- So that the views can tell the results of earlier builds from those that still count.
+---@private
+---@param contest Contest
+---@param by_name table<string, Variant> all of its family
+function Run:note_present_builds(contest, by_name)
+    for _, row in ipairs(self.ledger:run("measurements", { problem = contest.problem })) do
+        local present = by_name[row.name] and self.builder:identify(by_name[row.name]) or ""
+        if present ~= row.variant then
+            self.ledger:run("put_build", { routine = contest.routine, name = row.name, variant = present })
+        end
+    end
 end
 
 --- Starts from what the database knows, so that nothing is measured twice.
@@ -106,7 +119,10 @@ function Run:set_up_contests(workloads, options)
     self.contests, self.earlier_winners = {}, self.ledger:run("winners")
     self.ledger.store:transaction(function()
         for _, workload in ipairs(workloads) do
-            local variants = assert(workload.variants)
+            local variants, by_name = assert(workload.variants), {}
+            for _, variant in ipairs(variants) do
+                by_name[variant.name] = variant
+            end
             for _, tuning in ipairs(workload.shapes) do
                 local problem = self.ledger:add_problem(workload.family, variants[1].element, tuning.shape)
                 local hand = deal and deal(variants, tuning)
@@ -114,7 +130,11 @@ function Run:set_up_contests(workloads, options)
                 contest.weight = workload.weight or contest.weight
                 contest.device_seconds = device_seconds[problem] or contest.device_seconds
                 self.contests[#self.contests + 1] = contest.candidates[1] and contest or nil
-                self:forget_old_setbacks(contest)
+                if not self.is_cleared[problem] then
+                    self:forget_old_setbacks(contest)
+                    self:note_present_builds(contest, by_name)
+                end
+                self.is_cleared[problem] = true
             end
         end
     end)
@@ -215,7 +235,7 @@ function Run.tune(store, builder, gpus, workloads, options, deadline, conduct)
     local run = setmetatable({
         facts = facts,
         options = options,
-        is_gentle = options.gentle or facts.integrated,
+        is_gentle = options.gentle or facts.integrated and not options.no_gentle,
         builder = builder,
         host_gate = host_gate,
         pool = pool,

@@ -4,6 +4,7 @@ local checks = require("tuning_db.gate.checks")
 local lists = require("generator.lists")
 local problems = require("tuning_db.gate.problems")
 local ranking = require("tuning_db.tuner.ranking")
+local targets = require("generator.targets")
 
 local SCREENING_SAMPLES, FINAL_SAMPLES, VENDOR_SAMPLES = 5, 15, 7
 
@@ -20,12 +21,14 @@ local PEAK_LAUNCH_US = 1000
 
 local timing = {}
 
---- Larger than any GPU's last cache, and than a CPU core's own.
+--- Twice the GPU's last cache at least, and more than a CPU core's own.
 ---@param bench Bench
 ---@return integer
 function timing.flush_bytes(bench)
-    local mebibytes = bench.is_host and 4 or bench.facts.integrated and 64 or 256
-    return math.min(mebibytes << 20, bench.max_bytes // 4)
+    local facts = bench.facts
+    local least = (bench.is_host and 4 or facts.integrated and 64 or 256) << 20
+    local cache = math.max(facts.l2_bytes, targets.of_device(facts).last_cache_bytes or 0)
+    return math.min(math.max(least, 2 * cache), bench.max_bytes // 4)
 end
 
 ---@param bench Bench
@@ -49,7 +52,7 @@ local function probe_launch(bench, case)
     end
     local expected = finding.time_us * case.items / part.items
     if expected > GENTLE_LAUNCH_US then
-        local detail = ("one launch would take about %.0f ms, too long for a gentle run"):format(expected / 1000)
+        local detail = ("one launch would take about %.0f ms, which only --no-gentle allows"):format(expected / 1000)
         return { status = "skipped", detail = detail }
     end
 end

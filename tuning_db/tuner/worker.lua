@@ -4,8 +4,11 @@
 local Bench = require("tuning_db.gate.bench")
 local checks = require("tuning_db.gate.checks")
 local errors = require("tuning_db.support.errors")
+local files = require("tuning_db.support.files")
 local native = require("native")
+local resources = require("tuning_db.compile.resources")
 local shipped = require("tuning_db.gate.shipped")
+local targets = require("generator.targets")
 local timing = require("tuning_db.tuner.timing")
 
 ---@type table<string, fun(bench: Bench, request: table, announce: fun(step: table)): table>
@@ -32,6 +35,20 @@ local ACTIONS = {
         return timing.compare(bench, #request.kernels, request.shape)
     end,
 }
+
+--- Of the pinned kernel. Nothing on the host, or for an object that hipcc has bundled.
+---@param bench Bench
+---@return Resources?
+local function resources_of(bench)
+    if bench.facts.backend == "cuda" then
+        return resources.on_nvidia(bench.device, bench.kernel)
+    end
+    local object = bench.facts.backend == "hip" and files.read(bench.kernel.object)
+    return object
+            and native.amd_metadata(object)
+            and resources.on_amd(bench.kernel, object, targets.of_device(bench.facts))
+        or nil
+end
 
 ---@param message table
 local function send(message)
@@ -63,11 +80,14 @@ local function serve(device, max_bytes)
             bench:attach(request.kernels)
             rejection = bench:pin(1)
         end
-        send({
-            reply = rejection
-                or request.library and examine_library(request)
-                or ACTIONS[request.action](bench, request, send),
-        })
+        -- Asked first, since a candidate that crashes leaves the driver unable to answer.
+        local is_loaded = request.kernels and (not rejection or rejection.status == "spills")
+        local needs = is_loaded and request.wants_resources and resources_of(bench) or nil
+        local reply = rejection
+            or request.library and examine_library(request)
+            or ACTIONS[request.action](bench, request, send)
+        reply.resources = needs
+        send({ reply = reply })
     end
 end
 

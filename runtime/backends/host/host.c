@@ -1,5 +1,6 @@
 /* The CPU as a device. Its code objects are shared libraries, and every operation is complete on return. */
 #include "backends/address.h"
+#include "base/loader.h"
 #include "executor.h"
 
 #include <dlfcn.h>
@@ -111,7 +112,7 @@ static hone_status release(struct device *device, void *pointer) {
 static void unload(struct device *device, struct kernel *kernel) {
     (void)device;
     if (kernel->module)
-        dlclose(kernel->module);
+        loader_close(kernel->module);
     if (kernel->descriptor >= 0)
         close(kernel->descriptor);
 }
@@ -137,7 +138,7 @@ static hone_status load(struct device *device, const struct pack_variant *varian
     } else {
         char path[32];
         snprintf(path, sizeof path, "/proc/self/fd/%d", kernel->descriptor);
-        kernel->module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+        kernel->module = loader_open(path, RTLD_NOW | RTLD_LOCAL);
         kernel->function = kernel->module ? dlsym(kernel->module, kernel->symbol) : NULL;
         if (kernel->function)
             return HONE_SUCCESS;

@@ -82,19 +82,23 @@ static void judge_dot(const struct item *item, const struct vector *x, const str
     finding_bound(finding, "error relative to the terms' magnitudes", error, sum_bound(item, x));
 }
 
-/* Rounded as the type rounds it, which decides what ties. */
-static double magnitude(const struct vector *x, int64_t i) {
-    const double re = fabs(creal(get(x, i))), im = fabs(cimag(get(x, i)));
-    return x->type.is_single ? (float)re + (float)im : re + im;
+static double rounded_sum(const struct vector *x, double a, double b) {
+    return x->type.is_single ? (float)a + (float)b : a + b;
+}
+
+/* Rounded to the type's digits, which decides what ties, but not to its range. */
+static long double magnitude(const struct vector *x, int64_t i) {
+    const double re = fabs(creal(get(x, i))), im = fabs(cimag(get(x, i))), sum = rounded_sum(x, re, im);
+    return isinf(sum) ? 2.0L * rounded_sum(x, re / 2, im / 2) : sum;
 }
 
 static void judge_extreme(const struct item *item, const struct vector *x, const int64_t *result,
                           struct finding *finding) {
     const double sign = strcmp(item->routine, "iamin") == 0 ? -1 : 1;
     int64_t best = 0;
-    double leading = sign * magnitude(x, 0);
+    long double leading = sign * magnitude(x, 0);
     for (int64_t i = 1; i < x->n && !isnan(leading); i++) {
-        const double candidate = sign * magnitude(x, i);
+        const long double candidate = sign * magnitude(x, i);
         if (isnan(candidate) || candidate > leading)
             best = i, leading = candidate;
     }

@@ -72,6 +72,7 @@ struct landmarks {
     int64_t count;
     double values[5][2], background;
     enum scale scale;
+    bool is_diagonal; /* the background's imaginary part is like its real one */
 };
 
 static double complex landmark(const struct landmarks *marks, const struct position *at) {
@@ -80,10 +81,13 @@ static double complex landmark(const struct landmarks *marks, const struct posit
                              [TINY_SQUARES] = at->type.is_single ? 1e-30 : 1e-200,
                              [NEAR_OVERFLOW] = at->type.largest / 8,
                              [SUBNORMAL] = at->type.smallest * 1024};
+    const double scale = scales[marks->scale];
     for (int64_t k = 0; !at->is_y && k < marks->count; k++)
         if (at->i == k * (at->n - 1) / (marks->count - 1))
-            return element_from_parts(marks->values[k][0] * scales[marks->scale], marks->values[k][1]);
-    return at->is_y ? 1 : marks->background;
+            return element_from_parts(marks->values[k][0] * scale, marks->values[k][1] * scale);
+    return at->is_y ? 1
+                    : element_from_parts(marks->background * scale,
+                                         marks->is_diagonal ? marks->background * scale : 0);
 }
 
 struct vector_input {
@@ -103,23 +107,25 @@ static const struct vector_input *find(const char *name) {
         {"counting", .element = counting},
         {"absorbing", .element = absorbing},
         {"ends", .element = ends},
-        {"zeros_then_nan", .marks = {2, {{0}, {NAN}}, 0, AS_GIVEN}},
-        {"three_then_four", .marks = {2, {{3}, {4}}, 0, AS_GIVEN}},
-        {"huge", .marks = {2, {{3}, {4}}, 0, HUGE_SQUARES}},
-        {"tiny", .marks = {2, {{3}, {4}}, 0, TINY_SQUARES}},
-        {"near_overflow", .marks = {2, {{3}, {4}}, 0, NEAR_OVERFLOW}},
-        {"subnormal", .marks = {2, {{3}, {4}}, 0, SUBNORMAL}},
-        {"zeros", .marks = {2, {{0}, {0}}, 0, AS_GIVEN}},
-        {"all_infinite", .marks = {2, {{INFINITY}, {INFINITY}}, INFINITY, AS_GIVEN}},
-        {"infinities", .marks = {3, {{INFINITY}, {INFINITY}, {1}}, 1, AS_GIVEN}},
-        {"infinity_then_nan", .marks = {2, {{INFINITY}, {NAN}}, 1, AS_GIVEN}},
-        {"nan_inside", .marks = {3, {{0}, {NAN}, {2}}, 1, AS_GIVEN}},
-        {"nan_last", .marks = {3, {{1}, {INFINITY}, {NAN}}, 1, AS_GIVEN}},
-        {"several_nans", .marks = {5, {{1}, {NAN}, {0}, {-NAN}, {NAN}}, 1, AS_GIVEN}},
-        {"ties", .marks = {5, {{2}, {-6}, {6}, {1}, {-6}}, 3, AS_GIVEN}},
-        {"low_ties", .marks = {5, {{2}, {-1}, {6}, {1}, {-1}}, 3, AS_GIVEN}},
-        {"sum_of_parts", .marks = {2, {{3, 3}, {5}}, 4, AS_GIVEN}},
-        {"smallest_last", .marks = {2, {{3}, {1}}, 2, AS_GIVEN}},
+        {"zeros_then_nan", .marks = {2, {{0}, {NAN}}, 0, .scale = AS_GIVEN}},
+        {"three_then_four", .marks = {2, {{3}, {4}}, 0, .scale = AS_GIVEN}},
+        {"huge", .marks = {2, {{3}, {4}}, 0, .scale = HUGE_SQUARES}},
+        {"tiny", .marks = {2, {{3}, {4}}, 0, .scale = TINY_SQUARES}},
+        {"near_overflow", .marks = {2, {{3}, {4}}, 0, .scale = NEAR_OVERFLOW}},
+        {"subnormal", .marks = {2, {{3}, {4}}, 0, .scale = SUBNORMAL}},
+        {"zeros", .marks = {2, {{0}, {0}}, 0, .scale = AS_GIVEN}},
+        {"all_infinite", .marks = {2, {{INFINITY}, {INFINITY}}, INFINITY, .scale = AS_GIVEN}},
+        {"infinities", .marks = {3, {{INFINITY}, {INFINITY}, {1}}, 1, .scale = AS_GIVEN}},
+        {"infinity_then_nan", .marks = {2, {{INFINITY}, {NAN}}, 1, .scale = AS_GIVEN}},
+        {"nan_inside", .marks = {3, {{0}, {NAN}, {2}}, 1, .scale = AS_GIVEN}},
+        {"nan_last", .marks = {3, {{1}, {INFINITY}, {NAN}}, 1, .scale = AS_GIVEN}},
+        {"several_nans", .marks = {5, {{1}, {NAN}, {0}, {-NAN}, {NAN}}, 1, .scale = AS_GIVEN}},
+        {"ties", .marks = {5, {{2}, {-6}, {6}, {1}, {-6}}, 3, .scale = AS_GIVEN}},
+        {"low_ties", .marks = {5, {{2}, {-1}, {6}, {1}, {-1}}, 3, .scale = AS_GIVEN}},
+        {"sum_of_parts", .marks = {2, {{3, 3}, {5}}, 4, .scale = AS_GIVEN}},
+        {"overflowing_parts",
+         .marks = {5, {{6, 6}, {7, -7}, {-5, 5}, {7, 7}, {5, 5}}, 6, NEAR_OVERFLOW, true}},
+        {"smallest_last", .marks = {2, {{3}, {1}}, 2, .scale = AS_GIVEN}},
     };
     for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++)
         if (strcmp(inputs[i].name, name) == 0)

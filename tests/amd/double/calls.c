@@ -13,16 +13,18 @@ _Thread_local struct hip_double_thread hip_double_thread;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local char reason[256];
+static _Thread_local int last_error;
 
 int begin_call(const char *function) {
     pthread_mutex_lock(&lock);
     struct hip_double_fault *fault = &hip_double.fault;
+    last_error = hip_double_version >= 7 ? last_error : hipSuccess;
     if (++hip_double.calls != fault->at_call && !(fault->lasts && fault->function == function))
         return hipSuccess;
     fault->function = function;
     fault->strikes++;
     snprintf(reason, sizeof reason, "%s was made to fail", function);
-    return fault->code;
+    return last_error = fault->code;
 }
 
 void end_call(const int *injected) {
@@ -30,12 +32,19 @@ void end_call(const int *injected) {
     pthread_mutex_unlock(&lock);
 }
 
-void explain_refusal(const char *format, ...) {
+int refuse(int code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
     hip_double.refusals++;
+    return last_error = code;
+}
+
+int hipGetLastError(void) {
+    const int code = last_error;
+    last_error = hipSuccess;
+    return code;
 }
 
 const char *hipGetErrorString(int code) {

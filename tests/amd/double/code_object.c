@@ -94,6 +94,28 @@ static const char *read_notes(struct code_object *object) {
     return "the image has no metadata note";
 }
 
+/* From AMD's manuals for gfx9. Two high bits mark an instruction of two words; the 64-bit atomics follow the
+ * others' order. */
+enum { TWO_WORDS = 3, FLAT_OR_GLOBAL = 0x37, SUBTRACT = 67, DECREMENT = 76, WIDER = 32 };
+
+static bool is_local_atomic(uint32_t word) {
+    const uint32_t operation = word >> 18 & 0x7f & ~(uint32_t)WIDER;
+    return word >> 26 == FLAT_OR_GLOBAL && operation >= SUBTRACT && operation <= DECREMENT;
+}
+
+static bool has_local_atomics(const struct code_object *object) {
+    const Elf64_Ehdr *header = object->image;
+    const Elf64_Shdr *sections = (const void *)((const char *)object->image + header->e_shoff);
+    for (const Elf64_Shdr *section = sections; section < sections + header->e_shnum; section++) {
+        const uint32_t *words = (const void *)((const char *)object->image + section->sh_offset);
+        const size_t count = section->sh_flags & SHF_EXECINSTR ? section->sh_size / sizeof *words : 0;
+        for (size_t i = 0; i < count; i += words[i] >> 30 == TWO_WORDS ? 2 : 1)
+            if (is_local_atomic(words[i]))
+                return true;
+    }
+    return false;
+}
+
 const char *code_object_read(struct code_object *object, const void *image) {
     const Elf64_Ehdr *header = image;
     if (memcmp(image, ELFMAG, SELFMAG) != 0 || header->e_machine != EM_AMDGPU)
@@ -108,6 +130,8 @@ const char *code_object_read(struct code_object *object, const void *image) {
     const char *fault = read_notes(object);
     if (fault)
         code_object_free(object);
+    else
+        object->has_local_atomics = strncmp(object->target, "gfx9", 4) == 0 && has_local_atomics(object);
     return fault;
 }
 

@@ -18,7 +18,8 @@ struct kernel_metadata {
 
 struct code_object {
     int version;
-    char target[64]; /* as gfx90a:xnack- */
+    char target[64];        /* as gfx90a:xnack- */
+    bool has_local_atomics; /* on global memory, of a kind that PCIe does not carry */
     size_t kernel_count, bytes;
     struct kernel_metadata *kernels;
     void *image; /* a copy */

@@ -19,6 +19,7 @@
     X(hipErrorStreamCaptureUnsupported, 900)                                                                 \
     X(hipErrorUnknown, 999)                                                                                  \
     X(hipDeviceAttributeIntegrated, 16)                                                                      \
+    X(hipDeviceAttributeL2CacheSize, 19)                                                                     \
     X(hipDeviceAttributeMaxGridDimX, 29)                                                                     \
     X(hipDeviceAttributeMultiprocessorCount, 63)                                                             \
     X(hipDeviceAttributeMaxSharedMemoryPerBlock, 74)                                                         \

@@ -83,6 +83,7 @@ int hipDeviceGetAttribute(int *value, int attribute, int device) {
     const struct {
         int attribute, value;
     } known[] = {{hipDeviceAttributeIntegrated, setting("HIP_DOUBLE_INTEGRATED", device)},
+                 {hipDeviceAttributeL2CacheSize, 4 << 20},
                  {hipDeviceAttributeMaxGridDimX, INT32_MAX},
                  {hipDeviceAttributeMultiprocessorCount, 2},
                  {hipDeviceAttributeMaxSharedMemoryPerBlock, device_shared_bytes()},
@@ -92,8 +93,7 @@ int hipDeviceGetAttribute(int *value, int attribute, int device) {
             *value = known[i].value;
             return check_device(device);
         }
-    explain_refusal("the double has no device attribute %d", attribute);
-    return hipErrorInvalidValue;
+    return refuse(hipErrorInvalidValue, "the double has no device attribute %d", attribute);
 }
 
 int hipDeviceGetName(char *text, int size, int device) {

@@ -18,15 +18,14 @@ void end_call(const int *injected);
     if (injected != hipSuccess)                                                                              \
     return injected
 
-__attribute__((format(printf, 1, 2))) void explain_refusal(const char *format, ...);
+/* Returns the code. */
+__attribute__((format(printf, 2, 3))) int refuse(int code, const char *format, ...);
 
 /* Returns the code from the calling function, with a reason, unless the condition holds. */
 #define REQUIRE(condition, code, ...)                                                                        \
     do {                                                                                                     \
-        if (!(condition)) {                                                                                  \
-            explain_refusal(__VA_ARGS__);                                                                    \
-            return code;                                                                                     \
-        }                                                                                                    \
+        if (!(condition))                                                                                    \
+            return refuse(code, __VA_ARGS__);                                                                \
     } while (0)
 
 /* Passes on a refusal. */

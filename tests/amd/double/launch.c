@@ -64,6 +64,18 @@ static int check_arguments(const struct launch *launch) {
     return hipSuccess;
 }
 
+/* The real GPU drops such an atomic, and reports success. */
+static int check_atomics(const struct launch *launch, const struct code_object *object) {
+    for (size_t i = 0; object->has_local_atomics && i < launch->kernel->argument_count; i++) {
+        const struct argument_metadata *argument = &launch->kernel->arguments[i];
+        const struct allocation *found =
+            argument->is_pointer ? allocation_at(launch->arguments[argument->offset / SLOT_BYTES]) : NULL;
+        REQUIRE(!found || !found->is_pinned, hipErrorIllegalAddress,
+                "argument %zu is pinned, and the code has atomics that PCIe does not carry", i);
+    }
+    return hipSuccess;
+}
+
 static void write_answer(const struct launch *launch) {
     for (size_t i = 0; hip_double.answer != 0 && i < launch->kernel->argument_count; i++) {
         const struct allocation *found = allocation_at(launch->arguments[i]);
@@ -109,6 +121,7 @@ int hipModuleLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsi
         extra[1], *(const size_t *)extra[3]};
     CHECK(check_geometry(&launch));
     CHECK(check_arguments(&launch));
+    CHECK(check_atomics(&launch, &module->object));
     write_answer(&launch);
     record(&launch, module);
     return hipSuccess;

@@ -24,8 +24,7 @@ static int allocate(void **pointer, size_t bytes, bool is_pinned) {
     struct allocation *added = malloc(sizeof *added);
     if (!added || hip_double.is_out_of_memory || posix_memalign(pointer, 256, bytes) != 0) {
         free(added);
-        explain_refusal("out of memory");
-        return hipErrorOutOfMemory;
+        return refuse(hipErrorOutOfMemory, "out of memory");
     }
     memset(*pointer, 0xff, bytes);
     *added = (struct allocation){allocations, *pointer, bytes, hip_double_thread.device, is_pinned};

@@ -2,6 +2,7 @@
 
 local advice = require("generator.names").advice
 local arguments = require("generator.families.arguments")
+local device_names = require("tuning_db.support.device_names")
 local errors = require("tuning_db.support.errors")
 local families = require("tuning_db.families")
 local lists = require("generator.lists")
@@ -131,14 +132,20 @@ function choices.buildable_targets(builder, names, devices)
     return chosen
 end
 
+--- An architecture or a model stands for the first such device of this machine.
 ---@param name? string the best one present if absent
 ---@return DeviceFacts
 function choices.device(name)
     local facts, cause, is_malformed = native.find_device(name)
-    if is_malformed then
-        errors.usage("%s", cause)
+    if not (is_malformed and name) then
+        return facts or (is_malformed and errors.usage or errors.fail)("%s", cause)
     end
-    return errors.check(facts, cause)
+    local present = native.list_devices()
+    facts = device_names.matching(present, name)[1]
+    if not facts and (name:find("^gfx%x+$") or name:find("^sm_%d+$")) then
+        errors.fail("this machine has no %s; it has %s", name, table.concat(lists.pluck(present, "architecture"), ", "))
+    end
+    return facts or errors.usage("%s, or the architecture or model of a GPU in `hone devices`", cause)
 end
 
 ---@param variants Variant[]

@@ -66,6 +66,7 @@ return {
     },
     n = size("n", "the order of a matrix, the length of a vector, or the columns of a dense matrix"),
     NAME = { value = "VALUE", help = "any other size or choice of a routine, such as --nrhs 4 or --uplo U" },
+    ["no-gentle"] = { help = "allow long launches on an integrated GPU too; the display may freeze meanwhile" },
     ["no-records"] = { help = "use only the database and the baselines" },
     out = { value = "PATH", help = "where to write" },
     ["pack-only"] = { help = "write only packs, for a library that is installed (default: into dist/lib)" },

@@ -26,7 +26,7 @@ local options = {}
 
 options.COMPILING = { "family", "templates", "cache", "jobs", "hip-compiler", "cuda-compiler", "host-compiler" }
 options.SIZES = { "n", "m", "batch", "NAME", "shape" }
-options.STORED = { device = "a stored name such as gfx90a-104cu, or an architecture" }
+options.STORED = { device = "a stored name such as gfx90a-104cu, an architecture, or a model such as H100" }
 options.FILTERS = lists.extend({ "device", "type" }, options.SIZES)
 
 --- The options of a command, from lists of them.

@@ -16,12 +16,14 @@ WHERE device IN (SELECT value FROM json_each(:devices)) AND problem IN (SELECT v
 -- name: exported_results
 SELECT d.name AS device, p.routine, p.type, p.shape, m.variant, v.name, v.parameters, v.is_baseline,
        m.status, m.time_us, m.spread_us, m.samples, m.error, m.bound, m.detail, m.reproduce, g.status AS gate,
-       r.started AS date, r.model, r.pci_id, r.pci_address, r.driver_version, r.compiler
+       r.started AS date, r.model, r.pci_id, r.pci_address, r.driver_version, r.compiler,
+       k.registers, k.shared_bytes, k.occupancy
 FROM measurements AS m
 JOIN devices AS d ON d.id = m.device
 JOIN problems AS p ON p.id = m.problem
 JOIN variants AS v ON v.id = m.variant
 JOIN runs AS r ON r.id = m.run
+LEFT JOIN resources AS k ON k.variant = m.variant
 LEFT JOIN verdicts AS g ON g.variant = m.variant AND g.device = m.device AND g.status NOT IN ('started', 'skipped')
 WHERE m.device IN (SELECT value FROM json_each(:devices)) AND m.problem IN (SELECT value FROM json_each(:problems))
     AND m.status <> 'started'

@@ -4,6 +4,7 @@ local elements = require("generator.elements")
 local families = require("tuning_db.families")
 local lists = require("generator.lists")
 local native = require("native")
+local ninja = require("generator.ninja")
 local sizes = require("generator.families.sizes")
 local records = require("tuning_db.store.records")
 local space = require("generator.space")
@@ -92,10 +93,19 @@ function Intake:variant(device, given)
     end)
 end
 
+---@private
+---@param given table
+function Intake:resources(given)
+    if given.registers and given.shared_bytes then
+        self.store:run("put_resources", given)
+    end
+end
+
 ---@param device table
 ---@param result RecordedResult
 function Intake:result(device, result)
     self:variant(device, result)
+    self:resources(result)
     local row = lists.merge(result, self:keys(device, result), { problem = self:problem(result) })
     row.time_us = result.status == "passed" and result.time_us or nil
     self.store:run("import_result", row)
@@ -133,6 +143,15 @@ function Intake:contest(record, contest)
     end
 end
 
+--- It names the kind of device, so that a machine without one refuses, and does not pass the variant on another.
+---@param device table
+---@param name string a variant's
+---@return string
+local function reproduce_recorded(device, name)
+    local routine = name:match("^(.-)_[sdczh]_") or name
+    return ninja.command_line({ "hone", "verify", routine, "--variant", name, "--device", device.architecture })
+end
+
 ---@param record Record
 function Intake:record(record)
     local device = record.device
@@ -141,10 +160,8 @@ function Intake:record(record)
     end
     for _, verdict in ipairs(lists.values(record.verdicts)) do
         self:variant(device, { variant = verdict.variant, name = verdict.name })
-        local reproduce = ("hone verify %s --variant %s"):format(
-            verdict.name:match("^(.-)_[sdczh]_") or verdict.name,
-            verdict.name
-        )
+        self:resources(verdict)
+        local reproduce = reproduce_recorded(device, verdict.name)
         -- Without a gate's version, it only repeats the rejection of one of the results.
         if verdict.gate_version or not record.results then
             self.store:run(

@@ -119,6 +119,22 @@ WHERE ((SELECT position FROM run_order AS o WHERE o.run = excluded.run), exclude
     > ((SELECT position FROM run_order AS o WHERE o.run = vendor_timings.run), time_us, function,
        ifnull(variant, ''), ifnull(beside_us, 0), ifnull(ceilings, ''));
 
+INSERT INTO resources SELECT variant, registers, shared_bytes, occupancy FROM source.resources WHERE true
+ON CONFLICT (variant) DO UPDATE
+SET (registers, shared_bytes, occupancy) = (excluded.registers, excluded.shared_bytes, excluded.occupancy)
+WHERE (excluded.registers, excluded.shared_bytes, ifnull(excluded.occupancy, 0))
+    > (registers, shared_bytes, ifnull(occupancy, 0));
+
+INSERT INTO builds
+SELECT d.new, b.routine, b.name, r.new, b.variant
+FROM source.builds AS b
+LEFT JOIN device_ids AS d ON d.old = b.device
+LEFT JOIN run_ids AS r ON r.old = b.run
+WHERE true
+ON CONFLICT (device, routine, name) DO UPDATE SET (run, variant) = (excluded.run, excluded.variant)
+WHERE ((SELECT position FROM run_order AS o WHERE o.run = excluded.run), excluded.variant)
+    > ((SELECT position FROM run_order AS o WHERE o.run = builds.run), variant);
+
 -- Of the winners that no later run has replaced, the fastest that has not been rejected takes the title.
 INSERT OR REPLACE INTO titles
 SELECT device, problem, variant, baseline, covers, field, run
