@@ -8,7 +8,8 @@ set(slow_tests
   workload_tuning)
 
 # Minutes each, or with daemons of their own: only `./run test --all` runs these.
-set(long_tests hip_versions mutation occupancy planted released_packs slurm slurm_gpus survival whole_library)
+set(long_tests hip_versions mutation occupancy planted real_libraries released_packs slurm slurm_gpus survival
+               whole_library)
 
 # What CI runs again under the sanitizers, beside every test that is written in C.
 set(sanitized_tests accesses packs shipped_library workload_fuzz)

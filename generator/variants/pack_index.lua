@@ -11,6 +11,13 @@ local NONE = -1
 local LONGEST_FILE_NAME = 79
 local NO_LIMITS = { least = 0, most = 0, multiple = 0 }
 
+---@class FamilyInterface
+---@field file string
+---@field convention string
+---@field verification string
+---@field takes_workspace boolean
+---@field amplifies_errors boolean
+
 --- What a pack holds of a family in one type.
 ---@class Declaration
 ---@field routine string
@@ -18,7 +25,7 @@ local NO_LIMITS = { least = 0, most = 0, multiple = 0 }
 ---@field arguments Argument[]
 ---@field signature integer
 ---@field tolerance number
----@field interface {convention: string, verification: string, takes_workspace: boolean, amplifies_errors: boolean}
+---@field interface FamilyInterface
 ---@field check_bytes? Formula
 
 ---@class Rule

@@ -93,11 +93,11 @@ static void load_driver(void) {
     if (library)
         start_driver(library, present);
     else if (present)
-        driver.status = FAIL(&driver.failure, HONE_DEVICE_UNAVAILABLE,
-                             "an AMD GPU is present, but libamdhip64 is not under ROCM_PATH, on the loader's "
-                             "path or in /opt/rocm: install it (`sudo apt install libamdhip64-dev`, or "
-                             "hip-runtime-amd from AMD's repository), set ROCM_PATH (for ROCm from pip, to "
-                             "`rocm-sdk path --root`), or set HONE_DEVICE=host");
+        driver.status =
+            FAIL(&driver.failure, HONE_DEVICE_UNAVAILABLE,
+                 "an AMD GPU is present, but libamdhip64 is not under ROCM_PATH, on the loader's path or in "
+                 "/opt/rocm: install ROCm's HIP runtime (`sudo apt install libamdhip64-dev`), set ROCM_PATH "
+                 "(for ROCm from pip, to `rocm-sdk path --root`), or set HONE_DEVICE=host");
     if (present && driver.status == HONE_SUCCESS && driver.devices == 0 && !user_hides_devices())
         driver.status = FAIL(&driver.failure, HONE_DEVICE_UNAVAILABLE,
                              "an AMD GPU is present, but HIP finds none: install a ROCm that supports it, "

@@ -10,7 +10,7 @@
 static char stream;
 static struct device device = {&hip_backend, .ordinal = 1, .stream = &stream};
 static const struct pack_variant variant = {.name = "store", .threads = 128, .wave = 32};
-static struct kernel kernel;
+static struct kernel kernel = {.symbol = "store"};
 static void *memory, *mapped;
 static int64_t on_host;
 

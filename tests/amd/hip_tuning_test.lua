@@ -59,9 +59,9 @@ t.test("a candidate that spills is discarded before it runs, unless it is the ba
 end)
 
 t.test("a lack of memory to load a candidate is not held against it", function(directory)
-    local _, output = amd.run_on(amd.gfx1152, directory, 1, tune_words(directory), { HIP_DOUBLE_FULL = 1 })
+    local _, output = amd.run_on(amd.gfx1152, directory, 0, tune_words(directory), { HIP_DOUBLE_FULL = 1 })
     t.contains(output, "out of memory")
-    t.contains(output, "there is no winner")
+    t.contains(output, "1 of 1 shapes have no winner")
     t.equal(query(directory, "SELECT DISTINCT status FROM results"), { { status = "skipped" } })
     assert(count_launches(tune(amd.gfx1152, directory), "tile") > 0)
 end)

@@ -136,3 +136,13 @@ t.test("the bytes depend on neither the order of the targets nor the directories
     t.run(0, lists.extend({ "env", "-C", directory, "TMPDIR=" .. directory }, words))
     t.run(0, { "diff", "-r", directory .. "/first", directory .. "/second" })
 end)
+
+t.test("a kernel that does not compile shows its error, after however many warnings", function(directory)
+    local edit =
+        { "blas1/givens.kc", "${kernel} {", ('#warning "of no account"\n'):rep(40) .. "${kernel} {\n    mistaken;" }
+    local templates = { "--templates", t.templates(directory, edit), "--out", directory }
+    t.contains(
+        t.hone(1, "ship rotg --pack-only --no-records --targets gfx1152", templates),
+        "undeclared identifier 'mistaken'"
+    )
+end)

@@ -78,3 +78,31 @@ t.test("HONE_LOG shows each choice and its reason, on stderr or in a file; unset
     t.contains(log, "measured: it passed the gate and won on this device, for n 41 to 56\n")
     t.contains(log, "forced: HONE_VARIANT names it\n")
 end)
+
+t.test("a ship that cannot write one file leaves the whole tree as it was", function(directory)
+    local dist, before = directory .. "/dist", directory .. "/before"
+    t.hone(0, "ship rotg --no-records", { "--out", dist })
+    for options, obstacle in pairs({ [""] = "share/hone/manifest.json", ["--pack-only"] = "hone-host.pack" }) do
+        t.run(0, { "rm", "-rf", before, dist .. "/" .. obstacle })
+        files.make_directories(dist .. "/" .. obstacle .. "/in the way")
+        t.run(0, { "cp", "-a", dist, before })
+        t.contains(
+            t.hone(1, "ship rotmg --no-records", options, { "--out", dist }),
+            "cannot write " .. dist .. "/" .. obstacle
+        )
+        t.run(0, { "diff", "-r", "--no-dereference", before, dist })
+    end
+end)
+
+t.test("files that belong together are not written at all if one finds no room", function(directory)
+    local script = directory .. "/write.lua"
+    files.write(
+        script,
+        [[return function(out)
+        require("tuning_db.support.write_together")({ [out .. "/a/b"] = "x", [out .. "/c"] = ("x"):rep(1 << 20) })
+    end]]
+    )
+    local runner, limited = native.real_path("/proc/self/exe"), 'trap "" XFSZ; ulimit -f 64; exec "$@"'
+    t.run(1, { "sh", "-c", limited, "sh", runner, script, directory .. "/out" })
+    assert(not native.file_kind(directory .. "/out"))
+end)

@@ -28,7 +28,7 @@ t.test("a small space is searched exhaustively, and its winner is what the shipp
     end
     t.equal(lists.find(results, "variant", winner.variant).samples, 15)
     assert(results[#results].samples < 5 or results[#results].is_baseline == 1)
-    t.contains(output, winner.name)
+    t.contains(output, ("%.2fx"):format(winner.baseline_us / winner.time_us))
     t.contains(t.hone(0, "best potrf --type s --device host --shape n=45 --db", { database }), winner.name)
     t.contains(t.hone(0, "best --shape n=8 --db", { database }), "no winner")
 

@@ -189,3 +189,17 @@ t.test("the manifest gives every kernel its provenance and its gate, and the lib
     t.equal(lists.find(target.kernels, "name", THREAD).won[1].time_us, 10)
     t.contains(shipping.run_example(directory, "HONE_LOG=1"), "libhone " .. manifest.version .. " on ")
 end)
+
+t.test(
+    "a deny list's unknown id is named, its reason may be Latin-1, and UTF-16 is refused by name",
+    function(directory)
+        local path = directory .. "/deny.txt"
+        local function ship_denying(code, text)
+            files.write(path, text)
+            return t.hone(code, "ship rotg --pack-only --no-records", { "--deny", path, "--out", directory })
+        end
+        t.contains(ship_denying(0, "host 0123456789abcdef d\xE9fectueux\n"), "deny.txt:1: no build that has a verdict")
+        t.contains(ship_denying(1, "host rotg_s_* d\xE9fectueux\n"), "is denied for host: d\u{FFFD}fectueux")
+        t.contains(ship_denying(1, "\xFF\xFE" .. ("host rotg_s_* x"):gsub(".", "%0\0")), "deny.txt is UTF-16")
+    end
+)

@@ -159,6 +159,14 @@ t.test("a gentle run skips a candidate whose launch would be long", function(dir
     assert(statuses(directory).passed >= 3)
 end)
 
+t.test("a gentle run that skips every candidate fails, and names the option that lifts its limit", function(directory)
+    local slow = { "blas1/givens.kc", "${kernel} {", "${kernel} {\n    for (volatile int i = 0; i < 300000; i++) {}" }
+    local words = { "--templates", t.templates(directory, slow), "--db", directory .. "/hone.db" }
+    local output = t.hone(1, "tune rotg --type s --quick --device host --gentle --timeout 60s", words)
+    t.contains(output, "one launch would take about")
+    t.contains(output, "there is no winner: run it with --no-gentle")
+end)
+
 t.test("a budget ends the run in good order, with winners", function(directory)
     local database = directory .. "/hone.db"
     t.with_enough_budget(function(budget)

@@ -84,7 +84,13 @@ t.test("it picks by shape, clamps its launches, and lives beside the built-in ro
     t.equal(t.run(0, program("HONE_MAX_GRID=3")), output)
     t.contains(files.read(directory .. "/dist/share/hone/manifest.json"), "rotg_s_")
     t.contains(own.hone(directory, 0, "verify --library dist", family), "got the full gate")
-    t.contains(own.hone(directory, 0, "verify --library dist --budget 1s"), "axpy is left out: give its --family")
+    t.contains(
+        own.hone(directory, 0, "verify --library dist --budget 1s"),
+        "axpy is left out: give its --family FILE, the axpy.lua"
+    )
+    for _, command in ipairs({ "verify", "why" }) do
+        t.contains(own.hone(directory, 2, command .. " axpy --library dist -n 3000"), "--family FILE, the axpy.lua")
+    end
     t.contains(own.hone(directory, 0, "verify --library dist --type s -n 3000", family), "threads64")
 end)
 

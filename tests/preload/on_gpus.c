@@ -68,6 +68,7 @@ static void a_call_for_which_hone_has_no_memory_is_forwarded(void **state) {
     hip_double.is_out_of_memory = true;
     assert_int_equal(factor(operands), 0);
     hip_double.is_out_of_memory = false;
+    assert_int_equal(hipGetLastError(), hipSuccess);
     assert_int_equal(handle->calls, 1);
 }
 
@@ -81,6 +82,7 @@ static void a_failure_after_a_launch_is_reported_and_the_vendor_does_not_run_aga
         (struct hip_double_fault){.at_call = 2 * hip_double.calls - before, .code = hipErrorUnknown};
     assert_int_equal(factor(operands), 6);
     assert_string_equal(hip_double.fault.function, "hipMemcpy2DAsync");
+    assert_int_equal(hipGetLastError(), hipSuccess);
     assert_int_equal(handle->calls, 0);
 }
 

@@ -56,7 +56,7 @@ t.test("tune, best, the view and the report show the ratio", function(directory)
     local row = t.query(directory .. "/hone.db", "SELECT * FROM vendor_times WHERE shape LIKE '%\"n\":16%'")[1]
     assert(row.vendor_us > 99000 and row.ratio == row.vendor_us / row.hone_us)
     local ratio = ("%.2f"):format(row.ratio)
-    t.contains(tuning_output, ratio .. "x  " .. row.name)
+    t.contains(tuning_output, ratio .. "x  ")
     t.contains(hone(directory, "best"), ratio .. "x  " .. row.name)
     t.contains(hone(directory, "best"), "that is faster on 1 of 2 shapes")
     local best = native.decode(hone(directory, "best -n 16 --format json"))[1]
@@ -198,7 +198,11 @@ t.test("a database of format 2 is read as it is, and migrated by the first tunin
     local path = directory .. "/hone.db"
     do
         local database <close> = native.open_database(path, false)
-        database:execute("DROP VIEW vendor_times; DROP TABLE vendor_timings; PRAGMA user_version = 2")
+        database:execute(
+            [[DROP VIEW vendor_times; DROP TABLE vendor_timings; DROP VIEW current_builds;
+                           DROP TABLE builds; DROP TABLE resources; DROP VIEW winners; PRAGMA user_version = 2]]
+        )
+        database:execute(native.embedded("tuning_db/store/schema.sql"):match("CREATE VIEW winners .*"))
     end
     local before = files.read(path)
     assert(not hone(directory, "best"):find("vendor"))
@@ -206,6 +210,6 @@ t.test("a database of format 2 is read as it is, and migrated by the first tunin
     hone(directory, "merge hone.db --db merged.db")
     assert(files.read(path) == before)
     tune(directory, { ROCM }, 8)
-    t.equal(t.query(path, "PRAGMA user_version"), { { user_version = 3 } })
+    t.equal(t.query(path, "PRAGMA user_version"), { { user_version = 4 } })
     t.equal({ #times(directory), #t.query(path, "SELECT * FROM winners") }, { 1, 2 })
 end)

@@ -1,5 +1,6 @@
 hone_lua_test(bench)
 hone_lua_test(exchange)
 hone_lua_test(merge)
+hone_lua_test(other_tuners)
 hone_lua_test(questions)
 hone_lua_test(why)

@@ -10,7 +10,7 @@ local native = require("native")
 local record_file = require("tuning_db.store.record_file")
 local shipping = assert(loadfile(t.source .. "/tests/support/shipping.lua"))(t)
 local support = assert(loadfile(t.source .. "/tests/queries/support.lua"))(t)
-local t4 = require("tuning_db.queries.exchange.t4")
+local take_tuner_file = require("tuning_db.queries.exchange.tuner_files")
 
 local FOREIGN = [[
 {"schema_version": "1.0.0", "metadata": {"timeunit": "miliseconds"}, "results": [
@@ -140,6 +140,11 @@ t.test("another tuner's results arrive whole, with names from the file's, and le
     t.equal(provenances_shipped(directory, database[2]), {})
     t.hone(0, "ship rotg", database, { "--out", directory })
 
+    t.hone(0, "export --all", database, { "--out", directory .. "/all" })
+    t.hone(0, "import", { directory .. "/all", "--db", directory .. "/all.db" })
+    t.equal(support.views(directory .. "/all.db", "results"), support.views(database[2], "results"))
+    t.hone(0, "ship rotg --pack-only", { "--records", directory .. "/all", "--out", directory })
+
     t.hone(0, "export --format t4", database, { "--out", directory .. "/again" })
     t.hone(0, "import --routine blur --device", { "My GPU", directory .. "/again", "--db", directory .. "/again.db" })
     local same = "SELECT device, variant, parameters, status, time_us, date FROM results ORDER BY name"
@@ -163,12 +168,16 @@ t.test("a file with a mistake is named with its place, and none of the files is 
     files.write(good, FOREIGN)
     t.run(0, { "gzip", "-k", good })
     for text, cause in pairs({
-        [FOREIGN:sub(1, 300)] = "is neither a hone record nor T4 results: invalid JSON on line 4",
+        [FOREIGN:sub(1, 300)] = "bad.json: invalid JSON on line 4",
         ["{}"] = 'it has no "results"',
         [FOREIGN:gsub('"compile"', '"odd"')] = 'bad.json: result 4: expected "invalidity" to be one of',
         [FOREIGN:gsub('"miliseconds"', '"ticks"')] = "bad.json: result 1: the unit of time is ticks",
         [FOREIGN:gsub("%[1.5%]", "[]")] = "bad.json: result 2: it is correct, but has neither",
         [files.read(good .. ".gz"):sub(1, -20)] = "unexpected end of file",
+        ["\xFF\xFE" .. FOREIGN:gsub(".", "%0\0")] = "bad.json is UTF-16 text",
+        ['{"results": [[' .. ("{},"):rep(1e6) .. "{}]]}"] = "one value takes more than 16 MiB",
+        [FOREIGN .. "{}"] = "expected the end of the file",
+        ["<?xml"] = "OutputFormat::JSON",
         ["SQLite format 3\0"] = "use `hone merge`",
     }) do
         files.write(bad, text)
@@ -204,12 +213,8 @@ t.test(
             damage(value.results and math.random(5) > 1 and value.results or value)
             store.connection:execute("BEGIN")
             local taken, cause = pcall(function()
-                for _, result in
-                    ipairs(
-                        type(value.results) == "table" and t4.read("x", value, { routine = "r", device = "d" }) or {}
-                    )
-                do
-                    intake:result(result.device, result)
+                if round % 3 < 2 then
+                    take_tuner_file(intake, "x", native.encode(value), { given = { routine = "r", device = "d" } })
                 end
                 local text = round % 3 == 2 and table.concat(lists.map(lists.values(value), native.encode), "\n")
                 for _, record in ipairs(text and record_file.read("x", text) or {}) do
@@ -217,7 +222,10 @@ t.test(
                 end
             end)
             store.connection:execute("ROLLBACK")
-            assert(taken or type(cause) == "table" and cause.message:find("^x:"), ("round %d: %s"):format(round, cause))
+            assert(
+                taken or type(cause) == "table" and cause.message:find("^x[: ]"),
+                ("round %d: %s"):format(round, cause)
+            )
             refused = refused + (taken and 0 or 1)
         end
         assert(refused > 100 and refused < 800)

@@ -87,7 +87,7 @@ t.test("if any source is missing, foreign, newer or damaged, nothing is merged",
             files.write(path, "notes")
         end,
         ["from a newer hone"] = function(path)
-            support.execute(path, "PRAGMA user_version = 4")
+            support.execute(path, "PRAGMA user_version = 99")
         end,
         ["cannot be merged, so nothing was"] = function(path)
             support.execute(path, "UPDATE standings SET run = 99")

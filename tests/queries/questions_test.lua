@@ -168,13 +168,72 @@ t.test("a database of format 1 answers in place, and is migrated whole by the fi
     t.equal(#support.json(0, "best --db", { path }), 2)
     t.hone(0, "merge", { path, "--db", directory .. "/copy.db" })
     assert(files.read(path) == bytes)
-    t.equal(support.views(directory .. "/copy.db", "results winners"), old)
+    -- Format 4 has added a column that is never null.
+    local function as_before(database)
+        local views = support.views(database, "results winners")
+        for name, rows in pairs(views) do
+            views[name] = lists.map(rows, function(row)
+                return (row:gsub('"is_current":1,', ""))
+            end)
+        end
+        return views
+    end
+    t.equal(as_before(directory .. "/copy.db"), old)
+    t.contains(t.hone(0, "sql", { "SELECT 'current: ' || sum(is_current) FROM results", "--db", path }), "current: 6")
 
     t.hone(0, "merge", { path, "--db", path })
-    t.equal(t.query(path, "PRAGMA user_version"), { { user_version = 3 } })
-    t.equal(support.views(path, "results winners"), old)
+    t.equal(t.query(path, "PRAGMA user_version"), { { user_version = 4 } })
+    t.equal(as_before(path), old)
     t.equal(t.hone(0, "sql", { "SELECT * FROM history", "--db", path }), history)
     t.contains(history, native.decode(old.winners[1]).variant)
     support.tune(path)
     t.equal(#t.query(path, "SELECT * FROM history"), 4)
+end)
+
+t.test("the views tell the results of the present build from earlier ones, also after a merge", function(directory)
+    local path, copy = directory .. "/hone.db", directory .. "/copy.db"
+    local edited = t.templates(directory, { "potrf/tile.kc", "${kernel} {", "${kernel} {\n    (void)0;" })
+    local function current(database)
+        local sql = "SELECT variant FROM results WHERE is_current AND name GLOB '*_tile_*' ORDER BY 1"
+        return t.query(database, sql)
+    end
+    support.tune(path, "--uplo L")
+    local first = current(path)
+    support.tune(path, "--uplo L --templates", { edited })
+    local second = current(path)
+    assert(#first > 0 and #second == #first and second[1].variant ~= first[1].variant)
+    t.equal(t.query(path, "SELECT count(*) AS n FROM results WHERE NOT is_current"), { { n = #first } })
+    support.tune(path, "--uplo L")
+    t.equal(current(path), first)
+    t.hone(0, "merge", { path, "--db", copy })
+    t.equal(current(copy), first)
+end)
+
+t.test("a device is named by its model, and a record's rejection is shown again only on such a GPU", function(directory)
+    local database = { "--db", directory .. "/hone.db" }
+    t.hone(0, "import", { t.source .. "/tuning_db/records" }, database)
+    t.equal(support.json(0, "best rotg --device h100", database)[1].device, "sm_90-132cu")
+    t.contains(t.hone(1, "best --device H200", database), "did you mean H100?")
+    t.contains(t.hone(0, "why potrf --type s -n 50 --device H100"), "on sm_90-132cu")
+    local command = support.json(0, "failures", database)[1].reproduce
+    t.contains(
+        t.run(1, lists.extend({ "env", "CUDA_VISIBLE_DEVICES=", t.program }, lists.words(command:sub(5)))),
+        "this machine has no sm_90"
+    )
+end)
+
+t.test("a write that fails is an error in every command that prints", function(directory)
+    local path = directory .. "/hone.db"
+    support.made_up(path, "gfx1151-20cu", { { THREAD, 10 }, { BASELINE, 40 } })
+    for _, words in ipairs({ "best", "best --format csv", "failures", "sql", "why potrf -n 8", "best --help" }) do
+        local command = lists.extend({ "sh", "-c", '"$@" >/dev/full', "sh" }, t.command(words, { "--db", path }))
+        t.contains(t.run(1, command), "cannot write to standard output: No space left on device")
+    end
+end)
+
+t.test("tuning ends with a line for each routine, and the command to run next", function(directory)
+    local words = t.command("tune rotg rotmg --quick --device host --type s,d --db", { "my results.db" })
+    local output = t.run(0, lists.extend({ "env", "-C", directory }, words))
+    assert(output:find("\nrotg +s,d +2 +2 +%d[^\n]*\nrotmg +s,d +2 +2 "), output)
+    assert(output:find("\nNext: hone ship %-%-db 'my results.db'\n$"), output)
 end)

@@ -89,3 +89,10 @@ t.test("a question that is incomplete, or about code that a library lacks, is to
     t.hone(0, "ship rotg --out", { directory })
     t.contains(t.hone(1, "why potrf -n 5 --device gfx90a --library", { directory }), "has no spotrf for gfx90a")
 end)
+
+t.test("it says why another GPU's winner was not carried", function(directory)
+    local records = shipping.record(directory, "gfx90a-104cu", { { { n = { 5, 8 } }, support.THREAD, 80 } })
+    local rows = support.json(0, "why potrf --type s -n 8 --device gfx1152", records)
+    t.equal({ rows[1].provenance, rows[2].role, rows[2].name }, { "baseline", "not carried", support.THREAD })
+    t.contains(rows[2].reason, "won on gfx90a-104cu, but it gained only 1.25x there")
+end)

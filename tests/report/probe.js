@@ -28,6 +28,25 @@
         style: (selector, property) => getComputedStyle(visible(selector)[0])[property],
         tags: (selector) => [...new Set([...document.querySelectorAll(selector)].map((element) => element.localName))],
         overflow: (selector) => visible(selector)[0].scrollWidth - visible(selector)[0].clientWidth,
+        cutOff: (selector) =>
+            visible(selector)
+                .filter((element) => {
+                    const box = element.getBoundingClientRect();
+                    const frame = element.closest("svg, body").getBoundingClientRect();
+                    const spills = element instanceof HTMLElement && element.scrollWidth > element.clientWidth + 1;
+                    return spills || box.left < frame.left - 1 || box.right > frame.right + 1;
+                })
+                .map((element) => element.textContent),
+        overprinted: (selector) =>
+            visible(selector).flatMap((svg) =>
+                [...svg.querySelectorAll(".x text")]
+                    .filter(
+                        (label, i, all) =>
+                            label.getBoundingClientRect().left < all[i - 1]?.getBoundingClientRect().right,
+                    )
+                    .map((label) => label.textContent),
+            ),
+        anchors: (selector) => [...document.querySelectorAll(selector)].map((element) => element.id),
         brokenLinks: (selector) =>
             [...document.querySelectorAll(selector)]
                 .map((link) => link.getAttribute("href"))
@@ -35,7 +54,8 @@
         aim: (selector, text) => {
             const link = visible(selector).find((element) => element.textContent === text);
             link.scrollIntoView({ block: "center" });
-            return centre(link);
+            const line = link.getClientRects()[0];
+            return { x: line.x + line.width / 2, y: line.y + line.height / 2 };
         },
     };
 })();

@@ -25,8 +25,8 @@ t.test("filters leave only their devices, routines, types and sizes", function(d
     t.equal(views(path, "nrm2 -n 500000"), "gfx90a-104cu/nrm2/s")
     local page = files.read(path .. ".html")
     t.contains(page, "only nrm2, n=500000")
-    t.contains(page, "<td>batch=1, n=1000000</td>")
-    t.equal(page:find("<td>batch=1, n=1000</td>", 1, true), nil)
+    t.contains(page, ">batch=1, n=1000000</td>")
+    t.equal(page:find(">batch=1, n=1000</td>", 1, true), nil)
 end)
 
 t.test("a mistyped name gets the nearest, and filters that leave nothing write no page", function(directory)
@@ -74,4 +74,9 @@ end)
 
 t.test("the help has an example", function()
     t.contains(t.hone(0, "report --help"), "example: hone report nrm2")
+end)
+
+t.test("the fullest device comes first", function(directory)
+    local path = database(directory, { "tuned" }, { "UPDATE devices SET name = 'zebra' WHERE id = 1" })
+    t.contains(views(path), "zebra/sytrf/z host/nrm2/s")
 end)

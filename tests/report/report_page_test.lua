@@ -79,11 +79,71 @@ test("errors are drawn as shares of their bounds, and a rejected one above the l
 end)
 
 test("a parameter's effect pools the sizes, and leaves out rejected variants and fixed parameters", function(directory)
-    open_view(database(directory, { "tuned" }), "nrm2")
+    open_view(database(directory, { "tuned" }, { "UPDATE variants SET is_baseline = 0" }), "nrm2")
     shows(".effects figcaption", { "threads", "packs" })
     shows(".effects .row text", { "64", "256", "1", "4" })
+    shows(".effects .chosen text", { "256", "4" })
     draws(".effects figure circle.best", "x", { 32 ^ 0.5, 1, 4, 1 })
     draws(".effects figure circle.typical", "x", { 32 ^ 0.5, 2, 4, 32 ^ 0.25 })
+end)
+
+test("the baseline does not count against its parameters' values", function(directory)
+    open_view(database(directory, { "tuned" }), "nrm2")
+    shows(".effects figcaption", { "threads" })
+    draws(".effects figure circle.typical", "x", { 32 ^ 0.5, 1 })
+end)
+
+test("the vendor is plotted, and what it gets is in the overview and marked, whatever the cause", function(directory)
+    open(database(directory, { "tuned" }, {
+        [[INSERT INTO vendor_timings VALUES (1, 1, 1, 'rocblas_snrm2', 1, 'wide', 2, NULL),
+                                            (1, 5, 1, 'rocsolver_spotrf', 40, 'tile', 20, '{"n":32}')]],
+        [[INSERT INTO verdicts (device, run, gate_version, variant, status) VALUES (1, 1, 1, 'tile', 'passed')]],
+        [=[INSERT INTO titles VALUES (1, 4, 'tile', 'tile', '{"n":[5,8]}', '', 1),
+                                     (1, 5, 'tile', 'tile', '{"n":[1,99]}', '', 1),
+                                    (1, 6, 'tile', 'tile', '{"n":[60,70]}', '', 1)]=],
+    }))
+    t.equal(
+        browser:probe("texts", ".device:first-child dt")[2],
+        "mean gain over the vendor, on 2 problems of 2 routines"
+    )
+    shows(".losses td:nth-child(n + 3)", {
+        "0.50×",
+        "the vendor is faster",
+        "2.00×",
+        "it is above a ceiling",
+        "not timed",
+        "by the timed range around it",
+    })
+    browser:click(".losses a", "nrm2 s")
+    draws(".speed figure circle.vendor", "y", { 4 })
+    t.contains(table.concat(browser:probe("texts", ".problems td")), "forwarded: 0.50×")
+end)
+
+test("a name that was rejected in two builds is there once", function(directory)
+    open(database(directory, { "tuned" }, {
+        "INSERT INTO variants VALUES ('racy again', 'nrm2', 's', 'nrm2_racy', 'gfx90a', '{}', 0)",
+        "INSERT INTO verdicts (device, run, gate_version, variant, status) VALUES (1, 1, 1, 'racy again', 'race')",
+    }))
+    browser:click(".reasons a", "nrm2 s")
+    shows(".failures td:first-child", { "nrm2_racy", "nrm2_wrong" })
+end)
+
+test("on the built-in records nothing is cut off or overprinted, at either width", function(directory)
+    local path = directory .. "/hone.db"
+    t.hone(0, "import", { t.source .. "/tuning_db/records", "--db", path })
+    local page = open(path)
+    for _, width in ipairs({ 390, 1280 }) do
+        browser:open(page, width)
+        for _, anchor in ipairs(browser:probe("anchors", "#overview, .view")) do
+            browser:evaluate(("location.hash = %q"):format(anchor))
+            local faults =
+                { browser:probe("cutOff", "table, td, th, h2, p, text"), browser:probe("overprinted", "svg") }
+            t.equal({ anchor, browser:probe("overflow", "html"), faults }, { anchor, 0, { {}, {} } })
+        end
+        browser:evaluate("location.hash = ''")
+        browser:call("Page.navigate", { url = "about:blank" })
+    end
+    browser:open(page)
 end)
 
 test("the overview has each device's coverage and failures, and a view names its own", function(directory)
@@ -93,9 +153,15 @@ test("the overview has each device's coverage and failures, and a view names its
     local widths = browser:probe("widths", ".device:first-child .coverage rect.fastest")
     is_near({ widths[2] / widths[1] }, { 4 })
     t.contains(browser:probe("texts", ".coverage .note")[2], "potrf")
-    shows(".reasons .row text", { "race", "2", "inaccurate", "1" })
-    shows(".reasons .note", { "No variant was rejected." })
-    browser:click(".gains a", "4.00×")
+    shows(".reasons td:not(:last-child)", { "race", "2", "inaccurate", "1" })
+    shows(".reasons .counted", { "nrm2 s (1)", "sytrf z (1)", "nrm2 s (1)" })
+    shows(".device:last-child .reasons .note", { "No variant was rejected." })
+    browser:click(".gains a", "4.00× on 2")
+    shows(".facts", { "MI210" })
+    t.equal(
+        browser:evaluate("new Promise((done) => setTimeout(() => done(document.title)))"),
+        "nrm2 s on gfx90a-104cu · hone report: hone.db"
+    )
     local first = { "nrm2_racy", "race", "full gate", "host", "lanes in reverse" .. "hone verify nrm2" }
     shows(".failures tr:first-child td", first)
 end)
@@ -126,7 +192,7 @@ test("imported results show the effect of parameters of every JSON kind", functi
     shows(".effects figure:nth-child(3) .row:last-child text", { "[4,1]" })
     shows(".effects figure:nth-child(4) .row text", { "false", "true" })
     shows("mark", { "imported, not checked by hone" })
-    shows(".speed figure, .accuracy figure", {})
+    shows(".speed, .accuracy", {})
 end)
 
 test("thinning is announced, and keeps the worst error", function(directory)
@@ -146,6 +212,7 @@ test("markup, quotes, control characters and invalid UTF-8 in any name show as t
         "UPDATE problems SET routine = :name, type = :name, shape = json_set(shape, '$.batch', :name) WHERE id < 3",
         "UPDATE variants SET routine = :name, type = :name, name = :name WHERE routine = 'nrm2' AND type = 's'",
         "UPDATE variants SET parameters = json_object(:name, :name || id) WHERE routine = :name",
+        "UPDATE variants SET is_baseline = 0",
         "UPDATE verdicts SET status = :name, detail = :name, reproduce = :name WHERE variant = 'racy'",
     }, { name = name }))
     t.contains(browser:probe("texts", ".facts")[1], shown .. "\u{2400}after")
@@ -156,7 +223,7 @@ test("markup, quotes, control characters and invalid UTF-8 in any name show as t
     t.contains(browser:probe("tips", ".effects figure circle")[1], shown .. "=" .. shown .. "base")
     shows(".failures code", { shown })
     t.contains(table.concat(browser:probe("texts", ".failures td"), "|"), shown .. "|" .. shown .. "|full gate")
-    t.equal(browser:probe("tags", "img, script, body style"), {})
+    t.equal(browser:probe("tags", "img, main script, body style"), {})
     t.equal(browser:probe("brokenLinks", "a"), {})
     assert(utf8.len(files.read(directory .. "/hone.db.html")))
 end)

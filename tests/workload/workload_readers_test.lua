@@ -21,7 +21,8 @@ t.test("logs are read among other output, and what hone does not serve is counte
         ["nrm2 c batch=1,n=5000000000"] = 1,
         ["rot c batch=1,n=77"] = 1,
         ["rotg d batch=9"] = 1,
-        ["dotu z batch=1,n=8"] = 1,
+        ["dotu z batch=1,n=8"] = 0.5,
+        ["dotc z batch=1,n=8"] = 0.5,
         ["asum z batch=1,n=4096"] = 12,
         ["iamax s batch=4,n=512"] = 3,
         ["potrf d batch=1000,n=48,upper=1"] = 1,
@@ -46,6 +47,26 @@ rocblas_dnrm2,4096,0x7f3a40000000,1,atomics_allowed
     end
 end)
 
+t.test("the bench programs' defaults hold, and their odd spellings are read", function(directory)
+    for text, counts in pairs({
+        ["rocblas-bench --api 1-f rot --a_type f64_r --b_type f64_r -n 9"] = { ["rot d batch=1,n=9"] = 1 },
+        ["rocsolver-bench -f potrs_batched -n 4"] = { ["potrs s batch=1,n=4,nrhs=4,upper=1"] = 1 },
+        ["rocblas-bench -f dznrm2 -n 4"] = { ["nrm2 z batch=1,n=4"] = 1 },
+        ["rocblas-bench -f dot_batched_ex -n 4 --a_type f64_r --b_type f64_r --compute_type f64_r --batch_count 2"] = {
+            ["dot d batch=2,n=4"] = 1,
+        },
+        ["rocblas-bench -f nrm2_ex -n 4 --a_type f32_c --b_type f32_r"] = { ["nrm2 c batch=1,n=4"] = 1 },
+        ["rocblas-bench -f dot_ex -n 4 --a_type f32_r --compute_type f64_r"] = { ["sdot_ex not in hone"] = 1 },
+        ['- { rocblas_function: "rocblas_dotc_ex", N: 4, a_type: "f32_c", call_count: 2 }'] = {
+            ["dotc c batch=1,n=4"] = 2,
+        },
+        ["function,a_type,d_type,N,us\ndot,f64_c,f32_r,100, 20"] = { ["dotu z batch=1,n=100"] = 1 },
+    }) do
+        local reading = read(directory, text)
+        t.equal({ text, reading.causes, reading.counts }, { text, {}, counts })
+    end
+end)
+
 t.test("a CSV gives the same calls however it was saved", function(directory)
     local csv = samples.CSV
     for form, text in pairs({
@@ -64,12 +85,16 @@ t.test("a CSV gives the same calls however it was saved", function(directory)
         headings = csv:gsub("^[^\n]*", "Function, Precision, N, Batch Count, UPLO, NRHS, # Calls"),
     }) do
         local reading = read(directory, text)
-        t.equal({ form, reading.causes, reading.counts }, { form, {}, {
-            ["potrf s batch=12500,n=50,upper=1"] = 3,
-            ["nrm2 d batch=1,n=1000000000"] = 20,
-            ["potrs z batch=7,n=12,nrhs=2,upper=0"] = 1,
-            ["sgemm not in hone"] = 7,
-        } })
+        t.equal({ form, reading.causes, reading.counts }, {
+            form,
+            {},
+            {
+                ["potrf s batch=12500,n=50,upper=1"] = 3,
+                ["nrm2 d batch=1,n=1000000000"] = 20,
+                ["potrs z batch=7,n=12,nrhs=2,upper=0"] = 1,
+                ["sgemm not in hone"] = 7,
+            },
+        })
     end
 end)
 
@@ -77,7 +102,7 @@ t.test("a line that cannot be understood is named with its number and cause, and
     for line, cause in pairs({
         ["./rocblas-bench -f nrm2 -r f64_r"] = "nrm2 has no n",
         ["./rocblas-bench -f nrm2 -n 4 ./rocblas-bench -f dot -n 5"] = "f comes twice",
-        ["./rocsolver-bench -f potrf_batched -r s -n 4"] = "has no batch",
+        ["potrf_batched;s;4;L"] = "has no batch",
         ['- { rocblas_function: "rocblas_dnrm2", N: 40'] = "ends before its '}'",
         ["hone-trace/2 routine=nrm2"] = "from a newer hone",
         ["hone-trace/1 routine=nrm2 type=s n=4"] = "ends before its calls=",

@@ -2,7 +2,9 @@
 #include "bindings.h"
 
 #include <jansson.h>
+#include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 #include <zstd.h>
@@ -98,6 +100,78 @@ static int decode(lua_State *lua) {
     return 1;
 }
 
+/* Jansson takes a hundred times the size of a text such as [{},{},...]. */
+enum { MOST_BYTES_OF_A_VALUE = 16 << 20 };
+static size_t allowance;
+
+static void *allocate_within_allowance(size_t bytes) {
+    allowance = bytes < allowance ? allowance - bytes : 0;
+    return allowance > 0 ? malloc(bytes) : NULL;
+}
+
+static int decode_at(lua_State *lua) {
+    json_error_t error;
+    size_t size;
+    const char *text = luaL_checklstring(lua, 1, &size);
+    const size_t start = (size_t)luaL_checkinteger(lua, 2) - 1;
+    luaL_argcheck(lua, start <= size, 2, "beyond the text");
+    allowance = MOST_BYTES_OF_A_VALUE;
+    json_set_alloc_funcs(allocate_within_allowance, free);
+    json_t *json = json_loadb(text + start, size - start, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, &error);
+    json_set_alloc_funcs(malloc, free);
+    lua_pushinteger(lua, (lua_Integer)start + error.position + 1);
+    if (json && allowance > 0) {
+        push_json(lua, json);
+    } else {
+        lua_pushnil(lua);
+        lua_pushstring(lua, allowance == 0 ? "one value takes more than 16 MiB of memory"
+                            : *error.text  ? error.text
+                                           : "out of memory");
+    }
+    const int results = json && allowance > 0 ? 2 : 3;
+    json_decref(json);
+    return results;
+}
+
+/* Python writes these, and JSON lacks them. */
+static size_t length_of_non_number(const char *text) {
+    static const char *const words[] = {"NaN", "Infinity", "-Infinity"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (*text == *words[i] && strncmp(text, words[i], strlen(words[i])) == 0)
+            return strlen(words[i]);
+    return 0;
+}
+
+static int quote_non_numbers(lua_State *lua) {
+    size_t size, copied = 0;
+    const char *text = luaL_checklstring(lua, 1, &size);
+    bool is_in_string = false;
+    luaL_Buffer buffer;
+    luaL_buffinit(lua, &buffer);
+    for (size_t at = 0; at < size; at++) {
+        const size_t length = is_in_string ? 0 : length_of_non_number(text + at);
+        if (length > 0) {
+            luaL_addlstring(&buffer, text + copied, at - copied);
+            luaL_addchar(&buffer, '"');
+            luaL_addlstring(&buffer, text + at, length);
+            luaL_addchar(&buffer, '"');
+            copied = at + length;
+            at = copied - 1;
+        } else if (text[at] == '"') {
+            is_in_string = !is_in_string;
+        } else if (text[at] == '\\') {
+            at++;
+        }
+    }
+    if (copied == 0) {
+        lua_pushvalue(lua, 1);
+        return 1;
+    }
+    luaL_addlstring(&buffer, text + copied, size - copied);
+    luaL_pushresult(&buffer);
+    return 1;
+}
+
 static int hash(lua_State *lua) {
     size_t size;
     const char *bytes = luaL_checklstring(lua, 1, &size);
@@ -119,7 +193,13 @@ static int compress(lua_State *lua) {
 }
 
 void bind_encoding(lua_State *lua) {
-    static const luaL_Reg functions[] = {{"encode", encode}, {"decode", decode},     {"present", present},
-                                         {"hash", hash},     {"compress", compress}, {0}};
+    static const luaL_Reg functions[] = {{"encode", encode},
+                                         {"decode", decode},
+                                         {"present", present},
+                                         {"hash", hash},
+                                         {"compress", compress},
+                                         {"decode_at", decode_at},
+                                         {"quote_non_numbers", quote_non_numbers},
+                                         {0}};
     luaL_setfuncs(lua, functions, 0);
 }

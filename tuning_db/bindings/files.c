@@ -96,6 +96,11 @@ static int make_link(lua_State *lua) {
     return luaL_fileresult(lua, symlink(luaL_checkstring(lua, 1), path) == 0, path);
 }
 
+static int make_hard_link(lua_State *lua) {
+    const char *path = luaL_checkstring(lua, 2);
+    return luaL_fileresult(lua, link(luaL_checkstring(lua, 1), path) == 0, path);
+}
+
 static int real_path(lua_State *lua) {
     char resolved[PATH_MAX];
     if (!realpath(luaL_checkstring(lua, 1), resolved))
@@ -111,6 +116,16 @@ static FILE *check_file(lua_State *lua) {
 static int sync_file(lua_State *lua) {
     FILE *file = check_file(lua);
     return luaL_fileresult(lua, fflush(file) == 0 && fsync(fileno(file)) == 0, NULL);
+}
+
+/* The stream remembers only that a write has failed, so another is tried for the cause. */
+static int check_writes(lua_State *lua) {
+    FILE *file = check_file(lua);
+    if (fflush(file) == 0 && !ferror(file))
+        return luaL_fileresult(lua, 1, NULL);
+    if (fputc('\n', file) != EOF && fflush(file) == 0)
+        errno = EIO;
+    return luaL_fileresult(lua, 0, NULL);
 }
 
 static int try_lock(lua_State *lua) {
@@ -133,6 +148,8 @@ void bind_files(lua_State *lua) {
                                          {"make_temporary_directory", make_temporary_directory},
                                          {"remove_tree", remove_tree},
                                          {"make_link", make_link},
+                                         {"make_hard_link", make_hard_link},
+                                         {"check_writes", check_writes},
                                          {"real_path", real_path},
                                          {"sync_file", sync_file},
                                          {"try_lock", try_lock},

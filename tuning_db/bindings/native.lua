@@ -40,6 +40,7 @@
 ---@field close fun(self: Trial)
 
 ---@class PackedRule
+---@field file string that its family was shipped from; empty for a built-in one
 ---@field routine string
 ---@field type string
 ---@field source string the path of its pack, or "the library"
@@ -112,6 +113,9 @@
 ---@field present fun(value: any, indent: integer, digits?: integer): string JSON for people; six digits by default
 ---@field compress fun(bytes: string): string
 ---@field decode fun(json: string): any
+--- One value of a longer text, within 16 MiB of memory: where it ends or fails, the value, and any mistake.
+---@field decode_at fun(text: string, position: integer): integer, any, string?
+---@field quote_non_numbers fun(json: string): string Python's NaN and Infinity become strings
 ---@field amd_metadata fun(code_object: string): table?, string? its MessagePack note, or why it has none
 ---@field hash fun(bytes: string): integer
 ---@field open_database fun(path: string, create: boolean, read_only?: boolean): Database
@@ -128,6 +132,8 @@
 ---@field make_directory fun(path: string): boolean?, string?
 ---@field make_temporary_directory fun(parent: string): string?, string?
 ---@field make_link fun(target: string, path: string): boolean?, string?
+---@field make_hard_link fun(existing: string, path: string): true?, string?
+---@field check_writes fun(file: file*): true?, string? flushes it, and fails if any write to it has
 ---@field remove_tree fun(path: string): boolean?, string?
 ---@field real_path fun(path: string): string?, string?
 ---@field sync_file fun(file: file*): boolean?, string?

@@ -1,6 +1,6 @@
 local Store = require("tuning_db.store.database")
 local cli_options = require("tuning_db.cli.common.options")
-local compare = require("tuning_db.queries.comparison")
+local compare = require("tuning_db.queries.comparison").changes
 local errors = require("tuning_db.support.errors")
 local leaders = require("tuning_db.queries.leaders")
 local lists = require("generator.lists")

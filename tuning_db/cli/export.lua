@@ -47,10 +47,15 @@ local function records_of(store, options)
     for _, result in ipairs(options.all and results_of(store, chosen) or {}) do
         local device = result.device
         result.device, result.gate = nil, nil
-        results[device] = result.type ~= "" and lists.extend(results[device] or {}, { result }) or results[device]
+        results[device] = lists.extend(results[device] or {}, { result })
     end
     local devices = selection.devices(store, options.device)
-    return lists.filter(records.of_store(store), function(record)
+    local imported = lists.map(devices, function(device)
+        local facts = { name = device.name, architecture = device.architecture, backend = device.backend }
+        local has_results = device.backend == "imported" and results[device.name]
+        return has_results and { device = facts, contests = {}, verdicts = {} } or nil
+    end)
+    return lists.filter(lists.extend(records.of_store(store), imported), function(record)
         record.results = results[record.device.name]
         record.contests = lists.filter(record.contests, function(contest)
             return is_wanted[contest.routine .. " " .. contest.type]
@@ -93,7 +98,10 @@ local function export(options)
         return
     end
     local list = records_of(store, options)
-    errors.check(list[1], store.path .. " has no device that hone has tuned; --format t4 takes imported results")
+    errors.check(
+        list[1],
+        store.path .. " has no device that hone has tuned; --all or --format t4 takes imported results"
+    )
     if is_file then
         add_to_file(out, list, store.path)
         return

@@ -6,47 +6,48 @@ local lists = require("generator.lists")
 local merge = require("tuning_db.queries.exchange.merge")
 local native = require("native")
 local record_file = require("tuning_db.store.record_file")
-local t4 = require("tuning_db.queries.exchange.t4")
+local take_tuner_file = require("tuning_db.queries.exchange.tuner_files")
 local text = require("tuning_db.support.text")
 
--- A file is held in memory, which takes about ten times its size.
+-- A file's text is held in memory.
 local MOST_BYTES = 256 << 20
+
+local SUFFIXES = { "%.gz$", "%.json$", "[._]t4$" }
 
 --- T4 names neither a kernel nor a device; its files are usually called KERNEL-DEVICE.
 ---@param path string
 ---@param options table
----@return {routine: string, device: string}
+---@return ForeignNames
 local function names_for(path, options)
-    local stem = text.valid(path:match("[^/]*$")):gsub("%.gz$", ""):gsub("%.json$", ""):gsub("[._][tT]4$", "")
+    local stem = text.valid(path:match("[^/]*$"))
+    for _, suffix in ipairs(SUFFIXES) do
+        stem = stem:sub(1, (stem:lower():find(suffix) or 0) - 1)
+    end
     local routine, device = stem:match("^(.+)%-([^-]+)$")
     return {
-        routine = text.valid(options.routine or routine or stem),
-        device = text.valid(options.device or device or "unknown"),
+        given = {
+            routine = options.routine and text.valid(options.routine),
+            device = options.device and text.valid(options.device),
+        },
+        guessed = { routine = routine or stem, device = device or "unknown" },
     }
 end
 
----@param intake Intake
+---@param store Store
 ---@param path string
 ---@param content string
 ---@param options table
 ---@return string summary
-local function take_t4(intake, path, content, options)
-    local decoded, file = pcall(native.decode, content)
-    if not (decoded and type(file) == "table" and type(file.results) == "table") then
-        errors.fail("%s is neither a hone record nor T4 results: %s", path, decoded and 'it has no "results"' or file)
-    end
-    local results, named = t4.read(path, file, names_for(path, options)), {}
-    for _, result in ipairs(results) do
-        intake:result(result.device, result)
-        named[("%s on %s"):format(result.routine, result.device.name)] = true
-    end
-    local repeated = #results < #file.results and (" (%d repeat a configuration)"):format(#file.results - #results)
-        or ""
-    return ("%d results%s of %s"):format(
-        #file.results,
-        repeated,
-        next(named) and table.concat(lists.keys(named), ", ") or "nothing"
+local function take_results(store, path, content, options)
+    local file = take_tuner_file(Intake.new(store), path, content, names_for(path, options))
+    local repeats = file.entries - store:run("count_results")[1].count
+    local summary = ("%d results%s of %s"):format(
+        file.entries,
+        repeats > 0 and (" (%d repeat a configuration)"):format(repeats) or "",
+        file.subjects[1] and table.concat(file.subjects, ", ") or "nothing"
     )
+    local note = "%s. Its objective, %s, is kept in `detail`; hone ranks by time"
+    return file.objectives[1] and note:format(summary, table.concat(file.objectives, ", ")) or summary
 end
 
 ---@param intake Intake
@@ -54,8 +55,11 @@ end
 ---@param content string
 ---@return string summary
 local function take_records(intake, path, content)
+    local records = record_file.read(path, content, function(device, result)
+        intake:result(device, result)
+    end)
     return table.concat(
-        lists.map(record_file.read(path, content), function(record)
+        lists.map(records, function(record)
             intake:record(record)
             return ("%d winners on %s"):format(#record.contests, record.device.name)
         end),
@@ -63,7 +67,25 @@ local function take_records(intake, path, content)
     )
 end
 
---- A directory stands for the records and T4 files in it.
+--- Writes what the file holds into a database of its own.
+---@param path string
+---@param database string
+---@param options table
+---@return string summary
+local function take_file(path, database, options)
+    local content = files.require_narrow(path, errors.check(native.read_unzipped(path, MOST_BYTES)))
+    errors.check(not content:find("^SQLite format"), path .. " is a database: use `hone merge`")
+    errors.check(not content:find("^%s*<"), path .. " is XML: have KTT save it with OutputFormat::JSON")
+    local store <close> = Store.open(database, "write")
+    local first_line = content:sub(1, 1 << 16):match("{[^\r\n]*") or ""
+    local is_record = first_line:find('"kind"%s*:%s*"device"')
+    return store:transaction(function()
+        return is_record and take_records(Intake.new(store), path, content)
+            or take_results(store, path, content, options)
+    end)
+end
+
+--- A directory stands for the records and JSON files in it.
 ---@param path string
 ---@return string[]
 local function files_at(path)
@@ -71,7 +93,7 @@ local function files_at(path)
         return { path }
     end
     local paths = lists.map(errors.check(native.list_directory(path)), function(name)
-        return name:gsub("%.gz$", ""):find("^[^.].*%.jsonl?$") and path .. "/" .. name or nil
+        return name:lower():gsub("%.gz$", ""):find("^[^.].*%.jsonl?$") and path .. "/" .. name or nil
     end)
     table.sort(paths)
     return errors.check(paths[1] and paths, path .. " has no .jsonl or .json files")
@@ -88,15 +110,13 @@ local function import(options)
         errors.usage("name the files to import")
     end
     for i, path in ipairs(paths) do
-        local content = errors.check(native.read_unzipped(path, MOST_BYTES)):gsub("^\u{FEFF}", "")
-        errors.check(not content:find("^SQLite format"), path .. " is a database: use `hone merge`")
         sources[i] = ("%s/%d.db"):format(scratch.path, i)
-        local store <close> = Store.open(sources[i], "write")
-        local is_record = content:match("^%s*([^\r\n]*)"):find('"kind"%s*:%s*"device"')
-        summaries[i] = text.printable(path .. ": " .. store:transaction(function()
-            local intake = Intake.new(store)
-            return is_record and take_records(intake, path, content) or take_t4(intake, path, content, options)
-        end))
+        local is_taken, outcome = pcall(take_file, path, sources[i], options)
+        if not is_taken then
+            error(outcome == "not enough memory" and path .. ": there is not enough memory to read it" or outcome, 0)
+        end
+        summaries[i] = text.printable(path .. ": " .. outcome)
+        collectgarbage()
     end
     local target = options.db or "hone.db"
     local before, after = merge(target, sources)
@@ -107,11 +127,11 @@ end
 
 ---@type Command
 return {
-    summary = "Add records or T4 results, plain or gzipped, to the database, all or nothing.",
+    summary = "Add records, or results of T4, Kernel Tuner or KTT, plain or gzipped, to the database, all or nothing.",
     operands = "FILE...",
     options = { "db", "device", "routine" },
     helps = {
-        device = "what another tuner's results ran on (default: from a name like KERNEL-DEVICE.json)",
+        device = "what another tuner's results ran on (default: from the file, or a name like KERNEL-DEVICE.json)",
         routine = "their kernel (default: likewise)",
     },
     example = "hone import convolution-MI250X.t4.json.gz",

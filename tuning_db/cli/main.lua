@@ -67,7 +67,11 @@ end
 return function(words)
     io.stdout:setvbuf("line")
     local done, outcome = pcall(dispatch, table.remove(words, 1), words)
-    if done then
+    local is_written, cause = native.check_writes(io.stdout)
+    if not is_written then
+        errors.warn("cannot write to standard output: %s", cause)
+        return 1
+    elseif done then
         return outcome or 0
     end
     local failure = type(outcome) == "table" and outcome or { message = tostring(outcome), code = 1 }

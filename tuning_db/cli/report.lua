@@ -24,7 +24,7 @@ return {
     summary = "Write one HTML page that plots speed, error, each parameter's effect, coverage and failures.",
     takes_routines = true,
     options = cli_options.of({ "db", "out", "family" }, cli_options.FILTERS),
-    helps = { out = "the page (default: report.html)", device = "only this stored device, or this architecture" },
+    helps = { out = "the page (default: report.html)", device = "only this stored device, architecture or model" },
     example = "hone report nrm2 --type s,d --out nrm2.html",
     run = report,
 }

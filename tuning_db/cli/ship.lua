@@ -7,7 +7,6 @@ local cli_options = require("tuning_db.cli.common.options")
 local contents = require("tuning_db.ship.contents")
 local errors = require("tuning_db.support.errors")
 local family_functions = require("tuning_db.ship.family_functions")
-local files = require("tuning_db.support.files")
 local library = require("tuning_db.ship.library")
 local lists = require("generator.lists")
 local manifest = require("tuning_db.ship.manifest")
@@ -18,6 +17,7 @@ local plan_targets = require("tuning_db.ship.plan")
 local records = require("tuning_db.store.records")
 local tables = require("tuning_db.cli.common.tables")
 local targets = require("generator.targets")
+local write_together = require("tuning_db.support.write_together")
 
 local PROVENANCES = { "measured", "carried", "baseline", "check" }
 
@@ -59,11 +59,12 @@ local function write_packs(out, plans, builder)
         local path = is_one_file and out or pack_path(out, plan)
         by_path[path] = lists.extend(by_path[path] or {}, { plan })
     end
-    files.make_directories(is_one_file and (out:match("(.*/)") or ".") or out)
+    local written = {}
     for path, held in pairs(by_path) do
-        files.write(path, contents.pack(held))
-        files.write(path:gsub("%.pack$", ".manifest.json"), manifest(held, builder, native.version))
+        written[path] = contents.pack(held)
+        written[path:gsub("%.pack$", ".manifest.json")] = manifest(held, builder, native.version)
     end
+    write_together(written)
     print(("Shipped %d kernels in %s."):format(print_contents(plans), table.concat(lists.keys(by_path), ", ")))
     print(is_one_file and "Name it in HONE_PACK." or "A library finds them in its own directory, or through HONE_PACK.")
 end
@@ -81,10 +82,11 @@ local function write_tree(out, plans, builder, own)
         objects[("family_%s.o"):format(family.routine)] = family_functions.object(compiler, family)
     end
     local linked = library.link(compiler, packs, objects)
-    local path = library.install(out, linked, manifest(plans, builder, linked.version))
+    local texts = { ["share/hone/manifest.json"] = manifest(plans, builder, linked.version) }
     for _, family in ipairs(own) do
-        files.write(("%s/include/%s.h"):format(out, family.routine), family_functions.header(family))
+        texts[("include/%s.h"):format(family.routine)] = family_functions.header(family)
     end
+    local path = library.install(out, linked, texts)
     local summary = "Shipped %d kernels in %s (%.1f MB), as version %s."
     print(summary:format(print_contents(plans), path, #linked.shared / 1e6, linked.version))
     for _, plan in ipairs(plans) do
@@ -160,6 +162,7 @@ local function ship(options)
             errors.warn("left out: %s", objection)
         end
     end
+    refusals:warn_of_unmet_ids()
     warn_of_open_points(plans)
     if options.pack_only then
         write_packs(options.out or "dist/lib", plans, builder)

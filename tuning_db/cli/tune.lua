@@ -120,20 +120,21 @@ end
 ---@param run TuningRun
 ---@param finished boolean
 ---@param options table
----@return boolean baselines_stand
----@return boolean is_fruitless it has ended without any winner
+---@return {baselines_stand: boolean, has_winners: boolean, is_stuck: boolean}
 local function print_outcome(run, finished, options)
-    local baselines_stand = results.print_setbacks(run)
+    local baselines_stand, is_held_back = results.print_setbacks(run)
     if not baselines_stand then
         errors.warn("a baseline was rejected, so nothing can ship for %s", run.ledger.device_name)
     end
-    local has_winners = options.shard or results.print_routines(run)
+    local has_winners = not options.shard and results.print_routines(run)
+    -- What lacked memory may find it next time, but the same run would be as gentle again.
+    local is_stuck = finished and is_held_back and not (has_winners or options.shard)
     if not finished then
         print("The budget ran out; the same command goes on from here.")
-    elseif baselines_stand and not has_winners then
-        errors.warn("no candidate could be timed and gated on %s, so there is no winner", run.ledger.device_name)
+    elseif is_stuck then
+        errors.warn("every candidate is too slow for a gentle run, so there is no winner: run it with --no-gentle")
     end
-    return baselines_stand, finished and not has_winners
+    return { baselines_stand = baselines_stand, has_winners = has_winners, is_stuck = is_stuck }
 end
 
 ---@param options table
@@ -157,23 +158,24 @@ local function tune_here(options)
         workloads[kind] = called and lists.map(called, lists.merge) or workloads_for(kind.gpus[1], options)
         builders[kind] = Builder.new(lists.merge(options, { jobs = jobs }))
     end
-    local compiled, baselines_stand, all_finished, is_fruitless = 0, true, true, false
+    local compiled, baselines_stand, all_finished, has_winners, is_stuck = 0, true, true, false, false
     local store <close> = task_databases.open(options.db or "hone.db", options.out)
     local all_worked = kinds.each_at_once(chosen, function(kind)
         local builder <close> = builders[kind]
         local run, finished = Run.tune(store, builder, kind.gpus, workloads[kind], options, deadline, conduct)
-        local own_stand, has_none = print_outcome(run, finished, options)
-        baselines_stand, is_fruitless = baselines_stand and own_stand, is_fruitless or has_none
+        local outcome = print_outcome(run, finished, options)
+        baselines_stand, is_stuck = baselines_stand and outcome.baselines_stand, is_stuck or outcome.is_stuck
+        has_winners = has_winners or outcome.has_winners
         compiled, all_finished = compiled + builder.compiled, all_finished and finished
         return not next(run.pool.causes)
     end)
     io.stderr:write(("compiled %d variants; results are in %s\n"):format(compiled, store.path))
     if options.shard then
         print("A shard names no winners. Join the shards with `hone merge`, which says what is left to do.")
-    elseif not (is_fruitless and baselines_stand) then
+    elseif (has_winners or not baselines_stand) and not options.status then
         results.print_next_command(options, store.path, baselines_stand)
     end
-    local code = all_worked and baselines_stand and not is_fruitless and 0 or 1
+    local code = all_worked and baselines_stand and not is_stuck and 0 or 1
     status:update({ is_complete = all_worked, is_out_of_budget = not all_finished, code = code })
     return code
 end
@@ -212,7 +214,11 @@ local function tune(options)
     if options.workload then
         wanted_calls(options)
     end
-    return campaign(options)
+    local code = campaign(options)
+    if code == 0 then
+        results.print_next_command(options, options.db or "hone.db", true)
+    end
+    return code
 end
 
 ---@type Command

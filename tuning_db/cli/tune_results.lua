@@ -6,6 +6,7 @@ local ninja = require("generator.ninja")
 local notes = require("tuning_db.gate.notes")
 local output = require("tuning_db.cli.common.output")
 local statistics = require("tuning_db.support.statistics")
+local timing = require("tuning_db.tuner.timing")
 
 local EXAMPLES_SHOWN = 3
 
@@ -28,8 +29,10 @@ local results = {}
 --- Counts what did not pass among this run's candidates, and shows a few that were wrong.
 ---@param run TuningRun
 ---@return boolean baselines_stand
+---@return boolean is_held_back by gentleness
 function results.print_setbacks(run)
-    local candidates, counts, shown, baselines_stand, skipped = {}, {}, 0, true, nil
+    local candidates, counts, shown, baselines_stand = {}, {}, 0, true
+    local skipped, is_held_back = nil, false
     for _, contest in ipairs(run.contests) do
         for _, row in ipairs(run:measurements(contest)) do
             candidates[row.id] = true
@@ -40,6 +43,7 @@ function results.print_setbacks(run)
             local is_wrong = row.status ~= "skipped" and row.status ~= "spills"
             local stops_shipping = is_wrong and row.is_baseline == 1
             counts[row.status] = (counts[row.status] or 0) + 1
+            is_held_back = is_held_back or (row.detail or ""):find(timing.TOO_LONG, 1, true) ~= nil
             skipped = skipped or row.status == "skipped" and row or nil
             baselines_stand = baselines_stand and not stops_shipping
             if stops_shipping or is_wrong and shown < EXAMPLES_SHOWN then
@@ -54,7 +58,7 @@ function results.print_setbacks(run)
     if skipped then
         print(("Skipped %s: %s"):format(skipped.name, skipped.detail))
     end
-    return baselines_stand
+    return baselines_stand, is_held_back
 end
 
 --- What the winners' verdicts leave open.
@@ -133,7 +137,7 @@ function results.print_routines(run)
         lists.extend(lists.extend({}, COLUMNS), lists.pluck(rows, "losses")[1] and VENDOR_COLUMNS or {}),
         rows
     )
-    return all[1] ~= nil or not rows[1]
+    return all[1] ~= nil
 end
 
 ---@param command string
@@ -152,7 +156,7 @@ end
 
 ---@param options table
 ---@param path string of the database
----@param can_ship boolean
+---@param can_ship boolean otherwise a baseline was rejected
 function results.print_next_command(options, path, can_ship)
     if can_ship then
         print(

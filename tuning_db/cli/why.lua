@@ -118,7 +118,7 @@ local function not_carried(prediction, device, shape, choice)
         local timed = { timed_on = record.device.name, timed_shape = contest and contest.shape }
         return reason
                 and lists.merge(
-                    winner,
+                    contest.times[1],
                     timed,
                     { role = "not carried", reason = ("won on %s, but %s"):format(record.device.name, reason) }
                 )

@@ -1,5 +1,6 @@
 -- Prints winners against their baselines and their devices' limits.
 
+local foreign = require("tuning_db.queries.exchange.foreign")
 local lists = require("generator.lists")
 local output = require("tuning_db.cli.common.output")
 local geometric_mean = require("tuning_db.support.statistics").geometric_mean
@@ -42,6 +43,15 @@ lists.extend(WITH_VENDOR, {
 local function print_table(rows)
     local gains, ratios = lists.pluck(rows, "gain"), lists.pluck(rows, "vendor_ratio")
     output.print("table", ratios[1] and WITH_VENDOR or COLUMNS, rows)
+    for _, row in ipairs(rows) do
+        if row.detail and row.detail:find(foreign.OBJECTIVE, 1, true) == 1 then
+            print(
+                text.printable(
+                    ("%s was not tuned for time, but this is its fastest, with %s"):format(row.routine, row.detail)
+                )
+            )
+        end
+    end
     if gains[1] then
         print(("Geometric mean gain over the baseline: %.2fx"):format(geometric_mean(gains)))
     end

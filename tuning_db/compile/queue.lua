@@ -12,6 +12,7 @@ local tasks = require("tuning_db.support.tasks")
 -- Starting nvcc costs more than compiling a small kernel, so a few of those share a unit.
 local GROUP_SIZE = 4
 local POLL_SECONDS = 0.02
+local MOST_MESSAGE_BYTES = 2000
 
 ---@class Order a variant that someone is waiting for
 ---@field variant Variant
@@ -76,6 +77,14 @@ function Queue:start_batch()
     table.insert(self.batches, { process = process, scratch = scratch, units = units })
 end
 
+--- Warnings may fill any number of lines before it.
+---@param log string a compiler's
+---@return string
+local function from_first_error(log)
+    local start = log:match("()%f[^\n\0][^\n]-%f[%w]error[ #%d-]*:") or 1
+    return (log:sub(start, start + MOST_MESSAGE_BYTES - 1):gsub("%s+$", ""))
+end
+
 ---@private
 ---@param orders Order[]
 ---@param object string
@@ -92,7 +101,7 @@ function Queue:collect(orders, object)
     elseif not native.file_kind(object .. ".log") then
         return false
     elseif #orders == 1 then
-        orders[1].done = { message = files.read(object .. ".log"):sub(1, 2000):gsub("%s+$", "") }
+        orders[1].done = { message = from_first_error(files.read(object .. ".log")) }
     else
         -- One mistake must not condemn its neighbours.
         for _, order in ipairs(orders) do

@@ -6,9 +6,9 @@ return function(packed)
     if packed.file:find("/") then
         return ("give --templates DIR, the copy of templates/ that has %s"):format(packed.file)
     elseif packed.file == "" then
-        return ("give --family FILE, the file that declares %s"):format(packed.routine)
+        return ("give its --family FILE, the file that declares %s"):format(packed.routine)
     end
-    return ("give --family %s, the file that it was shipped from, with its kernels and its reference"):format(
+    return ("give its --family FILE, the %s that it was shipped from, with its kernels and its reference"):format(
         packed.file
     )
 end

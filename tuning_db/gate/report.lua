@@ -52,7 +52,7 @@ end
 ---@param path string
 ---@return Report
 function report.read(path)
-    local text = table.concat(lists.pluck(files.lines(files.read(path)), "text"), "\n")
+    local text = table.concat(lists.pluck(files.lines(files.read_text(path)), "text"), "\n")
     local decoded, read = pcall(native.decode, text)
     local mistake = not decoded and read or fields.mistake(read, SCHEMA)
     if decoded and type(read) == "table" and read.format and read.format ~= FORMAT then

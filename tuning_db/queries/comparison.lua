@@ -8,6 +8,8 @@ local SPREADS = 2
 -- Another order of summation may well double an error, and one far below its bound harms nothing.
 local ERROR_GROWTH, NEGLIGIBLE_SHARE = 2, 0.1
 
+local comparison = {}
+
 ---@param row table
 ---@param by_device boolean
 ---@param without? string a size to leave out
@@ -41,7 +43,7 @@ end
 ---@param after table[]
 ---@param by_device boolean
 ---@return table<table, table> partners of the rows of both
-local function pair_up(before, after, by_device)
+function comparison.pair_up(before, after, by_device)
     local partners, exact = {}, {}
     for _, row in ipairs(after) do
         exact[key_of(row, by_device)] = row
@@ -89,8 +91,8 @@ end
 ---@param tolerance number
 ---@param by_device boolean only rows of the same device are paired
 ---@return table[]
-return function(before, after, tolerance, by_device)
-    local partners = pair_up(before, after, by_device)
+function comparison.changes(before, after, tolerance, by_device)
+    local partners = comparison.pair_up(before, after, by_device)
     local rows = lists.map(before, function(old)
         local new = partners[old]
         local row = lists.merge(new or old, { before_us = old.time_us, before_error = old.error_share })
@@ -104,3 +106,5 @@ return function(before, after, tolerance, by_device)
     end
     return rows
 end
+
+return comparison

@@ -35,8 +35,9 @@ ORDER BY d.name, p.routine, instr('sdcz', p.type), p.type, p.bytes, p.shape;
 -- Another tuner's problem has no type.
 
 -- name: fastest_imported
-SELECT d.name AS device, p.routine, p.type, p.shape, f.variant, v.name, f.time_us, f.spread_us, p.bytes, p.flops
-FROM (SELECT device, problem, variant, min(time_us) AS time_us, spread_us FROM measurements
+SELECT d.name AS device, p.routine, p.type, p.shape, f.variant, v.name, f.time_us, f.spread_us, f.detail,
+       p.bytes, p.flops
+FROM (SELECT device, problem, variant, min(time_us) AS time_us, spread_us, detail FROM measurements
       WHERE device IN (SELECT value FROM json_each(:devices)) AND time_us > 0
           AND problem IN (SELECT id FROM problems WHERE type = '' AND id IN (SELECT value FROM json_each(:problems)))
       GROUP BY device, problem) AS f
@@ -44,6 +45,22 @@ JOIN devices AS d ON d.id = f.device
 JOIN problems AS p ON p.id = f.problem
 JOIN variants AS v ON v.id = f.variant
 ORDER BY 1, 2;
+
+-- name: problems_timed
+SELECT p.id, p.routine, p.type, p.shape, t.covers, d.name AS device
+FROM devices AS d CROSS JOIN problems AS p LEFT JOIN titles AS t ON t.device = d.id AND t.problem = p.id
+WHERE d.id IN (SELECT value FROM json_each(:devices)) AND p.id IN (SELECT value FROM json_each(:problems))
+    AND EXISTS (SELECT 1 FROM measurements WHERE device = d.id AND problem = p.id AND time_us > 0)
+ORDER BY p.routine, instr('sdcz', p.type), p.type, p.bytes, p.shape;
+
+-- Of the current builds that the device has not rejected. Another tuner's variant has only one build.
+
+-- name: standing_times
+SELECT m.problem, v.name, m.time_us FROM measurements AS m CROSS JOIN variants AS v ON v.id = m.variant
+WHERE m.device IN (SELECT value FROM json_each(:devices)) AND m.problem IN (SELECT value FROM json_each(:problems))
+    AND m.time_us > 0
+    AND (v.type = '' OR m.device || ' ' || m.variant IN current_builds
+         AND NOT EXISTS (SELECT 1 FROM rejections AS x WHERE x.device = m.device AND x.variant = m.variant));
 
 -- name: selected_history
 SELECT h.*, p.bytes, p.flops
@@ -57,7 +74,8 @@ SELECT run FROM tuning_runs;
 -- The full gate's verdict has no shape, so it counts for those on which its variant was timed.
 
 -- name: selected_failures
-SELECT f.* FROM failures AS f JOIN devices AS d ON d.name = f.device
+SELECT f.status, f.device, f.routine, f.type, f.shape, f.name, f.variant, f.passes_on, f.detail, f.reproduce
+FROM failures AS f JOIN devices AS d ON d.name = f.device
 WHERE d.id IN (SELECT value FROM json_each(:devices))
     AND (f.routine, f.type) IN (SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM json_each(:kinds))
     AND (NOT :is_sized OR EXISTS (

@@ -5,21 +5,19 @@ local family_functions = require("tuning_db.ship.family_functions")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local native = require("native")
+local write_together = require("tuning_db.support.write_together")
 
 --- As Make and Ninja read it in a list of dependencies.
 ---@param path string
 ---@return string
-local function escaped(path)
-    return (assert(native.real_path(path)):gsub("[ #:]", "\\%0"):gsub("%$", "$$"))
+local function escaped_text(path)
+    return (path:gsub("[ #:]", "\\%0"):gsub("%$", "$$"))
 end
 
---- A file that is as it was keeps its time, so that what includes it is not compiled again.
----@param path string
----@param text string
-local function update(path, text)
-    if not native.file_kind(path) or files.read(path) ~= text then
-        files.write(path, text)
-    end
+---@param path string of something that exists
+---@return string
+local function escaped(path)
+    return escaped_text(assert(native.real_path(path)))
 end
 
 ---@param out string a directory, or the C file itself
@@ -38,11 +36,16 @@ return function(out, family, pack, manifest, included)
             or native.real_path(path) == native.real_path(stem .. ".h")
         errors.check(not is_same, ("%s is a part of the family: name another --out"):format(path))
     end
-    files.make_directories(stem:match("(.*/)") or ".")
-    update(stem .. ".h", family_functions.header(family))
-    files.write(stem .. ".manifest.json", manifest)
-    files.write(stem .. ".c", family_functions.source(family, header, pack))
-    local dependencies = lists.unique(lists.map(paths, escaped))
-    files.write(stem .. ".d", ("%s: %s\n"):format(escaped(stem .. ".c"), table.concat(dependencies, " ")))
+    local header_text, dependencies = family_functions.header(family), lists.unique(lists.map(paths, escaped))
+    local directory, name = stem:match("^(.-)([^/]*)$")
+    files.make_directories(directory .. ".")
+    local target = escaped(directory .. ".") .. "/" .. escaped_text(name .. ".c")
+    -- A header that is as it was keeps its time, so that what includes it is not compiled again.
+    local is_same = native.file_kind(stem .. ".h") and files.read(stem .. ".h") == header_text
+    write_together(lists.merge(is_same and {} or { [stem .. ".h"] = header_text }, {
+        [stem .. ".manifest.json"] = manifest,
+        [stem .. ".c"] = family_functions.source(family, header, pack),
+        [stem .. ".d"] = ("%s: %s\n"):format(target, table.concat(dependencies, " ")),
+    }))
     return stem .. ".c"
 end

@@ -7,6 +7,7 @@ local linked_packs = require("tuning_db.compile.linked_packs")
 local lists = require("generator.lists")
 local native = require("native")
 local preloadable = require("tuning_db.ship.preloadable")
+local write_together = require("tuning_db.support.write_together")
 
 local SONAME = "libhone.so.0"
 
@@ -112,29 +113,29 @@ function library.link(compiler, packs, objects)
     }
 end
 
+--- Replaces the whole tree, or nothing of it.
 ---@param directory string
 ---@param linked Library
----@param manifest string
+---@param texts table<string, string> more files, by their paths in the tree
 ---@return string path of the shared library
-function library.install(directory, linked, manifest)
-    local tree = { ["lib/" .. SONAME] = linked.shared, ["lib/libhone.a"] = linked.static }
-    tree["share/hone/manifest.json"] = manifest
+function library.install(directory, linked, texts)
+    local tree = {
+        ["lib/" .. SONAME] = linked.shared,
+        ["lib/libhone.a"] = linked.static,
+        ["lib/libhone.so"] = { link = SONAME },
+    }
     for name, bytes in pairs(linked.preloadable) do
         tree["lib/" .. name] = bytes
     end
     for path, source in pairs(COPIES) do
         tree[path] = native.embedded(source)
     end
-    for _, path in ipairs(lists.keys(tree)) do
-        files.make_directories(directory .. "/" .. path:match("(.*)/"))
+    local located = {}
+    for path, content in pairs(lists.merge(tree, texts)) do
+        located[directory .. "/" .. path] = content
     end
-    for _, path in ipairs(lists.keys(tree)) do
-        files.write(directory .. "/" .. path, tree[path])
-    end
-    local link = directory .. "/lib/libhone.so"
-    os.remove(link)
-    errors.check(native.make_link(SONAME, link))
-    return link
+    write_together(located)
+    return directory .. "/lib/libhone.so"
 end
 
 return library

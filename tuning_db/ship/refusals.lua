@@ -7,6 +7,7 @@ local lists = require("generator.lists")
 local native = require("native")
 local space = require("generator.space")
 local targets = require("generator.targets")
+local text = require("tuning_db.support.text")
 
 local DENY_LIST = "tuning_db/records/deny.txt"
 
@@ -14,6 +15,8 @@ local DENY_LIST = "tuning_db/records/deny.txt"
 ---@field architecture string a Lua pattern
 ---@field variant string likewise
 ---@field reason string
+---@field id? string if it names a build
+---@field place string
 
 ---@class Rejection
 ---@field device string
@@ -23,6 +26,7 @@ local DENY_LIST = "tuning_db/records/deny.txt"
 
 ---@class Refusals
 ---@field private denials Denial[]
+---@field private is_met table<string, boolean> the ids of the records, and those that were asked about
 ---@field private rejections table<string, Rejection[]> by architecture and name
 local Refusals = {}
 Refusals.__index = Refusals
@@ -60,6 +64,7 @@ local function parse_denial(path, line, known)
     errors.check(architecture, place .. ": expected an architecture, a variant and a reason")
     local denial = { architecture = pattern_of(architecture), variant = pattern_of(variant), reason = reason }
     local is_id = #variant == 16 and variant:find("^%x+$")
+    denial.id, denial.place = is_id and variant:lower() or nil, place
     for _, target in ipairs(known) do
         if is_id and target.name:find(denial.architecture) or names_a_variant(denial, target) then
             return denial
@@ -94,8 +99,9 @@ end
 function Refusals.new(records, deny_list)
     local texts, denials = { [DENY_LIST] = native.embedded(DENY_LIST) }, {}
     if deny_list then
-        texts[deny_list] = texts[deny_list] and files.read(deny_list) .. "\n" .. texts[deny_list]
-            or files.read(deny_list)
+        -- A reason may be in any encoding that agrees with ASCII.
+        local own = text.valid(files.read_text(deny_list))
+        texts[deny_list] = texts[deny_list] and own .. "\n" .. texts[deny_list] or own
     end
     local known = lists.extend(lists.map(lists.pluck(records, "device"), targets.of_device), targets.listed)
     for _, path in ipairs(lists.keys(texts)) do
@@ -103,7 +109,21 @@ function Refusals.new(records, deny_list)
             denials[#denials + 1] = not line.text:find("^#") and parse_denial(path, line, known) or nil
         end
     end
-    return setmetatable({ denials = denials, rejections = rejections_in(records) }, Refusals)
+    local is_met = {}
+    for _, record in ipairs(records) do
+        is_met = lists.merge(is_met, record.verdicts)
+    end
+    return setmetatable({ denials = denials, rejections = rejections_in(records), is_met = is_met }, Refusals)
+end
+
+--- No error, since a list outlives the builds that it names. Only planning shows which builds there are.
+function Refusals:warn_of_unmet_ids()
+    for _, denial in ipairs(self.denials) do
+        if denial.id and not self.is_met[denial.id] then
+            local note = "%s: no build that has a verdict or could ship has the id %s, so the line denies nothing; "
+            errors.warn(note .. "correct it, or give the variant's name", denial.place, denial.id)
+        end
+    end
 end
 
 --- A rejection of any build of a variant holds for all its builds, until the device that found the fault passes
@@ -113,8 +133,11 @@ end
 ---@param ids table<string, boolean> of the build that would ship, and of the one that won
 ---@return string? objection
 function Refusals:objection(variant, architecture, ids)
+    for id in pairs(ids) do
+        self.is_met[id] = true
+    end
     for _, denial in ipairs(self.denials) do
-        local is_named = variant.name:find(denial.variant) or ids[denial.variant:sub(2, -2)]
+        local is_named = variant.name:find(denial.variant) or ids[denial.id]
         if is_named and architecture:find(denial.architecture) then
             return ("%s is denied for %s: %s"):format(variant.name, architecture, denial.reason)
         end

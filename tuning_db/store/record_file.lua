@@ -85,6 +85,12 @@ local KINDS = {
     },
 }
 
+-- Another tuner's devices and results have names of any text, and neither sizes nor types.
+local IMPORTED_KINDS = {
+    device = { name = "text", architecture = "text", backend = "text", model = "text?", date = "text?" },
+    result = lists.merge(KINDS.result, { routine = "text", type = "text", name = "text" }),
+}
+
 local record_file = { KINDS = KINDS }
 
 --- A rejection outweighs any pass.
@@ -96,40 +102,51 @@ function record_file.add_verdict(record, verdict)
 end
 
 ---@param text string
----@param is_first boolean
+---@param device? table of the lines before it
 ---@return table? line
 ---@return string? mistake
-local function parse(text, is_first)
-    local decoded, line = pcall(native.decode, text)
-    if not decoded or type(line) ~= "table" then
-        return nil, decoded and "expected a JSON object" or line
-    elseif not KINDS[line.kind] or is_first and line.kind ~= "device" then
-        return nil, ('expected "kind" to be %s'):format(is_first and "device" or "device, contest, verdict or result")
+local function parse(text, device)
+    local after, line, cause = native.decode_at(text, 1)
+    if cause or type(line) ~= "table" or after <= #text then
+        return nil, cause and "invalid JSON: " .. cause or "expected a JSON object"
+    end
+    local is_imported = (line.kind == "device" and line or device or {}).backend == "imported"
+    local kinds = is_imported and IMPORTED_KINDS or KINDS
+    local schema = kinds[line.kind]
+    if not schema or not device and line.kind ~= "device" then
+        local others = is_imported and " or result" or ", contest, verdict or result"
+        return nil, ('expected "kind" to be device%s'):format(device and others or "")
     elseif line.kind == "device" and line.format ~= FORMAT then
         local format = line.format and native.encode(line.format) or "none"
         return nil, ("it has format %s; this hone (%s) reads format %d"):format(format, native.version, FORMAT)
     end
     local lacks_time = line.kind == "result" and line.status == "passed" and not line.time_us
-    local mistake = fields.mistake(line, KINDS[line.kind]) or lacks_time and 'expected "time_us" with a pass' or nil
-    return not mistake and lists.merge(fields.known(line, KINDS[line.kind]), { kind = line.kind }) or nil, mistake
+    local mistake = fields.mistake(line, schema) or lacks_time and 'expected "time_us" with a pass' or nil
+    local sizes = is_imported and line.kind == "device" and { units = 0, wave = 0, shared_bytes = 0 } or {}
+    return not mistake and lists.merge(fields.known(line, schema), sizes, { kind = line.kind }) or nil, mistake
 end
 
 ---@param path string for messages
 ---@param text string
+---@param take_result? fun(device: table, result: RecordedResult) gets them instead of the records, which saves memory
 ---@return Record[] records each starts with its device
-function record_file.read(path, text)
+function record_file.read(path, text, take_result)
     local list = {}
-    for _, numbered in ipairs(files.lines(text)) do
-        local parsed, mistake = parse(numbered.text, #list == 0)
+    for numbered in files.each_line(files.require_narrow(path, text)) do
+        local record = list[#list]
+        local parsed, mistake = parse(numbered.text, record and record.device)
         local line = errors.check(parsed, mistake and ("%s:%d: %s"):format(path, numbered.number, mistake))
-        local kind, record = line.kind, list[#list]
+        local kind = line.kind
         line.kind = nil
         if kind == "device" then
             table.insert(list, { device = line, contests = {}, verdicts = {} })
         elseif kind == "contest" then
             table.insert(record.contests, line)
         elseif kind == "result" then
-            record.results = lists.extend(record.results or {}, { line })
+            record.results = lists.extend(record.results or {}, { not take_result and line or nil })
+            if take_result then
+                take_result(record.device, line)
+            end
         else
             record_file.add_verdict(record, line)
         end

@@ -127,7 +127,9 @@ function records.of_directory(directory)
             lists.extend(list, record_file.read(path, directory and files.read(path) or native.embedded(path)))
         end
     end
-    return list
+    return lists.filter(list, function(record)
+        return record.device.backend ~= "imported"
+    end)
 end
 
 ---@param options {records?: string, no_records?: boolean}

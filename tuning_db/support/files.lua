@@ -20,14 +20,48 @@ function files.tidy(bytes)
     return (bytes:gsub("^\u{FEFF}", ""):gsub("\r\n?", "\n"):gsub("[ \t]+\n", "\n"):gsub("%s*$", "\n", 1))
 end
 
+--- Refuses UTF-16, which no reader of text here would make sense of.
+---@param path string for the message
+---@param bytes string
+---@return string bytes
+function files.require_narrow(path, bytes)
+    local is_wide = bytes:find("^\xFF\xFE")
+        or bytes:find("^\xFE\xFF")
+        or bytes:find("^[^\0]\0[^\0]\0")
+        or bytes:find("^\0[^\0]\0")
+    errors.check(not is_wide, path .. " is UTF-16 text: save it as UTF-8")
+    return bytes
+end
+
+---@param path string
+---@return string
+function files.read_text(path)
+    return files.require_narrow(path, files.read(path))
+end
+
 --- The lines of a text that are not blank, trimmed, whichever way an editor has ended them.
+---@param text string
+---@return fun(): {number: integer, text: string}?
+function files.each_line(text)
+    local position, number = text:find("^\u{FEFF}") and 4 or 1, 0
+    return function()
+        while position <= #text do
+            local line, after = text:match("^([^\r\n]*)\r?\n?()", position)
+            position, number = after, number + 1
+            if line:find("%S") then
+                return { number = number, text = line:match("^%s*(.*%S)") }
+            end
+        end
+    end
+end
+
+--- Likewise, all at once.
 ---@param text string
 ---@return {number: integer, text: string}[]
 function files.lines(text)
-    local lines, number = {}, 0
-    for line in (text:gsub("^\u{FEFF}", ""):gsub("\r\n?", "\n") .. "\n"):gmatch("(.-)\n") do
-        number = number + 1
-        lines[#lines + 1] = line:find("%S") and { number = number, text = line:match("^%s*(.*%S)") } or nil
+    local lines = {}
+    for line in files.each_line(text) do
+        lines[#lines + 1] = line
     end
     return lines
 end
@@ -42,12 +76,25 @@ function files.make_directories(path)
     end
 end
 
---- The file appears complete or not at all, even after a power cut, and programs using the old one keep it.
+--- A name beside the path. Nodes that share a directory may have the same pid.
+---@param path string
+---@return string
+function files.beside(path)
+    return ("%s.%d-%08x.part"):format(path, native.pid, math.random(0, 0xffffffff))
+end
+
+---@param path string
+---@param cause? string as Lua gives it, after a path
+function files.fail_to_write(path, cause)
+    errors.fail("cannot write %s: %s", path, (tostring(cause):match("[^:]*$"):gsub("^ ", "")))
+end
+
+--- Writes the bytes durably under a name beside the path, or leaves nothing.
 ---@param path string
 ---@param bytes string
-function files.write(path, bytes)
-    -- Nodes that share a directory may have the same pid.
-    local partial = ("%s.%d-%08x.part"):format(path, native.pid, math.random(0, 0xffffffff))
+---@return string partial that name
+function files.stage(path, bytes)
+    local partial = files.beside(path)
     local file <close>, cause = io.open(partial, "wb")
     local done
     if file then
@@ -56,12 +103,22 @@ function files.write(path, bytes)
     if file and done then
         done, cause = native.sync_file(file)
     end
-    if done then
-        done, cause = os.rename(partial, path)
-    end
     if not done then
         os.remove(partial)
-        errors.fail("cannot write %s: %s", path, (tostring(cause):match("[^:]*$"):gsub("^ ", "")))
+        files.fail_to_write(path, cause)
+    end
+    return partial
+end
+
+--- The file appears complete or not at all, even after a power cut, and programs using the old one keep it.
+---@param path string
+---@param bytes string
+function files.write(path, bytes)
+    local partial = files.stage(path, bytes)
+    local done, cause = os.rename(partial, path)
+    if not done then
+        os.remove(partial)
+        files.fail_to_write(path, cause)
     end
 end
 

@@ -21,6 +21,9 @@ local PEAK_LAUNCH_US = 1000
 
 local timing = {}
 
+--- How the detail of a candidate ends that a gentle run has skipped.
+timing.TOO_LONG = "which only --no-gentle allows"
+
 --- Twice the GPU's last cache at least, and more than a CPU core's own.
 ---@param bench Bench
 ---@return integer
@@ -52,7 +55,7 @@ local function probe_launch(bench, case)
     end
     local expected = finding.time_us * case.items / part.items
     if expected > GENTLE_LAUNCH_US then
-        local detail = ("one launch would take about %.0f ms, which only --no-gentle allows"):format(expected / 1000)
+        local detail = ("one launch would take about %.0f ms, %s"):format(expected / 1000, timing.TOO_LONG)
         return { status = "skipped", detail = detail }
     end
 end

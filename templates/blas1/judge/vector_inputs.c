@@ -124,7 +124,7 @@ static const struct vector_input *find(const char *name) {
         {"low_ties", .marks = {5, {{2}, {-1}, {6}, {1}, {-1}}, 3, .scale = AS_GIVEN}},
         {"sum_of_parts", .marks = {2, {{3, 3}, {5}}, 4, .scale = AS_GIVEN}},
         {"overflowing_parts",
-         .marks = {5, {{6, 6}, {7, -7}, {-5, 5}, {7, 7}, {5, 5}}, 6, NEAR_OVERFLOW, true}},
+         .marks = {5, {{6, 6}, {7, -6}, {-5, 5}, {6, 7}, {4, 6}}, 6, NEAR_OVERFLOW, true}},
         {"smallest_last", .marks = {2, {{3}, {1}}, 2, .scale = AS_GIVEN}},
     };
     for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++)

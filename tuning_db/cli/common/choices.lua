@@ -138,7 +138,10 @@ end
 function choices.device(name)
     local facts, cause, is_malformed = native.find_device(name)
     if not (is_malformed and name) then
-        return facts or (is_malformed and errors.usage or errors.fail)("%s", cause)
+        if is_malformed then
+            errors.usage("%s", cause)
+        end
+        return errors.check(facts, cause)
     end
     local present = native.list_devices()
     facts = device_names.matching(present, name)[1]

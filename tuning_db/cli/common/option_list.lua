@@ -19,6 +19,12 @@ end
 
 ---@type table<string, Option>
 return {
+    across = {
+        value = "DEVICES",
+        parse = values.between_commas,
+        expected = "devices such as H100,MI250X",
+        help = "name the variant that is nearest to the best on all of these devices, such as H100,MI250X",
+    },
     all = { help = "every result, not only the winners and the rejections" },
     batch = size("batch", "the number of items"),
     budget = {

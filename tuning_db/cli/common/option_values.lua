@@ -134,4 +134,15 @@ function values.percentage(text)
     return number and number / 100
 end
 
+--- Names that may have spaces in them.
+---@param text string
+---@return string[]?
+function values.between_commas(text)
+    local names = {}
+    for name in text:gmatch("[^,]+") do
+        names[#names + 1] = name:match("^%s*(.*%S)")
+    end
+    return names[1] and names
+end
+
 return values

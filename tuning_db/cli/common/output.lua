@@ -126,7 +126,7 @@ function output.print(format, columns, rows)
         io.write(format == "csv" and line .. "\n" or (count > 1 and ",\n{" or "\n{") .. line .. "}")
     end
     io.write(format == "csv" and "" or "\n]\n")
-    errors.check(io.stdout:flush())
+    io.stdout:flush()
 end
 
 return output

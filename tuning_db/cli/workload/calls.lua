@@ -28,6 +28,10 @@ calls.ROUTINE_HEADINGS = { "routine", "function", "kernel", "operation" }
 local SYNONYMS = values.meanings({
     routine = "routine routinename function functionname rocblasfunction f kernel operation",
     type = "type precision r datatype dtype",
+    a_type = "atype",
+    b_type = "btype",
+    c_type = "ctype",
+    compute_type = "computetype",
     calls = "calls count callcount numberofcalls ncalls numcalls",
     batch = "batch batchcount batchsize batches",
     n = "n size length columns cols",
@@ -37,6 +41,8 @@ local SYNONYMS = values.meanings({
 
 -- BLAS puts the type first, or after the i of an index, and sometimes the real type beside a complex one.
 local MIXED_PREFIXES = { c = { "sc", "cs" }, z = { "dz", "zd" } }
+
+local PRECISIONS, COMPLEX = { s = "single", c = "single", d = "double", z = "double" }, { c = true, z = true }
 
 ---@class Vocabulary
 ---@field routines table<string, {family: Family, type?: string}> by every spelling
@@ -83,12 +89,13 @@ function calls.vocabulary()
     return learnt
 end
 
---- A function's name without its library, its form and its index width.
+--- A function's name without its library, its form, its index width and the _ex of mixed types.
 ---@param name string
 ---@return string stem
 ---@return boolean is_batched
 function calls.stem(name)
     local stem = name:lower():gsub("^hone_", ""):gsub("^rocblas_", ""):gsub("^rocsolver_", ""):gsub("_64$", "")
+    stem = stem:gsub("_ex$", "")
     local plain, forms = stem:gsub("_strided_batched", ""):gsub("_batched", "")
     return plain, forms > 0
 end
@@ -148,11 +155,35 @@ local function objection_to(family, shape, given)
     return least <= 0 and "quick returns" or nil
 end
 
---- Raises what it cannot understand.
+--- Whether an _ex function works in one precision, as the plain function does.
 ---@param fields CallFields
+---@return boolean
+local function has_one_precision(fields)
+    local precisions = lists.map({ "a_type", "b_type", "c_type", "compute_type" }, function(key)
+        return fields[key] and (PRECISIONS[values.type(fields[key])] or "other")
+    end)
+    return #lists.unique(precisions) <= 1
+end
+
+--- rocBLAS gives the type of some routines as that of their first operand, and calls dotu dot.
+---@param fields CallFields
+---@return CallFields
+local function in_hones_terms(fields)
+    local name = (fields.routine or ""):lower()
+    local type_text = calls.is_routine(name) and fields.a_type or fields.type
+    local is_complex = COMPLEX[values.type(type_text or "")]
+    return lists.merge(
+        fields,
+        { type = type_text, routine = is_complex and calls.stem(name) == "dot" and name:gsub("dot", "dotu") or nil }
+    )
+end
+
+--- Raises what it cannot understand.
+---@param written CallFields
 ---@param decimal_mark? string
 ---@return Call
-function calls.of(fields, decimal_mark)
+function calls.of(written, decimal_mark)
+    local fields = in_hones_terms(written)
     ---@param argument Argument
     ---@return integer?
     local function given(argument)
@@ -164,8 +195,9 @@ function calls.of(fields, decimal_mark)
     errors.check(count >= 0, "the number of calls is negative")
     local stem, is_batched = calls.stem(name)
     local known, type_name = routines[name] or routines[stem], fields.type and values.type(fields.type)
-    if not known then
-        return calls.not_tuned((type_name or "") .. stem, "not in hone", count)
+    local suffix = name:lower():gsub("_64$", ""):match("_ex$")
+    if not known or suffix and not has_one_precision(fields) then
+        return calls.not_tuned((type_name or "") .. stem .. (suffix or ""), "not in hone", count)
     elseif fields.type and not type_name then
         errors.fail("the type is '%s'; expected s, d, c, z or h", values.shown(fields.type))
     elseif known.type and type_name and known.type ~= type_name then

@@ -35,39 +35,47 @@ end
 ---@return CallFields
 local function fields_of(found, keys)
     local fields, vocabulary = {}, calls.vocabulary()
-    for _, key in ipairs(lists.extend(lists.extend({}, vocabulary.declared), lists.words(keys))) do
+    for _, key in
+        ipairs(
+            lists.extend(lists.extend({}, vocabulary.declared), lists.words(keys .. " atype btype ctype computetype"))
+        )
+    do
         fields[vocabulary.fields[key]] = found[key] or fields[vocabulary.fields[key]]
     end
     return fields
+end
+
+--- What the bench programs assume where a line, as a person types it, is silent.
+---@param fields CallFields
+---@param is_solver boolean
+---@return CallFields
+local function with_defaults(fields, is_solver)
+    local known = calls.vocabulary().routines[calls.stem(fields.routine or "")]
+    local type_name = known and not known.type and not fields.a_type and "s" or nil
+    return lists.merge({ type = type_name, batch = "1" }, is_solver and { uplo = "U", nrhs = fields.n } or {}, fields)
 end
 
 ---@param text string
 ---@return Call[]?
 ---@return string? note
 local function read_bench(text)
-    -- rocBLAS leaves out the space before the -f of rot.
     local options = text:match("^%a+%-bench%s*(%-.*)")
     if not options then
         return nil
     end
-    -- One option a line, so that a flag does not take the next option for its value.
-    local spaced = (" " .. options):gsub("%s+%-%-?(%a[%w_]*)=?", "\n%1 ")
+    -- rocBLAS leaves out the space before the -f of rot. Then one option a line, so that a flag does not take the
+    -- next option for its value.
+    local spaced = (" " .. options):gsub("(%d)%-f ", "%1 -f "):gsub("%s+%-%-?(%a[%w_]*)=?", "\n%1 ")
     local found = pairs_in(spaced, "\n(%S+) +(%S*)")
-    local fields = fields_of(found, "f function r precision")
-    local stem = calls.stem(fields.routine or "")
-    fields.type = fields.type or calls.is_routine(stem) and found.atype or nil
-    local type_name = values.type(fields.type or "")
-    if stem ~= "dot" or type_name ~= "c" and type_name ~= "z" then
-        return { calls.of(fields) }
-    end
-    local plain = calls.of(lists.merge(fields, { routine = fields.routine:lower():gsub("dot", "dotu") }))
-    if not fields.routine:lower():find("strided") then
+    local fields = with_defaults(fields_of(found, "f function r precision"), text:find("^rocsolver") ~= nil)
+    local plain = calls.of(fields)
+    if not (plain.family and plain.family.routine == "dotu" and calls.stem(fields.routine) == "dot") then
         return { plain }
     end
-    local conjugated = calls.of(lists.merge(fields, { routine = "dotc_batched" }))
+    local conjugated = calls.of(lists.merge(fields, { routine = (fields.routine:lower():gsub("dot", "dotc")) }))
     plain.calls, conjugated.calls = 0.5, 0.5
     return { plain, conjugated },
-        "A bench log does not tell strided dotu from dotc, so each got half of those calls; a profile log does."
+        "A bench log does not tell dotu from dotc, so each got half of those calls; a profile log does."
 end
 
 ---@param text string

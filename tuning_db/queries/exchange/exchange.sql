@@ -40,3 +40,12 @@ RETURNING id;
 INSERT OR IGNORE INTO measurements
 VALUES (:device, :problem, :variant, :run, :status, :detail, :reproduce, :error, :bound,
         :time_us, :spread_us, :samples);
+
+-- name: import_best_result
+INSERT INTO measurements
+VALUES (:device, :problem, :variant, :run, :status, :detail, :reproduce, :error, :bound,
+        :time_us, :spread_us, :samples)
+ON CONFLICT (device, problem, variant) DO UPDATE
+SET (run, status, detail, reproduce, error, bound, time_us, spread_us, samples) = (:run, :status, :detail, :reproduce,
+    :error, :bound, :time_us, :spread_us, :samples)
+WHERE status = 'skipped' OR status = 'passed' AND (:status NOT IN ('passed', 'skipped') OR :time_us < time_us);

@@ -89,7 +89,8 @@ function Intake:variant(device, given)
             given
         )
         row.id, row.target, row.parameters = given.variant, device.architecture, native.encode(row.parameters)
-        return self.store:run("add_variant", row)
+        self.store:run("add_variant", row)
+        return true
     end)
 end
 
@@ -103,12 +104,13 @@ end
 
 ---@param device table
 ---@param result RecordedResult
-function Intake:result(device, result)
+---@param statement? "import_best_result" otherwise the first of two stays
+function Intake:result(device, result, statement)
     self:variant(device, result)
     self:resources(result)
     local row = lists.merge(result, self:keys(device, result), { problem = self:problem(result) })
     row.time_us = result.status == "passed" and result.time_us or nil
-    self.store:run("import_result", row)
+    self.store:run(statement or "import_result", row)
 end
 
 ---@private

@@ -1,15 +1,10 @@
 -- The T4 results format of the autotuning community: JSON with a configuration and its measurements for each result.
 
-local errors = require("tuning_db.support.errors")
 local fields = require("tuning_db.support.fields")
+local foreign = require("tuning_db.queries.exchange.foreign")
 local lists = require("generator.lists")
 local native = require("native")
-local ranking = require("tuning_db.tuner.ranking")
 local record_file = require("tuning_db.store.record_file")
-
--- Kernel Tuner writes "miliseconds".
-local MICROSECONDS_IN = { s = 1e6, ms = 1e3, us = 1, ns = 1e-3, seconds = 1e6, milliseconds = 1e3, miliseconds = 1e3 }
-MICROSECONDS_IN.microseconds, MICROSECONDS_IN.nanoseconds = 1, 1e-3
 
 local STATUSES = {
     correct = "passed",
@@ -28,50 +23,24 @@ end
 
 local t4 = {}
 
----@param value any
----@return table
-local function table_or_empty(value)
-    return type(value) == "table" and value or {}
-end
+local table_or_empty = foreign.table_or_empty
 
---- Its time, spread and samples in microseconds, and any text that stands in place of the time.
+--- The time is the objective's, if that is one.
 ---@param entry table
 ---@param default_unit any
----@return table? timing
----@return string? mistake
-local function timing_of(entry, default_unit)
-    local measurements = lists.map(table_or_empty(entry.measurements), table_or_empty)
-    local measured = lists.find(measurements, "name", "time") or {}
-    local unit = measured.unit ~= "" and measured.unit or default_unit
-    local scale, runtimes_scale = MICROSECONDS_IN[unit], MICROSECONDS_IN[default_unit or unit]
-    local runtimes = lists.map(table_or_empty(table_or_empty(entry.times).runtimes), function(time)
-        return type(time) == "number" and time * (runtimes_scale or 0) or nil
-    end)
-    local timing = runtimes[1] and ranking.summarise(runtimes) or {}
-    if (runtimes[1] or type(measured.value) == "number") and not (scale and runtimes_scale) then
-        return nil,
-            ("the unit of time is %s; set metadata.timeunit to milliseconds, or to another"):format(unit or "not given")
-    end
-    timing.time_us = type(measured.value) == "number" and measured.value * scale or timing.time_us
-    return lists.merge(timing, { detail = type(measured.value) == "string" and measured.value or nil })
-end
-
---- A result of another tuner. Its id cannot be that of a hone variant, and its problem has no type.
----@param entry table
----@param routine string
----@return table
-local function foreign_result(entry, routine)
-    local values = lists.map(lists.keys(entry.configuration), function(name)
-        local value = entry.configuration[name]
-        return ("%s=%s"):format(name, type(value) == "table" and native.encode(value) or value)
-    end)
+---@return table part of a ForeignEntry
+local function times_of(entry, default_unit)
+    local measurements, name =
+        lists.map(table_or_empty(entry.measurements), table_or_empty), table_or_empty(entry.objectives)[1]
+    local aim = type(name) == "string" and name ~= "time" and (lists.find(measurements, "name", name) or {})
+    local is_time = aim and foreign.microseconds_in(aim.unit)
+    local measured = is_time and aim or lists.find(measurements, "name", "time") or {}
     return {
-        routine = routine,
-        type = "",
-        shape = {},
-        variant = ("t4-%016x"):format(native.hash(native.encode({ routine, entry.configuration }))),
-        name = table.concat(values, ","),
-        parameters = entry.configuration,
+        time = measured.value,
+        unit = measured.unit ~= "" and measured.unit or default_unit,
+        runtimes = table_or_empty(entry.times).runtimes,
+        runtimes_unit = default_unit,
+        objective = aim and not is_time and { name = name, value = aim.value } or nil,
     }
 end
 
@@ -91,63 +60,31 @@ local function own_result(own, metadata)
 end
 
 ---@param entry any
----@param metadata table
----@param source {routine: string, device: table, date: string?}
+---@param file table its members
+---@param names ForeignNames
 ---@return table? result with its `device`
 ---@return string? mistake
-local function result_of(entry, metadata, source)
-    local configuration = table_or_empty(entry).configuration
+function t4.result(entry, file, names)
+    local configuration, metadata = table_or_empty(entry).configuration, table_or_empty(file.metadata)
     if type(configuration) ~= "table" or math.type(next(configuration)) then
         return nil, 'expected an object with a "configuration"'
     elseif not STATUSES[entry.invalidity] then
         return nil, ('expected "invalidity" to be one of: %s'):format(table.concat(lists.keys(STATUSES), ", "))
     end
-    local timing, mistake = timing_of(entry, metadata.timeunit)
     local is_wrong = entry.invalidity == "correct" and (entry.correctness == 0 or entry.correctness == false)
     local status = is_wrong and "inaccurate" or STATUSES[entry.invalidity]
-    if not timing or status == "passed" and (timing.time_us or 0) <= 0 then
-        return nil, mistake or 'it is correct, but has neither a positive "time" nor "runtimes"'
-    elseif not entry.hone then
-        local run = { device = source.device, date = source.date, model = source.device.name, status = status }
-        return lists.merge(foreign_result(entry, source.routine), timing, run)
+    local found = lists.merge(times_of(entry, metadata.timeunit), { configuration = configuration, status = status })
+    if not entry.hone then
+        return foreign.result(lists.merge(found, { date = entry.timestamp }), names)
+    end
+    local outcome, mistake = foreign.outcome(found)
+    if not outcome then
+        return nil, mistake
     end
     local own, own_mistake = own_result(entry.hone, metadata)
     local is_finer = own and status ~= "passed" and (INVALIDITIES[own.status] or "correctness") == INVALIDITIES[status]
-    return own and lists.merge(own, { time_us = timing.time_us, status = is_finer and own.status or status }),
+    return own and lists.merge(own, { time_us = outcome.time_us, status = is_finer and own.status or outcome.status }),
         own_mistake
-end
-
---- A configuration that is there twice counts once: a rejection, or else its best time.
----@param path string for messages
----@param file table
----@param named {routine: string, device: string} for results that do not say
----@return table[] results each with its `device`
-function t4.read(path, file, named)
-    local device = {
-        name = named.device,
-        architecture = named.device,
-        backend = "imported",
-        units = 0,
-        wave = 0,
-        shared_bytes = 0,
-    }
-    local stamp, results, positions = table_or_empty(file.results[1]).timestamp, {}, {}
-    local source = { routine = named.routine, device = device, date = type(stamp) == "string" and stamp or nil }
-    -- A null in the list leaves a gap.
-    for position = 1, #lists.keys(file.results) do
-        local found, mistake = result_of(file.results[position], table_or_empty(file.metadata), source)
-        local result = errors.check(found, ("%s: result %d: %s"):format(path, position, mistake))
-        local key = result.device.name .. result.variant .. native.encode(result.shape)
-        local earlier = results[positions[key]]
-        positions[key] = positions[key] or #results + 1
-        if
-            not earlier
-            or earlier.status == "passed" and (result.status ~= "passed" or result.time_us < earlier.time_us)
-        then
-            results[positions[key]] = result
-        end
-    end
-    return results
 end
 
 --- The shape joins the configuration, so that no two results of a device have the same.

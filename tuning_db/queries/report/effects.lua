@@ -18,6 +18,7 @@ local MOST_VALUES, MOST_CACHED = 16, 50000
 ---@field count_here integer on the problem in hand
 ---@field sum_here number
 ---@field best_here number
+---@field is_best? boolean
 
 ---@class Tally
 ---@field parameters table<string, table<any, Level>>
@@ -108,6 +109,7 @@ local function row_of(name, level)
     local tip = table.concat({ setting, slowdowns, evidence }, "\n")
     return {
         label = tostring(level.value),
+        class = level.is_best and "chosen" or nil,
         marks = { { class = "typical", x = typical, tip = tip }, { class = "best", x = best, tip = tip } },
     }
 end
@@ -128,6 +130,7 @@ local function summarise(name, by_value)
     local kept = parts.thinned(levels, MOST_VALUES)
     table.sort(kept, comes_first)
     local first, last = levels[1], levels[#levels]
+    first.is_best = true
     local effect = last.sum_of_best / last.problems - first.sum_of_best / first.problems
     return { name = name, levels = kept, count = #levels, effect = effect }
 end
@@ -161,7 +164,7 @@ function effects.draw(tally, most_plots)
     end
     local x = scale(slowdowns, 1)
     local notes = {
-        shown[1] and "Geometric means; 1 is the best. The largest effect comes first."
+        shown[1] and "Geometric means, without the baseline. The largest effect is first; best values are bold."
             or "No parameter was timed with more than one value.",
     }
     notes[#notes + 1] = #shown < #varied and ("Thinned to %d of %d parameters."):format(#shown, #varied) or nil

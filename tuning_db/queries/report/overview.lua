@@ -1,4 +1,4 @@
--- A device's coverage and failures, with the links to its views.
+-- A device's answers: what tuning gained, where the vendor is faster and what was rejected, with links to its views.
 
 local families = require("tuning_db.families")
 local lists = require("generator.lists")
@@ -7,7 +7,7 @@ local parts = require("tuning_db.queries.report.parts")
 local plots = require("tuning_db.queries.report.plots")
 local text = require("tuning_db.queries.report.text")
 
-local MOST_REASONS, MOST_TYPE_COLUMNS = 20, 8
+local MOST_TYPE_COLUMNS, MOST_LOSSES = 8, 20
 
 ---@param device ReportedDevice
 ---@return string
@@ -29,6 +29,13 @@ local function facts_of(device)
     )
 end
 
+---@param mean? string
+---@param count integer
+---@return string
+local function with_count(mean, count)
+    return mean and ("%s on %s"):format(mean, text.number(count)) or "–"
+end
+
 ---@param routines View[][]
 ---@param views View[]
 ---@return Markup
@@ -37,21 +44,74 @@ local function gains(routines, views)
     lists.sort_by(types, function(name)
         return ("sdczh"):find(name, 1, true) or math.huge
     end)
-    local has_columns = #types <= MOST_TYPE_COLUMNS
+    local has_columns, has_vendor = #types <= MOST_TYPE_COLUMNS, parts.totals(views).vendor_ratios > 0
     local rows = lists.map(routines, function(routine)
-        local links = {}
+        local links, totals = {}, parts.totals(routine)
         for _, view in ipairs(routine) do
-            local label = (has_columns and "" or view.type .. " ") .. (parts.gain(view.totals) or "open")
+            local mean = parts.gain(view.totals)
+            local label = (has_columns and "" or view.type .. " ")
+                .. (mean and with_count(mean, view.totals.gains) or "open")
             links[view.type] = markup.link({ anchor = view.anchor, label = label })
         end
         local cells = lists.map(has_columns and types or {}, function(name)
             return links[name] or "–"
         end)
-        local name = markup.link({ anchor = routine[1].anchor, label = routine[1].routine })
-        return lists.extend({ name }, has_columns and cells or { lists.values(links) })
+        local row = {
+            markup.link({ anchor = routine[1].anchor, label = routine[1].routine }),
+            with_count(parts.gain(totals), totals.gains),
+        }
+        row[3] = has_vendor and with_count(parts.vendor_gain(totals), totals.vendor_ratios) or nil
+        return lists.extend(row, has_columns and cells or { lists.values(links) })
     end)
-    local fields = { class = "gains", heading = "Gain over the baseline", note = "Each entry leads to its plots." }
-    return parts.table(fields, lists.extend({ "routine" }, has_columns and types or { "types" }), rows)
+    local note =
+        "Geometric means, each on its number of problems. A type's gain is over the baseline, and leads to its plots."
+    local headings = { "routine", "over the baseline", has_vendor and "over the vendor" or nil }
+    return parts.table(
+        { class = "gains", heading = "What tuning gained", note = note },
+        lists.extend(headings, has_columns and types or { "types" }),
+        rows
+    )
+end
+
+---@param view View
+---@param part string of the view
+---@return Markup
+local function link_into(view, part)
+    return markup.link({
+        anchor = view.anchor .. "/" .. part,
+        label = (view.routine .. " " .. view.type):gsub(" $", ""),
+    })
+end
+
+---@param views View[]
+---@return Markup
+local function losses(views)
+    local all, timed = {}, parts.totals(views).vendor_ratios
+    for _, view in ipairs(views) do
+        for _, problem in ipairs(view.losses) do
+            table.insert(all, { view = view, problem = problem })
+        end
+    end
+    lists.sort_by(all, function(loss)
+        return loss.problem.vendor_ratio or math.huge
+    end)
+    local rows = lists.map(table.move(all, 1, MOST_LOSSES, 1, {}), function(loss)
+        local ratio = loss.problem.vendor_ratio
+        return {
+            link_into(loss.view, "best"),
+            loss.problem.label,
+            ratio and ("%.2f×"):format(ratio) or "not timed",
+            loss.problem.forwarded,
+        }
+    end)
+    local note = timed == 0 and "The vendor's library was not timed; `hone tune --vendor` does that."
+        or ("It was timed on %s, and `hone run` leaves it %s%s."):format(
+            text.count(timed, "problem"),
+            all[1] and text.number(#all) or "none",
+            #rows < #all and ("; these are the %d worst"):format(#rows) or ""
+        )
+    local fields = { class = "losses", heading = "Where the vendor is faster", note = note }
+    return parts.table(fields, { "routine", "shape", "hone's speed", "forwarded" }, rows)
 end
 
 ---@param routines View[][]
@@ -84,23 +144,29 @@ local function coverage(routines, expected)
     })
 end
 
----@param reasons table<string, integer>
+--- A row for each reason, with a link to each view that has it.
+---@param views View[]
 ---@return Markup
-local function failures(reasons)
-    local names = lists.sort_by(lists.keys(reasons), function(name)
-        return -reasons[name]
+local function rejections(views)
+    local counts, links = {}, {}
+    for _, view in ipairs(views) do
+        for reason, count in pairs(view.reasons) do
+            counts[reason] = (counts[reason] or 0) + count
+            links[reason] = lists.extend(
+                links[reason] or {},
+                { markup.counted({ link = link_into(view, "rejected"), count = text.number(count) }) }
+            )
+        end
+    end
+    local reasons = lists.sort_by(lists.keys(counts), function(reason)
+        return -counts[reason]
     end)
-    local rows = lists.map(table.move(names, 1, MOST_REASONS, 1, {}), function(name)
-        local mark = { class = "rejected", x = reasons[name], tip = name }
-        return { label = name, total = text.number(reasons[name]), marks = { mark } }
+    local rows = lists.map(reasons, function(reason)
+        return { reason, text.number(counts[reason]), links[reason] }
     end)
-    local thinned = #rows < #names and ("Thinned to the %d commonest of %d reasons."):format(#rows, #names)
-    return plots.group({
-        class = "reasons",
-        heading = "Failures by reason",
-        figures = { rows[1] and plots.bars({ x_title = "variants rejected", rows = rows }) },
-        notes = { not rows[1] and "No variant was rejected." or thinned or nil },
-    })
+    local fields =
+        { class = "reasons", heading = "What was rejected", note = not rows[1] and "No variant was rejected." or nil }
+    return parts.table(fields, { "reason", "variants", "where" }, rows)
 end
 
 ---@param device ReportedDevice whose views have their totals
@@ -109,11 +175,18 @@ end
 return function(device, is_filtered)
     local routines = parts.grouped(device.views, "routine")
     local expected = (is_filtered or device.backend == "imported") and {} or lists.pluck(families, "routine")
+    local has_vendor = device.backend == "hip"
+        or device.backend == "cuda"
+        or parts.totals(device.views).vendor_ratios > 0
     return markup.device({
         name = device.name,
         badge = parts.badge(device),
         facts = facts_of(device),
-        tiles = parts.tiles(parts.totals(device.views)),
-        groups = { gains(routines, device.views), coverage(routines, expected), failures(device.reasons) },
+        tiles = parts.tiles(device.views),
+        gains = gains(routines, device.views),
+        groups = lists.extend(
+            has_vendor and { losses(device.views) } or {},
+            { rejections(device.views), coverage(routines, expected) }
+        ),
     })
 end

@@ -1,4 +1,4 @@
--- The whole report. It has no script: the address's fragment picks the view that page.css shows.
+-- The whole report. The address's fragment picks the view that page.css shows; a script only sets the title.
 
 local draw_overview = require("tuning_db.queries.report.overview")
 local draw_view = require("tuning_db.queries.report.view")

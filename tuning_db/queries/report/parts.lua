@@ -30,6 +30,13 @@ function parts.gain(totals)
     return geometric_mean(totals.log_gain, totals.gains)
 end
 
+--- Likewise over the vendor's library.
+---@param totals Totals
+---@return string?
+function parts.vendor_gain(totals)
+    return geometric_mean(totals.log_vendor_ratio, totals.vendor_ratios)
+end
+
 ---@param views View[]
 ---@return Totals
 function parts.totals(views)
@@ -42,37 +49,60 @@ function parts.totals(views)
     return sums
 end
 
----@param totals Totals
----@return Markup[]
-function parts.tiles(totals)
-    local won = text.number(totals.winners) .. " of " .. text.number(totals.problems)
-    local over_vendor = geometric_mean(totals.log_vendor_ratio, totals.vendor_ratios)
-    return lists.map({
-        { label = "mean gain over the baseline", value = parts.gain(totals) or "–" },
-        { label = "problems with a winner", value = won },
-        { label = "results", value = text.number(totals.results) },
-        { label = "variants rejected", value = text.number(totals.rejected) },
-        over_vendor and { label = "mean gain over the vendor", value = over_vendor },
-    }, markup.tile)
+--- What a mean is taken over: "12 problems", and of how many routines if there are several.
+---@param views View[]
+---@param count "gains"|"vendor_ratios"
+---@return string
+local function extent_of(views, count)
+    local counted = lists.filter(views, function(view)
+        return view.totals[count] > 0
+    end)
+    local routines = #lists.unique(lists.pluck(counted, "routine"))
+    return text.count(parts.totals(views)[count], "problem")
+        .. (#views > 1 and " of " .. text.count(routines, "routine") or "")
 end
 
----@param fields {class: string, heading: string, note?: string}
+---@param views View[]
+---@return Markup[]
+function parts.tiles(views)
+    local totals, tiles = parts.totals(views), {}
+    local gain, over_vendor = parts.gain(totals), parts.vendor_gain(totals)
+    tiles[#tiles + 1] = gain
+        and { label = "mean gain over the baseline, on " .. extent_of(views, "gains"), value = gain }
+    tiles[#tiles + 1] = over_vendor
+        and { label = "mean gain over the vendor, on " .. extent_of(views, "vendor_ratios"), value = over_vendor }
+    return lists.map(
+        lists.extend(tiles, {
+            {
+                label = "problems with a winner",
+                value = text.number(totals.winners) .. " of " .. text.number(totals.problems),
+            },
+            { label = "results", value = text.number(totals.results) },
+            { label = "variants rejected", value = text.number(totals.rejected) },
+        }),
+        markup.tile
+    )
+end
+
+---@param fields {class: string, heading: string, note?: string, anchor?: string}
 ---@param headings string[]
 ---@param rows any[][]
 ---@return Markup
 function parts.table(fields, headings, rows)
-    return markup.table(lists.merge(fields, {
-        headings = lists.map(headings, function(heading)
-            return markup.heading({ text = heading })
-        end),
-        rows = lists.map(rows, function(row)
-            return markup.row({
-                cells = lists.map(row, function(cell)
-                    return markup.cell({ text = cell })
-                end),
-            })
-        end),
-    }))
+    local head = lists.map(headings, function(heading)
+        return markup.heading({ text = heading })
+    end)
+    local body = lists.map(rows, function(row)
+        local cells = {}
+        for position, cell in ipairs(row) do
+            cells[position] = markup.cell({ text = cell, heading = headings[position] })
+        end
+        return markup.row({ cells = cells })
+    end)
+    local target = fields.anchor and markup.target(fields)
+    return markup.table(
+        lists.merge(fields, { target = target, table = rows[1] and markup.cells({ headings = head, rows = body }) })
+    )
 end
 
 --- At most `most` items, evenly spaced from the first to the last.

@@ -21,6 +21,7 @@ local ROW_HEIGHT, LABEL_CHARACTERS, CHARACTER_WIDTH = 18, 20, 6.8
 ---@class Row
 ---@field label string
 ---@field marks Mark[]
+---@field class? string
 ---@field total? string written after a bar
 
 ---@class Frame
@@ -100,7 +101,8 @@ local function labelled_rows(plot, draw)
     for position, row in ipairs(plot.rows) do
         local y = TOP + ROW_HEIGHT * (position - 0.5)
         local marks = draw(frame, row, y)
-        content[position] = markup.plot_row({ x = frame.left, y = y, label = labels[position], marks = marks })
+        content[position] =
+            markup.plot_row({ x = frame.left, y = y, class = row.class, label = labels[position], marks = marks })
     end
     return figure(plot, frame, content)
 end

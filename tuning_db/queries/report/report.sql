@@ -16,14 +16,15 @@ SELECT device, routine, type, json_group_array(problem) FILTER (WHERE problem IS
 FROM met GROUP BY device, routine, type ORDER BY routine, instr('sdczh', type), type;
 
 -- name: report_failures
-SELECT d.id AS device, f.routine, f.type, f.shape, f.variant, f.name, f.status, f.detail, f.reproduce, f.passes_on
+SELECT d.id AS device, f.routine, f.type, f.shape, f.variant, f.name, f.status, f.detail, f.reproduce, f.passes_on,
+       f.is_current
 FROM failures AS f
 JOIN devices AS d ON d.name = f.device
 LEFT JOIN problems AS p ON p.routine = f.routine AND p.type = f.type AND p.shape = f.shape
 WHERE d.id IN (SELECT value FROM json_each(:devices))
     AND (:problems IS NULL OR f.shape IS NULL OR p.id IN (SELECT value FROM json_each(:problems)))
 -- What is right on one device and wrong on another matters most, and a spill least.
-ORDER BY f.status = 'spills', f.passes_on IS NULL, f.name, f.shape;
+ORDER BY NOT f.is_current, f.status = 'spills', f.passes_on IS NULL, f.name, f.shape;
 
 -- name: report_problems
 WITH checks AS (
@@ -45,7 +46,7 @@ SELECT p.id, p.type, p.shape, p.bytes, p.flops, t.results, t.worst_passed, t.wor
 FROM totals AS t CROSS JOIN problems AS p ON p.id = t.problem;
 
 -- name: report_winners
-SELECT p.id, w.name, w.time_us, w.baseline_us, w.error / w.bound AS winner_error, x.time_us AS vendor_us,
+SELECT p.id, w.name, w.covers, x.ceilings, w.time_us, w.baseline_us, w.error / w.bound AS winner_error, x.time_us AS vendor_us,
        x.time_us / iif(x.variant = w.variant, x.beside_us, w.time_us) AS vendor_ratio
 FROM json_each(:problems) AS chosen
 CROSS JOIN problems AS p ON p.id = chosen.value

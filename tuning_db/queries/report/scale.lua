@@ -2,6 +2,9 @@
 
 local MARGIN, MOST_TICKS = 0.05, 6
 
+-- Of the axis, which leaves room for a label of five characters.
+local LEAST_GAP = 0.12
+
 -- The ticks within a power of ten, densest first.
 local MANTISSAS = { { 1, 1.1, 1.2, 1.3, 1.4, 1.5, 2, 3, 4, 5, 6, 7, 8 }, { 1, 1.5, 2, 3, 5, 7 }, { 1, 2, 5 }, { 1, 3 } }
 local PREFIXES = { "k", "M", "G", "T" }
@@ -36,6 +39,18 @@ local function ticks_between(low, high, mantissas, step)
     return ticks
 end
 
+---@param ticks {value: number}[]
+---@param decades number of the axis
+---@return boolean
+local function are_crowded(ticks, decades)
+    for position = 2, #ticks do
+        if math.log(ticks[position].value / ticks[position - 1].value, 10) < LEAST_GAP * decades then
+            return true
+        end
+    end
+    return #ticks > MOST_TICKS
+end
+
 ---@param values number[] positive and finite, and at least one
 ---@param least_ratio number of the axis's ends, so that noise does not fill a plot
 ---@return Scale
@@ -51,7 +66,7 @@ return function(values, least_ratio)
     repeat
         tries = tries + 1
         ticks = ticks_between(low, high, MANTISSAS[tries] or { 1 }, math.max(1, tries - #MANTISSAS))
-    until #ticks <= MOST_TICKS
+    until not are_crowded(ticks, high - low)
     return {
         ticks = ticks,
         share = function(value)

@@ -1,4 +1,4 @@
--- Speed by size, against the baseline and the limit.
+-- Speed by size, against the baseline, the vendor's library and the limit.
 
 local lists = require("generator.lists")
 local plots = require("tuning_db.queries.report.plots")
@@ -15,6 +15,7 @@ local LEGEND = {
     { "winner", "winner" },
     { "fastest", "fastest so far, no winner" },
     { "baseline", "baseline" },
+    { "vendor", "vendor's library" },
     { "limit", "memory limit" },
     { "arithmetic", "arithmetic limit" },
 }
@@ -65,7 +66,7 @@ end
 ---@param unit string
 ---@return Series[]
 local function series_of(panel, work, unit)
-    local limit, baseline, best = {}, {}, {}
+    local limit, baseline, vendor, best = {}, {}, {}, {}
     for _, problem in ipairs(panel) do
         ---@param marks Mark[]
         ---@param class string
@@ -80,11 +81,13 @@ local function series_of(panel, work, unit)
         end
         add(limit, problem.limited_by == "memory" and "limit" or "arithmetic", problem.least_us, "limit")
         add(baseline, "baseline", problem.baseline_us, "baseline")
+        add(vendor, "vendor", problem.vendor_us, "vendor")
         add(best, problem.has_winner and "winner" or "fastest", problem.time_us, problem.name)
     end
     return {
         { class = "limit", is_joined = true, marks = limit },
         { class = "baseline", is_joined = true, marks = baseline },
+        { class = "vendor", is_joined = true, marks = vendor },
         { class = "winner", is_joined = true, marks = best },
     }
 end

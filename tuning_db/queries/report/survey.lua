@@ -2,13 +2,14 @@
 
 local effects = require("tuning_db.queries.report.effects")
 local errors = require("tuning_db.support.errors")
+local forwarding = require("tuning_db.queries.report.forwarding")
 local limits = require("tuning_db.store.limits")
 local lists = require("generator.lists")
 local native = require("native")
 local selection = require("tuning_db.queries.selection")
 local text = require("tuning_db.queries.report.text")
 
-local MOST_VIEWS, MOST_FAILURES = 1000, 10
+local MOST_VIEWS, MOST_FAILURES = 1000, 200
 
 ---@class ReportedDevice
 ---@field id integer
@@ -18,7 +19,7 @@ local MOST_VIEWS, MOST_FAILURES = 1000, 10
 ---@field run table its last
 ---@field limits? table
 ---@field views View[]
----@field reasons table<string, integer> how many variants each has rejected
+---@field problem_count integer
 
 ---@class View
 ---@field device ReportedDevice
@@ -26,8 +27,10 @@ local MOST_VIEWS, MOST_FAILURES = 1000, 10
 ---@field type string
 ---@field anchor string
 ---@field problems string a JSON list of ids
----@field failures table[] the first few
+---@field failures table[] the first, one for each name
 ---@field rejected integer
+---@field reasons table<string, integer> how many variants each has rejected
+---@field losses ReportedProblem[] those that the vendor's library gets
 ---@field totals Totals
 
 ---@class Totals
@@ -49,11 +52,15 @@ local MOST_VIEWS, MOST_FAILURES = 1000, 10
 ---@field bytes integer
 ---@field flops number
 ---@field has_winner? boolean
+---@field covers? Ranges
+---@field ceilings? Shape
 ---@field name? string
 ---@field time_us? number
 ---@field baseline_us? number
 ---@field vendor_us? number
 ---@field vendor_ratio? number
+---@field forwarded? string why `hone run` leaves this shape to the vendor
+---@field forwarded_above? string the sizes beyond which it leaves the rest of its range
 ---@field least_us? number
 ---@field limited_by? string
 ---@field winner_error? number
@@ -80,17 +87,18 @@ end
 local function add_failures(store, chosen, devices, views)
     local seen = {}
     for failure in store:each("report_failures", chosen) do
-        local device, key = devices[failure.device], failure.device .. " " .. failure.variant
+        local device, key =
+            devices[failure.device], table.concat({ failure.device, failure.routine, failure.name }, " ")
         local view = not seen[key] and views[anchor_of(device, failure)]
         if view then
             seen[key], view.rejected = true, view.rejected + 1
             view.failures[view.rejected] = view.rejected <= MOST_FAILURES and failure or nil
-            device.reasons[failure.status] = (device.reasons[failure.status] or 0) + 1
+            view.reasons[failure.status] = (view.reasons[failure.status] or 0) + 1
         end
     end
 end
 
---- The devices that have results within the filters, with their views and rejections.
+--- The devices that have results within the filters, the fullest first, with their views and rejections.
 ---@param store Store
 ---@param filters Filters
 ---@return ReportedDevice[]
@@ -100,7 +108,7 @@ function survey.devices(store, filters)
     local limits_by_name, is_filtered = limits.of_devices(store), filters.routines[1] or filters.type or filters.shape
     for _, device in ipairs(devices) do
         device.run = store:run("last_run", { device = device.id })[1] or {}
-        by_id[device.id], device.limits, device.views, device.reasons = device, limits_by_name[device.name], {}, {}
+        by_id[device.id], device.limits, device.views, device.problem_count = device, limits_by_name[device.name], {}, 0
     end
     -- Without a filter, the list of every problem is not worth making.
     local chosen = is_filtered and selection.of(store, filters)
@@ -115,9 +123,13 @@ function survey.devices(store, filters)
     for _, row in ipairs(rows) do
         local device = by_id[row.device]
         local view = lists.merge(row, { device = device, anchor = anchor_of(device, row), failures = {}, rejected = 0 })
+        view.reasons, device.problem_count = {}, device.problem_count + #native.decode(row.problems)
         views[view.anchor], device.views[#device.views + 1] = view, view
     end
     add_failures(store, chosen, by_id, views)
+    lists.sort_by(devices, function(device)
+        return -device.problem_count
+    end)
     return lists.filter(devices, function(device)
         return device.views[1]
     end), #rows
@@ -165,12 +177,17 @@ function survey.problems(store, view)
         end
         problem.baseline_us = row.is_baseline == 1 and math.min(row.time_us, problem.baseline_us or math.huge)
             or problem.baseline_us
-        tally:add(row.problem, row.time_us, row.parameters)
+        -- The baseline is another algorithm, and would make its values look slow in all the others.
+        if row.is_baseline == 0 then
+            tally:add(row.problem, row.time_us, row.parameters)
+        end
     end
     for winner in store:each("report_winners", chosen) do
         local problem, gain = by_id[winner.id], (winner.baseline_us or 0) / (winner.time_us or 0)
         problem.name, problem.time_us, problem.baseline_us = winner.name, winner.time_us, winner.baseline_us
         problem.has_winner, problem.winner_error, totals.winners = true, winner.winner_error, totals.winners + 1
+        problem.covers, problem.ceilings =
+            text.members(winner.covers), winner.ceilings and text.members(winner.ceilings)
         if gain > 0 and gain < math.huge then
             totals.gains, totals.log_gain = totals.gains + 1, totals.log_gain + math.log(gain)
         end
@@ -187,6 +204,7 @@ function survey.problems(store, view)
         end
         return a.bytes < b.bytes or a.bytes == b.bytes and a.shape < b.shape
     end)
+    view.losses = forwarding(problems)
     return problems, tally
 end
 

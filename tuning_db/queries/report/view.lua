@@ -46,17 +46,20 @@ end
 ---@return string
 local function against_vendor(problem)
     local ratio = problem.vendor_ratio
-    return ratio
-            and ("%s%.2f× (%s µs)"):format(ratio < 1 and "forwarded: " or "", ratio, text.number(problem.vendor_us))
-        or "–"
+    local timing = ratio and ("%.2f× (%s µs)"):format(ratio, text.number(problem.vendor_us))
+    if problem.forwarded then
+        return "forwarded: " .. (ratio and ratio < 1 and timing or table.concat({ problem.forwarded, timing }, "; "))
+    end
+    local beyond = problem.forwarded_above and "; forwarded above " .. problem.forwarded_above or ""
+    return timing and timing .. beyond or beyond ~= "" and beyond:sub(3) or "–"
 end
 
 ---@param problems ReportedProblem[]
 ---@param all integer how many there were before thinning
----@param is_host boolean
+---@param view View
 ---@return Markup
-local function best_table(problems, all, is_host)
-    local has_vendor = lists.pluck(problems, "vendor_ratio")[1]
+local function best_table(problems, all, view)
+    local is_host, has_vendor = view.device.backend == "host", view.totals.vendor_ratios > 0
     local rows = lists.map(problems, function(problem)
         local time = (problem.time_us or 0) > 0 and problem.time_us
         local cells = {
@@ -77,19 +80,28 @@ local function best_table(problems, all, is_host)
     if has_vendor then
         table.insert(headings, VENDOR_COLUMN, "over the vendor")
     end
-    return parts.table({ class = "problems", heading = "Best variants", note = note }, headings, rows)
+    local fields = { class = "problems", heading = "Best variants", note = note, anchor = view.anchor .. "/best" }
+    return parts.table(fields, headings, rows)
 end
 
 ---@param view View
+---@param most integer
 ---@return Markup
-local function failure_table(view)
-    local rows = lists.map(view.failures, function(failure)
+local function failure_table(view, most)
+    local rows = lists.map(table.move(view.failures, 1, most, 1, {}), function(failure)
         local shape = failure.shape and survey.label(text.members(failure.shape) or {}) or "full gate"
         local detail = { failure.detail or "", failure.reproduce and markup.command({ text = failure.reproduce }) }
-        return { failure.name, failure.status, shape, failure.passes_on or "–", detail }
+        return {
+            { failure.name, failure.is_current == 0 and " (an earlier build)" or "" },
+            failure.status,
+            shape,
+            failure.passes_on or "–",
+            detail,
+        }
     end)
     local note = ("The first %d of %d; `hone failures` lists all."):format(#rows, view.rejected)
     local fields = { class = "failures", heading = "Rejected variants", note = #rows < view.rejected and note or nil }
+    fields.anchor = view.anchor .. "/rejected"
     return parts.table(fields, { "variant", "reason", "where", "passes on", "detail" }, rows)
 end
 
@@ -100,7 +112,7 @@ end
 ---@return Markup
 return function(store, view, devices, allowance)
     local problems, tally = survey.problems(store, view)
-    local kept, is_host = parts.thinned(problems, allowance.points), view.device.backend == "host"
+    local kept, is_hones = parts.thinned(problems, allowance.points), view.device.backend ~= "imported"
     local routines = parts.grouped(view.device.views, "routine")
     local siblings = lists.filter(view.device.views, function(other)
         return other.routine == view.routine
@@ -116,11 +128,12 @@ return function(store, view, devices, allowance)
         type = view.type,
         device = view.device.name,
         badge = parts.badge(view.device),
-        tiles = parts.tiles(view.totals),
-        speed = speed(kept, #problems, view.device),
-        accuracy = accuracy(problems, allowance.points),
+        model = view.device.run.model ~= view.device.name and view.device.run.model,
+        tiles = parts.tiles({ view }),
+        speed = is_hones and speed(kept, #problems, view.device),
+        accuracy = is_hones and accuracy(problems, allowance.points),
         effects = effects.draw(tally, allowance.parameters),
-        best = kept[1] and best_table(kept, #problems, is_host),
-        failures = view.failures[1] and failure_table(view),
+        best = kept[1] and best_table(kept, #problems, view),
+        failures = view.failures[1] and failure_table(view, allowance.points),
     })
 end
