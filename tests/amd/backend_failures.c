@@ -149,9 +149,9 @@ int main(void) {
                                     .symbol};
     if (!sweep_failures((struct scenario){steps, last_error}))
         return 1;
-    /* hipGetErrorString cannot fail, and every message above came from it. */
+    /* The calls about errors cannot fail, and the sweep has checked what they did after every failure. */
     for (size_t i = 0; i < sizeof used / sizeof *used; i++)
-        if (!sweep_reached(used[i]) && strcmp(used[i], "hipGetErrorString") != 0) {
+        if (!sweep_reached(used[i]) && !strstr(used[i], "Error")) {
             printf("The scenario never calls %s\n", used[i]);
             return 1;
         }

@@ -101,6 +101,8 @@ end
 
 ---@param options table
 local function import(options)
+    -- By default the garbage may grow as large as the file's text.
+    collectgarbage("generational")
     local scratch <close> = files.scratch()
     local paths, sources, summaries = {}, {}, {}
     for _, path in ipairs(options.routines) do

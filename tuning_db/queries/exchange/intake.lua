@@ -65,33 +65,29 @@ function Intake:problem(given)
     end)
 end
 
---- A record names a variant, and its family knows the rest.
+--- A verdict or a contest only names a variant, and its family knows the rest.
 ---@private
 ---@param device table
 ---@param given {variant: string, name: string, parameters?: table}
 function Intake:variant(device, given)
-    self:once("variant " .. given.variant, function()
-        local routine, type_name = given.name:match("^(.-)_([sdczh])_")
-        routine, type_name = routine or given.name:match("^%w*"), type_name or ""
-        local family = not given.parameters and lists.find(families, "routine", routine)
-        local variant = family
-            and elements[type_name]
-            and lists.find(
-                self:once(("space %s %s %s"):format(routine, type_name, device.name), function()
-                    return space.variants(family, type_name, targets.of_device(device))
-                end),
-                "name",
-                given.name
-            )
-        local row = lists.merge(
-            { routine = routine, type = type_name, parameters = {}, is_baseline = false },
-            variant or {},
-            given
-        )
-        row.id, row.target, row.parameters = given.variant, device.architecture, native.encode(row.parameters)
-        self.store:run("add_variant", row)
-        return true
-    end)
+    local routine, type_name = given.name:match("^(.-)_([sdczh])_")
+    routine, type_name = routine or given.name:match("^%w*"), type_name or ""
+    local family = not given.parameters and elements[type_name] and lists.find(families, "routine", routine)
+    local by_name = family
+        and self:once(("space %s %s %s"):format(routine, type_name, device.name), function()
+            local variants = {}
+            for _, variant in ipairs(space.variants(family, type_name, targets.of_device(device))) do
+                variants[variant.name] = variant
+            end
+            return variants
+        end)
+    local row = lists.merge(
+        { routine = routine, type = type_name, parameters = {}, is_baseline = false },
+        by_name and by_name[given.name] or {},
+        given
+    )
+    row.id, row.target, row.parameters = given.variant, device.architecture, native.encode(row.parameters)
+    self.store:run("add_variant", row)
 end
 
 ---@private
