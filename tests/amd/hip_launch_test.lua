@@ -52,7 +52,7 @@ local function library_of(variants)
     local packs = { { architecture = variants[1].target.name, bytes = pack.write(kernels, { decisions }) } }
     local linked = library.link(builder:compiler(targets.host).command[1], packs)
     local directory = libraries.path .. "/" .. variants[1].target.name
-    library.install(directory, linked, "")
+    library.install(directory, linked, {})
     return directory
 end
 

@@ -81,7 +81,10 @@ end
 ---@param log string a compiler's
 ---@return string
 local function from_first_error(log)
-    local start = log:match("()%f[^\n\0][^\n]-%f[%w]error[ #%d-]*:") or 1
+    -- A linker says what is wrong without that word, and only then that there was an error.
+    local start = log:match("()%f[^\n\0][^\n]-undefined reference")
+        or log:match("()%f[^\n\0][^\n]-%f[%w]error[ #%d-]*:")
+        or 1
     return (log:sub(start, start + MOST_MESSAGE_BYTES - 1):gsub("%s+$", ""))
 end
 
