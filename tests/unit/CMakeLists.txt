@@ -60,7 +60,6 @@ hone_public_test(level1 LIBRARIES PkgConfig::OPENBLAS)
 hone_public_test(level1_arguments)
 hone_public_test(level1_cases)
 hone_public_test(level1_huge)
-hone_public_test(fork LIBRARIES Threads::Threads)
 hone_public_test(numerics_scan)
 hone_public_test(numerics_verify)
 hone_public_test(pointer_mode SOURCES throwing.cpp)
@@ -86,6 +85,12 @@ foreach(name conversions conversions_cases level1 level1_cases level1_huge potrf
   set_tests_properties(${name}/HONE_CHECK_NUMERICS=verify PROPERTIES FAIL_REGULAR_EXPRESSION "baseline's is returned")
 endforeach()
 hone_repeat_test(numerics_scan HONE_MAX_GRID=1)
+
+if(NOT HONE_SANITIZE)
+  hone_public_test(fork LIBRARIES Threads::Threads)
+else()
+  hone_skipped_test(fork "AddressSanitizer's own allocator can hang in the child of a process with threads")
+endif()
 
 # Everything that a thread runs must be built for the sanitizer, so this has a runtime of its own.
 if(NOT HONE_SANITIZE)
