@@ -201,4 +201,15 @@ function space.baseline(variants)
     error("the family's baseline is not one of its variants")
 end
 
+--- A narrower rule comes first, or a wider one would hide it.
+---@param rule {covers: Ranges}
+---@return number logarithm of the share of all shapes that it covers
+function space.volume(rule)
+    local sum = 0
+    for _, range in ipairs(lists.values(rule.covers)) do
+        sum = sum + math.log((range[2] + 1.0 - range[1]) / 2 ^ 63)
+    end
+    return sum
+end
+
 return space

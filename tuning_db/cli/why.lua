@@ -2,7 +2,6 @@ local Builder = require("tuning_db.compile.builder")
 local Prediction = require("tuning_db.queries.prediction")
 local calls = require("tuning_db.cli.calls")
 local choices = require("tuning_db.cli.common.choices")
-local claims = require("tuning_db.ship.claims")
 local cli_options = require("tuning_db.cli.common.options")
 local device_names = require("tuning_db.support.device_names")
 local errors = require("tuning_db.support.errors")
@@ -111,7 +110,7 @@ local function not_carried(prediction, device, shape, choice)
             lists.filter(record.contests, function(other)
                 return space.covers(other.covers, shape)
             end),
-            claims.volume
+            space.volume
         )[1]
         local winner = contest and record.device.name ~= device.name and contest.times[1]
         local reason = winner and winner.name ~= choice.name and prediction:why_not_carried(record.device, contest)

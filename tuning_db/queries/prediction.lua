@@ -80,9 +80,7 @@ function Prediction:why_not_carried(device, contest)
     elseif not (variant and space.serves_all(variant, contest.covers)) then
         return ("%s has no such variant, with its wave size and limits"):format(target.name)
     end
-    local ids = { [winner.variant] = true }
-    local refusal = self.refusals:objection(variant, target.name, ids)
-        or self.refusals:objection(variant, device.architecture, ids)
+    local refusal = self.refusals:objection_to_winner(variant, device, { [winner.variant] = true })
     return refusal and "it " .. refusal:match(" (.*)")
         or claim and claim.chosen and claim.chosen.variant ~= variant and "one that ships anyway is within 2% of it"
         or claim and not claim.chosen and "it is no faster than the baseline"

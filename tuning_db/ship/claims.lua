@@ -107,17 +107,6 @@ function claims.travels(claim, target)
     return kinship(claim.device, target) == 2 or baseline_us >= claims.DISTANT_GAIN * claim.contest.times[1].time_us
 end
 
---- A narrower rule comes first, or a wider one would hide it.
----@param rule {covers: Ranges}
----@return number logarithm of the share of all shapes that it covers
-function claims.volume(rule)
-    local sum = 0
-    for _, range in ipairs(lists.values(rule.covers)) do
-        sum = sum + math.log((range[2] + 1.0 - range[1]) / 2 ^ 63)
-    end
-    return sum
-end
-
 --- What the target's vendor leaves of a claim, by its times here or else in the narrowest range around.
 ---@param list Claim[] of one family and type
 ---@param claim Claim
@@ -159,8 +148,7 @@ local function offer_of(planner, record, claim, variant, time)
     end
     local id, verdict = planner.builder:identify(variant), record.verdicts[time.variant]
     local ids = { [id] = true, [time.variant] = true }
-    local objection = planner.refusals:objection(variant, variant.target.name, ids)
-        or planner.refusals:objection(variant, claim.device.architecture, ids)
+    local objection = planner.refusals:objection_to_winner(variant, claim.device, ids)
     local is_measured = id == time.variant and verdict and verdict.gate_version == GATE_VERSION
     return not objection and { variant = variant, time = time, verdict = is_measured and verdict or nil } or nil,
         objection
@@ -198,7 +186,7 @@ function claims.of(planner, variants)
     end
     for _, source in ipairs(sources_for(planner.records, variants[1])) do
         local device, earlier = source.record.device, lists.extend({}, list)
-        for _, contest in ipairs(lists.sort_by(source.contests, claims.volume)) do
+        for _, contest in ipairs(lists.sort_by(source.contests, space.volume)) do
             local is_related = device.architecture ~= variants[1].target.name
             local claim = { device = device, contest = contest, is_related = is_related, offers = {} }
             local is_wanted = not is_related

@@ -149,4 +149,13 @@ function Refusals:objection(variant, architecture, ids)
     end
 end
 
+--- Likewise of a winner, which must be free of objections both where it would ship and where it won.
+---@param variant Variant
+---@param device table on which it won
+---@param ids table<string, boolean>
+---@return string? objection
+function Refusals:objection_to_winner(variant, device, ids)
+    return self:objection(variant, variant.target.name, ids) or self:objection(variant, device.architecture, ids)
+end
+
 return Refusals

@@ -37,17 +37,6 @@ function callees.first(workloads)
     return ready[1] and waiting[1] and lists.extend({ ready }, callees.first(waiting)) or { workloads }
 end
 
----@param rule CalleeRule
----@return number
-local function volume(rule)
-    local logarithm = 0
-    for _, argument in ipairs(rule.variant.family.arguments) do
-        local range = rule.covers[argument.name] or { 0, math.maxinteger }
-        logarithm = logarithm + math.log(1.0 + range[2] - range[1])
-    end
-    return logarithm
-end
-
 --- For a builder: a family's winners on the run's device as its rounds began, the narrowest first.
 ---@param run TuningRun
 ---@return fun(family: Family, element: Element, target: Target): CalleeRule[]
@@ -62,7 +51,7 @@ function callees.winners(run)
             local is_current = variant and run.builder:identify(variant) == winner.variant
             return is_current and { variant = variant, covers = native.decode(winner.covers) } or nil
         end)
-        return lists.sort_by(rules, volume)
+        return lists.sort_by(rules, space.volume)
     end
 end
 

@@ -7,6 +7,9 @@ local values = require("tuning_db.cli.workload.values")
 
 local TRACE_FORMAT = "1"
 
+local BENCH_KEYS = lists.words("f function r precision atype btype ctype computetype")
+local PROFILE_KEYS = lists.words("rocblasfunction callcount atype btype ctype computetype")
+
 ---@class LogFormat
 ---@field marker string where it starts, behind whatever else is on the line
 ---@field layer? "bench"|"profile" rocBLAS may log one call in both
@@ -31,16 +34,14 @@ local function pairs_in(text, pattern)
 end
 
 ---@param found table<string, string>
----@param keys string the plain keys that matter in this format, beside those that families declare
+---@param keys string[] the plain keys that matter in this format, beside those that families declare
 ---@return CallFields
 local function fields_of(found, keys)
     local fields, vocabulary = {}, calls.vocabulary()
-    for _, key in
-        ipairs(
-            lists.extend(lists.extend({}, vocabulary.declared), lists.words(keys .. " atype btype ctype computetype"))
-        )
-    do
-        fields[vocabulary.fields[key]] = found[key] or fields[vocabulary.fields[key]]
+    for _, list in ipairs({ vocabulary.declared, keys }) do
+        for _, key in ipairs(list) do
+            fields[vocabulary.fields[key]] = found[key] or fields[vocabulary.fields[key]]
+        end
     end
     return fields
 end
@@ -67,7 +68,7 @@ local function read_bench(text)
     -- next option for its value.
     local spaced = (" " .. options):gsub("(%d)%-f ", "%1 -f "):gsub("%s+%-%-?(%a[%w_]*)=?", "\n%1 ")
     local found = pairs_in(spaced, "\n(%S+) +(%S*)")
-    local fields = with_defaults(fields_of(found, "f function r precision"), text:find("^rocsolver") ~= nil)
+    local fields = with_defaults(fields_of(found, BENCH_KEYS), text:find("^rocsolver") ~= nil)
     local plain = calls.of(fields)
     if not (plain.family and plain.family.routine == "dotu" and calls.stem(fields.routine) == "dot") then
         return { plain }
@@ -87,7 +88,7 @@ local function read_profile(text)
     local body = errors.check(text:match("^[^}]*%f[}]"), "it ends before its '}'")
     local found = pairs_in(body:gsub('"', ""), "%f[%w_]([%w_]+)%s*:%s*([^,%s]*)")
     errors.check(found.callcount, "it has no call_count")
-    return { calls.of(fields_of(found, "rocblasfunction callcount")) }
+    return { calls.of(fields_of(found, PROFILE_KEYS)) }
 end
 
 ---@param text string

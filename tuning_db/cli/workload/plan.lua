@@ -91,7 +91,7 @@ local function tuning_for(errand, standard, rules, baseline)
     local earlier = lists.filter(own, is_timed_here)[1]
     local covers = around(lists.pluck(errand.calls, "shape"), earlier and earlier.covers)
     local rivals = lists.filter(lists.extend(own, homes), function(rule)
-        return rule ~= earlier and claims.volume(rule) <= claims.volume({ covers = covers })
+        return rule ~= earlier and space.volume(rule) <= space.volume({ covers = covers })
     end)
     if rivals[1] or not space.serves_all(incumbent, covers) then
         covers = around({ shape })
@@ -100,7 +100,7 @@ local function tuning_for(errand, standard, rules, baseline)
     local item, extent = lists.merge(shape), call.family.batch or ""
     item[extent] = nil
     local class = lists.sort_by(covering(standard, item), function(tuning)
-        return claims.volume({ covers = lists.merge(tuning.covers, { [extent] = { 1, 1 } }) })
+        return space.volume({ covers = lists.merge(tuning.covers, { [extent] = { 1, 1 } }) })
     end)[1]
     return {
         shape = shape,
@@ -134,7 +134,7 @@ return function(run, workloads, calls)
     local grouped = groups.of(possible, run.facts) --[[@as Errand[] ]]
     for _, workload in ipairs(workloads) do
         local variants = assert(workload.variants)
-        local standard = lists.sort_by(workload.family.shapes(run.facts), claims.volume)
+        local standard = lists.sort_by(workload.family.shapes(run.facts), space.volume)
         local rules, baseline = rules_in_force(run, planner, variants), space.baseline(variants)
         for _, errand in ipairs(grouped) do
             if errand.is_too_light then

@@ -21,7 +21,7 @@ return function(problems)
         return problem.vendor_ratio and problem.covers and claim_of(problem) or nil
     end)
     lists.sort_by(timed, function(claim)
-        return claims.volume(assert(claim).contest)
+        return space.volume(assert(claim).contest)
     end)
     return lists.filter(timed[1] and problems or {}, function(problem)
         if not problem.covers then
