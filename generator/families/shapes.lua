@@ -11,6 +11,7 @@ local sizes = require("generator.families.sizes")
 ---@field fixed Parameters candidates that have these parameters must have these values
 ---@field quick boolean part of a quick run
 ---@field without_baseline? boolean it would hold the device for seconds here, so it is not timed
+---@field earlier? string[] the names of the variants that did best here before, the winner first
 ---@field incumbent? Variant in a workload, what the library has picked here so far; it defends the title
 ---@field is_unproven? boolean a user's shape, on which a right kernel may well miss the deadline
 

@@ -17,6 +17,7 @@ local shard_commands = require("tuning_db.cli.cluster.shard_commands")
 local space = require("generator.space")
 local targets = require("generator.targets")
 local task_databases = require("tuning_db.cli.cluster.task_databases")
+local with_earlier_winners = require("tuning_db.tuner.earlier_winners")
 
 --- A --shape picks the tuned shapes that stand for its values.
 ---@param tuning TuningShape
@@ -162,6 +163,9 @@ local function tune_here(options)
     local store <close> = task_databases.open(options.db or "hone.db", options.out)
     local all_worked = kinds.each_at_once(chosen, function(kind)
         local builder <close> = builders[kind]
+        if options.remeasure then
+            workloads[kind] = with_earlier_winners(workloads[kind], store, kind.name)
+        end
         local run, finished = Run.tune(store, builder, kind.gpus, workloads[kind], options, deadline, conduct)
         local outcome = print_outcome(run, finished, options)
         baselines_stand, is_stuck = baselines_stand and outcome.baselines_stand, is_stuck or outcome.is_stuck
@@ -182,7 +186,8 @@ end
 
 ---@param options table
 local function refuse_conflicts(options)
-    for _, pair in ipairs({ "slurm shard", "slurm out", "slurm status", "slurm finals", "shard finals" }) do
+    local conflicts = { "slurm shard", "slurm out", "slurm status", "slurm finals", "shard finals" }
+    for _, pair in ipairs(lists.extend(conflicts, { "remeasure slurm", "remeasure workload", "remeasure finals" })) do
         local first, second = table.unpack(lists.words(pair))
         if options[first] and options[second] then
             errors.usage("--%s and --%s do not go together", first, second)
@@ -228,7 +233,7 @@ return {
     passes_on = true,
     options = cli_options.of(
         { "quick", "budget", "workload", "db", "max-memory", "timeout", "gentle", "no-gentle", "retry" },
-        { "retime", "vendor", "slurm", "shard", "finals", "out", "status", "kind" },
+        { "retime", "remeasure", "vendor", "slurm", "shard", "finals", "out", "status", "kind" },
         cli_options.FILTERS,
         cli_options.COMPILING
     ),

@@ -64,11 +64,24 @@ end
 ---@param options TuningOptions
 ---@return number
 local function most_evaluations(options)
-    if options.quick or options.finals then
+    if options.quick or options.finals or options.remeasure then
         return 0
     end
     local shards = options.shard and options.shard.count or 1
     return options.budget and math.huge or math.max(LEAST_OF_A_SHARD, math.ceil(MOST_EVALUATIONS / shards))
+end
+
+--- Earlier winners stand in for the guesses, unless the first of them is no candidate any more.
+---@param candidates Variant[]
+---@param tuning TuningShape
+---@return Variant[] the baseline first
+local function starters_of(candidates, tuning)
+    local earlier = lists.map(tuning.earlier or {}, function(name)
+        return lists.find(candidates, "name", name)
+    end)
+    local has_winner = earlier[1] and earlier[1].name == tuning.earlier[1]
+    local first = has_winner and { space.baseline(candidates) } or space.starters(candidates, tuning.shape)
+    return lists.unique(lists.extend(first, earlier))
 end
 
 ---@param problem integer
@@ -79,7 +92,7 @@ end
 ---@return Contest
 function Contest.new(problem, variants, tuning, options, hand)
     local candidates = space.candidates(variants, tuning)
-    local starters = space.starters(candidates, tuning.shape)
+    local starters = starters_of(candidates, tuning)
     if tuning.incumbent then
         candidates = lists.unique(lists.extend(candidates, { tuning.incumbent }))
         starters = lists.unique(lists.extend(starters, { tuning.incumbent }))

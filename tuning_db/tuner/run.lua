@@ -29,6 +29,7 @@ local SHORTEST_ROUND_SECONDS = 1
 ---@field no_gentle? boolean
 ---@field retry? boolean
 ---@field retime? boolean
+---@field remeasure? boolean
 ---@field vendor? boolean
 ---@field timeout? number
 ---@field max_memory? integer

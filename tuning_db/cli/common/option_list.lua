@@ -78,6 +78,7 @@ return {
     ["pack-only"] = { help = "write only packs, for a library that is installed (default: into dist/lib)" },
     quick = { help = "only each algorithm's best guess, on the main shapes" },
     records = { value = "DIR", help = "records to use instead of the built-in ones" },
+    remeasure = { help = "search no further: time and check the earlier winners again, as after an upgrade" },
     replay = { value = "FILE", help = "run the failures in a report again, or all of it if there were none" },
     retime = { help = "time the finalists again even if nothing has changed, as after a new driver" },
     retry = { help = "run again what crashed, timed out or was interrupted" },

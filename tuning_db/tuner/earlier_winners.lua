@@ -1,0 +1,34 @@
+-- What a device's shapes were won by before, by name, so that it can be measured again in today's build.
+
+local lists = require("generator.lists")
+local native = require("native")
+local records = require("tuning_db.store.records")
+
+---@param routine string
+---@param type_name string
+---@param shape Shape
+---@return string
+local function key_of(routine, type_name, shape)
+    return ("%s %s %s"):format(routine, type_name, native.encode(shape))
+end
+
+--- Gives each shape its winner, the winner's near rivals and its reserve. The database comes before the records.
+---@param workloads Workload[]
+---@param store Store
+---@param device_name string as it is stored
+---@return Workload[]
+return function(workloads, store, device_name)
+    local names = {}
+    for _, record in ipairs(lists.extend(records.of_directory(), records.of_store(store))) do
+        for _, contest in ipairs(record.device.name == device_name and record.contests or {}) do
+            names[key_of(contest.routine, contest.type, contest.shape)] =
+                lists.extend(lists.pluck(contest.times, "name"), { contest.reserve_name })
+        end
+    end
+    return lists.map(workloads, function(workload)
+        local shapes = lists.map(workload.shapes, function(tuning)
+            return lists.merge(tuning, { earlier = names[key_of(workload.family.routine, workload.type, tuning.shape)] })
+        end)
+        return lists.merge(workload, { shapes = shapes })
+    end)
+end
