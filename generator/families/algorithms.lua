@@ -3,6 +3,7 @@
 local arguments = require("generator.families.arguments")
 local formula = require("generator.formula")
 local lists = require("generator.lists")
+local passing = require("generator.families.passing")
 local sandbox = require("generator.families.sandbox")
 
 ---@alias Parameter {name: string, values: integer[]}
@@ -10,7 +11,15 @@ local sandbox = require("generator.families.sandbox")
 ---@alias Shape table<string, integer> values of scalar arguments
 ---@alias Ranges table<string, integer[]> the lowest and highest values of scalar arguments
 
+---@class VendorKernel
+---@field path string as the family names it
+---@field text string
+---@field defines fun(p: table, element: Element): table<string, string|number>
+---@field flags fun(p: table, target: Target): string[]
+---@field includes string[] directories
+
 ---@class Algorithm
+---@field passing? Passing how a `source` gets its arguments, if not all in their order
 ---@field name string
 ---@field kernels table<string, string> by name, each one's template, or its name in the `vendor`'s source
 ---@field vendor? VendorKernel in place of templates
@@ -27,7 +36,7 @@ local sandbox = require("generator.families.sandbox")
 
 local FIELDS = "name parameters allows block grid serves penalty plan kernels span "
 local TEMPLATE_FIELDS = lists.words(FIELDS .. "template items_per_block is_small")
-local VENDOR_FIELDS = lists.words(FIELDS .. "source kernel defines flags includes shared_bytes loops")
+local VENDOR_FIELDS = lists.words(FIELDS .. "source kernel defines flags includes shared_bytes loops takes constants")
 local TAKEN = { algorithm = true, kernel = true, routine = true, element = true, target = true, has = true }
 local MOST_IN_BLOCK, MOST_SPAN = 1 << 20, (1 << 16) - 1
 
@@ -151,7 +160,9 @@ local function read_vendor(declared, sources)
     return {
         path = source.name,
         text = source.text,
-        flags = flags,
+        flags = function()
+            return flags
+        end,
         includes = source.includes,
         defines = function(p, element)
             return compute and compute(view_of(p), view_of_type(element)) or defines
@@ -288,6 +299,7 @@ function algorithms.read(declared, list, extent)
         name = declared:get("name", "name"):lower(),
         kernels = read_kernels(declared, is_vendor),
         vendor = is_vendor and read_vendor(declared, declared.sources) or nil,
+        passing = is_vendor and passing.read(declared, list) or nil,
         loops = not is_vendor or declared:get("loops", "boolean?") or false,
         parameters = declared:list("parameters", read_parameter, true),
         serves = read_serves(declared, list),
@@ -316,6 +328,20 @@ function algorithms.read(declared, list, extent)
     algorithm.plan = declared.fields.plan and read_plan(declared, list)
         or read_launch(declared, algorithm, list, extent)
     return algorithm
+end
+
+--- Of its variants, with only their parameters' values.
+---@param routine string
+---@param algorithm Algorithm
+---@return integer characters
+function algorithms.longest_name(routine, algorithm)
+    local longest = #routine + #algorithm.name + 3
+    for _, parameter in ipairs(algorithm.parameters) do
+        local sorted = lists.extend({}, parameter.values)
+        table.sort(sorted)
+        longest = longest + 1 + #tostring(sorted[#sorted])
+    end
+    return longest
 end
 
 --- What it leaves out is the first that is listed.

@@ -5,7 +5,6 @@ local Sources = require("generator.families.sources")
 local algorithms = require("generator.families.algorithms")
 local arguments = require("generator.families.arguments")
 local elements = require("generator.elements")
-local errors = require("generator.errors")
 local formula = require("generator.formula")
 local functions = require("generator.families.functions")
 local lists = require("generator.lists")
@@ -58,7 +57,6 @@ local LONGEST_NAME = 95
 ---@field cases? string a path
 ---@field skips table<string, boolean>
 ---@field check? {template: string, headers: string[], amplifies_errors?: boolean}
----@field is_for_vendor boolean its kernels do not run on the host
 ---@field check_space? fun(variants: Variant[], element: Element, target: Target)
 
 local reader = {}
@@ -175,17 +173,11 @@ local function read_algorithms(declared, family)
     return declared:list("algorithms", function(entries, position)
         local entry = entries:record(position)
         local algorithm = algorithms.read(entry, list, extent or family.forms[2] and family.batch)
-        local longest = #family.routine + #algorithm.name + 3
-        for _, parameter in ipairs(algorithm.parameters) do
-            local sorted = lists.extend({}, parameter.values)
-            table.sort(sorted)
-            longest = longest + 1 + #tostring(sorted[#sorted])
-        end
         if lists.find(read, "name", algorithm.name) then
             entry:fail("name", "the name %s is taken", algorithm.name)
         elseif read[1] and (not read[1].vendor) ~= not algorithm.vendor then
             entry:fail("name", "either every algorithm has a `template`, or every one has a `source`")
-        elseif longest > LONGEST_NAME then
+        elseif algorithms.longest_name(family.routine, algorithm) > LONGEST_NAME then
             entry:fail("parameters", "with so many parameters, a variant's name would pass %d characters", LONGEST_NAME)
         end
         read[position] = algorithm
@@ -199,10 +191,7 @@ end
 local function space_checker(declared, family)
     local baseline_place = declared:inner({}, "baseline")
     return function(variants, element, target)
-        if family.is_for_vendor and target.backend == "host" then
-            local file = declared.sources.origin.located(declared.sources.file)
-            errors.fail("%s has a `source` for the vendor's compiler, so it needs a GPU, not the host", file)
-        elseif not lists.find(variants, "is_baseline", true) then
+        if not lists.find(variants, "is_baseline", true) then
             local objection = "in type %s on %s, `allows` or the limit of %d threads refuses the baseline, %s"
             local baseline = lists.assignments(family.baseline)
             baseline_place:fail(nil, objection, element.name, target.name, target.max_threads, baseline)
@@ -241,8 +230,7 @@ function reader.read(origin, path, find, objection_to)
         declared:fail("routine", "%s", objection)
     end
     family.headers, family.algorithms = read_headers(declared), read_algorithms(declared, family)
-    family.baseline, family.is_for_vendor =
-        algorithms.read_baseline(declared, family.algorithms), family.algorithms[1].vendor ~= nil
+    family.baseline = algorithms.read_baseline(declared, family.algorithms)
     read_judging(declared, family)
     family.in_type = read_typed_facts(declared, family)
     family.flops, family.bytes = family.in_type[family.types[1]].flops, family.in_type[family.types[1]].bytes

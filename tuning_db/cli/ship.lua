@@ -96,26 +96,6 @@ local function write_tree(out, plans, builder, own)
     end
 end
 
---- The host is where the library runs on a machine without a GPU, unless no kernel could run there.
----@param options table
----@param families Family[]
----@param devices table[]
----@return string[]
-local function target_names(options, families, devices)
-    local names = options.targets or lists.pluck(devices, "architecture")
-    local for_vendor = lists.pluck(families, "is_for_vendor")
-    if #for_vendor < #families then
-        return lists.extend(names, { (not options.pack_only or #names == 0) and "host" or nil })
-    end
-    names = lists.filter(names, function(name)
-        return name ~= "host"
-    end)
-    return errors.check(
-        names[1] and names,
-        "a kernel with a `source` needs a GPU: tune it on one, and name its --targets"
-    )
-end
-
 --- What the verdicts of users' kernels leave open.
 ---@param plans Shipment[]
 local function warn_of_open_points(plans)
@@ -147,7 +127,9 @@ local function ship(options)
     local devices = lists.filter(store and store:run("devices") or {}, function(device)
         return device.backend ~= "imported"
     end)
-    local names = target_names(options, families, devices)
+    local names = options.targets or lists.pluck(devices, "architecture")
+    -- The host is where the library runs on a machine without a GPU.
+    lists.extend(names, { (not options.pack_only or #names == 0) and "host" or nil })
     local builder <close> = Builder.new(options)
     local shipped = choices.buildable_targets(builder, names, lists.extend(devices, lists.pluck(known, "device")))
     local host_gate <close> = HostGate.new(builder, options)

@@ -71,9 +71,6 @@ local function print_notes(winners)
             return detail:find(note, 1, true)
         end)
     end
-    if count_with(notes.FOR_VENDOR) > 0 then
-        print(("For %d winners %s."):format(count_with(notes.FOR_VENDOR), notes.FOR_VENDOR))
-    end
     if count_with(notes.LACKS_MEMORY) > 0 then
         local note = "For %d winners the gate skipped cases that do not fit into --max-memory; `detail` names them."
         print(note:format(count_with(notes.LACKS_MEMORY)))

@@ -164,7 +164,7 @@ function Builder:command(variant)
     for _, directory in ipairs(vendor and vendor.includes or {}) do
         table.insert(command, "-I" .. directory)
     end
-    return lists.extend(command, vendor and vendor.flags or {})
+    return lists.extend(command, vendor and vendor.flags(variant.parameters, variant.target) or {})
 end
 
 ---@param variant Variant
@@ -249,7 +249,7 @@ function Builder:identify(variant)
             plan = plans.key(plans.of(variant)),
             callees = callees,
             family = { declarations.digest(variant.family), judges.digest(self, variant.family, variant.element) },
-            vendor_flags = vendor and vendor.flags,
+            vendor_flags = vendor and vendor.flags(variant.parameters, variant.target),
             included = digest ~= "" and digest or nil,
             compiler = compiler.version,
             flags = table.concat(compiler.command, " ", 2),

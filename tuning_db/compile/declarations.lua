@@ -11,7 +11,6 @@ local native = require("native")
 ---@class Judging
 ---@field largest Shape of those that are tuned
 ---@field skips table<string, boolean>
----@field is_for_vendor boolean
 ---@field cases? CasesFile without these the gate makes up its own
 ---@field reference_file? string
 ---@field makes_inputs? boolean
@@ -66,7 +65,6 @@ local function judging_of(family)
     return {
         largest = not family.cases and largest_of(family) or {},
         skips = family.skips,
-        is_for_vendor = family.is_for_vendor,
         cases = family.cases and {
             path = family.cases,
             is_embedded = not origin.absolute,

@@ -88,9 +88,6 @@ end
 ---@param ask fun(kernel: Variant): Finding
 ---@return Finding
 function HostGate:examine(variant, ask)
-    if variant.algorithm.vendor then
-        return pending_gpu(NOT_RUN, notes.FOR_VENDOR)
-    end
     local twin, code = modelling.twin_of(self.builder, variant)
     local obstacle, can_run = modelling.obstacle(self.builder, variant, twin, code)
     local finding = obstacle and not can_run and NOT_RUN or ask(twin)

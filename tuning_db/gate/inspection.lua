@@ -220,7 +220,7 @@ function Inspection.run(bench, serves, steps)
         problem = problems.of(bench.kernel),
         serves = serves,
         summary = { status = "passed", cases = 0 },
-        notes = { unmodelled = bench.kernel.judging.is_for_vendor and notes.FOR_VENDOR or nil },
+        notes = {},
         too_large = {},
         scaled_down = {},
         checked = {},

@@ -14,7 +14,6 @@ local ORDER = { "unmodelled", "tolerance", "unreached", "skipped", "lacks_memory
 
 local notes = {}
 
-notes.FOR_VENDOR = "the host-schedule check was not run: the kernel is for the vendor's compiler"
 notes.LACKS_MEMORY = "skipped for lack of memory, and only run scaled down"
 notes.SCALED_DOWN = "only run scaled down"
 
@@ -48,7 +47,7 @@ function notes.of_concern(verdicts)
     local concerns, is_said = {}, {}
     for _, verdict in ipairs(verdicts) do
         for note in ((verdict.gate_detail or "") .. "; "):gmatch("(.-); ") do
-            local is_usual = note == "" or note == notes.FOR_VENDOR or note:find(notes.SCALED_DOWN, 1, true)
+            local is_usual = note == "" or note:find(notes.SCALED_DOWN, 1, true)
             -- Counts and lines differ a little from variant to variant.
             local key = verdict.routine .. note:gsub("%d", "")
             concerns[#concerns + 1] = not (is_usual or is_said[key]) and ("%s, %s"):format(verdict.name, note) or nil

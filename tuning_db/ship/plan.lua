@@ -76,8 +76,7 @@ local function outline(planner, named, target)
     local plan, families = { target = target, shelves = {}, approved = {}, left_out = {} }, lists.extend({}, named)
     local scan = space.baseline_of(check_families.scan, "s", target)
     for _, family in ipairs(families) do
-        local runs_here = target.backend ~= "host" or not family.is_for_vendor
-        for _, type_name in ipairs(runs_here and family.types or {}) do
+        for _, type_name in ipairs(family.types) do
             local variants = space.variants(family, type_name, target)
             local baseline, list, objections = space.baseline(variants), claims.of(planner, variants)
             local checked = with_checks(family, type_name, scan)
@@ -155,8 +154,6 @@ local function examine(planner, step)
     local objection = planner.refusals:objection(variant, variant.target.name, { [id] = true })
     if objection then
         return nil, objection
-    elseif variant.algorithm.vendor then
-        return approve_by_record(planner, variant, "does not run on the host")
     end
     local place = claim and claim.device.name or ("the host executor, in waves of %d"):format(variant.target.wave)
     local finding
