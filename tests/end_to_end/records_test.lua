@@ -46,9 +46,11 @@ t.test("--remeasure times the earlier winner of an edited template, and no other
     local database, shape = { "--db", directory .. "/hone.db" }, "tune potrf --device host --type s --shape n=8,upper=0"
     t.hone(0, shape, "--quick", database)
     local winner = t.query(database[2], "SELECT name FROM winners")[1].name
-    local templates = t.templates(directory, { "prelude/scalar.h", "typedef long long i64;", "typedef long long  i64;" })
+    local templates =
+        t.templates(directory, { "prelude/scalar.h", "typedef long long i64;", "typedef long long  i64;" })
     t.hone(0, shape, "--remeasure", database, { "--templates", templates })
-    local twice = lists.pluck(t.query(database[2], "SELECT name FROM results GROUP BY name HAVING count(*) = 2"), "name")
+    local twice =
+        lists.pluck(t.query(database[2], "SELECT name FROM results GROUP BY name HAVING count(*) = 2"), "name")
     assert(lists.has(twice, winner) and lists.has(twice, BASELINE), table.concat(twice, " "))
     assert(#twice < #t.query(database[2], "SELECT DISTINCT name FROM results"))
     t.contains(t.hone(2, "tune --remeasure --finals"), "--remeasure and --finals do not go together")

@@ -27,7 +27,10 @@ return function(workloads, store, device_name)
     end
     return lists.map(workloads, function(workload)
         local shapes = lists.map(workload.shapes, function(tuning)
-            return lists.merge(tuning, { earlier = names[key_of(workload.family.routine, workload.type, tuning.shape)] })
+            return lists.merge(
+                tuning,
+                { earlier = names[key_of(workload.family.routine, workload.type, tuning.shape)] }
+            )
         end)
         return lists.merge(workload, { shapes = shapes })
     end)
