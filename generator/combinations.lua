@@ -1,5 +1,7 @@
 -- The allowed combinations of an algorithm's parameters: all of them, or a sample that is the same on every run.
 
+local settings = require("generator.settings")
+
 local combinations = {}
 
 --- No more than this many are candidates.
@@ -73,14 +75,15 @@ local function around(parameters, start)
     local list = { start }
     for _, changed in ipairs(parameters) do
         local place = 1
-        while changed.values[place] and changed.values[place] ~= start[changed.name] do
+        while changed.values[place] ~= nil and changed.values[place] ~= start[changed.name] do
             place = place + 1
         end
         for other = math.max(1, place - NEAR_STEPS), math.min(#changed.values, place + NEAR_STEPS) do
             local values = {}
             for _, parameter in ipairs(parameters) do
-                values[parameter.name] = parameter == changed and changed.values[other] or start[parameter.name]
+                values[parameter.name] = start[parameter.name]
             end
+            values[changed.name] = changed.values[other]
             table.insert(list, values)
         end
     end
@@ -104,7 +107,7 @@ function combinations.allowed(parameters, allows, start)
     for examined = 1, #near + math.min(total, MOST_EXAMINED) do
         local values, key = near[examined] or draw(), ""
         for _, parameter in ipairs(parameters) do
-            key = key .. " " .. values[parameter.name]
+            key = key .. "\n" .. settings.literal(values[parameter.name])
         end
         list[#list + 1], seen[key] = not seen[key] and allows(values) and values or nil, true
         if #list == combinations.MOST then

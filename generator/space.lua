@@ -3,6 +3,7 @@
 local combinations = require("generator.combinations")
 local elements = require("generator.elements")
 local lists = require("generator.lists")
+local settings = require("generator.settings")
 
 ---@class Variant
 ---@field name string
@@ -17,9 +18,6 @@ local lists = require("generator.lists")
 ---@field serves Ranges
 ---@field is_baseline boolean
 ---@field predefined? string in a twin, directives that give it its original target's macros
-
--- What a pack has room for.
-local LONGEST_NAME = 95
 
 local space = {}
 
@@ -37,24 +35,11 @@ end
 
 ---@param algorithm Algorithm
 ---@param values Parameters
+---@param target Target
 ---@return integer
-local function threads_of(algorithm, values)
-    local block = algorithm.block and algorithm.block(values)
+local function threads_of(algorithm, values, target)
+    local block = algorithm.block and algorithm.block(values, target)
     return block and block[1] * block[2] * block[3] or values.threads --[[@as integer]]
-end
-
---- Where the parameters' names would make it too long, it has only their values.
----@param stem string
----@param algorithm Algorithm
----@param values Parameters
----@return string
-local function name_of(stem, algorithm, values)
-    local long, short = stem, stem
-    for _, parameter in ipairs(algorithm.parameters) do
-        long = long .. "_" .. parameter.name:lower() .. values[parameter.name]
-        short = short .. "_" .. values[parameter.name]
-    end
-    return #long <= LONGEST_NAME and long or short
 end
 
 ---@param family Family
@@ -69,14 +54,15 @@ local function fix(family, algorithm, element, target, values)
     for _, parameter in ipairs(algorithm.parameters) do
         parameters[parameter.name] = values[parameter.name]
     end
+    local stem = ("%s_%s_%s"):format(family.routine, element.name, algorithm.name)
     return {
-        name = name_of(("%s_%s_%s"):format(family.routine, element.name, algorithm.name), algorithm, values),
+        name = settings.name(stem, algorithm.parameters, values, family.sources),
         family = family,
         algorithm = algorithm,
         element = element,
         target = target,
         parameters = parameters,
-        threads = threads_of(algorithm, values),
+        threads = threads_of(algorithm, values, target),
         items_per_block = algorithm.items_per_block and algorithm.items_per_block(parameters, target) or 1,
         span = algorithm.span and algorithm.span(parameters, element) or 0,
         serves = algorithm.serves and algorithm.serves(parameters) or {},
@@ -94,7 +80,7 @@ function space.variants(family, type_name, target)
     for _, algorithm in ipairs(family.algorithms) do
         local allowed = combinations.allowed(algorithm.parameters, function(values)
             return (not algorithm.allows or algorithm.allows(values, element, target))
-                and threads_of(algorithm, values) <= target.max_threads
+                and threads_of(algorithm, values, target) <= target.max_threads
         end, algorithm.name == family.baseline.algorithm and family.baseline or nil)
         for _, values in ipairs(allowed) do
             variants[#variants + 1] = fix(family, algorithm, element, target, values)
@@ -114,9 +100,9 @@ end
 function space.baseline_of(family, type_name, target)
     local algorithm, values = assert(lists.find(family.algorithms, "name", family.baseline.algorithm)), {}
     for _, parameter in ipairs(algorithm.parameters) do
-        values[parameter.name] = family.baseline[parameter.name] or parameter.values[1]
+        values[parameter.name] = parameter.values[1]
     end
-    return fix(family, algorithm, elements[type_name], target, values)
+    return fix(family, algorithm, elements[type_name], target, lists.merge(values, family.baseline))
 end
 
 --- The same parameters for another target, whether or not its constraints would choose them.

@@ -1,6 +1,8 @@
 -- Template expansion. A line that starts with % is Lua, and ${expression} is replaced by its value.
 -- The output carries #line directives, so that a compiler's errors name the template.
 
+local settings = require("generator.settings")
+
 local template = {}
 
 ---@param line string
@@ -27,20 +29,29 @@ local function to_lua(text)
     return "local _ENV, emit_line = ...; " .. table.concat(code, "\n")
 end
 
+--- A fraction that the template has worked out has Lua's 14 digits, and one that it was given has all.
+---@param is_given table<number, boolean>
 ---@param ... any a line's text and its substitutions, in turn
 ---@return string
-local function join(...)
+local function join(is_given, ...)
     local pieces = table.pack(...)
-    for i = 1, pieces.n do
-        if type(pieces[i]) ~= "string" and type(pieces[i]) ~= "number" then
-            error(("substitution %d gives %s, not text or a number"):format(i // 2, type(pieces[i])), 3)
+    for i = 2, pieces.n, 2 do
+        local piece = pieces[i]
+        if type(piece) == "boolean" or is_given[piece] then
+            pieces[i] = settings.literal(piece)
+        elseif type(piece) ~= "string" and type(piece) ~= "number" then
+            error(("substitution %d gives %s, not text or a number"):format(i // 2, type(piece)), 3)
+        end
+        -- Or x-${step} would be a decrement.
+        if type(piece) == "number" and piece < 0 and pieces[i - 1]:find("%-$") then
+            pieces[i] = " " .. pieces[i]
         end
     end
     return table.concat(pieces)
 end
 
 --- What a template and those that it includes write to.
----@alias Expansion {lines: string[], globals: table, number?: integer, name?: string}
+---@alias Expansion {lines: string[], globals: table, is_given: table, number?: integer, name?: string}
 
 ---@alias Template fun(values: table, including?: Expansion): string
 
@@ -52,31 +63,37 @@ end
 --- Raises "name:line: cause" on a mistake in the template's Lua, here or on expansion.
 ---@param name string
 ---@param text string
----@param settings? TemplateSettings
+---@param options? TemplateSettings
 ---@return Template
-function template.compile(name, text, settings)
-    settings = settings or {}
-    local library = settings.library or { math = math, string = string, table = table, ipairs = ipairs }
-    local chunk, mistake = load(to_lua(text), "@" .. (settings.chunk_name or name), "t")
+function template.compile(name, text, options)
+    options = options or {}
+    local library = options.library or { math = math, string = string, table = table, ipairs = ipairs }
+    local chunk, mistake = load(to_lua(text), "@" .. (options.chunk_name or name), "t")
     if not chunk then
         error(mistake, 0)
     end
     return function(values, including)
+        local is_given = including and including.is_given or {}
         local function look_up(_, key)
-            return values[key] == nil and library[key] or values[key]
+            local value = values[key]
+            if math.type(value) == "float" then
+                is_given[value] = true
+            end
+            return value == nil and library[key] or value
         end
-        local expansion = including or { lines = {}, globals = setmetatable({}, { __index = look_up }) }
+        local expansion = including
+            or { lines = {}, globals = setmetatable({}, { __index = look_up }), is_given = is_given }
         local lines, outer = expansion.lines, rawget(expansion.globals, "include")
         local function emit_line(number, first, ...)
-            local line = select("#", ...) == 0 and first or join(first, ...)
+            local line = select("#", ...) == 0 and first or join(is_given, first, ...)
             if number ~= expansion.number or name ~= expansion.name then
                 lines[#lines + 1] = ('#line %d "%s"'):format(number, name)
             end
             lines[#lines + 1], expansion.number, expansion.name = line, number + 1, name
         end
-        if settings.find and values.include == nil then
+        if options.find and values.include == nil then
             expansion.globals.include = function(other)
-                settings.find(other)(values, expansion)
+                options.find(other)(values, expansion)
             end
         end
         chunk(expansion.globals, emit_line)

@@ -1,20 +1,20 @@
 -- Reads the algorithms of a family file, and its baseline.
 
 local arguments = require("generator.families.arguments")
+local flags = require("generator.families.flags")
 local formula = require("generator.formula")
 local lists = require("generator.lists")
+local parameters = require("generator.families.parameters")
 local passing = require("generator.families.passing")
 local sandbox = require("generator.families.sandbox")
 
----@alias Parameter {name: string, values: integer[]}
----@alias Parameters table<string, integer|string>
 ---@alias Shape table<string, integer> values of scalar arguments
 ---@alias Ranges table<string, integer[]> the lowest and highest values of scalar arguments
 
 ---@class VendorKernel
 ---@field path string as the family names it
 ---@field text string
----@field defines fun(p: table, element: Element): table<string, string|number>
+---@field defines fun(p: table, element: Element): table<string, Setting>
 ---@field flags fun(p: table, target: Target): string[]
 ---@field includes string[] directories
 
@@ -24,7 +24,7 @@ local sandbox = require("generator.families.sandbox")
 ---@field kernels table<string, string> by name, each one's template, or its name in the `vendor`'s source
 ---@field vendor? VendorKernel in place of templates
 ---@field parameters Parameter[] `threads`, the size of a block, is one of them unless `block` gives that
----@field block? fun(p: table): integer[] of a launch that does not say
+---@field block? fun(p: table, target: Target): integer[] of a launch that does not say
 ---@field allows? fun(p: table, element: Element, target: Target): boolean
 ---@field items_per_block? fun(p: table, target: Target): integer 1 if absent
 ---@field serves? fun(p: table): Ranges every shape if absent
@@ -37,14 +37,7 @@ local sandbox = require("generator.families.sandbox")
 local FIELDS = "name parameters allows block grid serves penalty plan kernels span "
 local TEMPLATE_FIELDS = lists.words(FIELDS .. "template items_per_block is_small")
 local VENDOR_FIELDS = lists.words(FIELDS .. "source kernel defines flags includes shared_bytes loops takes constants")
-local TAKEN = { algorithm = true, kernel = true, routine = true, element = true, target = true, has = true }
 local MOST_IN_BLOCK, MOST_SPAN = 1 << 20, (1 << 16) - 1
-
--- Other options could make the compiler run a program or write a file.
-local FLAGS = lists.words(
-    "%-O[0-3] %-std=c%+%+%d%d %-%-?use_fast_math %-ffast%-math %-%-?maxrregcount=%d+ "
-        .. "%-%-?fmad=%l+ %-%-?ftz=%l+ %-ffp%-contract=%l+ %-%-expt%-relaxed%-constexpr %-munsafe%-fp%-atomics"
-)
 
 local algorithms = {}
 
@@ -103,29 +96,13 @@ function algorithms.facts(element, target)
     return view_of_type(element), view_of_target(target)
 end
 
----@param list Declared
----@param position integer
----@return Parameter
-local function read_parameter(list, position)
-    local declared = list:record(position)
-    declared:only({ "name", "values" })
-    local name = declared:get("name", "name")
-    for earlier = 0, position - 1 do
-        if TAKEN[name] or earlier > 0 and list.fields[earlier].name == name then
-            declared:fail("name", "the name %s is taken", name)
-        end
-    end
-    local values = declared:list("values", function(inner, place)
-        return inner:get(place, name == "threads" and "count" or "whole")
-    end)
-    return { name = name, values = lists.unique(values) }
-end
-
 ---@param macros any
----@return table<string, string|number>
+---@return table<string, Setting>
 local function checked_macros(macros)
     for name, value in pairs(type(macros) == "table" and macros or { macros }) do
-        local is_text = type(value) == "string" and not value:find("[\n\\]") or type(value) == "number"
+        local is_text = type(value) == "string" and not value:find("[\n\\]")
+            or type(value) == "number"
+            or type(value) == "boolean"
         if not (type(name) == "string" and name:find("^[%a_][%w_]*$") and is_text) then
             error('expected macros by name, as in { TYPE = "float", RADIUS = 2 }', 0)
         end
@@ -137,16 +114,9 @@ end
 ---@param sources Sources
 ---@return VendorKernel
 local function read_vendor(declared, sources)
-    local flags = declared:texts("flags")
-    for _, flag in ipairs(flags) do
-        if
-            not lists.map(FLAGS, function(pattern)
-                return flag:find("^" .. pattern .. "$")
-            end)[1]
-        then
-            declared:fail("flags", "%s is not among the flags that a family may pass; macros go into `defines`", flag)
-        end
-    end
+    local flags_of = flags.read(declared, function(p, target)
+        return view_of(p), view_of_target(target)
+    end)
     local includes = lists.map(declared:texts("includes"), function(name)
         return sources:directory(declared, "includes", name)
     end)
@@ -160,9 +130,7 @@ local function read_vendor(declared, sources)
     return {
         path = source.name,
         text = source.text,
-        flags = function()
-            return flags
-        end,
+        flags = flags_of,
         includes = source.includes,
         defines = function(p, element)
             return compute and compute(view_of(p), view_of_type(element)) or defines
@@ -251,6 +219,7 @@ local function read_launch(declared, algorithm, list, extent)
         local items = algorithm.items_per_block and algorithm.items_per_block(p, target) or 1
         local facts = { algorithms.facts(element, target) }
         plan.launch({
+            block = algorithm.block and algorithm.block(p, target),
             grid = grid and grid(view_of(p), sizes, table.unpack(facts)) or formula.math.ceil(sizes[extent] / items),
             shared_bytes = shared_bytes and shared_bytes(view_of(p), sizes, table.unpack(facts)),
             is_required = true,
@@ -259,9 +228,10 @@ local function read_launch(declared, algorithm, list, extent)
 end
 
 ---@param declared Declared
+---@param algorithm Algorithm
 ---@param list Argument[]
 ---@return fun(plan: table, p: table, element: Element, target: Target)
-local function read_plan(declared, list)
+local function read_plan(declared, algorithm, list)
     local body, sizes = assert(declared:callback("plan", function() end)), arguments.unknown_sizes(list, true)
     for _, key in ipairs({ "grid", "shared_bytes" }) do
         if declared.fields[key] then
@@ -269,7 +239,13 @@ local function read_plan(declared, list)
         end
     end
     return function(plan, p, element, target)
-        body(sandbox.view(plan, "part of a plan"), view_of(p), sizes, algorithms.facts(element, target))
+        -- `block` is asked first, since one function of a family cannot be called while another runs.
+        local usual = { block = algorithm.block and algorithm.block(p, target) }
+        local verbs = sandbox.view(plan, "part of a plan")
+        verbs.launch = function(launch)
+            return plan.launch(type(launch) == "table" and lists.merge(usual, launch) or launch)
+        end
+        body(verbs, view_of(p), sizes, algorithms.facts(element, target))
     end
 end
 
@@ -301,7 +277,7 @@ function algorithms.read(declared, list, extent)
         vendor = is_vendor and read_vendor(declared, declared.sources) or nil,
         passing = is_vendor and passing.read(declared, list) or nil,
         loops = not is_vendor or declared:get("loops", "boolean?") or false,
-        parameters = declared:list("parameters", read_parameter, true),
+        parameters = parameters.read(declared),
         serves = read_serves(declared, list),
         allows = allows and function(p, element, target)
             return allows(view_of(p), algorithms.facts(element, target))
@@ -309,8 +285,8 @@ function algorithms.read(declared, list, extent)
         is_small = is_small and function(p)
             return is_small(view_of(p))
         end,
-        block = block and function(p)
-            return block(view_of(p))
+        block = block and function(p, target)
+            return block(view_of(p), view_of_target(target))
         end,
         items_per_block = items_per_block and function(p, target)
             return items_per_block(view_of(p), view_of_target(target))
@@ -325,23 +301,17 @@ function algorithms.read(declared, list, extent)
     if not block and not lists.find(algorithm.parameters, "name", "threads") then
         declared:fail("parameters", "%s needs a parameter called threads, or a function `block`", algorithm.name)
     end
-    algorithm.plan = declared.fields.plan and read_plan(declared, list)
+    algorithm.plan = declared.fields.plan and read_plan(declared, algorithm, list)
         or read_launch(declared, algorithm, list, extent)
     return algorithm
 end
 
---- Of its variants, with only their parameters' values.
+--- Of its variants, with only a hash for their parameters.
 ---@param routine string
 ---@param algorithm Algorithm
 ---@return integer characters
 function algorithms.longest_name(routine, algorithm)
-    local longest = #routine + #algorithm.name + 3
-    for _, parameter in ipairs(algorithm.parameters) do
-        local sorted = lists.extend({}, parameter.values)
-        table.sort(sorted)
-        longest = longest + 1 + #tostring(sorted[#sorted])
-    end
-    return longest
+    return #routine + #algorithm.name + #"_s__0123456789ab"
 end
 
 --- What it leaves out is the first that is listed.
@@ -352,22 +322,9 @@ function algorithms.read_baseline(family, list)
     local declared = family:inner(family:get("baseline", "table?") or {}, "baseline")
     local algorithm =
         assert(lists.find(list, "name", declared:choice("algorithm", lists.pluck(list, "name"), list[1].name)))
-    local baseline = { algorithm = algorithm.name }
     declared:only(lists.extend({ "algorithm" }, lists.pluck(algorithm.parameters, "name")))
-    for _, parameter in ipairs(algorithm.parameters) do
-        local value = declared:get(parameter.name, "whole?") or parameter.values[1]
-        if not lists.has(parameter.values, value) then
-            local listed = table.concat(parameter.values, ", ")
-            declared:fail(
-                parameter.name,
-                "the baseline's %s is %d, which is not among %s",
-                parameter.name,
-                value,
-                listed
-            )
-        end
-        baseline[parameter.name] = value
-    end
+    local baseline = parameters.read_chosen(declared, algorithm.parameters, {}, "the baseline's")
+    baseline.algorithm = algorithm.name
     if algorithm.serves and next(algorithm.serves(baseline)) then
         declared:fail(nil, "the baseline must serve every size, but %s has `serves`", algorithm.name)
     end

@@ -42,7 +42,7 @@ local function read_entry(entry, sized, parameters)
     local fixed = entry:inner(entry:get("fixed", "table?") or {}, "fixed")
     fixed:only(parameters)
     for key in pairs(fixed.fields) do
-        tuning.fixed[key] = fixed:get(key, "whole")
+        tuning.fixed[key] = fixed:get(key, "number|string|boolean")
     end
     if entry.fields.covers then
         local covers = entry:record("covers")

@@ -11,6 +11,7 @@ local template = require("generator.template")
 ---@field kind fun(path: string): string? "directory" for one, and nil for nothing
 ---@field located fun(path: string): string as messages name it
 ---@field absolute? fun(path: string): string if its files are on a disk
+---@field hash? fun(text: string): integer for variants' names, which hone's own build does not need
 ---@field is_templates? boolean
 ---@field modules? table<string, any> what has been imported, if its families share that
 ---@field guard? function and the next, for code that hone has not been built with; see native_family.lua

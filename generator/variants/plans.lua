@@ -158,7 +158,7 @@ end
 function Recorder:geometry(launch)
     local variant = self.variant
     local algorithm, grid = variant.algorithm, triple(launch.grid)
-    local block = triple(launch.block or algorithm.block and algorithm.block(variant.parameters) or variant.threads)
+    local block = triple(launch.block or variant.threads)
     local threads = math.tointeger(block[1] * block[2] * block[3])
     if not threads or math.min(table.unpack(block)) < 1 or threads > variant.target.max_threads then
         error(("a `block` has from 1 to %d threads, whatever the sizes"):format(variant.target.max_threads), 0)

@@ -1,0 +1,3 @@
+foreach(name macros values)
+  hone_lua_test(${name})
+endforeach()

@@ -22,6 +22,7 @@ end
 origins.embedded = {
     is_templates = true,
     modules = {},
+    hash = native.hash,
     read = function(path)
         return native.embedded("templates/" .. path)
     end,
@@ -46,7 +47,7 @@ end
 ---@return Origin
 function origins.on_disk(directory)
     local function located(path)
-        return directory and directory .. "/" .. path or path
+        return directory and not path:find("^/") and directory .. "/" .. path or path
     end
     return {
         is_templates = directory and true,
@@ -60,6 +61,7 @@ function origins.on_disk(directory)
         absolute = function(path)
             return assert(native.real_path(located(path)))
         end,
+        hash = native.hash,
         guard = native_family.guard,
         place_of = native_family.place_of,
     }

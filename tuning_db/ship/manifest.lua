@@ -5,8 +5,12 @@ local GATE_VERSION = require("tuning_db.gate.version")
 local contents = require("tuning_db.ship.contents")
 local lists = require("generator.lists")
 local native = require("native")
+local settings = require("generator.settings")
 
 local FORMAT = 1
+
+-- Enough for a time; a parameter may need more.
+local USUAL_DIGITS = 6
 
 ---@param shipped Shipped
 ---@return table
@@ -42,6 +46,20 @@ local function describe_kernel(shipped)
 end
 
 ---@param plans Shipment[]
+---@return integer
+local function digits_for(plans)
+    local digits = USUAL_DIGITS
+    for _, plan in ipairs(plans) do
+        for _, shipped in ipairs(contents.kernels(plan)) do
+            for _, value in pairs(shipped.approved.variant.parameters) do
+                digits = math.max(digits, math.type(value) == "float" and settings.digits(value) or 0)
+            end
+        end
+    end
+    return digits
+end
+
+---@param plans Shipment[]
 ---@param builder Builder
 ---@param version string
 ---@return string
@@ -60,5 +78,5 @@ return function(plans, builder, version)
         }
     end)
     local manifest = { format = FORMAT, version = version, gate_version = GATE_VERSION, targets = targets }
-    return native.present(manifest, 1) .. "\n"
+    return native.present(manifest, 1, digits_for(plans)) .. "\n"
 end

@@ -42,20 +42,24 @@ local CANDIDATE_SECONDS = 0.1
 local Contest = {}
 Contest.__index = Contest
 
---- A row of numbers per candidate. A parameter that its algorithm lacks is 0.
+--- A row of numbers per candidate. A text or a truth stands as the position of the first candidate that has it, and a
+--- parameter that the candidate's algorithm lacks is 0.
 ---@param candidates Variant[]
 ---@return number[][] points
 ---@return integer dimensions
 local function coordinates(candidates)
-    local present, algorithms = {}, {}
+    local first_with = {}
     for position, variant in ipairs(candidates) do
-        present = lists.merge(present, variant.parameters)
-        algorithms[variant.parameters.algorithm] = algorithms[variant.parameters.algorithm] or position
+        for name, value in pairs(variant.parameters) do
+            first_with[name] = first_with[name] or {}
+            first_with[name][value] = first_with[name][value] or position
+        end
     end
-    local names = lists.keys(present)
+    local names = lists.keys(first_with)
     local points = lists.map(candidates, function(variant)
         return lists.map(names, function(name)
-            return algorithms[variant.parameters[name]] or variant.parameters[name] or 0
+            local value = variant.parameters[name]
+            return math.type(value) and value or first_with[name][value] or 0
         end)
     end)
     return points, #names
