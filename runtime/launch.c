@@ -25,6 +25,7 @@ void launch_unload(hone_handle handle, struct kernel *kernels) {
     if (!kernels)
         return;
     handle->device.backend->unload(&handle->device, kernels);
+    free(kernels->variables);
     free(kernels->image);
     free(kernels);
 }
@@ -48,6 +49,27 @@ static hone_status load_first(hone_handle handle, const struct choice *choice, s
     return HONE_SUCCESS;
 }
 
+static hone_status find_variables(struct device *device, const struct choice *choice, struct kernel *first) {
+    const struct pack *pack = choice->pack;
+    const struct pack_span span =
+        pack->plans ? pack->plans[choice->variant - pack->variants].variables : (struct pack_span){0};
+    if (span.count > 0 && !(first->variables = calloc(span.count, sizeof *first->variables)))
+        return FAIL(&device->failure, HONE_MEMORY_ERROR, "no host memory for the variables of %s",
+                    choice->variant->name);
+    for (uint32_t i = 0; i < span.count; i++) {
+        const char *symbol = pack->variables[span.first + i].symbol;
+        const hone_status status =
+            device->backend->find_variable(device, first, symbol, &first->variables[i]);
+        if (status != HONE_SUCCESS) {
+            const struct failure cause = device->failure;
+            return FAIL(&device->failure, status,
+                        "cannot find the variable %s, which must not be static, in %s: %s", symbol,
+                        choice->variant->name, cause.text);
+        }
+    }
+    return HONE_SUCCESS;
+}
+
 static hone_status load(hone_handle handle, const struct choice *choice, const struct pack_kernel *declared,
                         uint32_t count, struct kernel **loaded) {
     struct kernel *kernels = calloc(count, sizeof *kernels);
@@ -65,6 +87,8 @@ static hone_status load(hone_handle handle, const struct choice *choice, const s
         kernels[i].symbol = symbol_of(choice->variant, &declared[i]);
         status = handle->device.backend->find(&handle->device, &kernels[i]);
     }
+    if (status == HONE_SUCCESS)
+        status = find_variables(&handle->device, choice, kernels);
     if (status == HONE_SUCCESS) {
         *loaded = kernels;
         return status;

@@ -102,9 +102,31 @@ static hone_status clear(struct activation *active, const struct pack_action *ac
     return device->backend->fill(device, range[0].pointer, 0, (size_t)range[1].scalar);
 }
 
+__attribute__((noinline)) static hone_status set_variable(struct activation *active,
+                                                          const struct pack_action *action) {
+    if (active->run->pass == MEASURING)
+        return HONE_SUCCESS;
+    struct device *device = &active->run->job->handle->device;
+    const struct pack_variable *names =
+        &active->plan.pack->variables[active->plan.record.variables.first + action->target];
+    const struct variable *variable = &active->kernels->variables[action->target];
+    union argument range[2];
+    if (!evaluate(active, action, 0, 2, range) || range[1].scalar < 0)
+        return refuse_sizes(active, names->array);
+    const size_t bytes = (size_t)range[1].scalar;
+    if (bytes > variable->bytes)
+        return REFUSE(active, HONE_INVALID_SIZE,
+                      "at these sizes, %s has %zu bytes, but the variable %s of %s holds %zu", names->array,
+                      bytes, names->symbol, active->choice->variant->name, variable->bytes);
+    if (active->run->pass != LAUNCHING || bytes == 0)
+        return HONE_SUCCESS;
+    return device->backend->copy(device, COPY_ON_DEVICE, variable->address, range[0].pointer, bytes);
+}
+
 /* Leaves the grid at zeros if it is empty. */
-static hone_status work_out_geometry(const struct activation *active, const struct pack_action *action,
-                                     struct geometry *geometry) {
+__attribute__((always_inline)) static inline hone_status work_out_geometry(const struct activation *active,
+                                                                           const struct pack_action *action,
+                                                                           struct geometry *geometry) {
     const struct pack_kernel *kernel = &active->plan.kernels[action->target];
     const struct pack_variant *variant = active->choice->variant;
     union argument values[PACK_GEOMETRY];
@@ -148,6 +170,51 @@ static hone_status launch(struct activation *active, const struct pack_action *a
     handle->last = *active->run->choice;
     return handle->device.backend->launch(&handle->device, &active->kernels[action->target], &geometry,
                                           arguments);
+}
+
+/* Puts the value of each of a launch's fields in its place among the `slots`. */
+static hone_status fill_fields(const struct activation *active, const struct pack_action *action,
+                               const struct geometry *geometry, union argument *slots) {
+    unsigned char *parameter = (unsigned char *)slots;
+    for (uint32_t i = 0; i < geometry->arguments; i++) {
+        const struct pack_field *field = &geometry->fields[i];
+        union argument value;
+        if (!evaluate(active, action, PACK_GEOMETRY + i, 1, &value))
+            return refuse_sizes(active, field->name);
+        if (field->least < field->most && (value.scalar < field->least || value.scalar > field->most))
+            return REFUSE(active, HONE_INVALID_SIZE,
+                          "%s is %" PRId64 ", but %s takes it in a type that holds %" PRId64 " to %" PRId64,
+                          field->name, value.scalar, active->choice->variant->name, field->least,
+                          field->most);
+        if (field->offset == 0) {
+            parameter = memset(slots, 0, pack_parameter_slots(field) * sizeof *slots);
+            slots += pack_parameter_slots(field);
+        }
+        memcpy(parameter + field->offset, &value, field->bytes);
+    }
+    return HONE_SUCCESS;
+}
+
+/* Apart from `launch`, so that other kernels pay for neither its work nor its stack. */
+__attribute__((noinline)) static hone_status launch_fields(struct activation *active,
+                                                           const struct pack_action *action) {
+    hone_handle handle = active->run->job->handle;
+    struct geometry geometry = {
+        .arguments = action->formulas.count - PACK_GEOMETRY,
+        .fields = &active->plan.pack->fields[active->plan.record.fields.first + action->length],
+        .is_of_callee = active->caller != NULL};
+    union argument slots[PACK_MAX_PARAMETER_SLOTS];
+    if (active->run->pass == MEASURING)
+        return HONE_SUCCESS;
+    TRY(work_out_geometry(active, action, &geometry));
+    if (geometry.grid[0] == 0)
+        return HONE_SUCCESS;
+    TRY(fill_fields(active, action, &geometry, slots));
+    if (active->run->pass != LAUNCHING)
+        return HONE_SUCCESS;
+    handle->last = *active->run->choice;
+    return handle->device.backend->launch(&handle->device, &active->kernels[action->target], &geometry,
+                                          slots);
 }
 
 static bool is_running(const struct activation *active, const struct pack_family *family) {
@@ -234,6 +301,12 @@ static hone_status perform(struct activation *active, const struct pack_action *
             break;
         case PACK_CALL:
             TRY(call(active, action));
+            break;
+        case PACK_LAUNCH_FIELDS:
+            TRY(launch_fields(active, action));
+            break;
+        case PACK_SET_VARIABLE:
+            TRY(set_variable(active, action));
             break;
         default:
             TRY(set_slot(active, action));

@@ -51,7 +51,8 @@ PackIndex.ARRAYS = lists.map(
     lists.words([[families:pack_family arguments:pack_argument variants:pack_variant conditions:pack_condition
         rules:pack_rule tables:pack_table family_recipes:family_recipe argument_recipes:argument_recipe steps:pack_step
         family_interfaces:family_interface argument_interfaces:argument_interface plans:variant_plan
-        options:pack_option kernels:pack_kernel actions:pack_action formulas:pack_span callees:pack_callee]]),
+        options:pack_option kernels:pack_kernel actions:pack_action formulas:pack_span fields:pack_field
+        variables:pack_variable callees:pack_callee]]),
     function(pair)
         return { name = pair:match("[^:]*"), record = pair:match(":(.*)") }
     end
@@ -227,14 +228,17 @@ end
 ---@param plan Plan
 function PackIndex:add_plan(plan)
     local first_callee = self:append("callees", plan.callees)[1]
+    local fields = {}
     local actions = lists.map(plan.actions, function(action)
         local formulas = lists.map(action.formulas, function(steps)
             local span = self:add_formula(steps)
             return { first = span[1], count = span[2] }
         end)
+        local first_field = action.fields and #fields
+        lists.extend(fields, action.fields or {})
         return {
-            verb = { action.verb },
-            length = action.length,
+            verb = { first_field and "launch_fields" or action.verb },
+            length = first_field or action.length,
             target = action.target + (action.verb == "call" and first_callee or 0),
             formulas = self:append("formulas", formulas),
         }
@@ -250,6 +254,8 @@ function PackIndex:add_plan(plan)
     table.insert(self.arrays.plans, {
         kernels = self:append("kernels", kernels),
         actions = self:append("actions", actions),
+        fields = self:append("fields", fields),
+        variables = self:append("variables", plan.variables or {}),
         rehearsed = plan.rehearsed,
         makes_calls = plan.callees[1] ~= nil,
     })

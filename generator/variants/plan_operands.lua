@@ -75,6 +75,17 @@ function operands.of_call(list)
     return handles
 end
 
+--- Of an operand that lies in one piece.
+---@param list Argument[]
+---@param operand Argument
+---@param element Element
+---@return any address
+---@return any bytes
+function operands.range(list, operand, element)
+    local elements = scalar(list, operand.rows, 1) * scalar(list, operand.columns, 1) * scalar(list, operand.count, 1)
+    return scalar(list, operand.name), elements * assert(value_types(operand.type, element)).bytes
+end
+
 --- The same items from an entry on.
 ---@param handle any
 ---@param element Element

@@ -4,9 +4,11 @@
 local arguments = require("generator.families.arguments")
 local errors = require("generator.errors")
 local formula = require("generator.formula")
+local kernel_parameters = require("generator.variants.kernel_parameters")
 local lists = require("generator.lists")
 local names = require("generator.names")
 local operands = require("generator.variants.plan_operands")
+local passing = require("generator.families.passing")
 local sandbox = require("generator.families.sandbox")
 local value_types = require("generator.value_types")
 
@@ -14,7 +16,7 @@ local value_types = require("generator.value_types")
 local MOST_ACTIONS, FIRST_FACT = 256, 60
 local FACTS = { "threads", "items_per_block", "span", "blocks_per_unit", "units" }
 
-local LAUNCH_FIELDS = lists.words("kernel grid block resident shared_bytes with is_required")
+local LAUNCH_FIELDS = lists.words("kernel grid block resident shared_bytes with takes is_required")
 local WORKSPACE_FIELDS = lists.words("type rows columns count")
 local WORKSPACE_TYPES = lists.words("element real float double byte int index bytes")
 
@@ -32,11 +34,14 @@ local WORKSPACE_TYPES = lists.words("element real float double byte int index by
 ---@field target integer from 0
 ---@field length integer
 ---@field formulas Formula[]
+---@field fields? ParameterField[] of a launch with `takes`: where the values after its geometry go
+---@field parameters? KernelParameter[] of the same
 
 ---@class Plan
 ---@field kernels PlanKernel[]
 ---@field actions Action[]
 ---@field callees {routine: string, type: string, signature?: integer}[]
+---@field variables? {symbol: string, array: string}[] that it sets
 ---@field rehearsed integer
 
 ---@class Recorder
@@ -177,6 +182,20 @@ local function outline_of(kernel)
     return table.concat(lists.extend(lists.extend(words, kernel.block), { kernel.resident }), " ")
 end
 
+--- What a launch passes, if it or its algorithm has `takes`.
+---@param launch table
+---@return ParameterList?
+function Recorder:listed(launch)
+    local variant, with = self.variant, launch.with or {}
+    local own = variant.algorithm.passing
+    if launch.takes == nil then
+        return own and own.takes and own.blaming(kernel_parameters.lay_out, own.takes, variant, with)
+    elseif not variant.algorithm.vendor then
+        error("`takes` is only for a `source`: a template has every argument by its name", 0)
+    end
+    return kernel_parameters.lay_out(passing.entries(launch.takes), variant, with)
+end
+
 ---@param launch table
 function Recorder:launch(launch)
     local algorithm, kernels = self.variant.algorithm, self.plan.kernels
@@ -205,9 +224,23 @@ function Recorder:launch(launch)
         error("all launches of a kernel must have the same `block`, and the same names in `with`", 0)
     end
     kernels[position] = kernel
-    local action =
-        self:add("launch", position - 1, lists.extend(lists.extend(grid, { launch.shared_bytes or 0 }), values))
-    action.length = #arguments.given(self.variant.family.arguments)
+    local geometry, listed = lists.extend(grid, { launch.shared_bytes or 0 }), self:listed(launch)
+    local action = self:add("launch", position - 1, lists.extend(geometry, listed and listed.values or values))
+    if listed then
+        action.fields, action.parameters = listed.fields, listed.parameters
+    else
+        action.length = #arguments.given(self.variant.family.arguments)
+    end
+end
+
+--- Copies an array into a variable of the code object.
+---@param constant Constant
+function Recorder:set_variable(constant)
+    local array, variables = constant.array, self.plan.variables or {}
+    table.insert(variables, { symbol = constant.symbol, array = array.public_name or array.name })
+    self.plan.variables = variables
+    local range = { operands.range(self.variant.family.arguments, array, self.variant.element) }
+    self:add("set_variable", #variables - 1, range)
 end
 
 ---@param routine string
@@ -322,7 +355,9 @@ function plans.key(plan)
     for _, action in ipairs(plan.actions) do
         local formulas = table.concat(lists.map(action.formulas, formula.key), ",")
         table.insert(words, ("%s %d %d %s"):format(action.verb, action.target, action.length, formulas))
+        lists.extend(words, lists.map(action.fields or {}, lists.assignments))
     end
+    lists.extend(words, lists.map(plan.variables or {}, lists.assignments))
     return table.concat(words, ";")
 end
 
@@ -333,7 +368,10 @@ local recorded = setmetatable({}, { __mode = "k" })
 ---@return Plan
 function plans.of(variant)
     recorded[variant] = recorded[variant]
-        or plans.record(variant, function(verbs)
+        or plans.record(variant, function(verbs, recorder)
+            for _, constant in ipairs(variant.algorithm.passing and variant.algorithm.passing.constants or {}) do
+                recorder:set_variable(constant)
+            end
             variant.algorithm.plan(verbs, variant.parameters, variant.element, variant.target)
         end)
     if not recorded[variant].kernels[1] then
@@ -363,7 +401,7 @@ function plans.blocks(plan, values)
                 turns[inner] = repeats * math.max(results[1], 0)
             end
             frame[action.target + 1] = 0
-        elseif action.verb ~= "clear" then
+        elseif action.verb ~= "clear" and action.verb ~= "set_variable" then
             frame[action.target + 1] = action.verb == "split" and math.max(1, -(-results[2] // results[3]))
                 or results[1]
         end

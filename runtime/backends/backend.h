@@ -23,6 +23,16 @@ struct geometry {
     uint64_t narrow;       /* a bit for each argument of which the kernel takes only the first four bytes */
     int64_t wanted_blocks; /* in x, before the grid was clamped */
     bool is_of_callee;     /* a plan has called its family */
+
+    /* NULL if each argument is one parameter. Otherwise `arguments` counts these, which say where they are.
+     */
+    const struct pack_field *fields;
+};
+
+/* A `__constant__` or `__device__` variable of a loaded module. */
+struct variable {
+    void *address;
+    size_t bytes;
 };
 
 /* The kernels of a variant share their module, which the first owns. */
@@ -30,9 +40,10 @@ struct kernel {
     const struct pack_variant *variant;
     const char *symbol; /* set before loading or finding */
     void *module, *function;
-    void *image;       /* a driver may go on reading it after the load */
-    int descriptor;    /* the host's in-memory file */
-    int scratch_bytes; /* per thread; not 0 when registers spill */
+    void *image;                /* a driver may go on reading it after the load */
+    int descriptor;             /* the host's in-memory file */
+    int scratch_bytes;          /* per thread; not 0 when registers spill */
+    struct variable *variables; /* those that the plan sets; only the first kernel has them */
 };
 
 struct device {
@@ -77,6 +88,8 @@ struct backend {
     hone_status (*load)(struct device *device, const struct pack_variant *variant, const void *image,
                         struct kernel *kernel);
     hone_status (*find)(struct device *device, struct kernel *kernel); /* another in a loaded module */
+    hone_status (*find_variable)(struct device *device, const struct kernel *kernel, const char *symbol,
+                                 struct variable *variable);
     void (*unload)(struct device *device, struct kernel *kernel);
 
     /* Only in CUDA. AMD's code objects say this themselves. */

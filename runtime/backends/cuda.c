@@ -71,6 +71,7 @@ static const struct gpu_symbol symbols[] = {
     {"cuModuleLoadData", &driver.call.load_module},
     {"cuModuleUnload", &driver.call.unload_module},
     {"cuModuleGetFunction", &driver.call.find_function},
+    {"cuModuleGetGlobal_v2", &driver.call.find_variable},
     {"cuFuncGetAttribute", &driver.call.function_attribute},
     {"cuLaunchKernel", &driver.call.launch},
     {"cuEventCreate", &driver.call.create_event},
@@ -140,11 +141,22 @@ static void close_device(struct device *device) {
         cuda.release_primary(device->ordinal);
 }
 
+static void point_at_parameters(const struct geometry *geometry, union argument *slots, void **parameters) {
+    for (uint32_t i = 0; i < geometry->arguments; i++)
+        if (geometry->fields[i].offset == 0) {
+            *parameters++ = slots;
+            slots += pack_parameter_slots(&geometry->fields[i]);
+        }
+}
+
 static hone_status launch(struct device *device, const struct kernel *kernel, const struct geometry *geometry,
                           union argument *arguments) {
-    void *parameters[PACK_MAX_ARGUMENTS];
-    for (size_t i = 0; i < geometry->arguments; i++)
-        parameters[i] = &arguments[i];
+    void *parameters[PACK_MAX_PARAMETER_SLOTS];
+    if (geometry->fields)
+        point_at_parameters(geometry, arguments, parameters);
+    else
+        for (size_t i = 0; i < geometry->arguments; i++)
+            parameters[i] = &arguments[i];
     return gpu_launch(device, kernel, geometry, parameters, NULL);
 }
 

@@ -230,6 +230,13 @@ hone_status gpu_find(struct device *device, struct kernel *kernel) {
     return leave(&visit, "loading a code object");
 }
 
+hone_status gpu_find_variable(struct device *device, const struct kernel *kernel, const char *symbol,
+                              struct variable *variable) {
+    struct visit visit = enter_beside_capture(device);
+    STEP(visit, find_variable, &variable->address, &variable->bytes, kernel->module, symbol);
+    return leave(&visit, "asking the driver");
+}
+
 void gpu_unload(struct device *device, struct kernel *kernel) {
     struct visit visit = enter_to_give_back(device);
     STEP(visit, unload_module, kernel->module);

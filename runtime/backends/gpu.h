@@ -62,6 +62,8 @@ hone_status gpu_load(struct device *device, const struct pack_variant *variant, 
 hone_status gpu_needs(struct device *device, const struct kernel *kernel, int threads,
                       struct kernel_needs *needs);
 hone_status gpu_find(struct device *device, struct kernel *kernel);
+hone_status gpu_find_variable(struct device *device, const struct kernel *kernel, const char *symbol,
+                              struct variable *variable);
 void gpu_unload(struct device *device, struct kernel *kernel);
 hone_status gpu_current_queue(struct device *device, struct queue *queue);
 hone_status gpu_can_reach(struct device *device, enum side side, const void *pointer, bool *reaches);
@@ -78,9 +80,9 @@ hone_status gpu_launch(struct device *device, const struct kernel *kernel, const
 
 #define GPU_OPERATIONS                                                                                       \
     .free_memory = gpu_free_memory, .allocate = gpu_allocate, .release = gpu_release, .load = gpu_load,      \
-    .find = gpu_find, .unload = gpu_unload, .copy = gpu_copy, .fill = gpu_fill,                              \
-    .start_timer = gpu_start_timer, .stop_timer = gpu_stop_timer, .synchronize = gpu_synchronize,            \
-    .drain = gpu_drain, .current_queue = gpu_current_queue, .can_reach = gpu_can_reach,                      \
-    .allocate_mapped = gpu_allocate_mapped, .release_mapped = gpu_release_mapped
+    .find = gpu_find, .find_variable = gpu_find_variable, .unload = gpu_unload, .copy = gpu_copy,            \
+    .fill = gpu_fill, .start_timer = gpu_start_timer, .stop_timer = gpu_stop_timer,                          \
+    .synchronize = gpu_synchronize, .drain = gpu_drain, .current_queue = gpu_current_queue,                  \
+    .can_reach = gpu_can_reach, .allocate_mapped = gpu_allocate_mapped, .release_mapped = gpu_release_mapped
 
 #endif

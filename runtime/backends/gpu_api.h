@@ -33,6 +33,7 @@ struct gpu_calls {
     int (*load_module)(void **module, const void *image);
     int (*unload_module)(void *module);
     int (*find_function)(void **function, void *module, const char *name);
+    int (*find_variable)(void **address, size_t *bytes, void *module, const char *name);
     int (*function_attribute)(int *value, int attribute, void *function);
     int (*resident_blocks)(int *blocks, void *function, int threads, size_t shared_bytes); /* NULL in HIP */
     int (*launch)(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,

@@ -151,13 +151,32 @@ static size_t close_up(const struct geometry *geometry, const union argument *ar
     return end;
 }
 
+/* The same for parameters of any size and alignment. The gap before each is smaller than it is. */
+static size_t close_up_fields(const struct geometry *geometry, const union argument *slots, char *block) {
+    size_t end = 0;
+    for (uint32_t i = 0; i < geometry->arguments; i++) {
+        const struct pack_field *field = &geometry->fields[i];
+        if (field->offset != 0)
+            continue;
+        while (end % field->parameter_alignment != 0)
+            block[end++] = 0;
+        memcpy(block + end, slots, field->parameter_bytes);
+        end += field->parameter_bytes;
+        slots += pack_parameter_slots(field);
+    }
+    return end;
+}
+
 /* HIP 5 takes arguments only as one block, announced by these markers. */
 static hone_status launch(struct device *device, const struct kernel *kernel, const struct geometry *geometry,
                           union argument *arguments) {
-    union argument closed_up[PACK_MAX_ARGUMENTS];
+    union argument closed_up[2 * PACK_MAX_PARAMETER_SLOTS];
     size_t bytes = geometry->arguments * sizeof *arguments;
-    if (geometry->narrow) {
-        bytes = close_up(geometry, arguments, memset(closed_up, 0, sizeof closed_up));
+    if (geometry->fields) {
+        bytes = close_up_fields(geometry, arguments, (char *)closed_up);
+        arguments = closed_up;
+    } else if (geometry->narrow) {
+        bytes = close_up(geometry, arguments, memset(closed_up, 0, bytes));
         arguments = closed_up;
     }
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the markers are numbers

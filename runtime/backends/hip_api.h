@@ -34,6 +34,7 @@
     X(hipModuleLoadData, load_module)                                                                        \
     X(hipModuleUnload, unload_module)                                                                        \
     X(hipModuleGetFunction, find_function)                                                                   \
+    X(hipModuleGetGlobal, find_variable)                                                                     \
     X(hipFuncGetAttribute, function_attribute)                                                               \
     X(hipModuleLaunchKernel, launch)                                                                         \
     X(hipEventCreateWithFlags, create_event)                                                                 \

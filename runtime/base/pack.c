@@ -49,6 +49,8 @@ static void find_plans(struct pack *pack, struct cursor *cursor) {
     TAKE(kernels, pack->plan_count->kernels);
     TAKE(actions, pack->plan_count->actions);
     TAKE(formulas, pack->plan_count->formulas);
+    TAKE(fields, pack->plan_count->fields);
+    TAKE(variables, pack->plan_count->variables);
     TAKE(callees, pack->plan_count->callees);
 }
 

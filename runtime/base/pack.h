@@ -164,7 +164,7 @@ struct variant_recipe {
 /* The plans are a header; one interface for each family and argument; one plan for each variant; and the
  * arrays that the header counts. An interface of zeros is what format 5 implies. */
 struct plans_header {
-    uint32_t options, kernels, actions, formulas, callees, unused;
+    uint32_t options, kernels, actions, formulas, fields, variables, callees, unused;
 };
 
 /* Whose rules a family's arguments follow; docs/families.md has them. */
@@ -219,7 +219,7 @@ enum pack_fact {
 };
 
 struct variant_plan {
-    struct pack_span kernels, actions;
+    struct pack_span kernels, actions, fields, variables;
     uint32_t rehearsed;   /* the first actions, which are tried before anything is launched */
     uint32_t makes_calls; /* so its children decide how much workspace it needs */
 };
@@ -240,15 +240,39 @@ enum pack_verb {
     PACK_REPEAT,   /* how often the next `length` actions run; the slot counts from 0 */
     PACK_CLEAR,    /* an address and a number of bytes */
     PACK_LAUNCH, /* the blocks in x, y and z, shared bytes, and what the kernel takes after `length` slots */
-    PACK_CALL    /* the callee's arguments */
+    PACK_CALL,   /* the callee's arguments */
+
+    /* The geometry as above, and the values of the plan's fields from the `length`th on. */
+    PACK_LAUNCH_FIELDS,
+    PACK_SET_VARIABLE /* an address on the device, and the number of bytes to copy from there */
 };
 
 enum { PACK_GEOMETRY = 4, PACK_MAX_ACTIONS = 256 };
 
 struct pack_action {
     uint16_t verb, length;
-    uint32_t target; /* a slot of the frame, one of the variant's kernels, or a callee */
+    uint32_t target; /* a slot of the frame, one of the variant's kernels or variables, or a callee */
     struct pack_span formulas;
+};
+
+/* A number or a pointer that is a kernel's parameter, or a member of one. A backend gets each parameter at
+ * the start of the next `union argument`, and in as many of those as it needs. */
+struct pack_field {
+    char name[24];
+    int64_t least, most;    /* of a whole number; both are 0 for any other field */
+    uint16_t offset, bytes; /* in its parameter; the offset 0 starts the next one */
+    uint16_t parameter_bytes, parameter_alignment;
+};
+
+enum { PACK_MAX_PARAMETER_SLOTS = 128 };
+
+static inline size_t pack_parameter_slots(const struct pack_field *field) {
+    return (field->parameter_bytes + sizeof(union argument) - 1) / sizeof(union argument);
+}
+
+/* A variable of a code object, and the array that is copied into it. */
+struct pack_variable {
+    char symbol[104], array[24];
 };
 
 struct pack_callee {
@@ -282,6 +306,8 @@ struct pack {
     const struct pack_kernel *kernels;
     const struct pack_action *actions;
     const struct pack_span *formulas;
+    const struct pack_field *fields;
+    const struct pack_variable *variables;
     const struct pack_callee *callees;
 };
 

@@ -102,6 +102,23 @@ static bool interfaces_are_sound(const struct pack *pack, const struct pack_fami
     return sound;
 }
 
+/* Each lies within its parameter, and those fit into a launch. */
+static bool fields_are_sound(const struct pack_field *fields, uint32_t count) {
+    const struct pack_field *first = NULL;
+    size_t slots = 0;
+    for (const struct pack_field *field = fields; field < fields + count; field++) {
+        if (field->offset == 0) {
+            first = field;
+            slots += pack_parameter_slots(field);
+        }
+        if (!first || !IS_TEXT(field->name) || field->bytes == 0 || field->bytes > sizeof(union argument) ||
+            field->offset + field->bytes > first->parameter_bytes || first->parameter_alignment == 0 ||
+            first->parameter_bytes % first->parameter_alignment != 0)
+            return false;
+    }
+    return slots <= PACK_MAX_PARAMETER_SLOTS;
+}
+
 /* `left` actions follow it in its plan. */
 static bool action_is_sound(const struct pack *pack, const struct variant_plan *plan,
                             const struct pack_action *action, uint32_t left) {
@@ -121,6 +138,12 @@ static bool action_is_sound(const struct pack *pack, const struct variant_plan *
     case PACK_LAUNCH:
         return action->target < plan->kernels.count && formulas >= PACK_GEOMETRY &&
                (uint64_t)action->length + formulas - PACK_GEOMETRY <= PACK_MAX_ARGUMENTS;
+    case PACK_LAUNCH_FIELDS:
+        return action->target < plan->kernels.count && formulas >= PACK_GEOMETRY &&
+               within((struct pack_span){action->length, formulas - PACK_GEOMETRY}, plan->fields.count) &&
+               fields_are_sound(&pack->fields[plan->fields.first + action->length], formulas - PACK_GEOMETRY);
+    case PACK_SET_VARIABLE:
+        return formulas == 2 && action->target < plan->variables.count;
     case PACK_CALL:
         return action->target < pack->plan_count->callees && formulas <= PACK_FIRST_FACT;
     default:
@@ -132,7 +155,8 @@ static bool plan_is_sound(const struct pack *pack, const struct variant_plan *pl
     const uint32_t count = plan->actions.count;
     bool sound = within(plan->kernels, pack->plan_count->kernels) && plan->kernels.count > 0 &&
                  within(plan->actions, pack->plan_count->actions) && count <= PACK_MAX_ACTIONS &&
-                 plan->rehearsed <= count;
+                 within(plan->fields, pack->plan_count->fields) &&
+                 within(plan->variables, pack->plan_count->variables) && plan->rehearsed <= count;
     for (uint32_t i = 0; sound && i < count; i++)
         sound = action_is_sound(pack, plan, &pack->actions[plan->actions.first + i], count - 1 - i);
     return sound;
@@ -151,6 +175,8 @@ static bool plans_are_sound(const struct pack *pack) {
         sound = IS_TEXT(pack->kernels[i].symbol) && is_a_block(pack->kernels[i].block);
     for (uint32_t i = 0; sound && i < count->formulas; i++)
         sound = formula_is_sound(pack, pack->formulas[i]);
+    for (uint32_t i = 0; sound && i < count->variables; i++)
+        sound = IS_TEXT(pack->variables[i].symbol) && IS_TEXT(pack->variables[i].array);
     for (uint32_t i = 0; sound && i < count->callees; i++)
         sound = IS_TEXT(pack->callees[i].routine) && IS_TEXT(pack->callees[i].type);
     return sound;

@@ -12,7 +12,8 @@
  *   HIP_DOUBLE_NARROW         1 to allow arguments of fewer than eight bytes
  *   HIP_DOUBLE_RECORD         a directory for KERNEL.hsaco, as it was loaded, and for `launches`
  *
- * A line of `launches` is KERNEL GRID_X,Y,Z BLOCK_X,Y,Z DYNAMIC_SHARED_BYTES STREAM ARGUMENTS_IN_HEX.
+ * A line of `launches` is KERNEL GRID_X,Y,Z BLOCK_X,Y,Z DYNAMIC_SHARED_BYTES STREAM ARGUMENTS_IN_HEX, and
+ * then NAME=HEX for each variable of the kernel's module that the program has asked for.
  *
  * This is what a program that links with it can see of it, and tell it, while no other thread is in a call.
  */

@@ -73,10 +73,20 @@ function amd.read_object(path)
     }
 end
 
+local function from_hex(hex)
+    return (hex:gsub("..", function(byte)
+        return string.char(tonumber(byte, 16))
+    end))
+end
+
 local function read_launches(directory)
     local path, launches = directory .. "/launches", {}
     for line in (native.file_kind(path) and files.read(path) or ""):gmatch("[^\n]+") do
         local kernel, grid, block, shared_bytes, stream, hex = line:match("(%S+) (%S+) (%S+) (%d+) (%d+) (%x*)")
+        local variables = {}
+        for name, contents in line:gmatch(" ([%w_]+)=(%x+)") do
+            variables[name] = from_hex(contents)
+        end
         launches[#launches + 1] = {
             kernel = kernel,
             object = ("%s/%s.hsaco"):format(directory, kernel),
@@ -84,9 +94,8 @@ local function read_launches(directory)
             block = block,
             shared_bytes = tonumber(shared_bytes),
             stream = tonumber(stream),
-            arguments = hex:gsub("..", function(byte)
-                return string.char(tonumber(byte, 16))
-            end),
+            arguments = from_hex(hex),
+            variables = variables,
         }
     end
     os.remove(path)

@@ -70,7 +70,7 @@ end)
 t.test("arguments that the kernel does not take are refused before it runs", function(directory)
     local family = own.copy(directory, "examples/multiply", { "multiply.lua", '"n", type = "int"', '"n"' })
     local output = own.hone(directory, 1, "build --targets sm_90 --variant baseline", family)
-    t.contains(output, "the family declares argument 2, n, as a 8-byte integer")
+    t.contains(output, "the family declares argument 2, n, as an 8-byte integer")
 end)
 
 t.test("a mistake in the kernel has its file and line", function(directory)

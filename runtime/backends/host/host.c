@@ -4,6 +4,7 @@
 #include "executor.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -125,6 +126,19 @@ static hone_status find(struct device *device, struct kernel *kernel) {
                                    kernel->variant->name, dlerror());
 }
 
+/* dlsym also searches the libraries that the module uses. */
+static hone_status find_variable(struct device *device, const struct kernel *kernel, const char *symbol,
+                                 struct variable *variable) {
+    Dl_info own, found;
+    void *entry = NULL;
+    variable->address = dlsym(kernel->module, symbol);
+    if (!variable->address || !dladdr1(variable->address, &found, &entry, RTLD_DL_SYMENT) || !entry ||
+        !dladdr(kernel->function, &own) || own.dli_fbase != found.dli_fbase)
+        return FAIL(&device->failure, HONE_DEVICE_ERROR, "its code has no such symbol");
+    variable->bytes = ((const ElfW(Sym) *)entry)->st_size;
+    return HONE_SUCCESS;
+}
+
 static hone_status load(struct device *device, const struct pack_variant *variant, const void *image,
                         struct kernel *kernel) {
     const char *cause = NULL;
@@ -215,6 +229,7 @@ const struct backend host_backend = {
     .release_mapped = release,
     .load = load,
     .find = find,
+    .find_variable = find_variable,
     .unload = unload,
     .current_queue = current_queue,
     .can_reach = can_reach,

@@ -135,6 +135,21 @@ const char *code_object_read(struct code_object *object, const void *image) {
     return fault;
 }
 
+size_t code_object_variable_bytes(const struct code_object *object, const char *name) {
+    const char *image = object->image;
+    const Elf64_Ehdr *header = object->image;
+    const Elf64_Shdr *sections = (const void *)(image + header->e_shoff);
+    for (const Elf64_Shdr *section = sections; section < sections + header->e_shnum; section++) {
+        const Elf64_Sym *symbols = (const void *)(image + section->sh_offset);
+        const size_t count = section->sh_type == SHT_DYNSYM ? section->sh_size / sizeof *symbols : 0;
+        for (size_t i = 0; i < count; i++)
+            if (ELF64_ST_TYPE(symbols[i].st_info) == STT_OBJECT &&
+                strcmp(image + sections[section->sh_link].sh_offset + symbols[i].st_name, name) == 0)
+                return symbols[i].st_size;
+    }
+    return 0;
+}
+
 void code_object_free(struct code_object *object) {
     free(object->kernels);
     free(object->image);

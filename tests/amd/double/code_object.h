@@ -27,6 +27,9 @@ struct code_object {
 
 /* Returns NULL, or what is wrong with the image; then there is nothing to free. */
 const char *code_object_read(struct code_object *object, const void *image);
+
+/* Of a variable that the code exports; 0 if there is none. */
+size_t code_object_variable_bytes(const struct code_object *object, const char *name);
 void code_object_free(struct code_object *object);
 
 #endif

@@ -57,10 +57,21 @@ struct allocation {
 /* NULL for an address that the double did not give out. */
 const struct allocation *allocation_at(const void *address);
 
+/* Device memory that belongs to a module: the program neither allocates nor frees it. */
+struct variable {
+    struct variable *next;
+    char name[128];
+    struct allocation allocation;
+};
+
+void add_allocation(struct allocation *allocation);
+void remove_allocation(const struct allocation *allocation);
+
 struct module {
     struct module *next;
     int device;
     struct code_object object;
+    struct variable *variables; /* that have been asked for */
 };
 
 /* NULL unless the function is a kernel of a module that is loaded. */

@@ -56,6 +56,8 @@ static int check_arguments(const struct launch *launch) {
                 hipErrorInvalidValue, "argument %zu does not fill its slot", i);
         bytes = argument->offset + argument->bytes;
     }
+    REQUIRE(bytes <= sizeof hip_double.arguments, hipErrorInvalidValue,
+            "the kernel has more bytes of arguments than the double has room for");
     REQUIRE(launch->argument_bytes == bytes, hipErrorInvalidValue,
             "the kernel takes %zu bytes of arguments, not %zu", bytes, launch->argument_bytes);
     for (size_t i = 0; i < kernel->argument_count; i++)
@@ -84,6 +86,11 @@ static void write_answer(const struct launch *launch) {
     }
 }
 
+static void write_hex(FILE *file, const void *start, size_t bytes) {
+    for (size_t i = 0; i < bytes; i++)
+        fprintf(file, "%02x", ((const unsigned char *)start)[i]);
+}
+
 static void record(const struct launch *launch, const struct module *module) {
     struct hip_double_device *device = &hip_double.devices[module->device];
     device->launches++;
@@ -98,8 +105,11 @@ static void record(const struct launch *launch, const struct module *module) {
     const unsigned *grid = launch->grid, *block = launch->block;
     fprintf(file, "%s %u,%u,%u %u,%u,%u %u %" PRIuPTR " ", launch->kernel->name, grid[0], grid[1], grid[2],
             block[0], block[1], block[2], launch->shared_bytes, (uintptr_t)launch->stream);
-    for (size_t i = 0; i < launch->argument_bytes; i++)
-        fprintf(file, "%02x", ((const unsigned char *)launch->arguments)[i]);
+    write_hex(file, launch->arguments, launch->argument_bytes);
+    for (const struct variable *variable = module->variables; variable; variable = variable->next) {
+        fprintf(file, " %s=", variable->name);
+        write_hex(file, variable->allocation.memory, variable->allocation.bytes);
+    }
     fputc('\n', file);
     fclose(file);
 }

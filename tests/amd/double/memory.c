@@ -13,6 +13,18 @@ const struct allocation *allocation_at(const void *address) {
     return found;
 }
 
+void add_allocation(struct allocation *allocation) {
+    allocation->next = allocations;
+    allocations = allocation;
+}
+
+void remove_allocation(const struct allocation *allocation) {
+    struct allocation **link = &allocations;
+    while (*link != allocation)
+        link = &(*link)->next;
+    *link = allocation->next;
+}
+
 static int check_beside_capture(void) {
     REQUIRE(!hip_double.captured_stream || hip_double_thread.capture_mode == hipStreamCaptureModeRelaxed,
             hipErrorStreamCaptureUnsupported, "a stream is being captured");

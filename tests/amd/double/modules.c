@@ -49,7 +49,7 @@ static int add_module(void **module, struct code_object object) {
     CHECK(check_object(&object));
     struct module *added = malloc(sizeof *added);
     REQUIRE(added, hipErrorOutOfMemory, "out of memory");
-    *added = (struct module){modules, hip_double_thread.device, object};
+    *added = (struct module){modules, hip_double_thread.device, object, NULL};
     *module = modules = added;
     hip_double.modules++;
     hip_double.devices[added->device].loads++;
@@ -72,6 +72,11 @@ int hipModuleUnload(void *module) {
     struct module **link = link_to(module), *found = *link;
     REQUIRE(found, hipErrorNotFound, "%p is no module", module);
     *link = found->next;
+    for (struct variable *variable = found->variables, *next; variable; variable = next) {
+        next = variable->next;
+        remove_allocation(&variable->allocation);
+        free(variable);
+    }
     code_object_free(&found->object);
     free(found);
     hip_double.modules--;
@@ -93,6 +98,29 @@ int hipModuleGetFunction(void **function, void *module, const char *name) {
         fwrite(object->image, 1, object->bytes, record);
         fclose(record);
     }
+    return hipSuccess;
+}
+
+int hipModuleGetGlobal(void **address, size_t *bytes, void *module, const char *name) {
+    BEGIN_CALL();
+    struct module *found = *link_to(module);
+    REQUIRE(found, hipErrorNotFound, "%p is no module", module);
+    *bytes = code_object_variable_bytes(&found->object, name);
+    REQUIRE(*bytes > 0, hipErrorNotFound, "the code object has no variable %s", name);
+    struct variable *variable = found->variables;
+    while (variable && strcmp(variable->name, name) != 0)
+        variable = variable->next;
+    if (!variable) {
+        variable = calloc(1, sizeof *variable + *bytes);
+        REQUIRE(variable, hipErrorOutOfMemory, "out of memory");
+        snprintf(variable->name, sizeof variable->name, "%s", name);
+        variable->allocation =
+            (struct allocation){NULL, (char *)(variable + 1), *bytes, found->device, false};
+        add_allocation(&variable->allocation);
+        variable->next = found->variables;
+        found->variables = variable;
+    }
+    *address = variable->allocation.memory;
     return hipSuccess;
 }
 
