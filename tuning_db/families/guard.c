@@ -74,9 +74,19 @@ static void start_clock(void) {
     setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_interval.tv_sec = 1, .it_value.tv_sec = 1}, NULL);
 }
 
+enum { FILE_NAME = 1, NOTES_TABLES, HANDLER, FUNCTION };
+
+static int give_results(lua_State *lua, int status) {
+    lua_pushboolean(lua, status == LUA_OK);
+    lua_replace(lua, HANDLER);
+    return lua_gettop(lua) - NOTES_TABLES;
+}
+
 int guard_call(lua_State *lua) {
-    enum { FILE_NAME = 1, NOTES_TABLES, HANDLER, FUNCTION };
     void *context;
+    /* A call within another, as of `block` within a `plan`, shares its limits. */
+    if (guard.file)
+        return give_results(lua, lua_pcall(lua, lua_gettop(lua) - FUNCTION, LUA_MULTRET, HANDLER));
     start_clock();
     guard.lines = guard.bytes = guard.seconds = 0;
     guard.file = luaL_checkstring(lua, FILE_NAME);
@@ -96,9 +106,7 @@ int guard_call(lua_State *lua) {
     }
     guard.file = NULL;
     guard.table_count = guard.placed_count;
-    lua_pushboolean(lua, status == LUA_OK);
-    lua_replace(lua, HANDLER);
-    return lua_gettop(lua) - NOTES_TABLES;
+    return give_results(lua, status);
 }
 
 int guard_place_of(lua_State *lua) {
