@@ -49,12 +49,7 @@ local function refuses(name, old, new, cause, marker)
     end)
 end
 
-refuses(
-    "a misspelt argument",
-    '"NULL"',
-    '"alpah"',
-    "'alpah', which is no argument; did you mean alpha?"
-)
+refuses("a misspelt argument", '"NULL"', '"alpah"', "'alpah', which is no argument; did you mean alpha?")
 refuses("a misspelt type", '"unsigned"', '"unsinged"', "did you mean unsigned?")
 refuses("a misspelt field", 'value = "n", type', 'value = "n", typ', "unknown field `typ`; did you mean type?")
 refuses("a gap in the list", '"NULL"', "nil", "stray or missing entry")
