@@ -5,6 +5,7 @@ local formula = require("generator.formula")
 local lists = require("generator.lists")
 local names = require("generator.names")
 local operands = require("generator.families.operands")
+local optional = require("generator.families.optional")
 local sandbox = require("generator.families.sandbox")
 
 --- A scalar, or with a `direction` an operand of `count` column-major items. docs/families.md explains the fields.
@@ -25,6 +26,7 @@ local sandbox = require("generator.families.sandbox")
 ---@field range? number[] of an input's random numbers
 ---@field is_cleared? boolean
 ---@field is_required? boolean
+---@field presence? string of an operand that may be NULL: the choice that is 0 if it is
 ---@field by_pointer_mode? boolean
 ---@field value_flag? string where this is not 0, it has come by value, in the arguments that `bits` names
 ---@field bits? string[]
@@ -348,6 +350,7 @@ function arguments.read(family, facts)
     local list, sources = read_listed(family, facts)
     mark_layouts(list, sources)
     assign_forms(list, sources, facts.forms)
+    optional.add_choices(list, sources)
     for _, name in ipairs(operands.implied(list)) do
         if lists.find(list, "name", name) or #name > 23 then
             family:fail("arguments", "an operand implies an argument %s, but that name is taken or too long", name)

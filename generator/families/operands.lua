@@ -4,7 +4,7 @@ local lists = require("generator.lists")
 
 local FIELDS =
     lists.words([[name public direction type rows columns leading stride count range indirect triangle content
-    is_cleared is_required by_pointer_mode by_value bits identity real_if unchanged_in]])
+    is_cleared is_required is_optional by_pointer_mode by_value bits identity real_if unchanged_in]])
 local TYPES = lists.words("element real float double byte int index bytes")
 local WHOLE_RANGES = { byte = { 0, 255 }, int = { -100, 100 }, index = { -100, 100 } }
 

@@ -150,6 +150,8 @@ local function read_constants(declared, list)
         if not array then
             local advice = inputs[1] and names.advice(name, lists.pluck(inputs, "name")) or "the family has none"
             named:fail(symbol, '%q is no array with the direction "in"; %s', name, advice)
+        elseif array.presence then
+            named:fail(symbol, "%s is optional, so it cannot be copied into %s", name, symbol)
         elseif array.leading or array.stride or array.indirect or array.by_pointer_mode or array.type == "bytes" then
             local objection = "%s must lie in one piece of known size on the device to be copied into %s: "
                 .. "it cannot have a `leading`, a `stride`, a batched form, `by_pointer_mode` or the type bytes"

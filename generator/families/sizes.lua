@@ -46,6 +46,14 @@ function sizes.extents(arguments, operand, shape)
     return extents[1], extents[2], extents[3]
 end
 
+--- Whether it is an operand, and not an optional one that the shape leaves out.
+---@param argument Argument
+---@param shape Shape
+---@return boolean
+function sizes.is_present(argument, shape)
+    return argument.direction ~= nil and not (argument.presence and (shape[argument.presence] or 0) == 0)
+end
+
 --- Sums something over the operands.
 ---@param arguments Argument[]
 ---@param shape Shape
@@ -54,7 +62,7 @@ end
 function sizes.total(arguments, shape, per_element)
     local sum = 0.0
     for _, operand in ipairs(arguments) do
-        if operand.direction then
+        if sizes.is_present(operand, shape) then
             local rows, columns, count = sizes.extents(arguments, operand, shape)
             sum = sum + (rows >= 1 and columns >= 1 and rows * columns * count * per_element(operand) or 0 / 0)
         end

@@ -175,6 +175,7 @@ function PackIndex:interface_record(list, argument)
             return traits[trait]
         end),
         real_if = arguments.position(list, argument.real_if) or 0,
+        presence = arguments.position(list, argument.presence) or 0,
         by_value = arguments.position(list, argument.value_flag) or 0,
         bits = arguments.position(list, argument.bits and argument.bits[1]) or 0,
         options = self:append("options", options),

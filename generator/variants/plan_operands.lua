@@ -15,6 +15,7 @@ local value_types = require("generator.value_types")
 ---@field leading any
 ---@field stride any where it is `indirect`, the elements from the start of each item
 ---@field indirect any
+---@field presence? any of an optional one: 0 where it is NULL
 ---@field value_flag? any
 ---@field bits? any[]
 
@@ -66,6 +67,7 @@ function operands.of_call(list)
                         argument.count and leading * scalar(list, argument.columns, 1) or 0
                     ),
                     indirect = scalar(list, argument.indirect, 0),
+                    presence = scalar(list, argument.presence),
                     value_flag = scalar(list, argument.value_flag, 0),
                     bits = lists.map(argument.bits or {}, function(name)
                         return scalar(list, name)
@@ -96,6 +98,8 @@ function operands.part(handle, element, row, column)
     local whole = meanings[handle] or error("expected an array, such as plan.arguments.a", 0)
     local held = value_types(whole.type, element) or { bytes = 1 }
     local offset = row + column * whole.leading
+    -- A part of NULL is NULL.
+    offset = whole.presence and whole.presence * offset or offset
     return operands.handle(lists.merge(whole, {
         address = whole.address + (1 - whole.indirect) * offset * held.bytes,
         stride = whole.stride + whole.indirect * offset,
@@ -109,7 +113,9 @@ end
 ---@return table<string, any> by the callee's names
 local function bind_operand(taken, given, element)
     local meaning, bound = meanings[given], {}
-    if type(given) == "number" and taken.bits then
+    if given == nil and taken.presence then
+        return { [taken.name] = 0, [taken.presence] = 0 }
+    elseif type(given) == "number" and taken.bits then
         meaning = { type = taken.type, address = 0, leading = 1, stride = 0, indirect = 0, value_flag = 1 }
         meaning.bits = { sizes.bits(assert(value_types(taken.type, element)), given) }
     elseif not meaning or meaning.type ~= taken.type then
@@ -120,6 +126,9 @@ local function bind_operand(taken, given, element)
         error(("`%s` cannot come by value"):format(taken.name), 0)
     end
     bound[taken.name] = meaning.address
+    if taken.presence then
+        bound[taken.presence] = meaning.presence or 1
+    end
     for _, key in ipairs({ "leading", "stride", "indirect", "value_flag" }) do
         bound[taken[key] or taken.name] = taken[key] and (meaning[key] or 0) or meaning.address
     end
@@ -153,7 +162,8 @@ function operands.bind(callee, given, element)
     end
     return lists.map(taken, function(argument)
         local value = not argument.direction and given[argument.name]
-        if not (value or formulas[argument.name] or not argument.forms) then
+        local owner = lists.find(taken, "leading", argument.name) or lists.find(taken, "stride", argument.name)
+        if not (value or formulas[argument.name] or not argument.forms or owner and owner.presence) then
             error(("the call of %s lacks `%s`"):format(callee.routine, argument.name), 0)
         elseif argument.value and type(value) == "number" then
             value = sizes.bits(assert(value_types(argument.type, element)), value)

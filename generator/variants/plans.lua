@@ -8,6 +8,7 @@ local kernel_parameters = require("generator.variants.kernel_parameters")
 local lists = require("generator.lists")
 local names = require("generator.names")
 local operands = require("generator.variants.plan_operands")
+local optional = require("generator.families.optional")
 local passing = require("generator.families.passing")
 local sandbox = require("generator.families.sandbox")
 local value_types = require("generator.value_types")
@@ -188,8 +189,13 @@ end
 function Recorder:listed(launch)
     local variant, with = self.variant, launch.with or {}
     local own = variant.algorithm.passing
-    if launch.takes == nil then
-        return own and own.takes and own.blaming(kernel_parameters.lay_out, own.takes, variant, with)
+    if launch.takes == nil and own and own.takes then
+        return own.blaming(kernel_parameters.lay_out, own.takes, variant, with)
+    elseif launch.takes == nil then
+        -- A source tells by the pointer alone that an optional array is missing.
+        local taken = variant.algorithm.vendor and optional.without_choices(arguments.given(variant.family.arguments))
+        local entries = taken and passing.entries(lists.extend(lists.pluck(taken, "name"), lists.keys(with)))
+        return entries and kernel_parameters.lay_out(entries, variant, with) or nil
     elseif not variant.algorithm.vendor then
         error("`takes` is only for a `source`: a template has every argument by its name", 0)
     end

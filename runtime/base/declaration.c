@@ -25,6 +25,7 @@ struct declaration declaration_of(const struct pack *pack, const struct pack_fam
         if (declared.arguments[i].direction != PACK_SCALAR) {
             declared.operands |= bit;
             declared.by_pointer_mode |= declared.interfaces[i].traits & PACK_BY_POINTER_MODE ? bit : 0;
+            declared.optional |= declared.interfaces[i].presence ? bit : 0;
         } else {
             declared.choices |= declared.interfaces[i].options.count > 0 ? bit : 0;
             declared.sizes |= declared.recipes[i].multiple > 0 ? bit : 0;
@@ -78,7 +79,7 @@ int32_t declaration_derive(const struct declaration *declared, union argument *a
 /* An output that an empty call clears says nothing. Where all are like that, the inputs decide. */
 bool declaration_has_work(const struct declaration *declared, const union argument *arguments) {
     bool has_deciding_output = false, writes = false, reads = false;
-    FOR_EACH_BIT (i, declared->operands) {
+    FOR_EACH_BIT (i, declaration_present(declared, arguments)) {
         const struct pack_argument *operand = &declared->arguments[i];
         const int32_t step = operand->leading;
         if (step != PACK_NONE && declared->interfaces[step].traits & PACK_EMPTIES_BELOW_ONE &&

@@ -21,7 +21,7 @@ struct declaration {
     uint32_t count, given; /* all, and those that are not derived */
 
     /* A bit for each argument of that kind. Kernels take only the first four bytes of a narrow one. */
-    uint64_t choices, sizes, operands, by_pointer_mode, narrow;
+    uint64_t choices, sizes, operands, by_pointer_mode, optional, narrow;
 };
 
 #define FOR_EACH_BIT(position, mask)                                                                         \
@@ -52,6 +52,15 @@ static inline int64_t extent_at(const union argument *arguments, int32_t positio
 
 static inline int64_t rows_of(const struct pack_argument *operand, const union argument *arguments) {
     return extent_at(arguments, operand->rows, operand->fixed_rows ? operand->fixed_rows : 1);
+}
+
+/* A bit for each operand, but for the optional ones that the call leaves out. */
+static inline uint64_t declaration_present(const struct declaration *declared,
+                                           const union argument *arguments) {
+    uint64_t present = declared->operands;
+    FOR_EACH_BIT (i, declared->optional)
+        present ^= (uint64_t)(arguments[declared->interfaces[i].presence - 1].scalar == 0) << i;
+    return present;
 }
 
 int64_t declaration_element_bytes(const struct declaration *declared, size_t position,

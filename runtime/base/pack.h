@@ -197,7 +197,8 @@ struct argument_interface {
     char name[24]; /* in the public functions; empty if it is the same */
     uint8_t forms; /* a bit for each pack_form that has it as a parameter */
     uint8_t traits;
-    uint16_t real_if;         /* where this scalar is not 0, a complex operand is real */
+    uint8_t real_if;          /* where this scalar is not 0, a complex operand is real */
+    uint8_t presence;         /* of an operand that may be NULL: the choice that is 0 if it is */
     uint16_t by_value, bits;  /* of an input that may come by value: its flag, and the first of its words */
     struct pack_span options; /* of a choice, which the kernel gets as a position among these */
     double identity;          /* an input on the host that starts with this leaves nothing to do */

@@ -82,7 +82,12 @@ static bool argument_interface_is_sound(const struct pack *pack, const struct pa
     const struct pack_argument *argument = &pack_arguments(pack, family)[i];
     const uint32_t count = family->arguments.count;
     if (!IS_TEXT(interface->name) || !within(interface->options, pack->plan_count->options) ||
-        interface->real_if > count || interface->by_value > count || !interface->by_value != !interface->bits)
+        interface->real_if > count || interface->presence > count || interface->by_value > count ||
+        !interface->by_value != !interface->bits)
+        return false;
+    if (interface->presence &&
+        (pack_arguments(pack, family)[interface->presence - 1].direction != PACK_SCALAR ||
+         interface->traits & (PACK_BY_POINTER_MODE | PACK_CLEARED_IF_EMPTY)))
         return false;
     if (!(interface->traits & PACK_BY_POINTER_MODE))
         return interface->bits == 0;

@@ -60,7 +60,7 @@ static hone_status check_fully(const struct job *job, bool *is_finished) {
         TRY(host_mode_find_identity(job, is_finished));
     if (*is_finished)
         return HONE_SUCCESS;
-    FOR_EACH_BIT (i, job->declared->operands)
+    FOR_EACH_BIT (i, declaration_present(job->declared, job->arguments))
         TRY(operand_check(job, i));
     return job->declared->interface->convention == PACK_LAPACK ? HONE_SUCCESS : layouts_check(&sized);
 }
@@ -77,6 +77,8 @@ static hone_status check_briefly(const struct job *job, bool *is_finished) {
 static hone_status call(const struct job *job, item_function *on_host) {
     const struct sized_call sized = sizes_of(job);
     bool is_finished = false;
+    FOR_EACH_BIT (i, job->declared->optional)
+        job->arguments[job->declared->interfaces[i].presence - 1].scalar = job->arguments[i].pointer != NULL;
     TRY(sizes_take_choices(&sized));
     TRY(call_is_ordinary(job->declared, job->arguments) ? check_briefly(job, &is_finished)
                                                         : check_fully(job, &is_finished));

@@ -39,7 +39,7 @@ static bool fits(const struct layout *layout, int64_t count, int64_t step) {
 }
 
 hone_status layouts_check_leading(const struct sized_call *call) {
-    FOR_EACH_BIT (i, call->declared->operands) {
+    FOR_EACH_BIT (i, declaration_present(call->declared, call->arguments)) {
         const struct layout layout = layout_of(call, i);
         if (layout.leading < layout.rows)
             return REFUSE_SIZE(call, "%s is %" PRId64 "; it must be at least %s = %" PRId64,
@@ -127,7 +127,7 @@ static hone_status check_strictly(const struct layout *layout) {
 
 hone_status layouts_check(const struct sized_call *call) {
     const enum pack_convention convention = call->declared->interface->convention;
-    FOR_EACH_BIT (i, call->declared->operands) {
+    FOR_EACH_BIT (i, declaration_present(call->declared, call->arguments)) {
         const struct layout layout = layout_of(call, i);
         TRY(convention == PACK_LAPACK   ? check_as_lapack(&layout)
             : convention == PACK_LEVEL1 ? check_as_level1(&layout)

@@ -1,3 +1,4 @@
+hone_lua_test(optional)
 hone_lua_test(takes)
 
 hone_find_amd_obstacle(obstacle)

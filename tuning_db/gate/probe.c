@@ -41,7 +41,7 @@ static hone_status map_and_call(struct probe_run *run, struct finding *finding) 
     hone_handle handle = run->handle;
     struct probe *probe = run->probe;
     declaration_derive(&run->subject.declared, probe->arguments);
-    FOR_EACH_BIT (i, run->subject.declared.operands)
+    FOR_EACH_BIT (i, declaration_present(&run->subject.declared, probe->arguments))
         TRY(map_operand(run, i));
     if (run->subject.judge->fill_far_end)
         run->subject.judge->fill_far_end(&run->item, probe->arguments);

@@ -77,7 +77,7 @@ static hone_status lay_out(struct trial *trial, const struct trial_plan *plan) {
     TRY(subject_find(trial->handle, plan->routine, plan->type, &trial->subject));
     declaration_derive(&subject->declared, trial->arguments);
     declaration_derive(&subject->declared, trial->placed);
-    FOR_EACH_BIT (i, subject->declared.operands) {
+    FOR_EACH_BIT (i, declaration_present(&subject->declared, trial->arguments)) {
         const struct pack_argument *declared = &subject->declared.arguments[i];
         /* Other integers may well equal the poison. */
         const bool shows_writes = declared->content != PACK_OPAQUE ||

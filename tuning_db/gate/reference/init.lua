@@ -29,7 +29,7 @@ local function describe_operand(kernel, position, values)
     local operand = kernel.arguments[position]
     local held, rows, columns =
         value_types(operand.type, kernel.element), sizes.extents(kernel.arguments, operand, values)
-    return operand.direction
+    return sizes.is_present(operand, values)
         and held
         and {
             name = operand.name,
@@ -55,7 +55,7 @@ local function prepare(kernel, values, more)
     local call = { routine = kernel.routine, object = kernel.judging.object, tolerance = kernel.tolerance, count = -1 }
     call = lists.merge(call, { operands = {} }, more)
     for position, argument in ipairs(kernel.arguments) do
-        call.operands[#call.operands + 1] = describe_operand(kernel, position, values)
+        call.operands[#call.operands + 1] = describe_operand(kernel, position, values) or nil
         call.count = lists.find(kernel.arguments, "count", argument.name) and position - 1 or call.count
     end
     native_family.prepare(call)
