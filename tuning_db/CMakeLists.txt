@@ -18,12 +18,12 @@ target_link_libraries(hone_search PUBLIC m)
 
 # The program without its main(), which the tests' Lua runner shares.
 add_library(hone_tuning STATIC
-  support/lua_objects.c families/guard.c
+  support/lua_objects.c families/guard.c compile/tokens.c compile/translation.c
   gate/arena.c gate/callers.c ${generated}/callers.c gate/operand.c gate/placement.c gate/probe.c gate/scratch_watch.c gate/trial.c
   tuner/speeds.c tuner/vendor/rival.c
   bindings/bindings.c bindings/code_objects.c bindings/database.c bindings/devices.c bindings/encoding.c
   bindings/files.c bindings/pack_records.c bindings/packs.c bindings/processes.c bindings/programs.c
-  bindings/search.c bindings/text.c bindings/trials.c)
+  bindings/search.c bindings/sources.c bindings/text.c bindings/trials.c)
 target_sources(hone_tuning INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/ship/linked_pack.S)
 target_include_directories(hone_tuning SYSTEM PUBLIC ${LUA_INCLUDE_DIRS} ${JANSSON_INCLUDE_DIRS} ${CSV_INCLUDE_DIR}
                            ${MSGPACK_INCLUDE_DIR})
@@ -51,7 +51,8 @@ target_include_directories(hone_tuning PRIVATE gate/judges)
 # The gate's C is there for gate/version.lua to hash, and the runtime's headers for a user's judge to include.
 set(patterns generator/*.lua generator/interface/family.* runtime/*.h templates/*
              tuning_db/*.lua tuning_db/*.sql tuning_db/records/* tuning_db/queries/report/*
-             tuning_db/families/text/* tuning_db/families/*.[ch] tuning_db/gate/*.[ch] runtime/backends/host/*.[ch])
+             tuning_db/families/text/* tuning_db/families/*.[ch] tuning_db/gate/*.[ch] tuning_db/compile/*.[ch]
+             runtime/backends/host/*.[ch])
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB_RECURSE names RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${patterns})
 list(REMOVE_DUPLICATES names)

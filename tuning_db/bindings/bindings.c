@@ -64,6 +64,7 @@ static int open_native(lua_State *lua) {
     bind_files(lua);
     bind_processes(lua);
     bind_search(lua);
+    bind_sources(lua);
     return 1;
 }
 

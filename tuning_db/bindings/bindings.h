@@ -12,6 +12,7 @@ void bind_encoding(lua_State *lua);
 void bind_files(lua_State *lua);
 void bind_processes(lua_State *lua);
 void bind_search(lua_State *lua);
+void bind_sources(lua_State *lua);
 
 /* Push the modules that native_pack.lua and native_text.lua document. */
 int open_native_pack(lua_State *lua);

@@ -182,6 +182,12 @@ static int forget_lines(lua_State *lua) {
     return 0;
 }
 
+static int take_doubt(lua_State *lua) {
+    const struct failure doubt = observer_take_doubt();
+    lua_pushstring(lua, *doubt.text ? doubt.text : NULL);
+    return 1;
+}
+
 void bind_trials(lua_State *lua) {
     static const luaL_Reg trial_methods[] = {{"close", close_trial},
                                              {"run", run_trial},
@@ -191,6 +197,6 @@ void bind_trials(lua_State *lua) {
     bind_class(lua, TRIAL, trial_methods);
     bind_class(lua, RIVAL, (const luaL_Reg[]){{"close", close_rival}, {0}});
     luaL_setfuncs(
-        lua, (const luaL_Reg[]){{"unreached_lines", unreached_lines}, {"forget_lines", forget_lines}, {0}},
+        lua, (const luaL_Reg[]){{"unreached_lines", unreached_lines}, {"forget_lines", forget_lines}, {"take_doubt", take_doubt}, {0}},
         0);
 }

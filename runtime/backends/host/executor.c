@@ -1,64 +1,9 @@
-#include "executor.h"
-
-#include "fiber.h"
+#include "executor_state.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    SHARED_CAPACITY = 256 << 10,
-    SHARED_GUARD = 256,
-    SHARED_POISON = 0xff, /* NaN, or -1 */
-    GUARD_POISON = 0xfe, /* not NaN, which arithmetic would hand back unchanged; huge, so that a read shows */
-};
-
 enum { CACHE_LINE_BYTES = 64, PREFETCHED_BYTES = 256 };
-
-enum stop { STOP_WAVE_BARRIER, STOP_BLOCK_BARRIER, STOP_END };
-
-struct lane {
-    struct fiber fiber;
-    enum stop stop;
-    int site;
-    unsigned turn;       /* which of the two exchange slots comes next */
-    uint64_t offered[2]; /* two, so that a lane may run ahead to the next exchange */
-};
-
-struct shared_array {
-    int site;
-    size_t offset, bytes;
-};
-
-struct executor {
-    struct host_block block; /* first: the kernel's callbacks get its address */
-    struct schedule schedule;
-    uint64_t random;
-    struct chosen_blocks chosen;
-    int64_t running[MOST_CHOSEN_BLOCKS]; /* the distinct blocks that those come to */
-    uint32_t running_blocks;
-    struct executor_clock clock;
-
-    host_kernel *kernel;
-    const union argument *arguments;
-    const struct pack_variant *variant;
-    uint32_t threads;
-    struct failure *failure;
-    enum kernel_fault fault;
-
-    struct fiber scheduler;
-    struct lane lanes[MOST_THREADS];
-    uint32_t fibers;
-    uint32_t queue[MOST_THREADS], queued; /* the lanes still to run in this turn of the wave, last first */
-    uint64_t voting, voted;               /* the ballots of this turn and of the one before */
-
-    struct shared_array arrays[MOST_SHARED_ARRAYS];
-    size_t array_count, shared_used;
-    _Alignas(16) unsigned char shared[SHARED_CAPACITY + (MOST_SHARED_ARRAYS + 1) * (SHARED_GUARD + 16)];
-};
-
-static int line_of(int site) {
-    return site & 0xffff;
-}
 
 static uint32_t random_below(struct executor *executor, uint32_t bound) {
     executor->random = executor->random * 6364136223846793005U + 1442695040888963407U;
@@ -103,6 +48,32 @@ static void stop_at(struct executor *executor, enum stop stop, int site) {
 
 static void barrier(struct host_block *block, int site) {
     stop_at((struct executor *)block, STOP_BLOCK_BARRIER, site);
+}
+
+static int counting_barrier(struct host_block *block, int vote, const char *file, int site) {
+    struct executor *executor = (struct executor *)block;
+    struct lane *lane = &executor->lanes[block->thread];
+    lane->file = file;
+    lane->is_returning = false;
+    executor->barrier_votes += vote != 0;
+    stop_at(executor, STOP_BLOCK_BARRIER, site);
+    return (int)executor->counted_votes;
+}
+
+static uint64_t meet(struct host_block *block, enum meeting_kind kind, uint64_t mask, uint64_t value, int source,
+                     const char *file, int site) {
+    struct executor *executor = (struct executor *)block;
+    struct lane *lane = &executor->lanes[block->thread];
+    lane->file = file;
+    lane->is_returning = false;
+    lane->meeting = (struct meeting){.kind = kind, .source = source, .mask = mask, .value = value};
+    executor->waiting_to_meet++;
+    stop_at(executor, STOP_MEETING, site);
+    return lane->meeting.result;
+}
+
+static void announce_return(struct host_block *block) {
+    ((struct executor *)block)->lanes[block->thread].is_returning = true;
 }
 
 static uint64_t wave_exchange(struct host_block *block, uint64_t value, int source, int site) {
@@ -153,28 +124,74 @@ static void *shared(struct host_block *block, size_t bytes, int site) {
 /* A lane's fiber serves every block of a launch in turn. */
 static void lane_body(void *argument) {
     struct executor *executor = argument;
+    struct lane *lane = &executor->lanes[executor->block.thread];
     for (;;) {
+        lane->is_returning = false;
         executor->kernel(&executor->block, executor->arguments);
-        stop_at(executor, STOP_END, 0);
+        executor->returned += lane->is_returning;
+        stop_at(executor, lane->is_returning ? STOP_RETURNED : STOP_END, 0);
     }
+}
+
+struct failure lane_place(const struct lane *lane) {
+    struct failure place;
+    failure_describe(&place, "%s%s%d", lane->file ? lane->file : "line", lane->file ? ":" : " ",
+                     line_of(lane->site));
+    return place;
 }
 
 static bool stopped_together(struct executor *executor, uint32_t one, uint32_t other) {
     const struct lane *a = &executor->lanes[one], *b = &executor->lanes[other];
-    if (a->stop == b->stop && a->site == b->site)
+    if (b->stop == STOP_RETURNED || (a->stop == b->stop && a->site == b->site))
         return true;
     if (a->stop == STOP_END)
         return stopped_together(executor, other, one);
     executor->fault = FAULT_DIVERGENT_BARRIER;
     if (b->stop == STOP_END)
-        failure_describe(executor->failure,
-                         "thread %u waits at the barrier on line %d, but thread %u has ended", one,
-                         line_of(a->site), other);
+        failure_describe(executor->failure, "thread %u waits at the barrier on %s, but thread %u has ended", one,
+                         lane_place(a).text, other);
     else
-        failure_describe(executor->failure,
-                         "thread %u waits at the barrier on line %d, but thread %u on line %d", one,
-                         line_of(a->site), other, line_of(b->site));
+        failure_describe(executor->failure, "thread %u waits at the barrier on %s, but thread %u on %s", one,
+                         lane_place(a).text, other, lane_place(b).text);
     return false;
+}
+
+/* Where the threads that have not returned have stopped, unless they disagree. */
+static bool find_common_stop(struct executor *executor, uint32_t first, uint32_t end, uint32_t step,
+                             enum stop *stop) {
+    while (first + 1 < end && executor->lanes[first].stop == STOP_RETURNED)
+        first++;
+    *stop = executor->lanes[first].stop;
+    for (uint32_t other = first + step; other < end; other += step)
+        if (!stopped_together(executor, first, other))
+            return false;
+    return true;
+}
+
+static void queue_only(struct executor *executor, uint32_t first, uint64_t lanes) {
+    const uint32_t listed = executor->queued;
+    executor->queued = 0;
+    for (uint32_t i = 0; i < listed; i++)
+        if (lanes >> (executor->queue[i] - first) & 1)
+            executor->queue[executor->queued++] = executor->queue[i];
+}
+
+static uint64_t lanes_not_returned(const struct executor *executor, uint32_t first, uint32_t count) {
+    uint64_t lanes = 0;
+    for (uint32_t lane = 0; lane < count; lane++)
+        lanes |= (uint64_t)(executor->lanes[first + lane].stop != STOP_RETURNED) << lane;
+    return lanes;
+}
+
+static void queue_wave(struct executor *executor, uint32_t first, uint32_t count) {
+    arrange(executor, executor->schedule.lanes, first, count, executor->queue);
+    executor->queued = count;
+}
+
+static bool run_queue(struct executor *executor) {
+    if (executor->queued > 0)
+        run_next(executor, &executor->scheduler);
+    return executor->fault == FAULT_NONE;
 }
 
 /* Runs a wave to its next block barrier, or to its end. */
@@ -182,19 +199,21 @@ static bool run_wave(struct executor *executor, uint32_t first) {
     const uint32_t left = executor->threads - first;
     const uint32_t count = left < executor->variant->wave ? left : executor->variant->wave;
     executor->clock.wave = executor->clock.now + 1;
-    do {
-        arrange(executor, executor->schedule.lanes, first, count, executor->queue);
-        executor->queued = count;
+    for (enum stop stop = STOP_WAVE_BARRIER; stop == STOP_WAVE_BARRIER;) {
+        queue_wave(executor, first, count);
+        /* In a block's first phase, a lane that has returned did so in the block before. */
+        if (executor->returned > 0 && executor->clock.phase != executor->clock.block)
+            queue_only(executor, first, lanes_not_returned(executor, first, count));
         executor->voted = executor->voting;
         executor->voting = 0;
         executor->clock.turn = executor->clock.now + 1;
-        run_next(executor, &executor->scheduler);
-        if (executor->fault != FAULT_NONE)
+        while (run_queue(executor) && executor->waiting_to_meet > 0) {
+            queue_wave(executor, first, count);
+            queue_only(executor, first, meetings_hold(executor, first, count));
+        }
+        if (executor->fault != FAULT_NONE || !find_common_stop(executor, first, first + count, 1, &stop))
             return false;
-        for (uint32_t lane = 1; lane < count; lane++)
-            if (!stopped_together(executor, first, first + lane))
-                return false;
-    } while (executor->lanes[first].stop == STOP_WAVE_BARRIER);
+    }
     return true;
 }
 
@@ -216,22 +235,30 @@ static bool guards_are_intact(struct executor *executor) {
     return true;
 }
 
+static void enter_block(struct executor *executor, int64_t number) {
+    struct host_block *block = &executor->block;
+    block->block = number;
+    for (int axis = 0; axis < 3; number /= block->grid[axis++])
+        block->position[axis] = (uint32_t)(number % block->grid[axis]);
+    executor->array_count = executor->shared_used = executor->returned = 0;
+    executor->clock.block = executor->clock.now + 1;
+}
+
 static bool run_block(struct executor *executor, int64_t block) {
     const uint32_t wave = executor->variant->wave, waves = (executor->threads + wave - 1) / wave;
     uint32_t order[MOST_THREADS];
-    executor->block.block = block;
-    executor->array_count = executor->shared_used = 0;
-    executor->clock.block = executor->clock.now + 1;
-    do {
+    enter_block(executor, block);
+    for (enum stop stop = STOP_BLOCK_BARRIER; stop == STOP_BLOCK_BARRIER;) {
         executor->clock.phase = executor->clock.now + 1;
+        executor->counted_votes = executor->barrier_votes;
+        executor->barrier_votes = 0;
         arrange(executor, executor->schedule.waves, 0, waves, order);
         for (uint32_t left = waves; left > 0; left--)
             if (!run_wave(executor, order[left - 1] * wave))
                 return false;
-        for (uint32_t other = 1; other < waves; other++)
-            if (!stopped_together(executor, 0, other * wave))
-                return false;
-    } while (executor->lanes[0].stop != STOP_END);
+        if (!find_common_stop(executor, 0, executor->threads, executor->returned > 0 ? 1 : wave, &stop))
+            return false;
+    }
     return guards_are_intact(executor);
 }
 
@@ -247,18 +274,25 @@ static hone_status reset_lanes(struct executor *executor) {
     for (uint32_t i = 0; i < executor->threads; i++) {
         fiber_reset(&executor->lanes[i].fiber, lane_body, executor);
         executor->lanes[i].turn = 0;
+        executor->lanes[i].file = NULL;
     }
+    /* The clock may have been set back since. */
+    if (executor->lane_order.is_used)
+        memset(&executor->lane_order, 0, sizeof executor->lane_order);
+    executor->waiting_to_meet = 0;
+    executor->doubt.text[0] = '\0';
     return HONE_SUCCESS;
 }
 
 static hone_status run_chosen_blocks(struct executor *executor, const struct geometry *geometry) {
-    const int64_t blocks = geometry->grid[0];
+    const int64_t blocks = executor->block.blocks;
+    const int64_t wanted = blocks > geometry->grid[0] ? blocks : geometry->wanted_blocks;
     int64_t *distinct = executor->running;
     uint32_t order[MOST_CHOSEN_BLOCKS], count = 0;
     for (size_t i = 0; i < executor->chosen.count; i++) {
         uint32_t same = 0;
         const int64_t task = executor->chosen.tasks[i];
-        distinct[count] = ((task < 0 ? geometry->wanted_blocks + task : task) % blocks + blocks) % blocks;
+        distinct[count] = ((task < 0 ? wanted + task : task) % blocks + blocks) % blocks;
         while (distinct[same] != distinct[count])
             same++;
         count += same == count;
@@ -274,16 +308,20 @@ static hone_status run_chosen_blocks(struct executor *executor, const struct geo
 hone_status executor_run(struct executor *executor, host_kernel *kernel, const struct pack_variant *variant,
                          const struct geometry *geometry, const union argument *arguments,
                          struct failure *failure) {
-    const uint32_t blocks = geometry->grid[0];
+    uint64_t blocks = 1;
+    executor->threads = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        blocks *= executor->block.grid[axis] = geometry->grid[axis];
+        executor->threads *= executor->block.size[axis] = geometry->block[axis];
+    }
     executor->kernel = kernel;
     executor->variant = variant;
-    executor->threads = geometry->block[0];
     executor->arguments = arguments;
     executor->failure = failure;
     executor->fault = FAULT_NONE;
     executor->random = executor->schedule.seed;
-    executor->block.blocks = blocks;
-    executor->running_blocks = blocks;
+    executor->block.blocks = (int64_t)blocks;
+    executor->running_blocks = (uint32_t)blocks;
     executor->clock.launch = executor->clock.now + 1;
     TRY(reset_lanes(executor));
     if (executor->chosen.count > 0)
@@ -295,10 +333,10 @@ hone_status executor_run(struct executor *executor, host_kernel *kernel, const s
     if (executor->schedule.blocks == ORDER_REVERSE)
         block = step = blocks - 1;
     if (executor->schedule.blocks == ORDER_SEEDED) {
-        block = random_below(executor, blocks);
+        block = random_below(executor, (uint32_t)blocks);
         step = largest_32_bit_prime;
     }
-    for (uint32_t done = 0; done < blocks; done++, block = (block + step) % blocks)
+    for (uint64_t done = 0; done < blocks; done++, block = (block + step) % blocks)
         if (!run_block(executor, (int64_t)block))
             return HONE_DEVICE_ERROR;
     return HONE_SUCCESS;
@@ -308,7 +346,7 @@ struct executor *executor_create(void) {
     struct executor *executor = calloc(1, sizeof *executor);
     if (executor)
         executor->block = (struct host_block){
-            .barrier = barrier, .wave_exchange = wave_exchange, .shared = shared, .wave_ballot = wave_ballot};
+            .barrier = barrier, .wave_exchange = wave_exchange, .shared = shared, .wave_ballot = wave_ballot, .counting_barrier = counting_barrier, .meet = meet, .announce_return = announce_return};
     return executor;
 }
 

@@ -7,15 +7,31 @@
 
 #include "backends/backend.h"
 
-/* What a kernel sees of the executor. The host prelude declares the same layout. A `site` tells one barrier
- * or shared array from another, and has its line in the low 16 bits. */
+/* Some lanes of a wave meet to shuffle, to vote, or to order their accesses. */
+enum meeting_kind { MEETING_SHUFFLE, MEETING_VOTE, MEETING_SYNC };
+
+/* The mask of an operation that takes whichever lanes reach it together. */
+#define CONVERGED_LANES UINT64_C(0)
+
+/* What a kernel sees of the executor. prelude/source/host.h declares the same layout, and prelude/host.h the part
+ * of it that templates use. A `site` tells one barrier or shared array from another, and has its line in the low
+ * 16 bits. */
 struct host_block {
-    int64_t block, blocks;
+    int64_t block, blocks; /* counted over all three axes */
     int thread;
     void (*barrier)(struct host_block *block, int site);
     uint64_t (*wave_exchange)(struct host_block *block, uint64_t value, int lane, int site);
     void *(*shared)(struct host_block *block, size_t bytes, int site);
     uint64_t (*wave_ballot)(struct host_block *block, int vote, int site);
+
+    uint32_t size[3], grid[3], position[3];
+    /* Gives the number of threads that voted. */
+    int (*counting_barrier)(struct host_block *block, int vote, const char *file, int site);
+    /* Gives the value of `lane`, or a bit for each lane whose value is not 0. */
+    uint64_t (*meet)(struct host_block *block, enum meeting_kind kind, uint64_t mask, uint64_t value, int lane,
+                     const char *file, int site);
+    /* Comes before a `return`. If the thread then ends, the block's barriers no longer wait for it. */
+    void (*announce_return)(struct host_block *block);
 };
 
 typedef void host_kernel(struct host_block *block, const union argument *arguments);
@@ -38,9 +54,9 @@ struct chosen_blocks {
 
 /* Time advances whenever a thread is resumed. The other fields are the times at which the launch began; the
  * block; its phase between two barriers; the wave's part of that; the wave's turn between two of its
- * operations; and the thread's part of that. */
+ * operations; and the thread's part of that. `meeting` is when some of the wave's lanes last met. */
 struct executor_clock {
-    uint32_t now, launch, block, phase, wave, turn, thread;
+    uint32_t now, launch, block, phase, wave, turn, thread, meeting;
 };
 
 /* Mistakes of a kernel that a GPU would not report. */
@@ -61,6 +77,12 @@ struct executor_clock *executor_clock(struct executor *executor);
 /* How many of a counter's arrivals come from the blocks that are run. There is one for each block, or, if
  * they outnumber the blocks, one for each item. */
 uint32_t executor_running_arrivals(const struct executor *executor, uint32_t arrivals);
+
+/* Whether meetings, or the running thread's own order, put an access by `thread` at `time` before the present. */
+bool executor_lanes_order(const struct executor *executor, uint32_t thread, uint32_t time, bool is_read);
+
+/* Not NULL if the last run had to guess which lanes reach an operation together. */
+const char *executor_doubt(const struct executor *executor);
 
 /* Ends the launch from within a kernel, as FAULT_STOPPED. It does not return. */
 void executor_stop(struct executor *executor);

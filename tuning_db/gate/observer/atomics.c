@@ -20,7 +20,7 @@ static void observe_atomic(const volatile void *word, size_t bytes, unsigned kin
     const bool releases = kind != ATOMIC_LOAD && order >= __ATOMIC_RELEASE;
     if (!observer.is_watching)
         return;
-    observer.has_atomics = true;
+    observer.has_finer_order = true;
     if (acquires && !ordering_acquire(&observer.ordering, observer.clock, address))
         stop_for_memory();
     observe(address, bytes, kind, code);

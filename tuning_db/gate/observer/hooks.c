@@ -26,7 +26,7 @@ INLINED bool note_cell(struct cell *cell, uint32_t first, bool writes, const voi
         return true;
     if (read < first || precedes(clock, read))
         cell->read = access_from(code, ACCESS_READ);
-    else if (observer.has_atomics)
+    else if (observer.has_finer_order)
         return false;
     return true;
 }
@@ -128,7 +128,7 @@ void *__tsan_memset(void *to, int value, size_t bytes) __attribute__((alias("hon
 
 INLINED void move_pack(void *to, const void *from, const void *in_memory, const void *code) {
     if ((uintptr_t)in_memory % PACK_BYTES != 0)
-        stop_at_misaligned_pack((uintptr_t)in_memory, access_from(code, ACCESS_READ));
+        stop_at_misaligned((uintptr_t)in_memory, "a pack", PACK_BYTES, access_from(code, ACCESS_READ));
     note(from, PACK_BYTES, ACCESS_READ | ACCESS_WITHOUT_PADDING, code);
     note(to, PACK_BYTES, ACCESS_WRITE, code);
     memcpy(to, from, PACK_BYTES);

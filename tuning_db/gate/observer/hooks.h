@@ -21,6 +21,20 @@ void hone_observed_store_pack(void *to, const void *from);
 void *hone_observed_memmove(void *to, const void *from, size_t bytes);
 void *hone_observed_memset(void *to, int value, size_t bytes);
 
+/* For a source; templates/prelude/source/host.h declares these. */
+struct observed_index {
+    unsigned x, y, z;
+};
+
+struct observed_index hone_observed_thread_index(void);
+struct observed_index hone_observed_block_index(void);
+struct observed_index hone_observed_block_size(void);
+struct observed_index hone_observed_grid_size(void);
+int hone_observed_counting_barrier(int vote, const char *file, int site);
+uint64_t hone_observed_meet(int kind, uint64_t mask, uint64_t value, int lane, const char *file, int site);
+void hone_observed_return(void);
+void hone_observed_failed_assertion(const char *condition);
+
 #define CALLER __builtin_return_address(0)
 
 #endif

@@ -18,14 +18,19 @@ static bool find_unit(Dwarf *dwarf, Dwarf_Die *unit) {
     return dwarf && dwarf_get_units(dwarf, NULL, &next, NULL, NULL, unit, NULL) == 0;
 }
 
-/* As the template is called in its family. */
+static bool is_under(const char *path, const char *directory) {
+    return strncmp(path, directory, strlen(directory)) == 0;
+}
+
+/* As the template is called in its family. The system's headers count as the prelude. */
 static struct line line_in(Dwarf_Die *unit, const char *path, int number) {
     Dwarf_Attribute attribute;
     const char *directory = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
     const size_t length = directory ? strlen(directory) : 0;
     if (path && length > 0 && strncmp(path, directory, length) == 0 && path[length] == '/')
         path += length + 1;
-    const bool is_hones = !path || number == 0 || strncmp(path, "prelude/", strlen("prelude/")) == 0;
+    const bool is_hones = !path || number == 0 || is_under(path, "prelude/") || is_under(path, "/usr/include/") ||
+                          is_under(path, "/usr/lib/");
     return (struct line){is_hones ? NULL : path, number, false};
 }
 

@@ -57,12 +57,15 @@ static void enter_thread(struct host_block *block, const union argument *argumen
     memcpy(&twin, &observer.kernel->function, sizeof twin);
     observer.block = block;
     observer_resume((uintptr_t)__builtin_frame_address(0));
-    if (observer.clock->thread == observer.clock->block)
+    if (observer.clock->thread == observer.clock->block) {
         note_block(block->block);
+        shared_variables_poison();
+    }
     if (!observer.has_poisoned_stack[block->thread])
         poison_stack();
     observer.has_poisoned_stack[block->thread] = true;
     twin(block, arguments);
+    observe_pause();
 }
 
 /* A kernel's static variables are global memory on a GPU too. */
@@ -98,11 +101,16 @@ static hone_status launch(struct device *device, const struct kernel *kernel, co
     observer.is_in_callee = geometry->is_of_callee;
     observer.covered = geometry->is_of_callee ? observer.covered : kernel;
     observer.block_count = observer.ordering.releases.count = observer.ordering.acquires.count = 0;
-    observer.has_atomics = observer.has_fences = false;
-    const hone_status status = !add_image(kernel)
-                                   ? lack_of_memory(device)
-                                   : executor_run(observer.executor, enter_thread, kernel->variant, &widened,
-                                                  arguments, &device->failure);
+    observer.has_finer_order = observer.has_fences = false;
+    observer.rewrite.address = NULL;
+    hone_status status = add_image(kernel) ? shared_variables_begin(device, geometry) : lack_of_memory(device);
+    if (status == HONE_SUCCESS && !observer.finding.rejection) {
+        status = executor_run(observer.executor, enter_thread, kernel->variant, &widened, arguments,
+                              &device->failure);
+        if (executor_doubt(observer.executor))
+            failure_describe(&observer.doubt, "%s", executor_doubt(observer.executor));
+    }
+    shared_variables_end();
     coverage_end();
     return status;
 }
@@ -177,4 +185,10 @@ hone_status observer_end(struct device *device, hone_status status, struct findi
 void observer_give_up(void) {
     observer.observation->gave_up = true;
     executor_stop(observer.executor);
+}
+
+struct failure observer_take_doubt(void) {
+    const struct failure doubt = observer.doubt;
+    observer.doubt.text[0] = '\0';
+    return doubt;
 }

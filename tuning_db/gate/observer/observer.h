@@ -35,6 +35,9 @@ hone_status observer_begin(struct device *device, struct observation *observatio
 /* Rejects what the observer stopped, and returns the call's status unless that is why it failed. */
 hone_status observer_end(struct device *device, hone_status status, struct finding *finding);
 
+/* What the executor has had to guess in a run since this was last asked; an empty text for nothing. */
+struct failure observer_take_doubt(void);
+
 /* Of all runs since the last observer_forget_coverage, which must be of one kernel: calls `visit` for each
  * line of its templates that has code, none of which ran. False if there is no memory, or no table of lines.
  */

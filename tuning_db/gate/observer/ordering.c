@@ -25,11 +25,16 @@ bool ordering_acquire(struct ordering *ordering, struct executor_clock *clock, c
     return log_handover(&ordering->acquires, clock, address);
 }
 
+/* A release speaks for the lanes that its thread has met, and an acquire to those that it goes on to meet. */
+static bool precedes_handover(const struct executor_clock *clock, uint32_t time) {
+    return precedes(clock, time) || (time >= clock->wave && time < clock->meeting);
+}
+
 /* The first release from `from` on that `time` precedes, or NULL. Only its own block's can be one. */
 static const struct handover *next_release(const struct handovers *releases, const struct handover *from,
                                            uint32_t time) {
     for (; from < releases->list + releases->count && from->clock.block <= time; from++)
-        if (precedes(&from->clock, time))
+        if (precedes_handover(&from->clock, time))
             return from;
     return NULL;
 }
@@ -53,7 +58,7 @@ bool ordering_is_released(const struct ordering *ordering, uint32_t time) {
 /* The latest acquires come first, since the thread's own is usually the one. */
 static bool leads_to(const struct ordering *ordering, const struct executor_clock *clock, uint32_t time,
                      int links, long *steps) {
-    if (precedes(clock, time))
+    if (links > 0 ? precedes_handover(clock, time) : precedes(clock, time))
         return true;
     const struct handovers *releases = &ordering->releases, *acquires = &ordering->acquires;
     for (const struct handover *release = links < LONGEST_CHAIN ? first_release(releases, time) : NULL;

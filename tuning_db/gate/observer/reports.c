@@ -10,7 +10,7 @@ static struct failure thread_of(struct access access) {
     while (count > 1 && observer.block_starts[count - 1].time > access.time)
         count--;
     struct failure thread;
-    failure_describe(&thread, "thread %u of block %" PRId64, (access.origin & ~ORIGIN_ATOMIC) >> SITE_BITS,
+    failure_describe(&thread, "thread %u of block %" PRId64, thread_in(access),
                      observer.block_starts[count - 1].block);
     return thread;
 }
@@ -77,9 +77,14 @@ void stop_at_race(uintptr_t address, struct access first, bool first_writes, str
     executor_stop(observer.executor);
 }
 
-void stop_at_misaligned_pack(uintptr_t address, struct access access) {
-    REJECT(&observer.finding, "crash",
-           "%s moves a pack that is not aligned to 16 bytes, which faults on a GPU: %s, on %s",
-           thread_of(access).text, place_of(address).text, line_of(access).text);
+void stop_at_misaligned(uintptr_t address, const char *what, size_t alignment, struct access access) {
+    REJECT(&observer.finding, "crash", "%s moves %s that is not aligned to %zu bytes, which faults on a GPU: %s, on %s",
+           thread_of(access).text, what, alignment, place_of(address).text, line_of(access).text);
+    executor_stop(observer.executor);
+}
+
+void stop_at_assertion(const char *condition, struct access access) {
+    REJECT(&observer.finding, "crash", "%s fails the assertion `%s`, on %s", thread_of(access).text, condition,
+           line_of(access).text);
     executor_stop(observer.executor);
 }

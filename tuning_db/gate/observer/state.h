@@ -23,6 +23,17 @@ struct block_start {
     int64_t block;
 };
 
+enum { WIDEST_REWRITE = 16 };
+
+/* A source may let several threads write the same value to one place. A hook comes before its store, so the bytes
+ * are compared later. */
+struct rewrite {
+    const void *address; /* NULL for none */
+    size_t bytes;
+    unsigned char before[WIDEST_REWRITE];
+    struct access first, second;
+};
+
 struct observer {
     /* Of the thread that is running. */
     uintptr_t stack_top;
@@ -37,7 +48,11 @@ struct observer {
     struct executor_clock *clock;
     struct shadow shadow;
     struct ordering ordering;
-    bool is_watching, has_atomics, has_fences;
+    bool is_watching, has_fences;
+    bool has_finer_order; /* by atomic operations or meetings, so the clock alone cannot tell which read to keep */
+    bool is_source;       /* the kernel was written for a vendor's compiler */
+    struct rewrite rewrite;
+    struct failure doubt;
     uint64_t steps_left;
     size_t launches;
     bool has_poisoned_stack[MOST_THREADS];
@@ -54,6 +69,9 @@ extern __attribute__((visibility("hidden"))) struct observer observer;
 /* Checks an access of any size and kind, from a place in the twin's code, and notes it. */
 void observe(const void *address, size_t bytes, unsigned kind, const void *code);
 
+/* Before the running thread stops. */
+void observe_pause(void);
+
 /* Marks what the host writes between launches. */
 bool observe_host_write(const void *address, size_t bytes);
 
@@ -67,6 +85,11 @@ struct region *observer_add_region(struct region region);
 void *observer_shared_array(size_t bytes, int site, const char *name);
 void observer_forget_shared_arrays(void);
 
+/* Around a launch and at the start of each block, for the shared variables of a source. */
+hone_status shared_variables_begin(struct device *device, const struct geometry *geometry);
+void shared_variables_poison(void);
+void shared_variables_end(void);
+
 /* These end the launch, and do not return. */
 void observer_give_up(void);
 void stop_for_memory(void);
@@ -75,12 +98,17 @@ void stop_at_index(intptr_t index, struct access access);
 void stop_at_unwritten(uintptr_t address, struct access access);
 void stop_at_race(uintptr_t address, struct access first, bool first_writes, struct access second,
                   bool second_writes);
-void stop_at_misaligned_pack(uintptr_t address, struct access access);
+void stop_at_misaligned(uintptr_t address, const char *what, size_t alignment, struct access access);
+void stop_at_assertion(const char *condition, struct access access);
 
 static inline struct access access_from(const void *code, unsigned kind) {
     const uint32_t site = (uint32_t)((uintptr_t)code - observer.code) % MOST_CODE_BYTES / 2;
     return (struct access){observer.clock->now,
                            site | observer.thread_origin | (kind & ACCESS_ATOMIC ? ORIGIN_ATOMIC : 0)};
+}
+
+static inline uint32_t thread_in(struct access access) {
+    return (access.origin & ~ORIGIN_ATOMIC) >> SITE_BITS;
 }
 
 /* A fiber's stack is larger than this, so nothing else lies there. */

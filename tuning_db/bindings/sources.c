@@ -1,0 +1,25 @@
+/* Kernels' source text. */
+#include "bindings.h"
+
+#include "compile/translation.h"
+
+static void add_text(void *buffer, const char *text, size_t length) {
+    luaL_addlstring(buffer, text, length);
+}
+
+static int translate(lua_State *lua) {
+    const char *text = luaL_checkstring(lua, 1);
+    const size_t count = tokens_scan(text, NULL);
+    struct token *tokens = lua_newuserdatauv(lua, count * sizeof *tokens, 0);
+    tokens_scan(text, tokens);
+    translate_for_host(tokens, count);
+    luaL_Buffer buffer;
+    luaL_buffinit(lua, &buffer);
+    tokens_write(text, tokens, count, add_text, &buffer);
+    luaL_pushresult(&buffer);
+    return 1;
+}
+
+void bind_sources(lua_State *lua) {
+    luaL_setfuncs(lua, (const luaL_Reg[]){{"translate_for_host", translate}, {0}}, 0);
+}
