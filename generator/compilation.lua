@@ -2,6 +2,9 @@
 
 local compilation = {}
 
+-- Where a compiler finds hone's headers for HIP and CUDA, from the directory in which it runs.
+compilation.DIALECT = "prelude/dialect/"
+
 ---@type table<string, {source: string, object: string}>
 compilation.extensions = {
     hip = { source = ".hip", object = ".hsaco" },
@@ -24,22 +27,44 @@ local FLAGS = {
 
 -- A twin reports its accesses and basic blocks to the gate's own hooks, so it gets no sanitizer's library. -Og moves no
 -- load past the test that guards its use. The line table and the relocations lead from code back to the template.
-local TWIN_FLAGS = HOST_FLAGS
-    .. " -Og -g1 -Wl,--emit-relocs -fno-optimize-sibling-calls -fstack-protector-strong -U_FORTIFY_SOURCE"
+local TWIN_FLAGS = " -Og -g1 -Wl,--emit-relocs -fno-optimize-sibling-calls -fstack-protector-strong -U_FORTIFY_SOURCE"
     .. " -Werror=attributes -fsanitize=thread --param=tsan-instrument-func-entry-exit=0 -fsanitize-coverage=trace-pc"
     .. " -fsanitize=bounds -nodefaultlibs -lc -lgcc_s"
+
+-- A source on the host keeps only what its kernels reach, and needs no C++ library. A shared variable that is never
+-- written, or never read, must still be there to be watched.
+local HOST_SOURCE_FLAGS = "-x c++ -std=c++17 -w -fpermissive -Wno-narrowing -fPIC -shared -ffp-contract=off"
+    .. " -fno-math-errno -fno-strict-aliasing -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-extern-tls-init"
+    .. " -fwhole-program -fno-ipa-reference-addressable -ffunction-sections -fdata-sections -gdwarf-4 -g1 -Wl,--gc-sections"
+    .. (" -Wl,-Bsymbolic -T %shost.ld -isystem %sinclude"):format(compilation.DIALECT, compilation.DIALECT)
+    .. " -Wl,--no-as-needed -lm"
 
 -- For kernels that use the vendor's headers. hipcc knows which code object its own ROCm loads.
 local VENDOR_FLAGS = {
     hip = "-x hip --offload-arch=TARGET --cuda-device-only --no-gpu-bundle-output -c -std=c++17 -O3",
     cuda = FLAGS.cuda,
+    host = HOST_SOURCE_FLAGS .. " -O1 -Wl,-z,defs",
 }
+
+---@param target Target
+---@param for_vendor? boolean
+---@return string
+local function twin_flags(target, for_vendor)
+    if not for_vendor then
+        return HOST_FLAGS .. TWIN_FLAGS
+    end
+    -- AMD's GPUs move a vector from any address.
+    local alignment = target.original.backend == "hip" and "" or " -fsanitize=alignment"
+    return HOST_SOURCE_FLAGS .. TWIN_FLAGS:gsub(" %-Werror=attributes", "") .. alignment
+end
 
 ---@param target Target
 ---@param for_vendor? boolean
 ---@return string[]
 function compilation.flags(target, for_vendor)
-    local flags, text = {}, target.original and TWIN_FLAGS or (for_vendor and VENDOR_FLAGS or FLAGS)[target.backend]
+    local text = target.original and twin_flags(target, for_vendor)
+        or (for_vendor and VENDOR_FLAGS or FLAGS)[target.backend]
+    local flags = {}
     for flag in text:gmatch("%S+") do
         flags[#flags + 1] = flag:gsub("TARGET", { TARGET = target.name })
     end

@@ -2,6 +2,7 @@
 
 local algorithms = require("generator.families.algorithms")
 local arguments = require("generator.families.arguments")
+local hosted_source = require("generator.variants.hosted_source")
 local lists = require("generator.lists")
 local paths = require("generator.paths")
 local plans = require("generator.variants.plans")
@@ -88,7 +89,8 @@ end
 function Source:prelude(variant)
     local target, element = variant.target, variant.element
     if variant.algorithm.vendor then
-        return self:backend_prelude(variant) .. "\n"
+        local hosted = target.backend == "host" and hosted_source.prelude(variant) or ""
+        return ("%s%s\n%s"):format(hosted, self:backend_prelude(variant), variant.predefined or "")
     end
     return table.concat({
         ("typedef %s real;\n"):format(element.real),

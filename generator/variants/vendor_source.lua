@@ -1,6 +1,7 @@
 -- The text of a kernel that was written for the vendor's compiler: its macros, the user's file as it is, and then a
 -- check that it takes what its family declares.
 
+local hosted_source = require("generator.variants.hosted_source")
 local lists = require("generator.lists")
 local plans = require("generator.variants.plans")
 local signature_checks = require("generator.variants.signature")
@@ -13,5 +14,6 @@ return function(variant)
     for number, kernel in ipairs(plans.of(variant).kernels) do
         lists.extend(lines, signature_checks(variant, kernel, number))
     end
+    lists.extend(lines, variant.target.backend == "host" and hosted_source.entries(variant) or {})
     return table.concat(lines, "\n") .. "\n"
 end

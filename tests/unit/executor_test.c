@@ -22,7 +22,8 @@ static int destroy_executor(void **state) {
 static hone_status run(struct executor *executor, host_kernel *kernel, uint32_t wave, int64_t argument) {
     const struct pack_variant variant = {.threads = THREADS, .wave = wave, .shared_limit = SHARED_LIMIT};
     memset(&seen, 0, sizeof seen);
-    return executor_run(executor, kernel, &variant, &(struct geometry){.grid = {BLOCKS, 1, 1}, .block = {THREADS, 1, 1}},
+    return executor_run(executor, kernel, &variant,
+                        &(struct geometry){.grid = {BLOCKS, 1, 1}, .block = {THREADS, 1, 1}},
                         &(union argument){.scalar = argument}, &failure);
 }
 

@@ -196,7 +196,10 @@ void bind_trials(lua_State *lua) {
                                              {0}};
     bind_class(lua, TRIAL, trial_methods);
     bind_class(lua, RIVAL, (const luaL_Reg[]){{"close", close_rival}, {0}});
-    luaL_setfuncs(
-        lua, (const luaL_Reg[]){{"unreached_lines", unreached_lines}, {"forget_lines", forget_lines}, {"take_doubt", take_doubt}, {0}},
-        0);
+    luaL_setfuncs(lua,
+                  (const luaL_Reg[]){{"unreached_lines", unreached_lines},
+                                     {"forget_lines", forget_lines},
+                                     {"take_doubt", take_doubt},
+                                     {0}},
+                  0);
 }

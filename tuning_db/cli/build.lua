@@ -2,6 +2,7 @@ local Builder = require("tuning_db.compile.builder")
 local Progress = require("tuning_db.support.progress")
 local choices = require("tuning_db.cli.common.choices")
 local cli_options = require("tuning_db.cli.common.options")
+local dialect = require("tuning_db.compile.dialect")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
@@ -25,7 +26,7 @@ local function compile_into(builder, variants, directory)
     tasks.each(variants, 8 * builder.jobs, function(variant)
         local step, object, message = step_for(builder, variant), builder:object(variant)
         if not select(2, builder:identify(variant)) then
-            files.write(directory .. "/" .. step.source, builder:text({ variant }))
+            files.write(directory .. "/" .. step.source, builder:unit({ variant }))
         end
         if object then
             files.write(directory .. "/" .. step.object, files.read(object))
@@ -55,6 +56,11 @@ local function build(options)
     local steps = lists.map(variants, function(variant)
         return step_for(builder, variant)
     end)
+    if lists.filter(lists.pluck(steps, "command"), dialect.is_offered_by)[1] then
+        dialect.install(directory, function(path, text)
+            files.write(directory .. "/" .. path, text)
+        end)
+    end
     files.write(directory .. "/build.ninja", ninja.write(steps))
     local failures = compile_into(builder, variants, directory)
     if #failures > 0 then

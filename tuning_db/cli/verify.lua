@@ -120,11 +120,6 @@ local function verify(options)
     if #variants == 0 then
         errors.usage("none of these variants serves %s", lists.assignments(options.shape))
     end
-    if (options.target or options.schedule) and lists.pluck(lists.pluck(variants, "algorithm"), "vendor")[1] then
-        errors.usage(
-            "a kernel with a `source` does not run on the host: give a --device, and no --target or --schedule"
-        )
-    end
     local host_gate <close> = HostGate.new(builder, options)
     local pool <close> = facts and not options.schedule and Pool.new(facts.name, 1, options) or nil
     local verifier, passed = { options = options, builder = builder, host_gate = host_gate, pool = pool }, 0

@@ -8,8 +8,10 @@ local cache = require("tuning_db.compile.cache")
 local compilation = require("generator.compilation")
 local compilers = require("tuning_db.compile.compilers")
 local declarations = require("tuning_db.compile.declarations")
+local dialect = require("tuning_db.compile.dialect")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
+local hosted_source = require("generator.variants.hosted_source")
 local judges = require("tuning_db.compile.judges")
 local lists = require("generator.lists")
 local native = require("native")
@@ -116,16 +118,21 @@ function Builder:compiler(target, vendor)
         self.compilers[key] = self.compilers[key] or compilers.find_hipcc(target)
         return self.compilers[key]
     end
-    local key = target.original and "twin" or target.name
-    self.compilers[key] = self.compilers[key] or compilers.find(target, self.options[target.backend .. "_compiler"])
+    local is_hosted_source = vendor ~= nil and target.backend == "host"
+    local key = is_hosted_source and table.concat(compilation.flags(target, true), " ")
+        or target.original and "twin"
+        or target.name
+    self.compilers[key] = self.compilers[key]
+        or compilers.find(target, self.options[target.backend .. "_compiler"], is_hosted_source)
     return self.compilers[key]
 end
 
 --- Whether one is here that knows the target.
 ---@param target Target
+---@param vendor? VendorKernel
 ---@return boolean
-function Builder:has_compiler(target)
-    return (pcall(self.compiler, self, target))
+function Builder:has_compiler(target, vendor)
+    return (pcall(self.compiler, self, target, vendor))
 end
 
 --- What of a variant's text is not hone's own: its family's, and a prelude that has been edited.
@@ -144,6 +151,12 @@ function Builder:has_edited_backend(variant)
     return self.source:backend_prelude(variant) ~= BUILT_IN:backend_prelude(variant)
 end
 
+---@param variant Variant
+---@return string
+function Builder:prelude(variant)
+    return self.source:prelude(variant)
+end
+
 --- The text of a unit that holds these variants, which share a family, a type and a target.
 ---@param variants Variant[]
 ---@return string
@@ -153,6 +166,16 @@ function Builder:text(variants)
         parts[#parts + 1] = self.source:kernels(variant)
     end
     return table.concat(parts)
+end
+
+--- What the compiler is given for them. If a source for the host cannot be preprocessed, compiling it will say why.
+---@param variants Variant[]
+---@return string
+function Builder:unit(variants)
+    local variant, text = variants[1], self:text(variants)
+    local is_hosted_source = variant.algorithm.vendor and variant.target.backend == "host"
+    local preprocessed = is_hosted_source and Preprocessor.start(self:command(variant), variant.target, text):finish()
+    return preprocessed and native.translate_for_host(preprocessed) or text
 end
 
 --- The compiler and its flags.
@@ -251,6 +274,7 @@ function Builder:identify(variant)
             family = { declarations.digest(variant.family), judges.digest(self, variant.family, variant.element) },
             vendor_flags = vendor and vendor.flags(variant.parameters, variant.target),
             included = digest ~= "" and digest or nil,
+            dialect = dialect.is_offered_by(compiler.command) and dialect.DIGEST or nil,
             compiler = compiler.version,
             flags = table.concat(compiler.command, " ", 2),
         })
@@ -337,6 +361,7 @@ Builder.__close = Builder.cancel
 ---@field plan Plan
 ---@field object string the path of its code object
 ---@field callees? DecisionTable[] of the families that it calls, and that those call
+---@field may_use_scratch? boolean its author cannot be asked to keep everything in registers
 ---@field is_twin? boolean it runs only under the observer
 ---@field has_passed_as_twin? boolean so it has no race
 
@@ -344,13 +369,15 @@ Builder.__close = Builder.cancel
 ---@param object string "" if it has not been built
 ---@return Plan
 local function plan_of(variant, object)
-    local plan, vendor = plans.of(variant), variant.algorithm.vendor
+    local plan, vendor, kernels = plans.of(variant), variant.algorithm.vendor, {}
+    for number, kernel in ipairs(plan.kernels) do
+        local symbol = not vendor and Source.symbol_of(variant, kernel)
+            or variant.target.backend == "host" and hosted_source.symbol(number)
+            or object ~= "" and symbol_in(object, assert(vendor).path, variant.algorithm.kernels[kernel.name])
+        kernels[number] = lists.merge(kernel, { symbol = symbol or "" })
+    end
     return lists.merge(plan, {
-        kernels = lists.map(plan.kernels, function(kernel)
-            local symbol = not vendor and Source.symbol_of(variant, kernel)
-                or object ~= "" and symbol_in(object, assert(vendor).path, variant.algorithm.kernels[kernel.name])
-            return lists.merge(kernel, { symbol = symbol or "" })
-        end),
+        kernels = kernels,
         callees = lists.map(plan.callees, function(callee)
             return lists.merge(
                 callee,
@@ -378,6 +405,7 @@ function Builder:describe(variant, object)
         is_baseline = variant.is_baseline,
         plan = plan_of(variant, object),
         object = object,
+        may_use_scratch = variant.algorithm.vendor and true,
         is_twin = variant.target.original and true,
     })
 end

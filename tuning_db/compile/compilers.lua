@@ -2,6 +2,7 @@
 
 local Process = require("tuning_db.support.process")
 local compilation = require("generator.compilation")
+local dialect = require("tuning_db.compile.dialect")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
@@ -59,15 +60,14 @@ local function try_empty_source(target, command)
     local scratch <close> = files.scratch()
     local source = "empty" .. compilation.extensions[target.backend].source
     scratch:write(source, "typedef int nothing;\n")
-    local words =
-        lists.extend(lists.extend({}, command), { scratch.path .. "/" .. source, "-o", scratch.path .. "/out" })
-    local succeeded, output = Process.run(words)
+    dialect.provide(scratch, command)
+    local succeeded, output = Process.run(Process.within(scratch.path, command, { source, "-o", "out" }))
     if not succeeded then
         errors.fail(
             "%s cannot compile for %s: install %s\n  %s",
             command[1],
             target.name,
-            target.needs,
+            lists.has(command, "c++") and "g++" or target.needs,
             output:match("[^\n]*")
         )
     end
@@ -75,9 +75,10 @@ end
 
 ---@param program string
 ---@param target Target
+---@param for_vendor? boolean
 ---@return string[]
-function compilers.command(program, target)
-    local command = lists.extend({ program }, compilation.flags(target))
+function compilers.command(program, target, for_vendor)
+    local command = lists.extend({ program }, compilation.flags(target, for_vendor))
     local added = lists.words(target.backend == "host" and os.getenv("HONE_HOST_FLAGS") or "")
     -- A twin is instrumented already.
     return lists.extend(
@@ -102,11 +103,12 @@ end
 --- The first that knows the target, so that an old one hides no newer.
 ---@param target Target
 ---@param named? string
+---@param for_vendor? boolean
 ---@return Compiler
-function compilers.find(target, named)
+function compilers.find(target, named, for_vendor)
     local first_cause
     for _, program in ipairs(programs_for(target, named)) do
-        local knows, compiler = pcall(tried, target, compilers.command(program, target))
+        local knows, compiler = pcall(tried, target, compilers.command(program, target, for_vendor))
         if knows then
             return compiler
         end

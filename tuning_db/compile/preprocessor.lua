@@ -2,6 +2,7 @@
 
 local Process = require("tuning_db.support.process")
 local compilation = require("generator.compilation")
+local dialect = require("tuning_db.compile.dialect")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local native = require("native")
@@ -32,7 +33,8 @@ function Preprocessor.start(command, target, text, options)
         scratch:write(name, header)
     end
     local words = compilation.preprocessing(command, target, options and options.lists_macros)
-    local process = Process.start(lists.extend(words, { scratch.path .. "/" .. source, "-o", scratch.path .. "/out" }))
+    dialect.provide(scratch, command)
+    local process = Process.start(Process.within(scratch.path, words, { source, "-o", "out" }))
     return setmetatable({ process = process, scratch = scratch }, Preprocessor)
 end
 
@@ -64,7 +66,7 @@ local function unescaped(quoted)
     return name
 end
 
---- From the markers with which a preprocessor enters each file. hone's own are gone with their directory.
+--- From the markers with which a preprocessor enters each file. hone's own have no absolute paths.
 ---@param output string
 ---@return string[] paths absolute, in the order in which they were read
 function Preprocessor.files_in(output)
@@ -73,7 +75,7 @@ function Preprocessor.files_in(output)
         names[#names + 1] = unescaped(quoted)
     end
     return lists.unique(lists.map(lists.unique(names), function(name)
-        local path = not name:find("^<") and native.real_path(name)
+        local path = name:find("^/") and native.real_path(name)
         return path and not Preprocessor.is_the_systems(path) and path or nil
     end))
 end

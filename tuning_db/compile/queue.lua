@@ -2,6 +2,7 @@
 
 local Process = require("tuning_db.support.process")
 local cache = require("tuning_db.compile.cache")
+local dialect = require("tuning_db.compile.dialect")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
@@ -68,7 +69,8 @@ function Queue:start_batch()
         if units[step.object] then
             lists.extend(self.waiting, orders)
         else
-            scratch:write(step.source, self.builder:text(lists.pluck(orders, "variant")))
+            dialect.provide(scratch, step.command)
+            scratch:write(step.source, self.builder:unit(lists.pluck(orders, "variant")))
             steps[#steps + 1], units[step.object] = step, orders
         end
     end

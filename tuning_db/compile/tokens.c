@@ -64,7 +64,8 @@ static struct token token_at(const char *at) {
     return token;
 }
 
-/* After a line marker's file come flags: 1 enters it, 2 returns to it, and 3 says that it is a system header. */
+/* After a line marker's file come flags: 1 enters it, 2 returns to it, and 3 says that it is a system header.
+ */
 static void follow_marker(struct nesting *nesting, const char *line) {
     const char *flags = line + strcspn(line, "\"\n");
     if (line[1] != ' ' || !isdigit((unsigned char)line[2]) || *flags != '"')
@@ -98,7 +99,8 @@ size_t tokens_scan(const char *text, struct token *tokens) {
     return count;
 }
 
-void tokens_write(const char *text, const struct token *tokens, size_t count, text_writer *write, void *context) {
+void tokens_write(const char *text, const struct token *tokens, size_t count, text_writer *write,
+                  void *context) {
     for (const struct token *token = tokens; token < tokens + count; token++) {
         write(context, text, (size_t)(token->text - text));
         if (token->before)

@@ -19,7 +19,8 @@ size_t tokens_scan(const char *text, struct token *tokens);
 typedef void text_writer(void *context, const char *text, size_t length);
 
 /* Writes the whole text with its changes. */
-void tokens_write(const char *text, const struct token *tokens, size_t count, text_writer *write, void *context);
+void tokens_write(const char *text, const struct token *tokens, size_t count, text_writer *write,
+                  void *context);
 
 bool token_is(const struct token *token, const char *text);
 

@@ -1,7 +1,8 @@
 #include "translation.h"
 
 /* Parentheses after these are no function's parameters. */
-#define SPECIFIERS "__attribute__ __attribute alignas decltype __decltype typeof __typeof__ __declspec explicit"
+#define SPECIFIERS                                                                                           \
+    "__attribute__ __attribute alignas decltype __decltype typeof __typeof__ __declspec explicit"
 
 #define ASSEMBLY "asm __asm __asm__"
 
@@ -69,7 +70,8 @@ static void erase(struct token *first, const struct token *last) {
         first->replacement = "";
 }
 
-/* In a function, the array becomes a reference to the launch's memory. Elsewhere it gets that memory's symbol. */
+/* In a function, the array becomes a reference to the launch's memory. Elsewhere it gets that memory's
+ * symbol. */
 static void bind_dynamic_memory(struct span span, struct token *marker, bool is_in_function) {
     struct token *start = marker;
     while (start > span.first && !token_is_among(start - 1, "; { }"))
@@ -161,7 +163,8 @@ struct declaration {
 };
 
 static struct token *past_operator(struct span scope, struct token *keyword) {
-    struct token *parameters = keyword + 2 < scope.end ? find((struct span){keyword + 2, scope.end}, "(") : NULL;
+    struct token *parameters =
+        keyword + 2 < scope.end ? find((struct span){keyword + 2, scope.end}, "(") : NULL;
     return parameters ? parameters - 1 : keyword;
 }
 

@@ -20,6 +20,7 @@ local MOST_WORKERS = 16
 ---@param obstacle? string
 ---@return Finding
 local function pending_gpu(finding, obstacle)
+    obstacle = obstacle or finding.notes and finding.notes.unmodelled
     return lists.merge(notes.add(finding, { unmodelled = obstacle }), { needs_gpu = obstacle })
 end
 

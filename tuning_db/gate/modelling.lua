@@ -4,6 +4,7 @@
 local Preprocessor = require("tuning_db.compile.preprocessor")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
+local notes = require("tuning_db.gate.notes")
 local space = require("generator.space")
 local targets = require("generator.targets")
 
@@ -41,17 +42,19 @@ local function is_portable(name)
         end)[1] ~= nil
 end
 
---- The names that a compiler might define: reserved ones, and any that a directive tests.
+--- The names that a compiler might define: any that a directive tests, and reserved ones. Those of a source are the
+--- dialect's business.
 ---@param code string
+---@param vendor? VendorKernel
 ---@return table<string, boolean> is_reserved by name
-local function foreign_names(code)
+local function foreign_names(code, vendor)
     local names = {}
     for condition in ("\n" .. code):gmatch("\n%s*#%s*e?l?if%a*([^\n]*)") do
         for name in condition:gmatch("%f[%w_][%a_][%w_]*") do
             names[name] = false
         end
     end
-    for name in code:gmatch("%f[%w_]_[%w_]+") do
+    for name in (vendor and "" or code):gmatch("%f[%w_]_[%w_]+") do
         names[name] = true
     end
     for name in pairs(names) do
@@ -62,22 +65,30 @@ local function foreign_names(code)
     return names
 end
 
----@type table<Compiler, table<string, {parameters: string, value: string}>>
+---@alias Macros table<string, {parameters: string, value: string}>
+
+---@type table<Compiler, table<string, Macros>>
 local macros_by_compiler = setmetatable({}, { __mode = "k" })
 
----@param compiler Compiler
----@param target Target
----@return table<string, {parameters: string, value: string}>
-local function macros_of(compiler, target)
-    if not macros_by_compiler[compiler] then
-        local listing, messages = Preprocessor.start(compiler.command, target, "", { lists_macros = true }):finish()
+--- Those that stand before a variant's own text. A template's prelude has none that it may test.
+---@param builder Builder
+---@param variant Variant
+---@return Macros
+local function macros_of(builder, variant)
+    local target, vendor = variant.target, variant.algorithm.vendor
+    local compiler, prelude = builder:compiler(target, vendor), vendor and builder:prelude(variant) or ""
+    local known = macros_by_compiler[compiler] or {}
+    macros_by_compiler[compiler] = known
+    if not known[prelude] then
+        local listing, messages = Preprocessor.start(compiler.command, target, prelude, { lists_macros = true })
+            :finish()
         local macros = {}
         for name, parameters, value in assert(listing, messages):gmatch("#define ([%w_]+)(%S*) ?([^\n]*)") do
             macros[name] = { parameters = parameters, value = value }
         end
-        macros_by_compiler[compiler] = macros
+        known[prelude] = macros
     end
-    return macros_by_compiler[compiler]
+    return known[prelude]
 end
 
 --- A variant's own code, with that of the files which its compiler reads for it.
@@ -87,7 +98,7 @@ end
 local function code_with_headers(builder, variant)
     local expanded, text = pcall(builder.authored_text, builder, variant)
     local texts = { expanded and text or "" }
-    if Preprocessor.may_read_files(texts[1]) and builder:has_compiler(variant.target) then
+    if Preprocessor.may_read_files(texts[1]) and builder:has_compiler(variant.target, variant.algorithm.vendor) then
         builder:await_identity(variant)
         lists.extend(texts, lists.map(select(3, builder:identify(variant)), files.read))
     end
@@ -98,16 +109,15 @@ end
 --- it fails to compile.
 ---@param builder Builder
 ---@param variant Variant
+---@param twin Variant
 ---@param names table<string, boolean>
 ---@return string?
-local function directives(builder, variant, names)
+local function directives(builder, variant, twin, names)
     -- A text that only tests its own macros can be checked where the target's compiler is missing.
-    if not lists.values(names)[1] and not builder:has_compiler(variant.target) then
+    if not lists.values(names)[1] and not builder:has_compiler(variant.target, variant.algorithm.vendor) then
         return nil
     end
-    local twin_target, lines = targets.twin_of(variant.target), {}
-    local theirs = macros_of(builder:compiler(variant.target), variant.target)
-    local ours = macros_of(builder:compiler(twin_target), twin_target)
+    local theirs, ours, lines = macros_of(builder, variant), macros_of(builder, twin), {}
     for _, name in ipairs(lists.keys(names)) do
         local macro = theirs[name]
         local is_constant = macro and macro.parameters == "" and not macro.value:find("__")
@@ -127,8 +137,10 @@ end
 function modelling.twin_of(builder, variant)
     local twin = space.retarget(variant, targets.twin_of(variant.target))
     local code = code_with_headers(builder, variant)
-    local names = foreign_names(code)
-    twin.predefined = next(names) and directives(builder, variant, names)
+    local names = foreign_names(code, variant.algorithm.vendor)
+    if next(names) and builder:has_compiler(twin.target, variant.algorithm.vendor) then
+        twin.predefined = directives(builder, variant, twin, names)
+    end
     return twin, code
 end
 
@@ -157,6 +169,22 @@ local function find_unmodelled(builder, twin)
     end
 end
 
+--- What a twin that does not compile has met, unless that is a mistake on the target too.
+---@param builder Builder
+---@param variant Variant
+---@param message string
+---@return string?
+local function find_refused(builder, variant, message)
+    -- templates/prelude/dialect/host.h has the compiler say this.
+    local place, named = message:match("([^\n]-:%d+):%d+: error: [^\n]*" .. notes.CANNOT_MODEL:format("([^\n]*)"))
+    if named then
+        return ("%s on %s"):format(named, place)
+    elseif builder:has_compiler(variant.target, variant.algorithm.vendor) and builder:object(variant) then
+        local first = message:match("[^\n]*error[^\n]*") or message:match("[^\n]*")
+        return "what its compiler refuses: " .. first:gsub("; ", ", ")
+    end
+end
+
 --- Why a pass of the twin would say too little about a GPU. As a task.
 ---@param builder Builder
 ---@param variant Variant
@@ -165,15 +193,17 @@ end
 ---@return string? obstacle
 ---@return boolean? can_run the twin may still show mistakes
 function modelling.obstacle(builder, variant, twin, code)
-    local cannot = "the host executor cannot model %s"
+    local cannot, vendor = notes.CANNOT_MODEL, variant.algorithm.vendor
     if variant.target.backend == "host" then
         return nil
+    elseif vendor and not builder:has_compiler(twin.target, vendor) then
+        return cannot:format("a source without g++"), false
     end
     local object, message = builder:object(twin)
-    if not object and builder:has_compiler(variant.target) and builder:object(variant) then
-        local first = assert(message):match("[^\n]*error[^\n]*") or assert(message):match("[^\n]*")
-        return cannot:format("what its compiler refuses: " .. first:gsub("; ", ", ")), false
-    elseif builder:has_edited_backend(variant) then
+    local refused = not object and find_refused(builder, variant, assert(message))
+    if refused then
+        return cannot:format(refused), false
+    elseif not vendor and builder:has_edited_backend(variant) then
         return cannot:format("a change to the prelude for " .. variant.target.backend), true
     end
     local is_suspect = false
@@ -183,7 +213,7 @@ function modelling.obstacle(builder, variant, twin, code)
         end
         is_suspect = is_suspect or is_unmodelled(name)
     end
-    local use = is_suspect and find_unmodelled(builder, twin)
+    local use = is_suspect and not vendor and find_unmodelled(builder, twin)
     return use and cannot:format(use) or nil, true
 end
 

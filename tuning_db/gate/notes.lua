@@ -14,6 +14,7 @@ local ORDER = { "unmodelled", "tolerance", "unreached", "skipped", "lacks_memory
 
 local notes = {}
 
+notes.CANNOT_MODEL = "the host executor cannot model %s"
 notes.LACKS_MEMORY = "skipped for lack of memory, and only run scaled down"
 notes.SCALED_DOWN = "only run scaled down"
 

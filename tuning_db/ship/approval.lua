@@ -13,10 +13,11 @@ local kernel_resources = require("tuning_db.compile.resources")
 ---@field gate table where it passed, and with what error
 
 ---@param resources Resources
+---@param kernel Kernel
 ---@param target Target
 ---@return Finding?
-local function overrun(resources, target)
-    if resources.scratch_bytes > 0 or resources.spilled_registers > 0 then
+local function overrun(resources, kernel, target)
+    if (resources.scratch_bytes > 0 or resources.spilled_registers > 0) and not kernel.may_use_scratch then
         local detail = "%d spilled registers, and %d bytes of scratch memory per thread"
         return { status = "spills", detail = detail:format(resources.spilled_registers, resources.scratch_bytes) }
     elseif resources.shared_bytes > target.shared_bytes then
@@ -36,10 +37,12 @@ end
 return function(builder, variant, gate, place)
     local kernel, rejection = builder:kernel(variant)
     local object = kernel and files.read(kernel.object)
-    -- A user's source may hold several kernels. Its GPU has already refused one that spills.
-    local is_readable = variant.target.backend == "hip" and not variant.algorithm.vendor
+    -- An object that hipcc has bundled shows no metadata.
+    local is_readable = object
+        and variant.target.backend == "hip"
+        and (not variant.algorithm.vendor or native.amd_metadata(object))
     local resources = kernel and is_readable and kernel_resources.on_amd(kernel, assert(object), variant.target) or nil
-    local flaw = rejection or resources and overrun(resources, variant.target)
+    local flaw = rejection or resources and overrun(resources, assert(kernel), variant.target)
     local finding = flaw or gate()
     if finding.status ~= "passed" then
         local objection = "%s for %s is rejected: %s: %s"

@@ -19,6 +19,16 @@ function Process.start(words, is_worker)
     return setmetatable({ pid = pid, socket = socket, output = "" }, Process)
 end
 
+--- The words that run a command in a directory.
+---@param directory string
+---@param command string[]
+---@param arguments string[] that follow it
+---@return string[]
+function Process.within(directory, command, arguments)
+    local words = table.move(command, 1, #command, 5, { "sh", "-c", 'cd "$0" && exec "$@"', directory })
+    return table.move(arguments, 1, #arguments, #words + 1, words)
+end
+
 --- Collects what has arrived, without waiting.
 ---@return boolean has_ended
 function Process:poll()

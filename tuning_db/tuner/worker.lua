@@ -6,6 +6,7 @@ local checks = require("tuning_db.gate.checks")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
 local native = require("native")
+local notes = require("tuning_db.gate.notes")
 local resources = require("tuning_db.compile.resources")
 local shipped = require("tuning_db.gate.shipped")
 local targets = require("generator.targets")
@@ -86,6 +87,8 @@ local function serve(device, max_bytes)
         local reply = rejection
             or request.library and examine_library(request)
             or ACTIONS[request.action](bench, request, send)
+        local doubt = native.take_doubt()
+        reply = doubt and notes.add(reply, { unmodelled = notes.CANNOT_MODEL:format(doubt) }) or reply
         reply.resources = needs
         send({ reply = reply })
     end

@@ -60,8 +60,8 @@ static int counting_barrier(struct host_block *block, int vote, const char *file
     return (int)executor->counted_votes;
 }
 
-static uint64_t meet(struct host_block *block, enum meeting_kind kind, uint64_t mask, uint64_t value, int source,
-                     const char *file, int site) {
+static uint64_t meet(struct host_block *block, enum meeting_kind kind, uint64_t mask, uint64_t value,
+                     int source, const char *file, int site) {
     struct executor *executor = (struct executor *)block;
     struct lane *lane = &executor->lanes[block->thread];
     lane->file = file;
@@ -148,8 +148,8 @@ static bool stopped_together(struct executor *executor, uint32_t one, uint32_t o
         return stopped_together(executor, other, one);
     executor->fault = FAULT_DIVERGENT_BARRIER;
     if (b->stop == STOP_END)
-        failure_describe(executor->failure, "thread %u waits at the barrier on %s, but thread %u has ended", one,
-                         lane_place(a).text, other);
+        failure_describe(executor->failure, "thread %u waits at the barrier on %s, but thread %u has ended",
+                         one, lane_place(a).text, other);
     else
         failure_describe(executor->failure, "thread %u waits at the barrier on %s, but thread %u on %s", one,
                          lane_place(a).text, other, lane_place(b).text);
@@ -345,8 +345,13 @@ hone_status executor_run(struct executor *executor, host_kernel *kernel, const s
 struct executor *executor_create(void) {
     struct executor *executor = calloc(1, sizeof *executor);
     if (executor)
-        executor->block = (struct host_block){
-            .barrier = barrier, .wave_exchange = wave_exchange, .shared = shared, .wave_ballot = wave_ballot, .counting_barrier = counting_barrier, .meet = meet, .announce_return = announce_return};
+        executor->block = (struct host_block){.barrier = barrier,
+                                              .wave_exchange = wave_exchange,
+                                              .shared = shared,
+                                              .wave_ballot = wave_ballot,
+                                              .counting_barrier = counting_barrier,
+                                              .meet = meet,
+                                              .announce_return = announce_return};
     return executor;
 }
 

@@ -13,9 +13,9 @@ enum meeting_kind { MEETING_SHUFFLE, MEETING_VOTE, MEETING_SYNC };
 /* The mask of an operation that takes whichever lanes reach it together. */
 #define CONVERGED_LANES UINT64_C(0)
 
-/* What a kernel sees of the executor. prelude/source/host.h declares the same layout, and prelude/host.h the part
- * of it that templates use. A `site` tells one barrier or shared array from another, and has its line in the low
- * 16 bits. */
+/* What a kernel sees of the executor. prelude/dialect/host.h declares the same layout, and prelude/host.h the
+ * part of it that templates use. A `site` tells one barrier or shared array from another, and has its line in
+ * the low 16 bits. */
 struct host_block {
     int64_t block, blocks; /* counted over all three axes */
     int thread;
@@ -28,8 +28,8 @@ struct host_block {
     /* Gives the number of threads that voted. */
     int (*counting_barrier)(struct host_block *block, int vote, const char *file, int site);
     /* Gives the value of `lane`, or a bit for each lane whose value is not 0. */
-    uint64_t (*meet)(struct host_block *block, enum meeting_kind kind, uint64_t mask, uint64_t value, int lane,
-                     const char *file, int site);
+    uint64_t (*meet)(struct host_block *block, enum meeting_kind kind, uint64_t mask, uint64_t value,
+                     int lane, const char *file, int site);
     /* Comes before a `return`. If the thread then ends, the block's barriers no longer wait for it. */
     void (*announce_return)(struct host_block *block);
 };
@@ -78,7 +78,8 @@ struct executor_clock *executor_clock(struct executor *executor);
  * they outnumber the blocks, one for each item. */
 uint32_t executor_running_arrivals(const struct executor *executor, uint32_t arrivals);
 
-/* Whether meetings, or the running thread's own order, put an access by `thread` at `time` before the present. */
+/* Whether meetings, or the running thread's own order, put an access by `thread` at `time` before the
+ * present. */
 bool executor_lanes_order(const struct executor *executor, uint32_t thread, uint32_t time, bool is_read);
 
 /* Not NULL if the last run had to guess which lanes reach an operation together. */

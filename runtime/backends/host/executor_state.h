@@ -64,8 +64,8 @@ struct executor {
     struct fiber scheduler;
     struct lane lanes[MOST_THREADS];
     uint32_t fibers;
-    uint32_t queue[MOST_THREADS], queued; /* the lanes still to run in this turn of the wave, last first */
-    uint64_t voting, voted;               /* the ballots of this turn and of the one before */
+    uint32_t queue[MOST_THREADS], queued;  /* the lanes still to run in this turn of the wave, last first */
+    uint64_t voting, voted;                /* the ballots of this turn and of the one before */
     uint32_t barrier_votes, counted_votes; /* likewise, of the block's phases */
     uint32_t waiting_to_meet, returned;
     struct lane_order lane_order;
@@ -83,8 +83,8 @@ static inline int line_of(int site) {
 /* As in "blur.cu:12", or "line 12" in a template. */
 struct failure lane_place(const struct lane *lane);
 
-/* Of the wave of `count` lanes from `first` on, none of which can run: holds one meeting, and gives a bit for each
- * lane that it lets go on. With none, the executor has a fault. */
+/* Of the wave of `count` lanes from `first` on, none of which can run: holds one meeting, and gives a bit for
+ * each lane that it lets go on. With none, the executor has a fault. */
 uint64_t meetings_hold(struct executor *executor, uint32_t first, uint32_t count);
 
 #endif

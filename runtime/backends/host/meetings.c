@@ -1,7 +1,7 @@
 /* The wave operations of HIP and CUDA, in which only some lanes may take part.
  *
- * With a mask, a meeting waits for every lane of it that has not ended. Without one, it takes the lanes that have
- * stopped at the same site. */
+ * With a mask, a meeting waits for every lane of it that has not ended. Without one, it takes the lanes that
+ * have stopped at the same site. */
 #include "executor_state.h"
 
 #include <inttypes.h>
@@ -57,7 +57,8 @@ static bool is_self_contained(const struct wave *wave, uint64_t group) {
 }
 
 /* A lane comes after whatever any other of its group came after. */
-static void share_times(uint32_t times[][WIDEST_MASK], const struct wave *wave, uint64_t group, uint32_t now) {
+static void share_times(uint32_t times[][WIDEST_MASK], const struct wave *wave, uint64_t group,
+                        uint32_t now) {
     FOR_EACH_LANE (other, wave->present) {
         uint32_t latest = group & bit(other) ? now : 0;
         FOR_EACH_LANE (lane, group)
@@ -102,7 +103,8 @@ static uint64_t hold(struct executor *executor, const struct wave *wave, uint64_
 
 static uint64_t refuse_outsider(struct executor *executor, const struct wave *wave, uint64_t lane) {
     executor->fault = FAULT_DIVERGENT_BARRIER;
-    failure_describe(executor->failure, "thread %" PRIu64 " is not in the mask 0x%" PRIx64 " that it gives on %s",
+    failure_describe(executor->failure,
+                     "thread %" PRIu64 " is not in the mask 0x%" PRIx64 " that it gives on %s",
                      wave->first + lane, wave->lanes[lane].meeting.mask, lane_place(&wave->lanes[lane]).text);
     return 0;
 }
@@ -111,8 +113,8 @@ static uint64_t refuse_deadlock(struct executor *executor, const struct wave *wa
     const uint64_t lane = lowest(wave->waiting), missing = lowest(missing_from(wave, group_of(wave, lane)));
     executor->fault = FAULT_DIVERGENT_BARRIER;
     failure_describe(executor->failure,
-                     "thread %" PRIu64 " waits on %s for the lanes of the mask 0x%" PRIx64 ", but thread %" PRIu64
-                     " waits on %s",
+                     "thread %" PRIu64 " waits on %s for the lanes of the mask 0x%" PRIx64
+                     ", but thread %" PRIu64 " waits on %s",
                      wave->first + lane, lane_place(&wave->lanes[lane]).text, wave->lanes[lane].meeting.mask,
                      wave->first + missing, lane_place(&wave->lanes[missing]).text);
     return 0;
@@ -137,14 +139,16 @@ uint64_t meetings_hold(struct executor *executor, uint32_t first, uint32_t count
             return hold(executor, &wave, group);
         if (is_masked)
             continue;
-        const bool is_earlier = !earliest || line_of(leader->site) < line_of(wave.lanes[lowest(earliest)].site);
+        const bool is_earlier =
+            !earliest || line_of(leader->site) < line_of(wave.lanes[lowest(earliest)].site);
         rival = is_earlier ? earliest : group;
         earliest = is_earlier ? group : earliest;
     }
     /* Whether one of two groups goes on to join the other is up to the GPU's compiler. */
     if (rival && !*executor->doubt.text)
         failure_describe(&executor->doubt, "whether lanes of one wave that are on %s and on %s come together",
-                         lane_place(&wave.lanes[lowest(earliest)]).text, lane_place(&wave.lanes[lowest(rival)]).text);
+                         lane_place(&wave.lanes[lowest(earliest)]).text,
+                         lane_place(&wave.lanes[lowest(rival)]).text);
     return earliest ? hold(executor, &wave, earliest) : refuse_deadlock(executor, &wave);
 }
 

@@ -1,5 +1,5 @@
-/* What the dialect is built on, for the host executor. tuning_db/compile/translation.c rewrites a source to use
- * it. With HONE_OBSERVED this is a twin, which calls tuning_db/gate/observer/hooks.h. */
+/* What the dialect is built on, for the host executor. tuning_db/compile/translation.c rewrites a source to
+ * use it. With HONE_OBSERVED this is a twin, which calls tuning_db/gate/observer/hooks.h. */
 #pragma once
 
 #include <stddef.h>
@@ -22,7 +22,8 @@
 #define __maxnreg__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
-/* Blocks run one at a time on a thread. A twin's variables lie so far apart that no index leads to another. */
+/* Blocks run one at a time on a thread. A twin's variables lie so far apart that no index leads to another.
+ */
 #if HONE_OBSERVED
 #define __shared__ thread_local __attribute__((hone_shared, aligned(256 << 10)))
 #else
@@ -37,11 +38,11 @@ struct hone_dynamic_memory {
     }
 };
 
-/* Nothing defines these, so the linker names each line that a kernel could reach one from. */
+/* The compiler, or for the first the linker, names the line from which a kernel could reach one of these. */
 extern "C" {
 __attribute__((visibility("hidden"), noreturn)) void hone_host_function();
-__attribute__((visibility("hidden"))) void hone_inline_assembly();
-__attribute__((visibility("hidden"))) void *hone_malloc_in_a_kernel(size_t bytes);
+__attribute__((error("the host executor cannot model inline assembly"))) void hone_inline_assembly();
+__attribute__((error("the host executor cannot model malloc"))) void *hone_malloc_in_a_kernel(size_t bytes);
 }
 
 struct uint3 {
@@ -196,7 +197,9 @@ static __attribute__((flatten)) void hone_call(void (*)(Parameters...), const un
 }
 
 #define HONE_ENTRY(number, ...)                                                                              \
-    extern "C" HONE_EXPORTED void hone_entry##number(hone_host_block *block, const unsigned char *slots) {   \
+    extern "C" HONE_EXPORTED __global__ void hone_entry##number(hone_host_block *block,                      \
+                                                                const unsigned char *slots) {                \
         HONE_EITHER((void)block, hone_host = block);                                                         \
-        hone_call<&__VA_ARGS__>(&__VA_ARGS__, slots, std::make_index_sequence<hone_taken##number::hone_count>()); \
+        hone_call<&__VA_ARGS__>(&__VA_ARGS__, slots,                                                         \
+                                std::make_index_sequence<hone_taken##number::hone_count>());                 \
     }

@@ -9,7 +9,8 @@ static bool is_atomic(struct access access) {
 
 /* Without any release. Shared memory starts anew in each block. */
 static bool is_past(const struct shadow_page *page, struct access earlier, bool is_read) {
-    return precedes(observer.clock, earlier.time) || (page->is_shared && earlier.time < observer.clock->block) ||
+    return precedes(observer.clock, earlier.time) ||
+           (page->is_shared && earlier.time < observer.clock->block) ||
            executor_lanes_order(observer.executor, thread_in(earlier), earlier.time, is_read);
 }
 
@@ -17,14 +18,16 @@ static bool is_written(const struct shadow_page *page, const struct cell *cell) 
     return cell->write.time >= (page->is_shared ? observer.clock->block : TIME_BEFORE_CALL);
 }
 
-static bool conflicts(const struct shadow_page *page, struct access earlier, bool is_read, struct access access) {
+static bool conflicts(const struct shadow_page *page, struct access earlier, bool is_read,
+                      struct access access) {
     return !(is_atomic(earlier) && is_atomic(access)) && !is_past(page, earlier, is_read) &&
            !ordering_precedes(&observer.ordering, observer.clock, earlier.time);
 }
 
 /* Of two accesses that may run side by side, a cell keeps the one that a third is likelier to race with. That
  * is the earlier, unless it has been released, or the later alone is not atomic. */
-static void keep_riskier(const struct shadow_page *page, struct access *kept, bool is_read, struct access access) {
+static void keep_riskier(const struct shadow_page *page, struct access *kept, bool is_read,
+                         struct access access) {
     if (is_past(page, *kept, is_read) ||
         (is_atomic(*kept) != is_atomic(access) ? is_atomic(*kept)
                                                : ordering_is_released(&observer.ordering, kept->time)))
@@ -51,7 +54,8 @@ static bool put_off_rewrite(const struct reference *reference, struct access fir
     if (!observer.is_source || reference->kind != ACCESS_WRITE || is_atomic(first) ||
         reference->bytes > WIDEST_REWRITE)
         return false;
-    *rewrite = (struct rewrite){reference->address, reference->bytes, .first = first, .second = reference->access};
+    *rewrite =
+        (struct rewrite){reference->address, reference->bytes, .first = first, .second = reference->access};
     memcpy(rewrite->before, reference->address, reference->bytes);
     return true;
 }

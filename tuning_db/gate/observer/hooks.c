@@ -96,6 +96,11 @@ void __ubsan_handle_out_of_bounds(void *description, void *index) {
     stop_at_index((intptr_t)index, access_from(CALLER, ACCESS_READ));
 }
 
+void __tsan_vptr_update(void **table, void *new_table) {
+    (void)new_table;
+    note((void *)table, sizeof *table, ACCESS_WRITE, CALLER);
+}
+
 void __tsan_init(void) {
 }
 

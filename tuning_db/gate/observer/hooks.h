@@ -21,7 +21,7 @@ void hone_observed_store_pack(void *to, const void *from);
 void *hone_observed_memmove(void *to, const void *from, size_t bytes);
 void *hone_observed_memset(void *to, int value, size_t bytes);
 
-/* For a source; templates/prelude/source/host.h declares these. */
+/* For a source; templates/prelude/dialect/host.h declares these. */
 struct observed_index {
     unsigned x, y, z;
 };

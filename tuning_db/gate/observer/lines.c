@@ -29,8 +29,8 @@ static struct line line_in(Dwarf_Die *unit, const char *path, int number) {
     const size_t length = directory ? strlen(directory) : 0;
     if (path && length > 0 && strncmp(path, directory, length) == 0 && path[length] == '/')
         path += length + 1;
-    const bool is_hones = !path || number == 0 || is_under(path, "prelude/") || is_under(path, "/usr/include/") ||
-                          is_under(path, "/usr/lib/");
+    const bool is_hones = !path || number == 0 || is_under(path, "prelude/") ||
+                          is_under(path, "/usr/include/") || is_under(path, "/usr/lib/");
     return (struct line){is_hones ? NULL : path, number, false};
 }
 

@@ -103,7 +103,8 @@ static hone_status launch(struct device *device, const struct kernel *kernel, co
     observer.block_count = observer.ordering.releases.count = observer.ordering.acquires.count = 0;
     observer.has_finer_order = observer.has_fences = false;
     observer.rewrite.address = NULL;
-    hone_status status = add_image(kernel) ? shared_variables_begin(device, geometry) : lack_of_memory(device);
+    hone_status status =
+        add_image(kernel) ? shared_variables_begin(device, geometry) : lack_of_memory(device);
     if (status == HONE_SUCCESS && !observer.finding.rejection) {
         status = executor_run(observer.executor, enter_thread, kernel->variant, &widened, arguments,
                               &device->failure);

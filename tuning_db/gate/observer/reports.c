@@ -78,13 +78,14 @@ void stop_at_race(uintptr_t address, struct access first, bool first_writes, str
 }
 
 void stop_at_misaligned(uintptr_t address, const char *what, size_t alignment, struct access access) {
-    REJECT(&observer.finding, "crash", "%s moves %s that is not aligned to %zu bytes, which faults on a GPU: %s, on %s",
+    REJECT(&observer.finding, "crash",
+           "%s moves %s that is not aligned to %zu bytes, which faults on a GPU: %s, on %s",
            thread_of(access).text, what, alignment, place_of(address).text, line_of(access).text);
     executor_stop(observer.executor);
 }
 
 void stop_at_assertion(const char *condition, struct access access) {
-    REJECT(&observer.finding, "crash", "%s fails the assertion `%s`, on %s", thread_of(access).text, condition,
-           line_of(access).text);
+    REJECT(&observer.finding, "crash", "%s fails the assertion `%s`, on %s", thread_of(access).text,
+           condition, line_of(access).text);
     executor_stop(observer.executor);
 }

@@ -1,5 +1,5 @@
-/* The shared memory of a source. Each __shared__ variable of its twin is thread-local, and lies far from the next;
- * the twin's symbol table says where. */
+/* The shared memory of a source. Each __shared__ variable of its twin is thread-local, and lies far from the
+ * next; the twin's symbol table says where. */
 #include "state.h"
 
 #include <ctype.h>
@@ -27,7 +27,8 @@ static struct symbols open_symbols(int descriptor) {
     elf_version(EV_CURRENT);
     struct symbols symbols = {.elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL)};
     GElf_Shdr header;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(symbols.elf, section)) && gelf_getshdr(section, &header);)
+    for (Elf_Scn *section = NULL;
+         (section = elf_nextscn(symbols.elf, section)) && gelf_getshdr(section, &header);)
         if (header.sh_type == SHT_SYMTAB) {
             symbols.table = elf_getdata(section, NULL);
             symbols.names = header.sh_link;
@@ -37,8 +38,9 @@ static struct symbols open_symbols(int descriptor) {
 
 /* NULL past the last. */
 static const char *read_symbol(const struct symbols *symbols, int position, GElf_Sym *symbol) {
-    return gelf_getsym(symbols->table, position, symbol) ? elf_strptr(symbols->elf, symbols->names, symbol->st_name)
-                                                         : NULL;
+    return gelf_getsym(symbols->table, position, symbol)
+               ? elf_strptr(symbols->elf, symbols->names, symbol->st_name)
+               : NULL;
 }
 
 static bool starts_with(const char *text, const char *start) {
@@ -105,7 +107,8 @@ hone_status shared_variables_begin(struct device *device, const struct geometry 
         REJECT(&observer.finding, "over_limit", "it has %zu bytes of shared memory; the limit is %u", total,
                observer.kernel->variant->shared_limit);
     return has_room ? HONE_SUCCESS
-                    : FAIL(&device->failure, HONE_MEMORY_ERROR, "the host cannot observe so many shared variables");
+                    : FAIL(&device->failure, HONE_MEMORY_ERROR,
+                           "the host cannot observe so many shared variables");
 }
 
 void shared_variables_poison(void) {

@@ -25,8 +25,8 @@ struct block_start {
 
 enum { WIDEST_REWRITE = 16 };
 
-/* A source may let several threads write the same value to one place. A hook comes before its store, so the bytes
- * are compared later. */
+/* A source may let several threads write the same value to one place. A hook comes before its store, so the
+ * bytes are compared later. */
 struct rewrite {
     const void *address; /* NULL for none */
     size_t bytes;
@@ -49,7 +49,8 @@ struct observer {
     struct shadow shadow;
     struct ordering ordering;
     bool is_watching, has_fences;
-    bool has_finer_order; /* by atomic operations or meetings, so the clock alone cannot tell which read to keep */
+    bool has_finer_order; /* by atomic operations or meetings, so the clock alone cannot tell which read to
+                             keep */
     bool is_source;       /* the kernel was written for a vendor's compiler */
     struct rewrite rewrite;
     struct failure doubt;
