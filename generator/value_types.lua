@@ -6,21 +6,52 @@
 ---@field bytes integer
 ---@field alignment integer also the bytes of each part of a complex number
 ---@field is_floating boolean
+---@field exponent_bits? integer of a floating-point number
+---@field least? integer this and the next of a whole number
+---@field most? integer
+
+---@param name string
+---@param bytes integer
+---@param exponent_bits integer
+---@return ValueType
+local function floating(name, bytes, exponent_bits)
+    local held = { c = name, in_header = name, bytes = bytes, alignment = bytes, is_floating = true }
+    held.exponent_bits = exponent_bits
+    return held
+end
+
+---@param c string
+---@param in_header string
+---@param bytes integer
+---@return ValueType
+local function whole(c, in_header, bytes)
+    local held = { c = c, in_header = in_header, bytes = bytes, alignment = bytes, is_floating = false }
+    held.least = c:find("^unsigned") and 0 or -1 << 8 * bytes - 1
+    held.most = held.least + (1 << 8 * bytes) - 1
+    return held
+end
 
 local FIXED = {
-    float = { c = "float", in_header = "float", bytes = 4, alignment = 4, is_floating = true },
-    double = { c = "double", in_header = "double", bytes = 8, alignment = 8, is_floating = true },
-    byte = { c = "unsigned char", in_header = "unsigned char", bytes = 1, alignment = 1, is_floating = false },
-    int = { c = "int", in_header = "int", bytes = 4, alignment = 4, is_floating = false },
-    index = { c = "i64", in_header = "int64_t", bytes = 8, alignment = 8, is_floating = false },
+    half = floating("hone_half", 2, 5),
+    bfloat16 = floating("hone_bfloat16", 2, 8),
+    float = floating("float", 4, 8),
+    double = floating("double", 8, 11),
+    byte = whole("unsigned char", "unsigned char", 1),
+    int8 = whole("signed char", "int8_t", 1),
+    uint8 = whole("unsigned char", "uint8_t", 1),
+    int16 = whole("short", "int16_t", 2),
+    uint16 = whole("unsigned short", "uint16_t", 2),
+    int = whole("int", "int", 4),
+    unsigned = whole("unsigned", "unsigned", 4),
+    index = whole("i64", "int64_t", 8),
 }
 
 --- nil for a type whose size only its family's problem knows.
 ---@param name? string
----@param element Element
+---@param element? Element needed for the types "element" and "real"
 ---@return ValueType?
 return function(name, element)
-    if name ~= "element" and name ~= "real" then
+    if not element or name ~= "element" and name ~= "real" then
         return FIXED[name]
     end
     return {
@@ -29,5 +60,6 @@ return function(name, element)
         bytes = name == "element" and element.bytes or element.alignment,
         alignment = element.alignment,
         is_floating = true,
+        exponent_bits = FIXED[element.real].exponent_bits,
     }
 end

@@ -18,7 +18,8 @@ add_library(hone_runtime STATIC
   backends/host/meetings.c
   added_packs.c bans.c checks.c device.c handle.c launch.c linked_packs.c log.c memory.c numerics_modes.c
   pack_set.c plan.c plan_lookup.c pointer_mode.c scratch.c selection.c trace.c
-  numerics/inspection.c numerics/numerics.c numerics/scan.c numerics/tolerance.c numerics/verify.c numerics/view.c
+  numerics/bytes.c numerics/inspection.c numerics/numerics.c numerics/scan.c numerics/tolerance.c numerics/verify.c
+  numerics/view.c
   routines/call.c routines/dispatch.c routines/host_mode.c routines/layouts.c routines/operands.c routines/ordinary.c
   routines/sizes.c routines/workspace.c ${generated}/built_in.c ${handwritten})
 target_include_directories(hone_runtime PUBLIC . ${PROJECT_SOURCE_DIR}/templates)

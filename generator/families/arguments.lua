@@ -7,6 +7,7 @@ local names = require("generator.names")
 local operands = require("generator.families.operands")
 local optional = require("generator.families.optional")
 local sandbox = require("generator.families.sandbox")
+local value_types = require("generator.value_types")
 
 --- A scalar, or with a `direction` an operand of `count` column-major items. docs/families.md explains the fields.
 ---@class Argument
@@ -45,7 +46,7 @@ local sandbox = require("generator.families.sandbox")
 
 -- A plan needs the rest of the frame of runtime/base/pack.h.
 local MOST_ARGUMENTS, LARGEST_INT = 48, (1 << 31) - 1
-local IS_WHOLE = { int = true, index = true }
+local IS_WHOLE = { int = true, unsigned = true, index = true }
 
 -- The public function, the prelude, a trace, or C and C++ have other uses for these.
 local RESERVED = lists.words([[handle real scalar i64 routine type calls function auto bool break case char class const
@@ -70,14 +71,15 @@ end
 ---@return Argument
 local function read_number(declared)
     declared:only({ "name", "public", "type", "value", "values" })
-    local type_name = declared:choice("type", { "real", "float", "double", "int", "index" }, "real")
+    local type_name = declared:choice("type", { "real", "float", "double", "int", "unsigned", "index" }, "real")
+    local held = value_types(type_name)
     ---@param holder Declared
     ---@param key any
     ---@return number
     local function read(holder, key)
         local value = holder:get(key, "number")
         local whole = IS_WHOLE[type_name] and math.tointeger(value)
-        if IS_WHOLE[type_name] and not (whole and (type_name == "index" or math.abs(whole) <= LARGEST_INT)) then
+        if held and held.least and not (whole and whole >= held.least and whole <= held.most) then
             holder:fail(key, "%s does not fit the type %s", value, type_name)
         end
         return whole or value
@@ -183,6 +185,13 @@ function arguments.given(list)
     return lists.filter(list, function(argument)
         return not argument.formula
     end)
+end
+
+--- Whether an array holds 16-bit floating-point numbers.
+---@param list Argument[]
+---@return boolean
+function arguments.has_halves(list)
+    return (lists.find(list, "type", "half") or lists.find(list, "type", "bfloat16")) ~= nil
 end
 
 --- From 1; nil for no name.

@@ -10,6 +10,7 @@ local functions = require("generator.families.functions")
 local lists = require("generator.lists")
 local read_shapes = require("generator.families.shapes")
 local sandbox = require("generator.families.sandbox")
+local value_types = require("generator.value_types")
 
 local FIELDS = lists.words([[routine types arguments extent headers algorithms baseline shapes reference tolerance flops
     skips bytes doc section forms convention functions workspace judge cases check is_checkable vendors declarations
@@ -17,6 +18,9 @@ local FIELDS = lists.words([[routine types arguments extent headers algorithms b
 
 -- What a pack has room for.
 local LONGEST_NAME = 95
+
+-- By the bits of an output's fraction: about 100 roundings of a float, 500 of a double, and 2 of the 16-bit formats.
+local USUAL_TOLERANCES = { [7] = 1.6e-2, [10] = 2e-3, [23] = 1e-5, [52] = 1e-13 }
 
 ---@class TypedFacts
 ---@field flops? Formula
@@ -70,10 +74,29 @@ function reader.objection_to_name(routine)
     end
 end
 
----@param declared Declared
----@param type_name string
+--- That of the coarsest output.
+---@param list Argument[]
+---@param element Element
 ---@return number
-local function read_tolerance(declared, type_name)
+local function usual_tolerance(list, element)
+    local tolerance = 0.0
+    for _, argument in ipairs(list) do
+        local held = argument.direction and argument.direction ~= "in" and value_types(argument.type, element)
+        if held and held.is_floating then
+            tolerance = math.max(tolerance, USUAL_TOLERANCES[8 * held.alignment - 1 - held.exponent_bits])
+        end
+    end
+    return tolerance
+end
+
+---@param declared Declared
+---@param family Family
+---@param type_name string
+---@return number? tolerance none for results that are equal in every bit
+local function read_tolerance(declared, family, type_name)
+    if declared.fields.tolerance == nil then
+        return not family.judge and usual_tolerance(family.arguments, elements[type_name]) or nil
+    end
     local is_by_type = type(declared:get("tolerance", "number|table")) == "table"
     local holder, key = is_by_type and declared:record("tolerance") or declared, is_by_type and type_name or "tolerance"
     local tolerance = 0.0 + holder:get(key, "number")
@@ -97,7 +120,7 @@ local function read_typed_facts(declared, family)
             flops = flops and flops(sizes, element),
             bytes = bytes and bytes(sizes, element),
             check_bytes = check_bytes and check_bytes(scalars, element) or nil,
-            tolerance = (declared.fields.tolerance or not family.judge) and read_tolerance(declared, type_name) or nil,
+            tolerance = read_tolerance(declared, family, type_name),
         }
     end
     return facts

@@ -1,28 +1,42 @@
 -- Reads the arrays among a family's arguments, and adds the scalars that they imply.
 
 local lists = require("generator.lists")
+local value_types = require("generator.value_types")
 
 local FIELDS =
     lists.words([[name public direction type rows columns leading stride count range indirect triangle content
     is_cleared is_required is_optional by_pointer_mode by_value bits identity real_if unchanged_in]])
-local TYPES = lists.words("element real float double byte int index bytes")
-local WHOLE_RANGES = { byte = { 0, 255 }, int = { -100, 100 }, index = { -100, 100 } }
+local TYPES =
+    lists.words("element real half bfloat16 float double byte int8 uint8 int16 uint16 int unsigned index bytes")
+local USUAL_RANGES = { int = { -100, 100 }, unsigned = { 0, 200 }, index = { -100, 100 } }
+local LARGEST_HALF = 65504
+
+-- Released families may give these a range that they cannot hold.
+local WRAP_ROUND = { byte = true, int = true, index = true }
 
 -- As in runtime/routines/host_mode.c.
 local MOST_BY_POINTER_MODE = 8
 
 local operands = {}
 
+--- Narrow integers take every value, so that a wrong sign shows.
 ---@param declared Declared
----@return number[]?
-local function read_range(declared)
+---@param type_name string
+---@return number[]
+local function read_range(declared, type_name)
+    local held = value_types(type_name) or {}
     local range = declared:list("range", function(list, position)
         return list:get(position, "number")
     end, true)
     if range[1] and (#range ~= 2 or range[1] > range[2]) then
         declared:fail("range", "expected `range` to be { lowest, highest }")
     end
-    return range[1] and range
+    local least, most = held.least or -LARGEST_HALF, held.most or LARGEST_HALF
+    local is_limited = type_name == "half" or held.least and not WRAP_ROUND[type_name]
+    if range[1] and is_limited and (range[1] < least or range[2] > most) then
+        declared:fail("range", "the type %s holds only %d to %d", type_name, least, most)
+    end
+    return range[1] and range or USUAL_RANGES[type_name] or held.least and { least, most } or { -1, 1 }
 end
 
 --- The names of the words in which an input travels by value.
@@ -46,10 +60,11 @@ end
 ---@param operand Argument
 local function read_pointer_mode(declared, operand)
     local rows = declared:get("rows", "count?") or 1
-    if rows > MOST_BY_POINTER_MODE or declared.fields.columns or operand.type == "byte" or operand.type == "bytes" then
+    local is_narrow = operand.type == "bytes" or (value_types(operand.type) or { bytes = 4 }).bytes < 4
+    if rows > MOST_BY_POINTER_MODE or declared.fields.columns or is_narrow then
         declared:fail(
             "by_pointer_mode",
-            "only up to %d numbers an item can follow the pointer mode",
+            "only up to %d numbers an item, of 32 bits or more, can follow the pointer mode",
             MOST_BY_POINTER_MODE
         )
     end
@@ -74,7 +89,7 @@ function operands.read(declared, has_pointer_arrays)
         name = declared.fields.name,
         direction = declared:choice("direction", { "in", "out", "inout" }),
         type = type_name,
-        range = read_range(declared) or WHOLE_RANGES[type_name] or { -1, 1 },
+        range = read_range(declared, type_name),
         leading = declared:get("leading", "name?"),
         stride = declared:get("stride", "name?"),
         count = declared:get("count", "name?"),

@@ -173,6 +173,12 @@ end
 ---@param number number
 ---@return integer
 function sizes.bits(held, number)
+    if held.is_floating and held.bytes == 2 then
+        -- A float whose exponent has the same bias, cut down to 16 bits.
+        local dropped = 8 + held.exponent_bits
+        local single = ("<I4"):unpack(("<f"):pack(math.abs(number) * 2.0 ^ ((1 << held.exponent_bits - 1) - 128)))
+        return (number < 0 and 0x8000 or 0) | single + (1 << dropped - 1) >> dropped
+    end
     return held.is_floating and ("<i8"):unpack((held.alignment == 4 and "<fxxxx" or "<d"):pack(number))
         or math.floor(number)
 end

@@ -133,10 +133,11 @@ end
 local function argument_record(declaration, argument)
     local held, list = value_types(argument.type, declaration.element), declaration.arguments
     local direction = argument.direction or argument.formula and "derived" or "scalar"
+    local numbers = argument.type == "bfloat16" and "bfloat16" or "numbers"
     local record = {
         name = argument.name,
         direction = { lists.has(argument.unchanged_in or {}, declaration.element.name) and "in" or direction },
-        content = { argument.content or held and held.is_floating and "numbers" or "opaque" },
+        content = { argument.content or held and held.is_floating and numbers or "opaque" },
         triangle = arguments.position(list, argument.triangle) or 0,
         element_bytes = held and held.bytes or 8,
         alignment = held and held.alignment or 8,

@@ -102,6 +102,7 @@ function Source:prelude(variant)
         self:backend_prelude(variant),
         target.original and self:expand_once("prelude/observed.h") or "",
         self:expand_once("prelude/scalar.h"),
+        arguments.has_halves(variant.family.arguments) and self:expand_once("prelude/halves.h") or "",
         variant.predefined or "",
     })
 end

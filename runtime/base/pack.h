@@ -56,7 +56,8 @@ enum pack_direction {
 enum pack_content {
     PACK_OPAQUE,
     PACK_NUMBERS, /* floating-point numbers of `alignment` bytes */
-    PACK_STATUS   /* an int for each item; where it is not 0, the item's outputs may hold anything */
+    PACK_STATUS,  /* an int for each item; where it is not 0, the item's outputs may hold anything */
+    PACK_BFLOAT16
 };
 
 /* A kernel argument: an int64_t, or an operand of `count` column-major items. The extents are positions of

@@ -31,7 +31,7 @@ static bool family_is_sound(const struct pack *pack, const struct pack_family *f
             if (extents[e] < PACK_NONE || extents[e] >= (int32_t)family->arguments.count)
                 return false;
         if (!IS_TEXT(argument->name) || argument->direction > PACK_DERIVED - !pack->steps ||
-            argument->content > PACK_STATUS || argument->triangle > family->arguments.count)
+            argument->content > PACK_BFLOAT16 || argument->triangle > family->arguments.count)
             return false;
     }
     return true;

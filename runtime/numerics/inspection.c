@@ -1,5 +1,6 @@
 #include "inspection.h"
 
+#include "bytes.h"
 #include "plan.h"
 
 enum { COPY_ALIGNMENT = 16 };
@@ -61,6 +62,8 @@ hone_status inspection_launch(const struct inspection *inspection, const char *r
 
 hone_status inspection_visit(const struct inspection *inspection, enum operation operation,
                              const struct view *view, void *copy, void *statuses) {
+    if (view->word_bytes == 1)
+        return bytes_visit(inspection->handle, operation, view, copy);
     union argument arguments[PACK_MAX_ARGUMENTS] = {
         {.scalar = operation},     {.pointer = view->pointer},      {.scalar = view->word_bytes},
         {.scalar = view->words},   {.scalar = view->exponent_bits}, {.scalar = view->rows},

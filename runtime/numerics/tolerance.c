@@ -1,13 +1,9 @@
 #include "tolerance.h"
 
-#include <math.h>
+#include "words.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-static double number_at(const char *words, int64_t word_bytes, int64_t index) {
-    return word_bytes == sizeof(float) ? ((const float *)(const void *)words)[index]
-                                       : ((const double *)(const void *)words)[index];
-}
 
 /* What neither run wrote may hold anything, but has the same bits in both. */
 static bool item_agrees(const struct view *view, const char *result, const char *expected, double tolerance) {
@@ -16,8 +12,9 @@ static bool item_agrees(const struct view *view, const char *result, const char 
         return memcmp(result, expected, (size_t)(words * bytes)) == 0;
     double largest = 0, furthest = 0;
     for (int64_t i = 0; i < words; i++) {
-        const double wanted = number_at(expected, bytes, i),
-                     distance = fabs(number_at(result, bytes, i) - wanted);
+        const double wanted = floating_at(expected, i, bytes, view->exponent_bits);
+        const double distance = floating_distance(floating_at(result, i, bytes, view->exponent_bits), wanted,
+                                                  bytes, view->exponent_bits, tolerance);
         largest = isfinite(wanted) && fabs(wanted) > largest ? fabs(wanted) : largest;
         if (memcmp(result + i * bytes, expected + i * bytes, (size_t)bytes) == 0)
             continue;

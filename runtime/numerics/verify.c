@@ -142,6 +142,14 @@ static hone_status verify_within(struct review *review, double tolerance) {
     return inspection_visit_outputs(inspection, OPERATION_RESTORE, &inspection->result);
 }
 
+/* The scan kernel cannot compare those. */
+static bool writes_single_bytes(const struct inspection *inspection) {
+    for (size_t i = 0; i < inspection->view_count; i++)
+        if (inspection->views[i].direction != PACK_IN && inspection->views[i].word_bytes == 1)
+            return true;
+    return false;
+}
+
 hone_status verify_result(struct inspection *inspection, struct choice choice) {
     hone_handle handle = inspection->handle;
     const struct job *job = inspection->job;
@@ -152,7 +160,7 @@ hone_status verify_result(struct inspection *inspection, struct choice choice) {
         return verify_within(
             &review, declared->pack->family_recipes[declared->family - declared->pack->families].tolerance);
     if (declared->interface->verification == PACK_BY_EQUAL_BITS)
-        return verify_by_comparison(&review);
+        return writes_single_bytes(inspection) ? verify_within(&review, 0) : verify_by_comparison(&review);
 
     snprintf(review.checker, sizeof review.checker, "%s_check", declared->family->routine);
     if (!selector_family(&handle->selector, review.checker, declared->family->type))

@@ -1,7 +1,7 @@
 #include "view.h"
 
 int exponent_bits_of(int64_t real_bytes) {
-    return real_bytes == sizeof(float) ? 8 : 11;
+    return real_bytes == sizeof(hone_half) ? 5 : real_bytes == sizeof(float) ? 8 : 11;
 }
 
 struct view view_of_array(const char *name, void *pointer, enum pack_direction direction, int64_t word_bytes,
@@ -18,7 +18,9 @@ static struct view view_of(const struct job *job, size_t position) {
     struct view view = view_of_array(declaration_name(job->declared, position), arguments[position].pointer,
                                      declared->direction, declared->alignment, rows);
     view.words = declaration_element_bytes(job->declared, position, arguments) > declared->alignment ? 2 : 1;
-    view.exponent_bits = declared->content == PACK_NUMBERS ? exponent_bits_of(view.word_bytes) : 0;
+    view.exponent_bits = declared->content == PACK_NUMBERS    ? exponent_bits_of(view.word_bytes)
+                         : declared->content == PACK_BFLOAT16 ? exponent_bits_of(sizeof(float))
+                                                              : 0;
     view.is_status = declared->content == PACK_STATUS;
     view.is_matrix = declared->rows != PACK_NONE && declared->columns != PACK_NONE;
     view.indirect = extent_at(arguments, declared->indirect, 0);

@@ -3,6 +3,7 @@
 
 local Preprocessor = require("tuning_db.compile.preprocessor")
 local Process = require("tuning_db.support.process")
+local arguments = require("generator.families.arguments")
 local cache = require("tuning_db.compile.cache")
 local declarations = require("tuning_db.compile.declarations")
 local errors = require("tuning_db.support.errors")
@@ -62,6 +63,7 @@ local function reference_text(family, element)
         parameters = parameters_of(family, element),
         source = ("#line 1 %q\n%s"):format(reference.name, reference.text),
         makes_inputs = family.makes_inputs,
+        halves = arguments.has_halves(family.arguments) and native.embedded("templates/prelude/halves.h"),
     })
 end
 
@@ -112,6 +114,7 @@ local function prepare_judge(builder, family, scratch)
             scratch:write(path, native.embedded(path))
         end
     end
+    scratch:write("halves.h", '#include "hone.h"\n' .. native.embedded("templates/prelude/halves.h"))
     for _, folder in ipairs(JUDGE_INCLUDES) do
         table.insert(includes, scratch.path .. "/" .. folder)
     end

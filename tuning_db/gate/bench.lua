@@ -1,5 +1,6 @@
 -- A worker's device with kernels loaded: turns cases into trials and runs them.
 
+local arguments = require("generator.families.arguments")
 local layout = require("tuning_db.gate.layout")
 local lists = require("generator.lists")
 local native = require("native")
@@ -12,6 +13,9 @@ local value_types = require("generator.value_types")
 -- As a float this is NaN, so whatever is computed from it shows.
 local NAN_POISON = 0xff
 local SEED = 1
+
+-- A right 16-bit result may well equal a finite poison, unless that is huge: 61,280 as a half.
+local HUGE_POISON = 0x7b
 
 ---@class Schedule
 ---@field lanes string
@@ -175,7 +179,9 @@ function Bench:trial(case, flush_bytes)
         live_run = live.run,
         live_period = live.period,
         seed = case.seed or self.seed,
-        poison = case.poison or NAN_POISON,
+        poison = case.poison and arguments.has_halves(self.kernel.arguments) and HUGE_POISON
+            or case.poison
+            or NAN_POISON,
         tight = case.tight,
         sparse = (case.far or case.blocks) ~= nil,
         has_duplicates = case.has_duplicates,

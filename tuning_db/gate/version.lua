@@ -4,7 +4,12 @@ local lists = require("generator.lists")
 local native = require("native")
 
 local FOLDERS = { "tuning_db/gate/", "tuning_db/families/", "generator/families/", "runtime/backends/host/" }
-local FILES = { "tuning_db/compile/judges.lua", "templates/prelude/host.h", "templates/prelude/observed.h" }
+local FILES = {
+    "tuning_db/compile/judges.lua",
+    "templates/prelude/host.h",
+    "templates/prelude/observed.h",
+    "templates/prelude/halves.h",
+}
 
 local paths = lists.filter(native.list_embedded(), function(path)
     return lists.filter(FOLDERS, function(folder)

@@ -27,6 +27,21 @@ size_t reference_operand_bytes(const struct reference_operand *operand) {
     return (size_t)(((operand->columns - 1) * operand->leading + operand->rows) * operand->word_bytes);
 }
 
+void reference_operand_set(const struct reference_operand *operand, void *words, int64_t index,
+                           double value) {
+    if (!operand->is_floating)
+        memcpy((char *)words + index * operand->word_bytes, &(int64_t){(int64_t)floor(value)},
+               (size_t)operand->word_bytes);
+    else if (operand->word_bytes == sizeof(float))
+        ((float *)words)[index] = (float)value;
+    else if (operand->word_bytes == sizeof(double))
+        ((double *)words)[index] = value;
+    else if (operand->exponent_bits == HALF_EXPONENT_BITS)
+        ((hone_half *)words)[index] = hone_float_to_half((float)value);
+    else
+        ((hone_bfloat16 *)words)[index] = hone_float_to_bfloat16((float)value);
+}
+
 bool reference_operand_is_poison(const struct reference_call *call, const struct reference_operand *operand,
                                  const void *words, int64_t index) {
     return bytes_are_all(call->poison, (const unsigned char *)words + index * operand->word_bytes,

@@ -3,13 +3,14 @@
 #define HONE_REFERENCE_ANSWERS_H
 
 #include "gate/judges/lookup.h"
+#include "numerics/words.h"
 
 /* One item of an operand. An element is one word, or two if it is complex. */
 struct reference_operand {
     char name[24];
     size_t position;
-    bool is_read, is_written, is_floating, is_batched;
-    int64_t word_bytes, element_words;
+    bool is_read, is_written, is_floating, is_unsigned, is_batched;
+    int64_t word_bytes, element_words, exponent_bits;
     int64_t rows, columns, leading; /* in words */
     double low, high;
 };
@@ -47,11 +48,19 @@ size_t reference_operand_bytes(const struct reference_operand *operand);
 static inline double reference_operand_get(const struct reference_operand *operand, const void *words,
                                            int64_t index) {
     if (operand->is_floating)
-        return operand->word_bytes == 4 ? ((const float *)words)[index] : ((const double *)words)[index];
-    return operand->word_bytes == 1   ? ((const unsigned char *)words)[index]
-           : operand->word_bytes == 4 ? ((const int *)words)[index]
+        return floating_at(words, index, operand->word_bytes, operand->exponent_bits);
+    if (operand->is_unsigned)
+        return operand->word_bytes == 1   ? ((const uint8_t *)words)[index]
+               : operand->word_bytes == 2 ? ((const uint16_t *)words)[index]
+                                          : ((const uint32_t *)words)[index];
+    return operand->word_bytes == 1   ? ((const int8_t *)words)[index]
+           : operand->word_bytes == 2 ? ((const int16_t *)words)[index]
+           : operand->word_bytes == 4 ? ((const int32_t *)words)[index]
                                       : (double)((const int64_t *)words)[index];
 }
+
+/* A whole number is rounded down. */
+void reference_operand_set(const struct reference_operand *operand, void *words, int64_t index, double value);
 
 #define FOR_EACH_WORD(operand, word)                                                                         \
     for (int64_t column = 0; column < (operand)->columns; column++)                                          \

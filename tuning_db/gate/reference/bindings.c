@@ -37,6 +37,8 @@ static struct reference_operand read_operand(lua_State *lua) {
                                         .is_read = integer(lua, "is_read"),
                                         .is_written = integer(lua, "is_written"),
                                         .is_floating = integer(lua, "is_floating"),
+                                        .is_unsigned = integer(lua, "is_unsigned"),
+                                        .exponent_bits = integer(lua, "exponent_bits"),
                                         .is_batched = integer(lua, "is_batched"),
                                         .word_bytes = integer(lua, "word_bytes"),
                                         .element_words = integer(lua, "element_words"),

@@ -80,8 +80,9 @@ static int64_t worst_word(const struct reference_operand *operand, const unsigne
     const int64_t bytes = operand->word_bytes;
     int64_t place = 0;
     FOR_EACH_WORD (operand, i) {
-        const double distance =
-            fabs(reference_operand_get(operand, actual, i) - reference_operand_get(operand, expected, i));
+        const double distance = floating_distance(
+            reference_operand_get(operand, actual, i), reference_operand_get(operand, expected, i), bytes,
+            operand->exponent_bits, operand->is_floating ? call.tolerance : 0);
         if ((operand->is_floating && distance <= *worst) ||
             memcmp(actual + i * bytes, expected + i * bytes, (size_t)bytes) == 0)
             continue;

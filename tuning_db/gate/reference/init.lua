@@ -37,6 +37,8 @@ local function describe_operand(kernel, position, values)
             is_read = operand.direction ~= "out",
             is_written = operand.direction ~= "in",
             is_floating = held.is_floating,
+            is_unsigned = held.least == 0,
+            exponent_bits = held.exponent_bits or 0,
             is_batched = operand.count ~= nil and values[operand.stride] ~= 0,
             word_bytes = held.alignment,
             element_words = held.bytes // held.alignment,

@@ -8,16 +8,6 @@
 
 enum { COARSE_STEPS = 4, STRETCH_WORDS = 4 };
 
-static void set(const struct reference_operand *operand, void *words, int64_t index, double value) {
-    if (operand->is_floating && operand->word_bytes == 4)
-        ((float *)words)[index] = (float)value;
-    else if (operand->is_floating)
-        ((double *)words)[index] = value;
-    else
-        memcpy((char *)words + index * operand->word_bytes, &(int64_t){(int64_t)floor(value)},
-               (size_t)operand->word_bytes);
-}
-
 static uint64_t seed_of(const struct reference_operand *operand, const struct item *item) {
     return item->seed ^ operand->position << 32 ^ (operand->is_batched ? item->kind << 40 : 0);
 }
@@ -45,7 +35,7 @@ void inputs_draw(const struct reference_operand *operand, const struct item *ite
                 value = operand->low +
                         width * (is_coarse ? floor(unit * (COARSE_STEPS + 1)) / COARSE_STEPS : unit);
             }
-            set(operand, words, column * operand->leading + row, value);
+            reference_operand_set(operand, words, column * operand->leading + row, value);
         }
 }
 
@@ -71,8 +61,9 @@ static int64_t change(const struct planting *planting, int64_t first, int64_t en
     for (int64_t word = first; word < end; word++) {
         const int64_t index = word / operand->rows * operand->leading + word % operand->rows;
         if (planting->share == 1 || fabs(element_random(planting->seed, (uint64_t)word)) < planting->share) {
-            set(operand, planting->words, index,
-                plants ? planting->value : reference_operand_get(operand, planting->drawn, index));
+            reference_operand_set(operand, planting->words, index,
+                                  plants ? planting->value
+                                         : reference_operand_get(operand, planting->drawn, index));
             count++;
         }
     }
