@@ -29,6 +29,7 @@ local passing = {}
 --- What a number may be passed as, beside `real`.
 ---@type table<string, ScalarType>
 passing.TYPES = { float = { bytes = 4 }, double = { bytes = 8 }, bool = { bytes = 1, least = 0, most = 1 } }
+passing.TYPES.half, passing.TYPES.bfloat16 = { bytes = 2 }, { bytes = 2 }
 for bytes, spellings in pairs({ [1] = "char int8", [2] = "short int16", [4] = "int", [8] = "index" }) do
     for _, name in ipairs(lists.words(spellings)) do
         local most = (1 << 8 * bytes - 1) - 1

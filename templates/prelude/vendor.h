@@ -36,10 +36,10 @@ template <typename T> struct hone_type<T *> {
     static constexpr int hone_kind = 1 + hone_number<T>::hone_kind;
 };
 
-/* Kernels often take an array of 2-byte floating-point numbers, kind 11, as one of their bits, kind 9. */
+/* A 2-byte floating-point number, kind 10, is a class such as __half or else its bits: kind 8 either way. */
 constexpr bool hone_stands_for(int kind, int declared) {
     return kind == declared || (kind % 2 == 1 && declared % 2 == 1 && (kind == 1 || declared == 1)) ||
-           (kind == 9 && declared == 11);
+           (kind / 2 == 4 && declared == kind + 2);
 }
 
 /* The kind of array that may be copied into a variable; 0 if there is none. */

@@ -29,6 +29,14 @@ t.test("a variable must exist, hold the array's type, and not be const", functio
     t.contains(build(directory, 1, { "smooth.lua", "d_weights", "d_missing" }), "no member named 'd_missing'")
 end)
 
+t.test("an array of halves may be taken as a class or as its bits, but not as floats", function(directory)
+    local halves = { "smooth.lua", 'direction = "out",', 'direction = "out", type = "half",' }
+    t.contains(build(directory, 1, halves), "argument 6, y, as a pointer to 2-byte floating-point numbers")
+    for _, type_name in ipairs({ "unsigned short", "_Float16" }) do
+        t.contains(build(directory, 0, halves, { "smooth.cu", "float *y", type_name .. " *y" }), "1 of 1")
+    end
+end)
+
 t.test("a pointer to void, to char or to a class stands for any array", function(directory)
     for _, type_name in ipairs({ "void", "char", "Window", "volatile float" }) do
         local pointer = { "smooth.cu", "float *y) {", type_name .. " *__restrict__ z) { float *y = (float *)z;" }

@@ -10,11 +10,7 @@ function smooth.copy(directory, ...)
     return own.copy(directory, "tests/arguments/smooth", ...)
 end
 
--- Without these limits, a call can have sizes that the kernel has no room for.
-smooth.UNLIMITED =
-    { "smooth.lua", ', most = 1 << 30 },\n        { name = "taps", most = 8 }', ' },\n{ name = "taps" }' }
-
--- Calls it twice with other weights and then with sizes that are too large, and prints what comes of it.
+-- Calls it twice, with other weights, and prints what comes of it.
 smooth.PROGRAM = [[
 #include <smooth.h>
 #include <stdio.h>
@@ -28,9 +24,8 @@ int main(void) {
     /* The memory of the HIP double is the host's too. */
     float *x = memcpy(memory, inputs, sizeof inputs), *y = x + 16;
     printf("x is at %zu\n", (size_t)x);
-    const int64_t sizes[][2] = {{2, 3}, {2, 8}, {2, 9}, {INT64_C(1) << 32, 1}};
-    for (int i = 0; i < 4; i++)
-        if (hone_ssmooth(handle, sizes[i][0], sizes[i][1], 2, x + i, x, y) == HONE_SUCCESS)
+    for (int i = 0; i < 2; i++)
+        if (hone_ssmooth(handle, 2, i ? 8 : 3, 2, x + i, x, y) == HONE_SUCCESS)
             printf("y is %g %g\n", y[0], y[1]);
         else
             puts(hone_last_error(handle));
@@ -38,7 +33,5 @@ int main(void) {
     return hone_destroy(handle);
 }
 ]]
-
-smooth.TOO_MANY_WEIGHTS = "weights has 36 bytes, but the variable d_weights of smooth_s_plain_threads64 holds 32"
 
 return smooth

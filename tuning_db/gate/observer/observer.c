@@ -82,9 +82,12 @@ static bool add_image(const struct kernel *kernel) {
             coverage_prepare((unsigned char *)found.dli_fbase + segment->p_vaddr,
                              (const char *)kernel->image + segment->p_offset, segment->p_filesz);
     }
-    return region_starting_at(found.dli_fbase) ||
-           observer_add_region(
-               region_of_bytes("the static variables", found.dli_fbase, bytes, REGION_UPDATED));
+    if (region_starting_at(found.dli_fbase))
+        return true;
+    /* The plan may have set a variable already, when that was still in no region. */
+    shadow_forget(&observer.shadow, observer.code, bytes);
+    return observer_add_region(
+        region_of_bytes("the static variables", found.dli_fbase, bytes, REGION_UPDATED));
 }
 
 static hone_status launch(struct device *device, const struct kernel *kernel, const struct geometry *geometry,

@@ -27,10 +27,9 @@ local reference = {}
 ---@return table?
 local function describe_operand(kernel, position, values)
     local operand = kernel.arguments[position]
-    local held, rows, columns =
-        value_types(operand.type, kernel.element), sizes.extents(kernel.arguments, operand, values)
-    return sizes.is_present(operand, values)
-        and held
+    local held = sizes.is_present(operand, values) and value_types(operand.type, kernel.element) or nil
+    local rows, columns = sizes.extents(kernel.arguments, operand, values)
+    return held
         and {
             name = operand.name,
             position = position - 1,
@@ -57,7 +56,7 @@ local function prepare(kernel, values, more)
     local call = { routine = kernel.routine, object = kernel.judging.object, tolerance = kernel.tolerance, count = -1 }
     call = lists.merge(call, { operands = {} }, more)
     for position, argument in ipairs(kernel.arguments) do
-        call.operands[#call.operands + 1] = describe_operand(kernel, position, values) or nil
+        call.operands[#call.operands + 1] = describe_operand(kernel, position, values)
         call.count = lists.find(kernel.arguments, "count", argument.name) and position - 1 or call.count
     end
     native_family.prepare(call)
