@@ -52,6 +52,17 @@ local function label_of(value)
     return (settings.literal(value):gsub("%p", { ["-"] = "m", ["."] = "p", ["+"] = "" })), true
 end
 
+---@param parameter Parameter
+---@param value Setting
+---@return string long its part of a name, with the parameter's own
+---@return string short without
+---@return boolean is_exact
+local function parts_of(parameter, value)
+    local label, is_exact = label_of(value)
+    local short = label ~= "" and "_" .. label or ""
+    return "_" .. parameter.name:lower() .. (type(value) == "string" and short or label), short, is_exact
+end
+
 --- It has the parameters' names and values, or where that is too long only the values, or else only a hash of them.
 --- The hash also tells apart texts that differ in what a name cannot hold. No other variant has a say in it.
 ---@param stem string
@@ -62,11 +73,8 @@ end
 function settings.name(stem, parameters, values, sources)
     local long, short, is_exact = stem, stem, true
     for _, parameter in ipairs(parameters) do
-        local value = values[parameter.name]
-        local label, is_label_exact = label_of(value)
-        local part = label ~= "" and "_" .. label or ""
-        long = long .. "_" .. parameter.name:lower() .. (type(value) == "string" and part or label)
-        short, is_exact = short .. part, is_exact and is_label_exact
+        local long_part, short_part, is_part_exact = parts_of(parameter, values[parameter.name])
+        long, short, is_exact = long .. long_part, short .. short_part, is_exact and is_part_exact
     end
     local hash = ""
     if not is_exact or #short > LONGEST_NAME then
@@ -77,6 +85,36 @@ function settings.name(stem, parameters, values, sources)
     end
     local room = LONGEST_NAME - #hash
     return (#long <= room and long or #short <= room and short or stem) .. hash
+end
+
+--- The values that give a name, unless it has only their hash.
+---@param name string
+---@param stem string
+---@param parameters Parameter[]
+---@param sources Sources
+---@return Parameters?
+function settings.of_name(name, stem, parameters, sources)
+    local values = {}
+    ---@param position integer of the first parameter that is still open
+    ---@param spelt string the name so far
+    ---@param form integer among the results of `parts_of`
+    ---@return boolean
+    local function complete(position, spelt, form)
+        local parameter = parameters[position]
+        if name:sub(1, #spelt) ~= spelt then
+            return false
+        elseif not parameter then
+            return settings.name(stem, parameters, values, sources) == name
+        end
+        for _, value in ipairs(parameter.values) do
+            values[parameter.name] = value
+            if complete(position + 1, spelt .. select(form, parts_of(parameter, value)), form) then
+                return true
+            end
+        end
+        return false
+    end
+    return (complete(1, stem, 1) or complete(1, stem, 2)) and values or nil
 end
 
 return settings

@@ -17,6 +17,7 @@ local settings = require("generator.settings")
 ---@field span integer 0 unless items are split
 ---@field serves Ranges
 ---@field is_baseline boolean
+---@field good_for? Ranges[] the calls for which it is known to be good on its target
 ---@field predefined? string in a twin, directives that give it its original target's macros
 
 local space = {}
@@ -42,6 +43,24 @@ local function threads_of(algorithm, values, target)
     return block and block[1] * block[2] * block[3] or values.threads --[[@as integer]]
 end
 
+---@param algorithm Algorithm
+---@param values Parameters
+---@param element Element
+---@param target Target
+---@return boolean
+local function is_allowed(algorithm, values, element, target)
+    return (not algorithm.allows or algorithm.allows(values, element, target))
+        and threads_of(algorithm, values, target) <= target.max_threads
+end
+
+---@param family Family
+---@param algorithm Algorithm
+---@param element Element
+---@return string
+local function stem_of(family, algorithm, element)
+    return ("%s_%s_%s"):format(family.routine, element.name, algorithm.name)
+end
+
 ---@param family Family
 ---@param algorithm Algorithm
 ---@param element Element
@@ -54,9 +73,8 @@ local function fix(family, algorithm, element, target, values)
     for _, parameter in ipairs(algorithm.parameters) do
         parameters[parameter.name] = values[parameter.name]
     end
-    local stem = ("%s_%s_%s"):format(family.routine, element.name, algorithm.name)
     return {
-        name = settings.name(stem, algorithm.parameters, values, family.sources),
+        name = settings.name(stem_of(family, algorithm, element), algorithm.parameters, values, family.sources),
         family = family,
         algorithm = algorithm,
         element = element,
@@ -70,6 +88,61 @@ local function fix(family, algorithm, element, target, values)
     }
 end
 
+--- The variant with these parameters, if they are allowed. It is added to a sample that lacks it.
+---@param variants Variant[] of one family, type and target
+---@param values Parameters
+---@return Variant?
+function space.admit(variants, values)
+    local family, element, target = variants[1].family, variants[1].element, variants[1].target
+    local algorithm = assert(lists.find(family.algorithms, "name", values.algorithm))
+    if is_allowed(algorithm, values, element, target) then
+        local variant = fix(family, algorithm, element, target, values)
+        local present = lists.find(variants, "name", variant.name)
+        variants[#variants + 1] = not present and variant or nil
+        return present or variant
+    end
+end
+
+--- Likewise by its name.
+---@param variants Variant[]
+---@param name string
+---@return Variant?
+function space.named(variants, name)
+    local family, found = variants[1].family, lists.find(variants, "name", name)
+    for _, algorithm in ipairs(family.algorithms) do
+        if not found and combinations.count(algorithm.parameters) > combinations.MOST then
+            local stem = stem_of(family, algorithm, variants[1].element)
+            local values = settings.of_name(name, stem, algorithm.parameters, family.sources)
+            found = values and space.admit(variants, lists.merge(values, { algorithm = algorithm.name }))
+        end
+    end
+    return found
+end
+
+--- What is known of a variant's family in its type and on its target.
+---@param variant Variant
+---@return Known[]
+function space.known_for(variant)
+    return lists.filter(variant.family.known or {}, function(known)
+        return lists.has(known.targets, variant.target.name) and lists.has(known.types, variant.element.name)
+    end)
+end
+
+--- What is good on another target is worth a place in a sample too.
+---@param variants Variant[]
+local function admit_known(variants)
+    local own = space.known_for(variants[1])
+    for _, known in ipairs(variants[1].family.known) do
+        local variant
+        for _, choice in ipairs(known.choices) do
+            variant = variant or space.admit(variants, choice.parameters)
+        end
+        if variant and lists.has(own, known) then
+            variant.good_for = lists.extend(variant.good_for or {}, { known.covers })
+        end
+    end
+end
+
 --- Every allowed variant, or a sample of too many, in a fixed order.
 ---@param family Family
 ---@param type_name string
@@ -79,8 +152,7 @@ function space.variants(family, type_name, target)
     local element, variants = elements[type_name], {}
     for _, algorithm in ipairs(family.algorithms) do
         local allowed = combinations.allowed(algorithm.parameters, function(values)
-            return (not algorithm.allows or algorithm.allows(values, element, target))
-                and threads_of(algorithm, values, target) <= target.max_threads
+            return is_allowed(algorithm, values, element, target)
         end, algorithm.name == family.baseline.algorithm and family.baseline or nil)
         for _, values in ipairs(allowed) do
             variants[#variants + 1] = fix(family, algorithm, element, target, values)
@@ -88,6 +160,9 @@ function space.variants(family, type_name, target)
     end
     if family.check_space then
         family.check_space(variants, element, target)
+    end
+    if family.known then
+        admit_known(variants)
     end
     return variants
 end
@@ -156,7 +231,7 @@ function space.candidates(variants, tuning)
     return candidates
 end
 
---- Each algorithm's best guess among the candidates: the baseline, then the last-declared algorithm first.
+--- The baseline, those that are known to be good, and each algorithm's best guess, the last-declared algorithm first.
 ---@param candidates Variant[]
 ---@param shape Shape
 ---@return Variant[]
@@ -172,8 +247,13 @@ function space.starters(candidates, shape)
             starters[position[algorithm]], lowest[algorithm] = variant, penalty
         end
     end
-    table.insert(starters, 1, space.baseline(candidates))
-    return starters
+    local good = lists.filter(candidates, function(variant)
+        return variant.good_for
+            and lists.filter(variant.good_for, function(ranges)
+                return space.covers(ranges, shape)
+            end)[1]
+    end)
+    return lists.unique(lists.extend(lists.extend({ space.baseline(candidates) }, good), starters))
 end
 
 ---@param variants Variant[]

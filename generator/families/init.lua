@@ -7,6 +7,7 @@ local arguments = require("generator.families.arguments")
 local elements = require("generator.elements")
 local formula = require("generator.formula")
 local functions = require("generator.families.functions")
+local known = require("generator.families.known")
 local lists = require("generator.lists")
 local read_shapes = require("generator.families.shapes")
 local sandbox = require("generator.families.sandbox")
@@ -14,7 +15,7 @@ local value_types = require("generator.value_types")
 
 local FIELDS = lists.words([[routine types arguments extent headers algorithms baseline shapes reference tolerance flops
     skips bytes doc section forms convention functions workspace judge cases check is_checkable vendors declarations
-    on_host]])
+    on_host known]])
 
 -- What a pack has room for.
 local LONGEST_NAME = 95
@@ -42,6 +43,7 @@ local USUAL_TOLERANCES = { [7] = 1.6e-2, [10] = 2e-3, [23] = 1e-5, [52] = 1e-13 
 ---@field sources Sources
 ---@field find fun(routine: string): Family? the others, which its plans may call
 ---@field is_built_in? boolean the library has been built with its functions
+---@field known Known[]
 ---@field batch? string the size that counts its items
 ---@field flops? Formula this and the next of its first type
 ---@field bytes? Formula
@@ -254,6 +256,7 @@ function reader.read(origin, path, find, objection_to)
     end
     family.headers, family.algorithms = read_headers(declared), read_algorithms(declared, family)
     family.baseline = algorithms.read_baseline(declared, family.algorithms)
+    family.known = known.read(declared, family)
     read_judging(declared, family)
     family.in_type = read_typed_facts(declared, family)
     family.flops, family.bytes = family.in_type[family.types[1]].flops, family.in_type[family.types[1]].bytes

@@ -31,7 +31,7 @@ local NO_LIMITS = { least = 0, most = 0, multiple = 0 }
 ---@class Rule
 ---@field kernel Kernel
 ---@field provenance "measured"|"carried"|"baseline"
----@field origin? "same_architecture"|"other_build"|"related_architecture" of a carried one
+---@field origin? "same_architecture"|"other_build"|"related_architecture"|"written_down"|"imported" if carried
 ---@field yields? boolean the vendor's library was faster for these calls
 ---@field covers Ranges
 

@@ -97,8 +97,14 @@ struct pack_condition {
 
 enum pack_provenance { PACK_MEASURED, PACK_CARRIED, PACK_BASELINE, PACK_FORCED };
 
-/* Where a carried variant's parameters won. */
-enum pack_origin { PACK_SAME_ARCHITECTURE, PACK_OTHER_BUILD, PACK_RELATED_ARCHITECTURE };
+/* Where a carried variant's parameters come from. */
+enum pack_origin {
+    PACK_SAME_ARCHITECTURE,
+    PACK_OTHER_BUILD,
+    PACK_RELATED_ARCHITECTURE,
+    PACK_WRITTEN_DOWN,
+    PACK_IMPORTED
+};
 
 struct pack_rule {
     uint32_t variant;

@@ -50,8 +50,7 @@ static bool table_is_sound(const struct pack *pack, const struct pack_table *tab
     for (uint32_t i = 0; i < table->rules.count; i++) {
         const struct pack_rule *rule = &pack->rules[table->rules.first + i];
         if (rule->variant >= pack->count->variants || rule->provenance > PACK_BASELINE ||
-            rule->origin > PACK_RELATED_ARCHITECTURE ||
-            pack->variants[rule->variant].family != table->family ||
+            rule->origin > PACK_IMPORTED || pack->variants[rule->variant].family != table->family ||
             !conditions_are_sound(pack, rule->conditions, table->family))
             return false;
     }

@@ -1,3 +1,3 @@
-foreach(name macros values)
+foreach(name known macros values)
   hone_lua_test(${name})
 endforeach()

@@ -119,7 +119,7 @@ static void an_unsound_index_is_refused_despite_a_right_checksum(void **state) {
     expect_unsound(sample.arguments[0].rows = 2);
     expect_unsound(sample.arguments[0].direction = PACK_DERIVED);
     expect_unsound(sample.arguments[0].triangle = 3);
-    expect_unsound(sample.rules[3].origin = PACK_RELATED_ARCHITECTURE + 1);
+    expect_unsound(sample.rules[3].origin = PACK_IMPORTED + 1);
     expect_unsound(sample.variants[SMALL].family = 2);
     expect_unsound(sample.variants[SMALL].threads = 0);
     expect_unsound(sample.variants[SMALL].items_per_block = 0);

@@ -2,6 +2,7 @@ local Builder = require("tuning_db.compile.builder")
 local Pool = require("tuning_db.gate.pool")
 local Prediction = require("tuning_db.queries.prediction")
 local Survey = require("tuning_db.gate.survey")
+local add_imported = require("tuning_db.families.imported")
 local calls = require("tuning_db.cli.calls")
 local choices = require("tuning_db.cli.common.choices")
 local cli_options = require("tuning_db.cli.common.options")
@@ -116,6 +117,7 @@ local function building_timer(builder, pool, facts, options)
             return choices.variants(builder, filters, target, options.variant), "forced"
         elseif not predictions[typed] then
             local store <close> = calls.store(options)
+            add_imported(store, { typed.family })
             local known = Prediction.records_for(kept, store, typed, target)
             predictions[typed] =
                 Prediction.new(known, builder, space.variants(typed.family, typed.type, target), facts.units)

@@ -1,6 +1,7 @@
 local Builder = require("tuning_db.compile.builder")
 local HostGate = require("tuning_db.gate.host_gate")
 local Refusals = require("tuning_db.ship.refusals")
+local add_imported = require("tuning_db.families.imported")
 local calls = require("tuning_db.cli.calls")
 local choices = require("tuning_db.cli.common.choices")
 local cli_options = require("tuning_db.cli.common.options")
@@ -123,6 +124,7 @@ local function ship(options)
     end
     local kept = records.chosen(options)
     local store <close> = calls.store(options)
+    add_imported(store, families)
     local known = records.merge(lists.extend(kept, store and records.of_store(store) or {}))
     local devices = lists.filter(store and store:run("devices") or {}, function(device)
         return device.backend ~= "imported"

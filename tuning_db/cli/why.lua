@@ -1,5 +1,6 @@
 local Builder = require("tuning_db.compile.builder")
 local Prediction = require("tuning_db.queries.prediction")
+local add_imported = require("tuning_db.families.imported")
 local calls = require("tuning_db.cli.calls")
 local choices = require("tuning_db.cli.common.choices")
 local cli_options = require("tuning_db.cli.common.options")
@@ -134,7 +135,10 @@ end
 local function explain(store, prediction, device, shape, choice)
     local rows = { lists.merge(choice, { role = "picked", variant = choice.id }) }
     local rejected, claim = refused(prediction, device, shape), claim_behind(prediction, device, choice.name, shape)
-    if claim then
+    if claim and claim.known then
+        local known, time_us = claim.known, claim.chosen.time.time_us
+        rows[1] = lists.merge(rows[1], { timed_on = known.device, timed_shape = known.shape, time_us = time_us })
+    elseif claim then
         local contest = claim.contest
         local timed = { timed_on = claim.device.name, timed_shape = contest.shape }
         local key = lists.merge(contest, { device = claim.device.name, shape = native.encode(contest.shape) })
@@ -189,7 +193,8 @@ local function print_answer(rows)
     if first.timed_on then
         local note = first.timed_on == "host" and ", by the CPU" or ""
         local timed_shape = lists.assignments(first.timed_shape)
-        title = ("%s; the times are at %s on %s%s"):format(title, timed_shape, first.timed_on, note)
+        local place = timed_shape == "" and "of" or ("at %s on"):format(timed_shape)
+        title = ("%s; the times are %s %s%s"):format(title, place, first.timed_on, note)
     end
     print(text.printable(title))
     output.print("table", COLUMNS, rows)
@@ -202,6 +207,7 @@ local function why(options)
         errors.usage("name a routine")
     end
     local store <close> = calls.store(options)
+    add_imported(store, lists.pluck(typed_families, "family"))
     local kept, own = records.chosen(options), store and store:run("tuned_devices") or {}
     for _, tuned in ipairs(own) do
         tuned.model = (assert(store):run("last_run", { device = tuned.id })[1] or {}).model

@@ -72,7 +72,7 @@ local function replace(origin, path, built_in)
     if fixed_part(copied) ~= fixed_part(built_in) then
         errors.fail("%s changes the arguments or types of %s: build hone with it", origin.located(path), copied.routine)
     end
-    for _, key in ipairs({ "headers", "algorithms", "baseline", "shapes", "check_space", "check" }) do
+    for _, key in ipairs({ "headers", "algorithms", "baseline", "known", "shapes", "check_space", "check" }) do
         built_in[key] = copied[key]
     end
 end

@@ -31,7 +31,7 @@ return function(rules, facts, options)
         parts[rule.id] = described[key]
         if not family.cases then
             spaces[key] = spaces[key] or space.variants(family, rule.type, targets.of_device(facts))
-            local variant = errors.check(lists.find(spaces[key], "name", rule.name), objection)
+            local variant = errors.check(space.named(spaces[key], rule.name), objection)
             parts[rule.id] = lists.merge(described[key], { plan = plans.of(variant), items_per_block = 1 })
         end
     end

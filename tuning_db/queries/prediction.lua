@@ -84,6 +84,7 @@ function Prediction:why_not_carried(device, contest)
     return refusal and "it " .. refusal:match(" (.*)")
         or claim and claim.chosen and claim.chosen.variant ~= variant and "one that ships anyway is within 2% of it"
         or claim and not claim.chosen and "it is no faster than the baseline"
+        or lists.pluck(self.claims, "known")[1] and "what is known of this architecture comes first"
         or "a nearer device's results come first"
 end
 

@@ -1,6 +1,7 @@
 -- The contests that speak for one family in one type on one target, and the variants that could serve each.
 
 local GATE_VERSION = require("tuning_db.gate.version")
+local known_claims = require("tuning_db.ship.known_claims")
 local lists = require("generator.lists")
 local records_module = require("tuning_db.store.records")
 local space = require("generator.space")
@@ -17,6 +18,7 @@ local space = require("generator.space")
 ---@field offers Offer[] the winner first
 ---@field reserve? Offer on another architecture, for when none of those can ship
 ---@field chosen? Offer
+---@field known? Known in place of a contest, of which it then has only the ranges
 
 local claims = {}
 
@@ -72,10 +74,10 @@ function claims.nearness(device, target)
     end
 end
 
---- The devices of the target, the best tuned first; then the nearest other GPU.
 ---@param records Record[]
 ---@param sample Variant
----@return {record: Record, contests: RecordedContest[]}[]
+---@return {record: Record, contests: RecordedContest[]}[] own the devices of the target, the best tuned first
+---@return {record: Record, contests: RecordedContest[]}? related the nearest other GPU
 local function sources_for(records, sample)
     local target, own, related = sample.target, {}, {}
     for _, record in ipairs(records) do
@@ -95,7 +97,7 @@ local function sources_for(records, sample)
             return -1e6 * claims.nearness(source.record.device, target) - #source.contests
         end)
     end
-    return lists.extend(own, { related[1] })
+    return own, related[1]
 end
 
 --- Whether a win is likely to hold on another architecture.
@@ -174,35 +176,54 @@ function claims.call_up_reserve(claim)
     end
 end
 
---- In the order in which a device without claims of its own follows them.
+--- The architecture's own winners, then what is known to be good on it, then the winners of its nearest relative.
+--- A device without claims of its own follows them in that order.
 ---@param planner {records: Record[], refusals: Refusals, builder: Builder}
 ---@param variants Variant[] all of the family
 ---@return Claim[]
 ---@return string[] objections to winners
 function claims.of(planner, variants)
-    local by_name, list, objections = {}, {}, {}
+    local target, by_name, list, objections = variants[1].target, {}, {}, {}
     for _, variant in ipairs(variants) do
         by_name[variant.name] = variant
     end
-    for _, source in ipairs(sources_for(planner.records, variants[1])) do
+    ---@param source {record: Record, contests: RecordedContest[]}
+    local function add_winners(source)
         local device, earlier = source.record.device, lists.extend({}, list)
+        ---@param claim Claim
+        ---@param time RecordedTime
+        ---@return Offer?
+        ---@return string? objection
+        local function offer_for(claim, time)
+            return offer_of(planner, source.record, claim, by_name[time.name] or space.named(variants, time.name), time)
+        end
         for _, contest in ipairs(lists.sort_by(source.contests, space.volume)) do
-            local is_related = device.architecture ~= variants[1].target.name
+            local is_related = device.architecture ~= target.name
             local claim = { device = device, contest = contest, is_related = is_related, offers = {} }
-            local is_wanted = not is_related
-                or claims.travels(claim, variants[1].target) and not claims.hide(earlier, claim)
+            local is_wanted = not is_related or claims.travels(claim, target) and not claims.hide(earlier, claim)
             for position, time in ipairs(is_wanted and contest.times or {}) do
-                local offer, objection = offer_of(planner, source.record, claim, by_name[time.name], time)
+                local offer, objection = offer_for(claim, time)
                 claim.offers[#claim.offers + 1], objections[#objections + 1] = offer, position == 1 and objection or nil
             end
             claim.offers = near_the_best(claim.offers)
             local reserve = is_related and is_wanted and records_module.reserve(contest)
-            claim.reserve = reserve and offer_of(planner, source.record, claim, by_name[reserve.name], reserve) or nil
+            claim.reserve = reserve and offer_for(claim, reserve) or nil
             claims.call_up_reserve(claim)
             list[#list + 1] = claim.offers[1] and claim or nil
         end
     end
-    return list, objections
+    local own, related = sources_for(planner.records, variants[1])
+    for _, source in ipairs(own) do
+        add_winners(source)
+    end
+    local known, refusals = known_claims(planner, variants)
+    for _, claim in ipairs(known) do
+        list[#list + 1] = not claims.hide(list, claim) and claim or nil
+    end
+    if related then
+        add_winners(related)
+    end
+    return list, lists.extend(objections, refusals)
 end
 
 return claims

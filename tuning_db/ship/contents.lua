@@ -33,7 +33,10 @@ end
 local function rules_of(plan, shelf, claim, is_own)
     local offer = assert(claim.chosen)
     local is_measured = is_own and offer.verdict
-    local origin = is_own and "other_build" or claim.is_related and "related_architecture" or "same_architecture"
+    local origin = claim.known and (claim.known.device and "imported" or "written_down")
+        or is_own and "other_build"
+        or claim.is_related and "related_architecture"
+        or "same_architecture"
     local kept = claims.kept_from_vendor(shelf.claims, claim, plan.target)
     local whole = {
         kernel = plan.approved[offer.variant].kernel,

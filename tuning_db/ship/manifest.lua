@@ -12,11 +12,28 @@ local FORMAT = 1
 -- Enough for a time; a parameter may need more.
 local USUAL_DIGITS = 6
 
+---@param claim Claim
+---@return table?
+local function describe_known(claim)
+    local known = claim.known
+    return known
+        and {
+            covers = claim.contest.covers,
+            entry = known.entry,
+            device = known.device,
+            time_us = claim.chosen.time.time_us,
+        }
+end
+
 ---@param shipped Shipped
 ---@return table
 local function describe_kernel(shipped)
     local approved = shipped.approved
+    local known = lists.map(shipped.claims, describe_known)
     local wins = lists.map(shipped.claims, function(claim)
+        if claim.known then
+            return nil
+        end
         local contest, time = claim.contest, claim.chosen.time
         return {
             device = claim.device.name,
@@ -42,6 +59,7 @@ local function describe_kernel(shipped)
         resources = approved.resources,
         packed_bytes = #approved.compressed,
         won = wins[1] and wins,
+        known = known[1] and known,
     }
 end
 

@@ -210,3 +210,13 @@ ORDER BY round(m.time_us, 3), m.variant LIMIT 1;
 SELECT variant, name, is_baseline, status, min(detail) AS detail, reproduce FROM results
 WHERE device = :name AND status NOT IN ('passed', 'started')
 GROUP BY variant, status ORDER BY name;
+
+-- name: imported_problems
+SELECT d.id AS device, d.name, p.id AS problem, p.routine, p.shape FROM problems AS p CROSS JOIN devices AS d
+WHERE p.routine IN (SELECT value FROM json_each(:routines)) AND p.type = '' AND d.backend = 'imported'
+    AND EXISTS (SELECT 1 FROM measurements WHERE device = d.id AND problem = p.id AND status = 'passed')
+ORDER BY d.name, p.routine, p.shape;
+
+-- name: imported_times
+SELECT v.parameters, m.time_us FROM measurements AS m JOIN variants AS v ON v.id = m.variant
+WHERE m.device = :device AND m.problem = :problem AND m.status = 'passed' ORDER BY m.time_us, v.name;

@@ -7,6 +7,9 @@ local tasks = require("tuning_db.support.tasks")
 
 local NEIGHBOURS = 3
 
+-- How far away that counts, in doublings of a size.
+local OTHER_ARCHITECTURE = 0.5
+
 -- Candidates in flight per compiler job; grouped ones take several to keep a job busy.
 local LOOKAHEAD = 4
 
@@ -22,7 +25,7 @@ local function suggest_neighbours(run, contest)
     local leads = {}
     for _, winner in ipairs(run.earlier_winners) do
         if winner.routine == contest.routine then
-            local foreign = winner.architecture == run.facts.architecture and 0 or 0.5
+            local foreign = winner.architecture == run.facts.architecture and 0 or OTHER_ARCHITECTURE
             local distance = contest:distance(winner.type, native.decode(winner.shape)) + foreign
             leads[#leads + 1] = { distance = distance, parameters = native.decode(winner.parameters) }
         end
@@ -32,6 +35,9 @@ local function suggest_neighbours(run, contest)
             local distance = contest:distance(other.element.name, other.tuning.shape)
             leads[#leads + 1] = { distance = distance, parameters = other.best.variant.parameters }
         end
+    end
+    for _, known in ipairs(contest.baseline.family.known) do
+        leads[#leads + 1] = { distance = OTHER_ARCHITECTURE, parameters = known.choices[1].parameters }
     end
     lists.sort_by(leads, function(lead)
         return lead.distance

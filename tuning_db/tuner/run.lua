@@ -4,6 +4,7 @@ local Contest = require("tuning_db.tuner.contest")
 local HostGate = require("tuning_db.gate.host_gate")
 local Ledger = require("tuning_db.tuner.ledger")
 local Team = require("tuning_db.tuner.team")
+local add_imported = require("tuning_db.families.imported")
 local callees = require("tuning_db.tuner.callees")
 local comparison = require("tuning_db.tuner.vendor.comparison")
 local errors = require("tuning_db.support.errors")
@@ -258,6 +259,7 @@ function Run.tune(store, builder, gpus, workloads, options, deadline, conduct)
         comparison.require_library(run)
     end
     measure_peaks(run, target)
+    add_imported(store, lists.pluck(workloads, "family"))
     for _, workload in ipairs(workloads) do
         workload.variants = space.variants(workload.family, workload.type, target)
         if not workload.family.is_built_in then

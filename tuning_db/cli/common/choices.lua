@@ -169,10 +169,10 @@ local function variants_called(builder, variants, name)
     if name == "starters" then
         return starters_of_every_shape(variants)
     end
-    local is_id = #name == 16 and name:find("^%x+$")
+    local is_id, named = #name == 16 and name:find("^%x+$"), space.named(variants, name)
     return lists.filter(variants, function(variant)
         return name == "all"
-            or name == variant.name
+            or variant == named
             or name == "baseline" and variant.is_baseline
             or is_id and name == builder:identify(variant)
     end)
