@@ -1,6 +1,12 @@
 -- Sources with `takes`, `constants` and optional arrays, through the gate and in a shipped library.
 local t = ...
 
+local Builder = require("tuning_db.compile.builder")
+local native = require("native")
+local pack = require("tuning_db.compile.pack")
+local space = require("generator.space")
+local targets = require("generator.targets")
+local tasks = require("tuning_db.support.tasks")
 local smooth = assert(loadfile(t.source .. "/tests/arguments/support.lua"))(t)
 local own = smooth.own
 
@@ -66,4 +72,32 @@ t.test("a source without `takes` gets an optional array, but not its choice", fu
         { "reference.c", "b[(size_t)i * n + column]", "(b ? b[(size_t)i * n + column] : 1)" }
     )
     t.contains(own.hone(directory, 0, "verify --variant baseline --target gfx90a", family), ": passed: ")
+end)
+
+t.test("a pack whose fields or variables lie outside their bounds does not open", function(directory)
+    local builder <close> = Builder.new({})
+    local variant, kernel = space.variants(t.read_family(smooth.copy(directory)[2]), "s", targets.host)[1], nil
+    tasks.run(1, function()
+        kernel = assert(builder:kernel(variant))
+    end)
+    local function opens()
+        return native.pack_families(pack.write({ kernel }, {})) ~= nil
+    end
+    assert(opens())
+    local actions = kernel.plan.actions
+    local fields = actions[2].fields
+    for _, damage in ipairs({
+        { fields[1], "offset", 4 },
+        { fields[2], "parameter_bytes", 32 },
+        { fields[2], "parameter_bytes", 1024 },
+        { fields[2], "parameter_alignment", 0 },
+        { fields[3], "bytes", 9 },
+        { fields, #fields, nil },
+        { actions[1], "target", 1 },
+    }) do
+        local holder, key, sound = damage[1], damage[2], damage[1][damage[2]]
+        holder[key] = damage[3]
+        assert(not opens(), key)
+        holder[key] = sound
+    end
 end)
