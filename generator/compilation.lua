@@ -35,8 +35,11 @@ local TWIN_FLAGS = " -Og -g1 -Wl,--emit-relocs -fno-optimize-sibling-calls -fsta
 -- written, or never read, must still be there to be watched.
 local HOST_SOURCE_FLAGS = "-x c++ -std=c++17 -w -fpermissive -Wno-narrowing -fPIC -shared -ffp-contract=off"
     .. " -fno-math-errno -fno-strict-aliasing -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-extern-tls-init"
-    .. " -fwhole-program -fno-ipa-reference-addressable -ffunction-sections -fdata-sections -gdwarf-4 -g1 -Wl,--gc-sections"
-    .. (" -Wl,-Bsymbolic -T %shost.ld -isystem %sinclude"):format(compilation.DIALECT, compilation.DIALECT)
+    .. " -fwhole-program -fno-ipa-reference-addressable -ffunction-sections -fdata-sections -gdwarf-4 -g1"
+    .. (" -Wl,--gc-sections,-Bsymbolic -T %shost.ld -isystem %sinclude"):format(
+        compilation.DIALECT,
+        compilation.DIALECT
+    )
     .. " -Wl,--no-as-needed -lm"
 
 -- For kernels that use the vendor's headers. hipcc knows which code object its own ROCm loads.

@@ -1,5 +1,5 @@
 hone_c_test(formula LIBRARIES hone_runtime)
-foreach(name accesses family_file own_cases own_gate own_library own_space)
+foreach(name accesses family_file hosted_source own_cases own_gate own_library own_space)
   hone_lua_test(${name})
 endforeach()
 

@@ -78,9 +78,27 @@ t.test("a mistake in the kernel has its file and line", function(directory)
     t.contains(own.hone(directory, 1, "build --targets sm_90 --variant baseline", family), "multiply.cu(13)")
 end)
 
-t.test("without a GPU it is neither tuned, verified nor shipped", function(directory)
+t.test("it ships for a GPU that is absent, once it has passed on the host", function(directory)
     local family = own.copy(directory, "examples/multiply")
-    t.contains(own.hone(directory, 1, "tune", family), "it needs a GPU")
-    t.contains(own.hone(directory, 2, "verify --target sm_90", family), "does not run on the host")
-    t.contains(own.hone(directory, 1, "ship --targets sm_90", family), "has not passed the gate on a sm_90")
+    own.hone(directory, 0, "ship --targets sm_90", family)
+    t.contains(files.read(directory .. "/dist/share/hone/manifest.json"), "the host executor, in waves of 32")
+end)
+
+t.test("with a race it does not ship", function(directory)
+    local racy = { "multiply.cu", "threadIdx.x];\n        __syncthreads();", "threadIdx.x];" }
+    t.contains(own.hone(directory, 1, "ship --targets sm_90", own.copy(directory, "examples/multiply", racy)), "race: ")
+end)
+
+t.test("the host takes its branches for nvcc", function(directory)
+    local branch = { "multiply.cu", "alpha * sums[r];", "alpha * sums[r]\n#if CUDART_VERSION > 1000\n+ 1\n#endif\n;" }
+    local family = own.copy(directory, "examples/multiply", branch)
+    t.contains(own.hone(directory, 1, "verify --target sm_90", family), ": inaccurate: ")
+end)
+
+t.test("CUB is named with its line, and the kernel then waits for its GPU", function()
+    local scratch <close> = files.scratch()
+    local edit = { "multiply.cu", "#ifndef TILE", "#include <cub/thread/thread_operators.cuh>\n#ifndef TILE" }
+    local output = own.hone(scratch.path, 1, "ship --targets sm_90", own.copy(scratch.path, "examples/multiply", edit))
+    t.contains(output, "has not passed the gate on a sm_90")
+    t.contains(output, "multiply.cu:2:10: fatal error: cub/thread")
 end)

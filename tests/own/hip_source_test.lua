@@ -1,15 +1,9 @@
 -- Kernels for hipcc, on the HIP double, which holds each launch to the code object's metadata but runs nothing.
 local t = ...
 
-local GATE_VERSION = require("tuning_db.gate.version")
-local Builder = require("tuning_db.compile.builder")
 local amd = assert(loadfile(t.source .. "/tests/amd/support.lua"))(t)
 local files = require("tuning_db.support.files")
-local native = require("native")
 local own = assert(loadfile(t.source .. "/tests/own/support.lua"))(t)
-local shipping = assert(loadfile(t.source .. "/tests/support/shipping.lua"))(t)
-local space = require("generator.space")
-local targets = require("generator.targets")
 
 local PROGRAM = [[
 #include <multiply.h>
@@ -26,17 +20,10 @@ int main(void) {
 }
 ]]
 
--- Ships the baseline as if a GPU had passed it, and gives the launches and the output of the program.
+-- Ships the baseline, and gives the launches and the output of the program.
 local function ship_and_call(directory, ...)
-    local family = own.copy(directory, "examples/multiply", ...)
-    local builder <close> = Builder.new({})
-    local baseline = space.baseline(space.variants(t.read_family(family[2]), "s", targets.find("gfx90a")))
-    local verdict = { kind = "verdict", name = baseline.name, variant = builder:identify(baseline), status = "passed" }
-    verdict.gate_version, verdict.detail = GATE_VERSION, require("tuning_db.gate.notes").FOR_VENDOR
-    local records, path = shipping.record(directory, "gfx90a-2cu", {}), directory .. "/records/gfx90a-2cu.jsonl"
-    files.write(path, files.read(path) .. native.encode(verdict))
-    own.hone(directory, 0, "ship --targets gfx90a", family, records)
-    t.contains(files.read(directory .. "/dist/share/hone/manifest.json"), "host-schedule check was not run")
+    own.hone(directory, 0, "ship --targets gfx90a", own.copy(directory, "examples/multiply", ...))
+    t.contains(files.read(directory .. "/dist/share/hone/manifest.json"), "the host executor, in waves of 64")
     own.program(directory, PROGRAM)
     return amd.run_on(
         amd.gfx90a,
@@ -59,7 +46,16 @@ t.test(
 
 t.test("one that loops is clamped, and gets its dynamic shared memory", function(directory)
     local more = "loops = true, shared_bytes = function(p, size) return 4 * size.k end, kernel ="
-    local launches = ship_and_call(directory, { "multiply.lua", "kernel =", more })
+    local loop = "\nfor (int top = blockIdx.y * TILE; top < m; top += gridDim.y * TILE)"
+        .. "\nfor (int left = blockIdx.x * TILE; left < n; left += gridDim.x * TILE) {"
+        .. "\nconst int column = left + threadIdx.x;"
+    local launches = ship_and_call(
+        directory,
+        { "multiply.lua", "kernel =", more },
+        { "multiply.lua", '"k", type = "int"', '"k", type = "int", most = 512' },
+        { "multiply.cu", "const int column = blockIdx.x * TILE + threadIdx.x, top = blockIdx.y * TILE;", loop },
+        { "multiply.cu", "sums[r];\n}", "sums[r];\n}}" }
+    )
     t.equal({ launches[1].shared_bytes, launches[2].grid }, { 28, "1,65535,1" })
 end)
 
@@ -70,4 +66,10 @@ t.test("the tuner checks it on the device, and rejects it where it computes noth
         select(2, amd.run_on(amd.gfx90a, directory, 1, words, { HIP_DOUBLE_NARROW = 1 })),
         "multiply_s_tiled_tile16_rows1: unwritten"
     )
+end)
+
+t.test("one that only its GPU can run ships without the host", function(directory)
+    local edit = { "multiply.cu", "alpha * sums[r];", "alpha * sums[r] * (warpSize / 64);" }
+    local output = own.hone(directory, 0, "ship --targets gfx90a", own.copy(directory, "examples/multiply", edit))
+    t.contains(output, "left out: multiply for the host, where it is rejected: inaccurate")
 end)

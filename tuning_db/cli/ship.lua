@@ -138,14 +138,12 @@ local function ship(options)
     local refusals = Refusals.new(known, options.deny)
     local planner = { records = known, refusals = refusals, builder = builder, host_gate = host_gate }
     local plans = lists.filter(plan_targets(planner, families, shipped), function(plan)
-        return plan.shelves[1]
-    end)
-    for _, plan in ipairs(plans) do
         contents.fit(plan)
         for _, objection in ipairs(lists.unique(plan.left_out)) do
             errors.warn("left out: %s", objection)
         end
-    end
+        return plan.shelves[1]
+    end)
     refusals:warn_of_unmet_ids()
     warn_of_open_points(plans)
     if options.pack_only then

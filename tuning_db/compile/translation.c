@@ -106,7 +106,7 @@ static struct token *replace_assembly(struct span body, struct token *keyword) {
     if (!opening)
         return keyword;
     struct token *last = closing(body, opening);
-    const bool is_empty = is_at(body, opening + 1, "\"\"") && is_at(body, opening + 2, ": )");
+    const bool is_empty = is_at(body, opening + 1, "\"\"") && is_at(body, opening + 2, ": :: )");
     erase(keyword, last);
     keyword->replacement = is_empty ? "(void)0" : "hone_inline_assembly()";
     return last;
@@ -184,6 +184,18 @@ static struct token *read_head(struct span scope, struct token *token, struct de
     return token_is_among(token, "( [") ? closing(scope, token) : token;
 }
 
+/* Throughout a class, a member hides the index of that name. */
+static void keep_members(struct span members) {
+    for (struct token *member = members.first; member < members.end; member++) {
+        for (size_t i = 0; i < COUNT(INDICES); i++) {
+            const bool hides = token_is(member, INDICES[i].name) && is_declared_here(members, member);
+            for (struct token *use = members.first; hides && use < members.end; use++)
+                use->is_word = use->is_word && !token_is(use, INDICES[i].name);
+        }
+        member = token_is_among(member, "( [ {") ? closing(members, member) : member;
+    }
+}
+
 static void translate_scope(struct span scope);
 
 /* Of the first declaration in the scope. Gives its last token. */
@@ -203,10 +215,14 @@ static struct token *translate_declaration(struct span scope) {
             translate_function(head, token);
             return token;
         }
-        translate_scope((struct span){head.end + 1, token});
-        unread = token;
-        if (find(head, "namespace") || is_at(head, head.end - 2, "extern"))
+        const struct span inner = {head.end + 1, token};
+        const bool is_class = !find(head, "namespace") && !is_at(head, head.end - 2, "extern");
+        if (is_class)
+            keep_members(inner);
+        translate_scope(inner);
+        if (!is_class)
             return token;
+        unread = token;
     }
     token = token < scope.end ? token : scope.end - 1;
     const struct span rest = {unread, token + 1};

@@ -67,6 +67,34 @@ local function callees_of(baseline, list)
     return lists.map(lists.unique(routines), baseline.family.find)
 end
 
+--- A source was written for a GPU, so it may ship for one though it cannot serve on the host.
+---@param planner Planner
+---@param families Family[]
+---@param host Target
+---@return Family[] serving
+---@return string[] objections
+local function fit_for_host(planner, families, host)
+    local objections = {}
+    tasks.each(families, planner.builder.jobs, function(family)
+        for _, type_name in ipairs(family.algorithms[1].vendor and family.types or {}) do
+            local baseline = space.baseline_of(family, type_name, host)
+            local finding = planner.builder:has_compiler(host, baseline.algorithm.vendor)
+                    and planner.host_gate:verdict(baseline)
+                or { status = "compile_error", detail = "there is no g++" }
+            if finding.status ~= "passed" then
+                local objection = "%s for the host, where it is rejected: %s: %s"
+                objections[family] = objection:format(family.routine, finding.status, finding.detail:match("[^\n]*"))
+            end
+        end
+    end)
+    return lists.filter(families, function(family)
+        return not objections[family]
+    end),
+        lists.map(families, function(family)
+            return objections[family]
+        end)
+end
+
 --- A family brings those that it calls.
 ---@param planner Planner
 ---@param named Family[]
@@ -195,7 +223,13 @@ end
 ---@return Shipment[]
 return function(planner, families, targets)
     local plans = lists.map(targets, function(target)
-        return outline(planner, families, target)
+        if target.backend ~= "host" or #targets == 1 then
+            return outline(planner, families, target)
+        end
+        local serving, objections = fit_for_host(planner, families, target)
+        local plan = outline(planner, serving, target)
+        lists.extend(plan.left_out, objections)
+        return plan
     end)
     local steps = open_steps(plans)
     while steps[1] do

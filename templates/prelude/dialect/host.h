@@ -200,6 +200,6 @@ static __attribute__((flatten)) void hone_call(void (*)(Parameters...), const un
     extern "C" HONE_EXPORTED __global__ void hone_entry##number(hone_host_block *block,                      \
                                                                 const unsigned char *slots) {                \
         HONE_EITHER((void)block, hone_host = block);                                                         \
-        hone_call<&__VA_ARGS__>(&__VA_ARGS__, slots,                                                         \
+        hone_call<&__VA_ARGS__>(decltype (&__VA_ARGS__)(), slots,                                            \
                                 std::make_index_sequence<hone_taken##number::hone_count>());                 \
     }
