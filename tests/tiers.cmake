@@ -3,10 +3,9 @@
 # Up to a minute or so each: CI runs these too.
 set(slow_tests
   barriers code_objects conversions_gate cuda_source exchange family_file gate gpus hip_launch hip_source hip_tuning
-  hosted_source
-  install level1_gate merge netlib new_routine own_cases own_gate own_identity own_space plans planted_bugs
-  rebuilt_routine records released_templates report_page rounding shards shipping solvers_gate takes_on_host tutorial
-  vendor_times workload_tuning)
+  hosted_source install level1_gate merge netlib new_routine own_cases own_gate own_identity own_space plans
+  planted_bugs rebuilt_routine records released_templates report_page rounding shards shipping solvers_gate
+  takes_on_host tutorial vendor_times workload_tuning)
 
 # Minutes each, or with daemons of their own: only `./run test --all` runs these.
 set(long_tests hip_versions mutation occupancy planted real_libraries released_packs slurm slurm_gpus survival

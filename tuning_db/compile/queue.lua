@@ -106,7 +106,9 @@ function Queue:collect(orders, object)
     elseif not native.file_kind(object .. ".log") then
         return false
     elseif #orders == 1 then
-        orders[1].done = { message = from_first_error(files.read(object .. ".log")) }
+        -- A linker puts its directory before the names of sources.
+        local log = files.read(object .. ".log"):gsub(object:match(".*/"):gsub("%p", "%%%0"), "")
+        orders[1].done = { message = from_first_error(log) }
     else
         -- One mistake must not condemn its neighbours.
         for _, order in ipairs(orders) do
