@@ -36,10 +36,8 @@ local TWIN_FLAGS = " -Og -g1 -Wl,--emit-relocs -fno-optimize-sibling-calls -fsta
 local HOST_SOURCE_FLAGS = "-x c++ -std=c++17 -w -fpermissive -Wno-narrowing -fPIC -shared -ffp-contract=off"
     .. " -fno-math-errno -fno-strict-aliasing -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-extern-tls-init"
     .. " -fwhole-program -fno-ipa-reference-addressable -ffunction-sections -fdata-sections -gdwarf-4 -g1"
-    .. (" -Wl,--gc-sections,-Bsymbolic -T %shost.ld -isystem %sinclude"):format(
-        compilation.DIALECT,
-        compilation.DIALECT
-    )
+    .. " -nostartfiles -Wl,--gc-sections,-Bsymbolic"
+    .. (" -T %shost.ld -isystem %sinclude"):format(compilation.DIALECT, compilation.DIALECT)
     .. " -Wl,--no-as-needed -lm"
 
 -- For kernels that use the vendor's headers. hipcc knows which code object its own ROCm loads.

@@ -184,7 +184,7 @@ expect("a vector at an address that NVIDIA's GPUs refuse is a crash", {
 }, "crash", "not aligned to 8 bytes", "k.cu:7")
 
 t.test("it is tuned, shipped and called on the host", function(directory)
-    local family = family_of(directory, {})
+    local family = family_of(directory, { after = HOST_CODE })
     own.hone(directory, 0, "tune --quick", family)
     own.hone(directory, 0, "ship", family)
     local program = own.program(

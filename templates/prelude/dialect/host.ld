@@ -1,7 +1,16 @@
-/* The host code of a source may have objects with constructors, which must not run. Nothing else then keeps that
- * code, or what it needs of the C++ library. */
+/* The host code of a source may have objects with constructors, which must not run. A linker's usual script would
+ * keep them, and with them that code and what it needs of the C++ library. */
 SECTIONS {
+    . = SIZEOF_HEADERS;
+    .dynsym : { *(.dynsym) }
+    .text : { *(.text .text.*) }
+    .rodata : { *(.rodata .rodata.*) }
+    . = ALIGN(CONSTANT(MAXPAGESIZE));
+    .tdata : { *(.tdata .tdata.*) }
+    .tbss : { *(.tbss .tbss.*) }
+    .data : { *(.data .data.*) }
+    .bss : { *(.bss .bss.*) }
     /DISCARD/ : { *(.init_array .init_array.*) }
-} INSERT AFTER .text;
+}
 
 VERSION { { local: main; _Z*; }; }
