@@ -2,11 +2,14 @@
  * use it. With HONE_OBSERVED this is a twin, which calls tuning_db/gate/observer/hooks.h. */
 #pragma once
 
+#include "vectors.h"
+
 #include <stddef.h>
 #include <stdint.h>
 #include <utility>
 
 #define HONE_INLINE static inline __attribute__((always_inline))
+#define HONE_MEMBER inline __attribute__((always_inline))
 #define HONE_EXPORTED __attribute__((externally_visible, used))
 
 /* The compiler ignores these attributes, and the translation looks for them. */
@@ -44,10 +47,6 @@ __attribute__((visibility("hidden"), noreturn)) void hone_host_function();
 __attribute__((error("the host executor cannot model inline assembly"))) void hone_inline_assembly();
 __attribute__((error("the host executor cannot model malloc"))) void *hone_malloc_in_a_kernel(size_t bytes);
 }
-
-struct uint3 {
-    unsigned x, y, z;
-};
 
 /* Where a barrier or a wave operation was called from. As a default argument, it is the caller's line. */
 struct hone_place {
@@ -121,18 +120,6 @@ HONE_INLINE void *hone_memset(void *to, int value, size_t bytes) {
 #define HONE_EITHER(observed, plain) plain
 #endif
 
-struct dim3 {
-    unsigned x, y, z;
-
-    constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {
-    }
-    constexpr dim3(uint3 other) : x(other.x), y(other.y), z(other.z) {
-    }
-    constexpr operator uint3() const {
-        return {x, y, z};
-    }
-};
-
 HONE_INLINE dim3 hone_block_size() {
     return HONE_EITHER(hone_observed_block_size(), hone_host->size);
 }
@@ -150,10 +137,17 @@ HONE_INLINE int hone_barrier(bool vote, hone_place place) {
     return HONE_EXECUTOR(counting_barrier, vote, place.file, place.site);
 }
 
+HONE_INLINE void hone_plain_barrier(hone_place place) {
+    hone_barrier(false, place);
+}
+
 /* A shuffle gives the value of `lane`, and a vote a bit for each lane whose value is not 0. */
 HONE_INLINE uint64_t hone_meet(hone_meeting kind, uint64_t mask, uint64_t value, int lane, hone_place place) {
     return HONE_EXECUTOR(meet, kind, mask, value, lane, place.file, place.site);
 }
+
+/* The observer takes every fence, and every atomic operation, to reach the whole device. */
+#define hone_fence(scope) __atomic_thread_fence(__ATOMIC_SEQ_CST)
 
 /* A kernel runs thousands of times here, so what it prints is dropped. */
 template <typename... Values> HONE_INLINE int hone_printf(const char *, Values...) {
@@ -163,6 +157,9 @@ template <typename... Values> HONE_INLINE int hone_printf(const char *, Values..
 HONE_INLINE void hone_fail_assertion(const char *condition, const char *, unsigned, const char *) {
     HONE_EITHER(hone_observed_failed_assertion(condition), __builtin_trap());
 }
+
+#define hone_trap() hone_fail_assertion("__trap() is not reached", "", 0, "")
+#define __builtin_assume(condition) ((void)0)
 
 namespace std {
 using ::hone_memmove;
