@@ -18,6 +18,7 @@ local settings = require("generator.settings")
 ---@field serves Ranges
 ---@field is_baseline boolean
 ---@field good_for? Ranges[] the calls for which it is known to be good on its target
+---@field baseline? Variant of a twin: the twin of its baseline, if that gives the answers
 ---@field predefined? string in a twin, directives that give it its original target's macros
 
 local space = {}

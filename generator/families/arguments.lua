@@ -18,6 +18,8 @@ local value_types = require("generator.value_types")
 ---@field direction? "in"|"out"|"inout"
 ---@field rows? string|integer
 ---@field columns? string
+---@field dimensions? Formula[] if it is declared in C's order; its rows are the last, and its columns the others
+---@field alignment? integer in bytes, of its start and of what its leading dimension and its stride lead to
 ---@field leading? string
 ---@field stride? string
 ---@field count? string
@@ -46,6 +48,10 @@ local value_types = require("generator.value_types")
 
 -- A plan needs the rest of the frame of runtime/base/pack.h.
 local MOST_ARGUMENTS, LARGEST_INT = 48, (1 << 31) - 1
+
+-- As in tuning_db/gate/reference/reference_operand.h.
+local MOST_DIMENSIONS = 32
+
 local IS_WHOLE = { int = true, unsigned = true, index = true }
 
 -- The public function, the prelude, a trace, or C and C++ have other uses for these.
@@ -102,22 +108,28 @@ local function read_size(declared, convention)
     if
         fields.rows
         or fields.columns
+        or fields.dimensions
         or fields.range
         or fields.type and fields.type ~= "int" and fields.type ~= "index"
     then
         declared:fail("name", "%s needs a `direction` to be an array, or a `value` to be a number", fields.name)
     end
-    declared:only(lists.words("name public type least most multiple default direction value choice is_hidden"))
+    declared:only(lists.words("name public type least most multiple fixed default direction value choice is_hidden"))
     local type_name = declared:choice("type", { "int", "index" }, "index")
     local multiple, widest =
         declared:get("multiple", "count?") or 1, type_name == "int" and LARGEST_INT or math.maxinteger
-    local least, most = declared:get("least", "count?") or 1, math.min(declared:get("most", "count?") or widest, widest)
+    local fixed = declared:get("fixed", "count?")
+    if fixed and (fields.least or fields.most or fields.multiple or fields.default) then
+        declared:fail("fixed", "a size that is `fixed` has no `least`, `most`, `multiple` or `default`")
+    end
+    local least = fixed or declared:get("least", "count?") or 1
+    local most = math.min(fixed or declared:get("most", "count?") or widest, widest)
     local limits = { least = -(-least // multiple) * multiple, most = most // multiple * multiple, multiple = multiple }
     if limits.least > limits.most or limits.least < 1 then
         declared:fail("most", "no multiple of %d lies between %d and %d", multiple, least, most)
     end
-    limits.least = convention ~= "strict" and not fields.least and 0 or limits.least
-    local default = declared:get("default", "count?")
+    limits.least = convention ~= "strict" and not (fields.least or fixed) and 0 or limits.least
+    local default = fixed or declared:get("default", "count?")
     return {
         by_value = true,
         type = type_name,
@@ -209,7 +221,7 @@ end
 
 --- The size that a field names.
 ---@param declared Declared
----@param key string
+---@param key string|integer
 ---@param list Argument[]
 ---@return Argument
 function arguments.size_named(declared, key, list)
@@ -218,28 +230,69 @@ function arguments.size_named(declared, key, list)
     if not size then
         local advice = name:find("^[%w_]*$") and names.advice(name, lists.pluck(sizes, "name"))
             or "for a formula, write a function: function(size) return size.n + 1 end"
-        declared:fail(key, "`%s` is %q, which is no size; %s", key, name, advice)
+        local subject = type(key) == "string" and "`" .. key .. "`" or "entry " .. key
+        declared:fail(key, "%s is %q, which is no size; %s", subject, name, advice)
     end
     return assert(size)
 end
 
---- Unless an extent is a size or a number of rows, an argument of its own is added to hold it.
+--- An extent's value, on unknown sizes.
 ---@param declared Declared
----@param key "rows"|"columns"
+---@param key any
 ---@param list Argument[]
----@return string|integer|nil
+---@return any
 local function read_extent(declared, key, list)
-    local given = declared:get(key, "string|count|function?")
+    local given = declared:get(key, "string|count|function")
     if type(given) == "string" then
-        return arguments.size_named(declared, key, list).name
+        return formula.argument(assert(arguments.position(list, arguments.size_named(declared, key, list).name)))
+    end
+    return type(given) == "number" and given
+        or assert(declared:callback(key, function(value)
+            return formula.of(value) and value
+        end))(arguments.unknown_sizes(list))
+end
+
+--- Unless an extent is given as a size or a number of rows, an argument of its own is added to hold it.
+---@param operand Argument
+---@param key "rows"|"columns"
+---@param given any as the family file has it
+---@param value any
+---@param list Argument[]
+local function set_extent(operand, key, given, value, list)
+    if type(given) == "string" then
+        operand[key] = given
     elseif key == "rows" and type(given) == "number" and given <= LARGEST_INT then
-        return given > 1 and given or nil
-    elseif given then
-        local steps = type(given) == "number" and formula.of(given)
-            or assert(declared:callback(key, formula.of))(arguments.unknown_sizes(list))
-        local name = ("%.12s.%s"):format(declared.fields.name, key)
-        table.insert(list, { name = lists.find(list, "name", name) and name .. #list or name, formula = steps })
-        return list[#list].name
+        operand.rows = value > 1 and value or nil
+    else
+        local name = ("%.12s.%s"):format(operand.name, key)
+        operand[key] = lists.find(list, "name", name) and name .. #list or name
+        table.insert(list, { name = operand[key], formula = formula.of(value) })
+    end
+end
+
+--- The last dimension lies side by side in memory, as rows do.
+---@param declared Declared
+---@param operand Argument
+---@param list Argument[]
+local function read_dimensions(declared, operand, list)
+    local values = declared:list("dimensions", function(entries, position)
+        return read_extent(entries, position, list)
+    end)
+    local given, last = declared.fields.dimensions, #values
+    local fits, columns = pcall(function()
+        local product = values[1]
+        for position = 2, last - 1 do
+            product = formula.math.max(product, 0) * formula.math.max(values[position], 0)
+        end
+        return product
+    end)
+    if not fits or last > MOST_DIMENSIONS then
+        declared:fail("dimensions", "there may be up to %d dimensions, with short formulas", MOST_DIMENSIONS)
+    end
+    operand.dimensions = lists.map(values, formula.of)
+    set_extent(operand, "rows", given[last], values[last], list)
+    if last > 1 then
+        set_extent(operand, "columns", last == 2 and given[1], columns, list)
     end
 end
 
@@ -262,7 +315,8 @@ local function check_batch(list, sources)
         for _, key in ipairs(count and argument.direction and { "rows", "columns" } or {}) do
             local extent = lists.find(list, "name", argument[key]) or {}
             if extent.name == count or formula.uses(extent.formula or {}, assert(arguments.position(list, count))) then
-                declared:fail(key, "`%s` depends on %s, which counts the items of a batch", key, count)
+                local field = argument.dimensions and "dimensions" or key
+                declared:fail(field, "`%s` depends on %s, which counts the items of a batch", field, count)
             end
         end
     end
@@ -340,8 +394,14 @@ end
 ---@param operand Argument
 ---@param list Argument[]
 local function read_extents(declared, operand, list)
-    operand.rows = read_extent(declared, "rows", list)
-    operand.columns = read_extent(declared, "columns", list) --[[@as string?]]
+    if declared.fields.dimensions then
+        read_dimensions(declared, operand, list)
+    end
+    for _, key in ipairs({ "rows", "columns" }) do
+        if declared.fields[key] ~= nil then
+            set_extent(operand, key, declared.fields[key], read_extent(declared, key, list), list)
+        end
+    end
     operand.count = operand.count and arguments.size_named(declared, "count", list).name
     for _, key in ipairs({ "triangle", "real_if" }) do
         local scalar = operand[key] and lists.find(list, "name", operand[key])

@@ -223,7 +223,7 @@ function Declared:record(key)
 end
 
 --- A field's function, made safe to call. `check` turns its results into what is returned, or raises the cause.
----@param key string
+---@param key any
 ---@param check fun(...): any
 ---@return function?
 function Declared:callback(key, check)

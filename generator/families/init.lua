@@ -5,23 +5,21 @@ local Sources = require("generator.families.sources")
 local algorithms = require("generator.families.algorithms")
 local arguments = require("generator.families.arguments")
 local elements = require("generator.elements")
+local examples = require("generator.families.examples")
 local formula = require("generator.formula")
 local functions = require("generator.families.functions")
 local known = require("generator.families.known")
 local lists = require("generator.lists")
-local read_shapes = require("generator.families.shapes")
+local read_tolerance = require("generator.families.tolerance")
 local sandbox = require("generator.families.sandbox")
-local value_types = require("generator.value_types")
+local shapes = require("generator.families.shapes")
 
 local FIELDS = lists.words([[routine types arguments extent headers algorithms baseline shapes reference tolerance flops
     skips bytes doc section forms convention functions workspace judge cases check is_checkable vendors declarations
-    on_host known]])
+    on_host known unordered examples]])
 
 -- What a pack has room for.
 local LONGEST_NAME = 95
-
--- By the bits of an output's fraction: about 100 roundings of a float, 500 of a double, and 2 of the 16-bit formats.
-local USUAL_TOLERANCES = { [7] = 1.6e-2, [10] = 2e-3, [23] = 1e-5, [52] = 1e-13 }
 
 ---@class TypedFacts
 ---@field flops? Formula
@@ -57,7 +55,10 @@ local USUAL_TOLERANCES = { [7] = 1.6e-2, [10] = 2e-3, [23] = 1e-5, [52] = 1e-13 
 ---@field on_host? boolean
 ---@field takes_workspace? boolean
 ---@field vendors table[]
----@field reference? CSource it has this or a judge
+---@field reference? CSource it has this, a judge or neither
+---@field is_judged_by_baseline? boolean
+---@field is_unordered? boolean its results may differ from run to run, within its tolerance
+---@field examples? Example[]
 ---@field makes_inputs? boolean its reference's file amends the random inputs
 ---@field judge? string[] paths
 ---@field cases? string a path
@@ -74,38 +75,6 @@ function reader.objection_to_name(routine)
     if not routine:find("^%l[%l%d_]*$") or #routine > 23 then
         return ("'%s' cannot name a C function: expected up to 23 small letters, digits and _"):format(routine)
     end
-end
-
---- That of the coarsest output.
----@param list Argument[]
----@param element Element
----@return number
-local function usual_tolerance(list, element)
-    local tolerance = 0.0
-    for _, argument in ipairs(list) do
-        local held = argument.direction and argument.direction ~= "in" and value_types(argument.type, element)
-        if held and held.is_floating then
-            tolerance = math.max(tolerance, USUAL_TOLERANCES[8 * held.alignment - 1 - held.exponent_bits])
-        end
-    end
-    return tolerance
-end
-
----@param declared Declared
----@param family Family
----@param type_name string
----@return number? tolerance none for results that are equal in every bit
-local function read_tolerance(declared, family, type_name)
-    if declared.fields.tolerance == nil then
-        return not family.judge and usual_tolerance(family.arguments, elements[type_name]) or nil
-    end
-    local is_by_type = type(declared:get("tolerance", "number|table")) == "table"
-    local holder, key = is_by_type and declared:record("tolerance") or declared, is_by_type and type_name or "tolerance"
-    local tolerance = 0.0 + holder:get(key, "number")
-    if tolerance < 0 or tolerance >= 1 then
-        holder:fail(key, "the tolerance is a share of the largest result: expected at least 0, and less than 1")
-    end
-    return tolerance
 end
 
 ---@param declared Declared
@@ -150,7 +119,7 @@ local function read_judging(declared, family)
             end)
     elseif lists.find(family.arguments, "type", "bytes") or fields.cases then
         declared:fail("reference", 'a family with `cases`, or an array of the type "bytes", needs a `judge`')
-    else
+    elseif fields.reference ~= nil then
         family.reference = sources:read_c(declared, "reference", {})
         family.makes_inputs = family.reference.text:find(family.routine .. "_inputs%s*%(") ~= nil
     end
@@ -160,9 +129,11 @@ local function read_judging(declared, family)
         end
     end
     family.cases, family.skips = fields.cases and sources:file_named(declared, "cases"), {}
-    for _, name in ipairs(declared:texts("skips", { "values", "nonfinite", "large" })) do
+    for _, name in ipairs(declared:texts("skips", { "values", "nonfinite", "large", "random" })) do
         family.skips[name] = true
     end
+    family.is_unordered, family.examples = declared:get("unordered", "boolean?") or nil, examples.read(declared, family)
+    family.is_judged_by_baseline = not (family.judge or family.reference or examples.answer_all(family)) or nil
     if fields.check then
         local check = declared:record("check")
         check:only({ "template", "headers", "workspace", "amplifies_errors" })
@@ -261,7 +232,7 @@ function reader.read(origin, path, find, objection_to)
     family.in_type = read_typed_facts(declared, family)
     family.flops, family.bytes = family.in_type[family.types[1]].flops, family.in_type[family.types[1]].bytes
     family.shapes, family.check_space =
-        read_shapes(declared, family, family.algorithms), space_checker(declared, family)
+        shapes.read(declared, family, family.algorithms), space_checker(declared, family)
     local is_checkable = declared:callback("is_checkable", function(verdict)
         return verdict
     end)

@@ -3,9 +3,10 @@
 local lists = require("generator.lists")
 local value_types = require("generator.value_types")
 
-local FIELDS =
-    lists.words([[name public direction type rows columns leading stride count range indirect triangle content
-    is_cleared is_required is_optional by_pointer_mode by_value bits identity real_if unchanged_in]])
+local FIELDS = lists.words(
+    [[name public direction type rows columns dimensions leading stride count range alignment indirect
+    triangle content is_cleared is_required is_optional by_pointer_mode by_value bits identity real_if unchanged_in]]
+)
 local TYPES =
     lists.words("element real half bfloat16 float double byte int8 uint8 int16 uint16 int unsigned index bytes")
 local USUAL_RANGES = { int = { -100, 100 }, unsigned = { 0, 200 }, index = { -100, 100 } }
@@ -16,6 +17,9 @@ local WRAP_ROUND = { byte = true, int = true, index = true }
 
 -- As in runtime/routines/host_mode.c.
 local MOST_BY_POINTER_MODE = 8
+
+-- What a device's allocations have.
+local WIDEST_ALIGNMENT = 256
 
 local operands = {}
 
@@ -76,12 +80,29 @@ local function read_pointer_mode(declared, operand)
     end
 end
 
+---@param declared Declared
+---@return integer?
+local function read_alignment(declared)
+    local alignment = declared:get("alignment", "count?")
+    if alignment and (alignment & alignment - 1 ~= 0 or alignment > WIDEST_ALIGNMENT) then
+        declared:fail("alignment", "expected `alignment` to be a power of two, up to %d bytes", WIDEST_ALIGNMENT)
+    elseif alignment and declared.fields.by_pointer_mode then
+        declared:fail("alignment", "an array that follows the pointer mode is aligned only as its numbers are")
+    end
+    return alignment
+end
+
 --- Its extents are left to the caller, since they may name arguments that come later.
 ---@param declared Declared
 ---@param has_pointer_arrays boolean the family has the batched form
 ---@return Argument
 function operands.read(declared, has_pointer_arrays)
     declared:only(FIELDS)
+    for _, key in ipairs({ "rows", "columns", "triangle", "by_pointer_mode", "is_cleared" }) do
+        if declared.fields.dimensions and declared.fields[key] then
+            declared:fail(key, "an array with `dimensions` cannot have `%s` too", key)
+        end
+    end
     local type_name, indirect = declared:choice("type", TYPES, "element"), declared:get("indirect", "name|boolean?")
     local content = declared:choice("content", { "opaque", "status" })
     ---@type Argument
@@ -90,6 +111,7 @@ function operands.read(declared, has_pointer_arrays)
         direction = declared:choice("direction", { "in", "out", "inout" }),
         type = type_name,
         range = read_range(declared, type_name),
+        alignment = read_alignment(declared),
         leading = declared:get("leading", "name?"),
         stride = declared:get("stride", "name?"),
         count = declared:get("count", "name?"),
@@ -106,7 +128,7 @@ function operands.read(declared, has_pointer_arrays)
     end
     if operand.is_cleared and (operand.direction ~= "out" or operand.stride or declared.fields.columns) then
         declared:fail("direction", "%s can be cleared only if it is an output with no gaps", operand.name)
-    elseif content == "status" and (type_name ~= "int" or declared.fields.rows) then
+    elseif content == "status" and (type_name ~= "int" or declared.fields.rows or declared.fields.dimensions) then
         declared:fail("content", "a status is one int for each item")
     end
     -- One that is staged from the host becomes strided while the others stay as they are.

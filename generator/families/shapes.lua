@@ -15,25 +15,34 @@ local sizes = require("generator.families.sizes")
 ---@field incumbent? Variant in a workload, what the library has picked here so far; it defends the title
 ---@field is_unproven? boolean a user's shape, on which a right kernel may well miss the deadline
 
+local shapes = {}
+
+---@param given Declared
+---@param sized Sized
+---@return Shape
+function shapes.read_one(given, sized)
+    local scalars, shape = arguments.of_shape(sized.arguments), {}
+    given:only(lists.pluck(scalars, "name"))
+    for _, scalar in ipairs(scalars) do
+        local kind = (scalar.choice and "whole" or "count") .. (scalar.default and "?" or "")
+        shape[scalar.name] = given:get(scalar.name, kind) or scalar.default
+    end
+    local objection, name = sizes.objection(sized, shape)
+    if objection then
+        given:fail(name, "%s", objection)
+    end
+    return shape
+end
+
 --- An entry is its sizes and choices alone, or has them as `shape`.
 ---@param entry Declared
 ---@param sized Sized
 ---@param parameters string[] the names of all
 ---@return table tuning whose `covers` may be missing
 local function read_entry(entry, sized, parameters)
-    local is_full, scalars = type(entry.fields.shape) == "table", arguments.of_shape(sized.arguments)
-    local given, shape, names = is_full and entry:record("shape") or entry, {}, lists.pluck(scalars, "name")
-    given:only(names)
-    for _, scalar in ipairs(scalars) do
-        shape[scalar.name] = given:get(
-            scalar.name,
-            (scalar.choice and "whole" or "count") .. (scalar.default and "?" or "")
-        ) or scalar.default
-    end
-    local objection, name = sizes.objection(sized, shape)
-    if objection then
-        given:fail(name, "%s", objection)
-    elseif not is_full then
+    local is_full, names = type(entry.fields.shape) == "table", lists.pluck(arguments.of_shape(sized.arguments), "name")
+    local shape = shapes.read_one(is_full and entry:record("shape") or entry, sized)
+    if not is_full then
         return { shape = shape, fixed = {}, quick = true }
     end
     entry:only({ "shape", "covers", "fixed", "quick", "without_baseline" })
@@ -109,11 +118,21 @@ local function complete(entries, sized, is_host)
     return list
 end
 
+--- Without `shapes`, a family is tuned at its examples, or at the one shape that its defaults give.
+---@param family Family
+---@return Shape[]?
+local function implied_shapes(family)
+    local scalars = arguments.of_shape(family.arguments)
+    return family.examples and lists.pluck(family.examples, "shape")
+        or #lists.pluck(scalars, "default") == #scalars and { {} }
+        or nil
+end
+
 ---@param family Declared
----@param sized Sized
+---@param sized Family
 ---@param algorithms Algorithm[]
 ---@return fun(device: {backend: string, units: integer}): TuningShape[]
-return function(family, sized, algorithms)
+function shapes.read(family, sized, algorithms)
     local parameters = {}
     for _, algorithm in ipairs(algorithms) do
         lists.extend(parameters, lists.pluck(algorithm.parameters, "name"))
@@ -122,15 +141,27 @@ return function(family, sized, algorithms)
     ---@return table[]
     local function entries_of(holder)
         return holder:list("shapes", function(list, position)
-            return read_entry(list:record(position), sized, parameters)
+            local entry = read_entry(list:record(position), sized, parameters)
+            local known = lists.map(lists.pluck(sized.examples or {}, "shape"), lists.assignments)
+            if sized.skips.random and not lists.has(known, lists.assignments(entry.shape)) then
+                list:fail(
+                    position,
+                    "the family skips random inputs, but no example has %s",
+                    lists.assignments(entry.shape)
+                )
+            end
+            return entry
         end)
     end
-    local given = family:get("shapes", "list|function")
-    local listed = type(given) == "table" and entries_of(family)
+    local implied = family.fields.shapes == nil and implied_shapes(sized)
+    local given = implied or family:get("shapes", "list|function")
+    local listed = type(given) == "table" and entries_of(implied and family:inner({ shapes = implied }) or family)
     local place = family:inner({}, "shapes")
     return function(device)
         local facts = sandbox.view({ backend = device.backend, units = device.units }, "fact of the device")
         local entries = listed or entries_of(place:inner({ shapes = family.sources:call(given, facts) }))
-        return complete(entries, sized, device.backend == "host")
+        return complete(entries, sized, device.backend == "host" and not sized.skips.random)
     end
 end
+
+return shapes

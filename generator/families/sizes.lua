@@ -46,6 +46,18 @@ function sizes.extents(arguments, operand, shape)
     return extents[1], extents[2], extents[3]
 end
 
+--- Of an operand that is declared in C's order.
+---@param arguments Argument[]
+---@param operand Argument
+---@param shape Shape
+---@return integer[]?
+function sizes.dimensions(arguments, operand, shape)
+    return operand.dimensions
+        and lists.map(operand.dimensions, function(steps)
+            return math.floor(sizes.evaluate(arguments, steps, shape))
+        end)
+end
+
 --- Whether it is an operand, and not an optional one that the shape leaves out.
 ---@param argument Argument
 ---@param shape Shape

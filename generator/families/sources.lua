@@ -8,6 +8,7 @@ local template = require("generator.template")
 --- Where families come from. In templates/ or a copy of it, paths start at that folder.
 ---@class Origin
 ---@field read fun(path: string): string
+---@field read_data? fun(path: string): string, integer the bytes as they are, and their hash
 ---@field kind fun(path: string): string? "directory" for one, and nil for nothing
 ---@field located fun(path: string): string as messages name it
 ---@field absolute? fun(path: string): string if its files are on a disk

@@ -168,6 +168,7 @@ function PackIndex:interface_record(list, argument)
         always_required = argument.is_required,
         by_pointer_mode = argument.by_pointer_mode,
         has_identity = argument.identity,
+        row_major = argument.dimensions,
     }
     return {
         name = argument.public_name or "",
@@ -205,6 +206,7 @@ function PackIndex:add_family(declaration)
     })
     for _, argument in ipairs(declaration.arguments) do
         local recipe = lists.merge(argument.limits or NO_LIMITS, { formula = self:add_formula(argument.formula) })
+        recipe.multiple = argument.alignment or recipe.multiple
         table.insert(arrays.arguments, argument_record(declaration, argument))
         table.insert(arrays.argument_recipes, recipe)
         table.insert(arrays.argument_interfaces, self:interface_record(declaration.arguments, argument))

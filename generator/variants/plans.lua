@@ -392,7 +392,9 @@ end
 ---@param values number[] of the arguments
 ---@return number largest
 ---@return number total
+---@return {grid: number[], blocks: number, repeats: number, kernel?: PlanKernel}[] launches a call has no kernel
 function plans.blocks(plan, values)
+    local launches = {}
     local frame, largest, total, turns = lists.merge(values, { [FIRST_FACT + #FACTS - 1] = 1 }), 0, 0, {}
     for i, action in ipairs(plan.actions) do
         local repeats, results = turns[i] or 1, {}
@@ -402,6 +404,10 @@ function plans.blocks(plan, values)
         if action.verb == "launch" or action.verb == "call" then
             local blocks = repeats > 0 and (results[1] or 1) * (results[2] or 1) * (results[3] or 1) or 0
             largest, total = math.max(largest, blocks), total + repeats * blocks
+            local kernel = action.verb == "launch" and plan.kernels[action.target + 1] or nil
+            launches[#launches + 1] = blocks > 0
+                    and { grid = results, blocks = blocks, repeats = repeats, kernel = kernel }
+                or nil
         elseif action.verb == "repeat" then
             for inner = i + 1, i + action.length do
                 turns[inner] = repeats * math.max(results[1], 0)
@@ -412,7 +418,7 @@ function plans.blocks(plan, values)
                 or results[1]
         end
     end
-    return largest, total
+    return largest, total, launches
 end
 
 return plans

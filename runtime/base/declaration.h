@@ -63,6 +63,12 @@ static inline uint64_t declaration_present(const struct declaration *declared,
     return present;
 }
 
+/* In bytes, of an operand that asks for more than its numbers' own; otherwise 0. */
+static inline int64_t declaration_alignment(const struct declaration *declared, size_t position) {
+    const int64_t alignment = declared->recipes[position].multiple;
+    return alignment > declared->arguments[position].alignment ? alignment : 0;
+}
+
 int64_t declaration_element_bytes(const struct declaration *declared, size_t position,
                                   const union argument *arguments);
 

@@ -157,7 +157,7 @@ struct family_recipe {
 };
 
 struct argument_recipe {
-    int64_t least, most, multiple; /* of a size; the last is 0 for any other argument */
+    int64_t least, most, multiple; /* of a size; the last is also an operand's own alignment, and else 0 */
     struct pack_span formula;
 };
 
@@ -196,7 +196,8 @@ enum pack_trait {
     PACK_CLEARED_IF_EMPTY = 1 << 2,  /* an output that such a call fills with zeros */
     PACK_ALWAYS_REQUIRED = 1 << 3,   /* not NULL even then */
     PACK_BY_POINTER_MODE = 1 << 4,
-    PACK_HAS_IDENTITY = 1 << 5
+    PACK_HAS_IDENTITY = 1 << 5,
+    PACK_ROW_MAJOR = 1 << 6 /* messages call its columns rows */
 };
 
 /* Positions are 1 more than those among the arguments, and 0 for none. */

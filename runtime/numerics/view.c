@@ -23,6 +23,7 @@ static struct view view_of(const struct job *job, size_t position) {
                                                               : 0;
     view.is_status = declared->content == PACK_STATUS;
     view.is_matrix = declared->rows != PACK_NONE && declared->columns != PACK_NONE;
+    view.is_row_major = job->declared->interfaces[position].traits & PACK_ROW_MAJOR;
     view.indirect = extent_at(arguments, declared->indirect, 0);
     if (declared->triangle)
         view.triangle = arguments[declared->triangle - 1].scalar ? TRIANGLE_UPPER : TRIANGLE_LOWER;

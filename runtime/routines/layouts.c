@@ -125,6 +125,21 @@ static hone_status check_strictly(const struct layout *layout) {
                       &elements);
 }
 
+static hone_status check_aligned_step(const struct layout *layout, int32_t position, bool is_taken) {
+    const struct sized_call *call = layout->call;
+    const int64_t alignment = declaration_alignment(call->declared, layout->position);
+    if (!alignment || position == PACK_NONE || !is_taken)
+        return HONE_SUCCESS;
+    const int64_t bytes = declaration_element_bytes(call->declared, layout->position, call->arguments);
+    const int64_t step = call->arguments[position].scalar;
+    if (bytes > 0 && alignment > bytes && step % (alignment / bytes) != 0)
+        return REFUSE_SIZE(
+            call,
+            "%s is %" PRId64 "; expected a multiple of %" PRId64 ", since %s is aligned to %" PRId64 " bytes",
+            name_of(layout, position), step, alignment / bytes, name_of(layout, PACK_NONE), alignment);
+    return HONE_SUCCESS;
+}
+
 hone_status layouts_check(const struct sized_call *call) {
     const enum pack_convention convention = call->declared->interface->convention;
     FOR_EACH_BIT (i, declaration_present(call->declared, call->arguments)) {
@@ -132,6 +147,8 @@ hone_status layouts_check(const struct sized_call *call) {
         TRY(convention == PACK_LAPACK   ? check_as_lapack(&layout)
             : convention == PACK_LEVEL1 ? check_as_level1(&layout)
                                         : check_strictly(&layout));
+        TRY(check_aligned_step(&layout, layout.declared->leading, layout.columns > 1));
+        TRY(check_aligned_step(&layout, layout.declared->stride, layout.is_strided));
     }
     return HONE_SUCCESS;
 }

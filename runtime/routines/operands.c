@@ -47,8 +47,11 @@ hone_status operand_check(const struct job *job, size_t position) {
     if (rows_of(operand, arguments) == 0 || extent_at(arguments, operand->columns, 1) == 0 ||
         extent_at(arguments, operand->count, 1) == 0)
         return HONE_SUCCESS;
+    const size_t asked = (size_t)declaration_alignment(declared, position);
     TRY(check_pointer(job->function, declaration_name(declared, position), arguments[position].pointer,
-                      extent_at(arguments, operand->indirect, 0) ? _Alignof(void *) : operand->alignment,
+                      extent_at(arguments, operand->indirect, 0) ? _Alignof(void *)
+                      : asked                                    ? asked
+                                                                 : operand->alignment,
                       &job->handle->device.failure));
     return operands_to_locate(declared) >> position & 1 ? operand_check_place(job, position) : HONE_SUCCESS;
 }

@@ -36,7 +36,7 @@ static bool operand_is_ordinary(const struct declaration *declared, size_t posit
     if (count > 1 && !steps_clear(is_indirect ? elements : extent_at(arguments, operand->stride, elements),
                                   count, &elements))
         return false;
-    return elements <= MOST_ELEMENTS && address &&
+    return elements <= MOST_ELEMENTS && address && !declaration_alignment(declared, position) &&
            !(address & ((is_indirect ? _Alignof(void *) : operand->alignment) - 1));
 }
 

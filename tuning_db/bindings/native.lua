@@ -35,7 +35,10 @@
 
 ---@class Trial
 ---@field run fun(self: Trial, rival?: Rival): Finding restores the inputs, then times the routine or the rival
----@field observe fun(self: Trial, watches_accesses: boolean, most_steps?: integer): Finding the same for a twin
+--- The same for a twin; `aside` leaves its lines untraced. It also gives the steps, if they were limited, and whether
+--- it made atomic operations on global memory.
+---@field observe fun(self: Trial, watches: boolean, most_steps?: integer, aside?: boolean): Finding, integer, boolean
+---@field forget_results fun(self: Trial) so that the next are judged even if they have the same bits
 ---@field inspect fun(self: Trial, ends_only?: boolean): Finding checks what the last run left
 ---@field close fun(self: Trial)
 
@@ -47,6 +50,7 @@
 ---@field provenance string
 ---@field id string
 ---@field name string
+---@field is_baseline boolean
 ---@field threads integer
 ---@field items_per_block integer
 ---@field wave integer

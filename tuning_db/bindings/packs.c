@@ -64,6 +64,7 @@ static void push_rule(lua_State *lua, hone_handle handle, const struct family_se
     set_text(lua, "provenance", provenance_name(rule->provenance));
     set_text(lua, "id", variant->id);
     set_text(lua, "name", variant->name);
+    set_boolean(lua, "is_baseline", variant->is_baseline != 0);
     set_integer(lua, "threads", variant->threads);
     set_integer(lua, "items_per_block", variant->items_per_block);
     set_integer(lua, "wave", variant->wave);

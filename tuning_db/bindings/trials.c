@@ -50,6 +50,8 @@ int device_new_trial(lua_State *lua) {
         .sparse = integer_field(lua, 2, "sparse"),
         .has_duplicates = integer_field(lua, 2, "has_duplicates"),
         .skips_blocks = integer_field(lua, 2, "skips_blocks"),
+        .is_sampled = integer_field(lua, 2, "is_sampled"),
+        .has_stages = integer_field(lua, 2, "has_stages"),
         .tight = integer_field(lua, 2, "tight"),
         .flush_bytes = (size_t)integer_field(lua, 2, "flush_bytes"),
         .max_bytes = (size_t)integer_field(lua, 2, "max_bytes"),
@@ -124,10 +126,19 @@ static int run_trial(lua_State *lua) {
 
 static int observe_trial(lua_State *lua) {
     struct finding finding = {0};
-    trial_observe(check_object(lua, 1, TRIAL), lua_toboolean(lua, 2), (uint64_t)luaL_optinteger(lua, 3, 0),
-                  &finding);
+    struct observation observation = {.ignores_accesses = !lua_toboolean(lua, 2),
+                                      .most_steps = (uint64_t)luaL_optinteger(lua, 3, 0),
+                                      .ignores_lines = lua_toboolean(lua, 4)};
+    trial_observe(check_object(lua, 1, TRIAL), &observation, &finding);
     push_finding(lua, &finding);
-    return 1;
+    lua_pushinteger(lua, (lua_Integer)observation.steps);
+    lua_pushboolean(lua, observation.has_global_atomics);
+    return 3;
+}
+
+static int forget_results(lua_State *lua) {
+    trial_forget_results(check_object(lua, 1, TRIAL));
+    return 0;
 }
 
 static int inspect_trial(lua_State *lua) {
@@ -193,6 +204,7 @@ void bind_trials(lua_State *lua) {
                                              {"run", run_trial},
                                              {"observe", observe_trial},
                                              {"inspect", inspect_trial},
+                                             {"forget_results", forget_results},
                                              {0}};
     bind_class(lua, TRIAL, trial_methods);
     bind_class(lua, RIVAL, (const luaL_Reg[]){{"close", close_rival}, {0}});

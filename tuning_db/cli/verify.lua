@@ -81,8 +81,11 @@ local function summarise(finding)
     if finding.status ~= "passed" then
         return finding.detail
     end
-    local accuracy = finding.bound and ("error %.3g, bound %.3g"):format(finding.error, finding.bound) or "all exact"
-    return ("%d cases, %s%s"):format(finding.cases, accuracy, finding.detail and "; " .. finding.detail or "")
+    local is_qualified = finding.notes and (finding.notes.answers or finding.notes.sampled)
+    local accuracy = finding.bound and (", error %.3g, bound %.3g"):format(finding.error, finding.bound)
+        or is_qualified and ""
+        or ", all exact"
+    return ("%d cases%s%s"):format(finding.cases, accuracy, finding.detail and "; " .. finding.detail or "")
 end
 
 ---@param options table

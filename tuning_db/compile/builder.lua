@@ -236,6 +236,20 @@ function Builder:callees(variant)
     end)
 end
 
+--- The variant whose results are the answers for this one, if its family has no others.
+---@param variant Variant
+---@return Variant?
+function Builder:judging_baseline(variant)
+    local family, target = variant.family, variant.target
+    if variant.is_baseline or not family.is_judged_by_baseline then
+        return nil
+    end
+    self.baselines[target] = self.baselines[target] or {}
+    local known, key = self.baselines[target], variant.element.name .. family.routine
+    known[key] = known[key] or space.baseline_of(family, variant.element.name, target)
+    return variant.baseline or known[key]
+end
+
 --- A verdict is reached with those baselines, so they are a part of it.
 ---@private
 ---@param variant Variant
@@ -245,7 +259,7 @@ function Builder:callee_ids(variant)
         errors.fail("%s calls itself through the baselines of other families", variant.name)
     end
     self.pending[variant] = true
-    local ids = lists.map(self:callees(variant), function(callee)
+    local ids = lists.map(lists.extend(self:callees(variant), { self:judging_baseline(variant) }), function(callee)
         return (self:identify(callee))
     end)
     self.pending[variant] = nil
@@ -458,6 +472,14 @@ function Builder:kernel(variant, may_share)
     local kernel, callees, rejection = self:describe(variant, object), self:callee_tables(variant)
     if kernel.judging then
         kernel.judging.object = judges.object(self, variant.family, variant.element)
+    end
+    local baseline = callees and self:judging_baseline(variant)
+    if baseline then
+        kernel.judging.baseline, rejection = self:kernel(baseline)
+    end
+    if baseline and rejection then
+        return nil,
+            lists.merge(rejection, { detail = ("its baseline, %s: %s"):format(baseline.name, rejection.detail) })
     end
     kernel.callees = callees
     return callees and kernel, rejection

@@ -2,6 +2,7 @@
 
 local PackIndex = require("generator.variants.pack_index")
 local arguments = require("generator.families.arguments")
+local examples = require("generator.families.examples")
 local lists = require("generator.lists")
 local native = require("native")
 
@@ -12,7 +13,12 @@ local native = require("native")
 ---@field largest Shape of those that are tuned
 ---@field skips table<string, boolean>
 ---@field cases? CasesFile without these the gate makes up its own
+---@field is_compared? boolean it has no judge, so its results are compared with an answer
 ---@field reference_file? string
+---@field by_baseline? boolean the answers are the baseline's results
+---@field baseline? Kernel that baseline, unless it is the kernel itself
+---@field examples? Example[]
+---@field is_unordered? boolean
 ---@field makes_inputs? boolean
 ---@field object? string the path of the reference's or the judge's shared object, unless that is built in
 
@@ -50,7 +56,9 @@ declarations.digest = once(function(family)
     local texts = (family.reference and family.reference.text or "")
         .. (judged_by[1] and family.sources:closure(judged_by) or "")
     local tolerances = lists.pluck(lists.values(family.in_type), "tolerance")
-    return native.hash(native.encode({ family.arguments, tolerances, family.skips or {}, family.convention }) .. texts)
+    local facts = { family.arguments, tolerances, family.skips or {}, family.convention }
+    lists.extend(lists.extend(facts, { family.is_unordered }), lists.map(family.examples or {}, examples.essence))
+    return native.hash(native.encode(facts) .. texts)
 end)
 
 local largest_of = once(function(family)
@@ -59,8 +67,9 @@ local largest_of = once(function(family)
 end)
 
 ---@param family Family
+---@param element Element
 ---@return Judging
-local function judging_of(family)
+local function judging_of(family, element)
     local origin = family.sources.origin
     return {
         largest = not family.cases and largest_of(family) or {},
@@ -70,6 +79,10 @@ local function judging_of(family)
             is_embedded = not origin.absolute,
             templates = origin.is_templates and origin.absolute and origin.absolute(".") or nil,
         },
+        is_compared = not family.judge or nil,
+        by_baseline = family.is_judged_by_baseline,
+        examples = family.examples and examples.in_type(family.examples, element.name),
+        is_unordered = family.is_unordered,
         reference_file = family.reference and family.reference.path,
         makes_inputs = family.makes_inputs,
     }
@@ -82,7 +95,7 @@ function declarations.describe(family, element)
     return lists.merge(PackIndex.declaration_of(family, element, declarations.signature(family)), {
         flops = family.in_type[element.name].flops,
         extent = family.cases and family.batch,
-        judging = family.shapes and judging_of(family),
+        judging = family.shapes and judging_of(family, element),
     })
 end
 

@@ -55,6 +55,10 @@ function origins.on_disk(directory)
         read = function(path)
             return text_of(located(path))
         end,
+        read_data = function(path)
+            local bytes = files.read(located(path))
+            return bytes, native.hash(bytes)
+        end,
         kind = function(path)
             return native.file_kind(located(path))
         end,

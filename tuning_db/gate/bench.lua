@@ -1,6 +1,7 @@
 -- A worker's device with kernels loaded: turns cases into trials and runs them.
 
 local arguments = require("generator.families.arguments")
+local baseline = require("tuning_db.gate.reference.baseline")
 local layout = require("tuning_db.gate.layout")
 local lists = require("generator.lists")
 local native = require("native")
@@ -36,6 +37,7 @@ local HUGE_POISON = 0x7b
 ---@field kernel Kernel the one that is pinned
 ---@field seed integer of the inputs
 ---@field private kernels Kernel[]
+---@field private watched? Trial the pinned kernel has just been watched on it, as it gave the answers
 ---@field announce fun(note: {culprit?: string, doing: string, seconds?: number})
 local Bench = {}
 Bench.__index = Bench
@@ -72,12 +74,13 @@ function Bench:attach(kernels)
         tables[#tables + 1], is_ruled[family] = not is_ruled[family] and decisions or nil, true
         lists.map(lists.pluck(decisions.rules, "kernel"), add_kernel)
     end
-    lists.map(kernels, add_kernel)
+    local needed = lists.extend(lists.extend({}, kernels), lists.pluck(lists.pluck(kernels, "judging"), "baseline"))
+    lists.map(needed, add_kernel)
     -- Plans and the numerics checks find their kernels through rules.
-    for _, callees in ipairs(lists.pluck(kernels, "callees")) do
+    for _, callees in ipairs(lists.pluck(needed, "callees")) do
         lists.map(callees, add_table)
     end
-    for _, kernel in ipairs(kernels) do
+    for _, kernel in ipairs(needed) do
         if kernel.is_baseline then
             add_table({ units = 0, rules = { { kernel = kernel, provenance = "baseline", covers = {} } } })
         end
@@ -91,7 +94,7 @@ end
 function Bench:take_up(kernel)
     local judging = kernel.judging
     self.kernel = kernel
-    if judging and judging.object and not judging.reference_file then
+    if judging and judging.object and not judging.is_compared then
         native_family.adopt_judge(kernel.routine, judging.object)
     end
 end
@@ -160,10 +163,32 @@ function Bench:describe(case, settings)
     return table.concat(words, ", ")
 end
 
+--- Runs the baseline on a trial, and keeps its results.
+---@private
+---@param trial Trial
+---@param case Case
+---@param values Shape
+---@return Trial?
+---@return Finding? objection
+function Bench:with_answers(trial, case, values)
+    local has_answers, objection = baseline.consult(self, case, values, function(own)
+        local finding = self:run(trial, own, {})
+        local learnt = finding.status == "passed" and baseline.learn(trial)
+        return learnt
+                and lists.merge(learnt, { detail = learnt.detail and self:describe(own) .. ": " .. learnt.detail })
+            or finding
+    end)
+    if not has_answers then
+        trial:close()
+    end
+    self.watched = self.kernel.is_baseline and trial or nil
+    return has_answers and trial or nil, objection
+end
+
 ---@param case Case
 ---@param flush_bytes? integer
 ---@return Trial?
----@return Finding? skip if it does not fit; nothing if a reference does not take such a case
+---@return Finding? objection if it does not fit, or a baseline fails it; nothing if there is no answer to such a case
 function Bench:trial(case, flush_bytes)
     local on_host, placed = layout.scalars(self.kernel, case)
     local note, live =
@@ -185,17 +210,22 @@ function Bench:trial(case, flush_bytes)
         tight = case.tight,
         sparse = (case.far or case.blocks) ~= nil,
         has_duplicates = case.has_duplicates,
-        skips_blocks = case.blocks ~= nil,
+        skips_blocks = case.blocks ~= nil or case.is_sampled,
+        is_sampled = case.is_sampled,
+        has_stages = case.has_stages,
         flush_bytes = flush_bytes,
         max_bytes = self.max_bytes,
     }
     local trial, cause
-    if self.kernel.judging.reference_file then
+    if self.kernel.judging.is_compared then
         trial, cause = reference.trial(self, case, plan, on_host)
         self.announce(note)
     else
         self.announce(note)
         trial, cause = self.device:new_trial(plan)
+    end
+    if trial and not case.is_sampled and baseline.is_needed(self.kernel) then
+        return self:with_answers(trial, case, on_host)
     end
     return trial, cause and { status = "skipped", detail = note.doing .. ": " .. cause } or nil
 end
@@ -229,15 +259,23 @@ end
 ---@param settings RunSettings
 ---@param inspect? "all"|"ends"
 ---@return Finding
+---@return integer? steps this and the next are what Trial:observe gives
+---@return boolean? has_global_atomics
 function Bench:run(trial, case, settings, inspect)
     local doing = self:begin(case, settings)
-    local is_watched = not (settings.unwatched or case.unwatched)
-    local finding = self.kernel.is_twin and trial:observe(is_watched, case.most_steps) or trial:run()
+    local is_repeated = self.watched == trial and not (settings.grid or settings.schedule)
+    local is_watched = not (settings.unwatched or case.unwatched or is_repeated)
+    local finding, steps, has_global_atomics
+    if self.kernel.is_twin then
+        finding, steps, has_global_atomics = trial:observe(is_watched, case.most_steps, case.ignores_lines)
+    else
+        finding = trial:run()
+    end
     if inspect and finding.status == "passed" then
         finding = lists.merge(finding, trial:inspect(inspect == "ends"))
     end
     finding.detail = finding.detail and doing .. ": " .. finding.detail
-    return finding
+    return finding, steps, has_global_atomics
 end
 
 --- Runs a twin's chosen blocks; gate/probe.h says what for.
@@ -246,7 +284,7 @@ end
 ---@return {furthest: integer, extent: integer}[] reaches by argument
 function Bench:probe(case)
     local doing, kernel = self:begin(case, {}), self.kernel
-    local fillings = kernel.judging.reference_file and reference.prepare_probe(kernel, (layout.scalars(kernel, case)))
+    local fillings = kernel.judging.is_compared and reference.prepare_probe(kernel, (layout.scalars(kernel, case)))
         or lists.map(kernel.arguments, function(argument)
             local held = case.input == "ones" and value_types(argument.type, kernel.element)
             return held and sizes.bits(held, 1) or 0

@@ -1,10 +1,12 @@
 -- The gate's checks, as one device runs them on its pinned kernel. docs/gate.md explains them.
 
 local Inspection = require("tuning_db.gate.inspection")
+local gate_shapes = require("tuning_db.gate.generic.shapes")
 local layout_cases = require("tuning_db.gate.layout_cases")
 local lists = require("generator.lists")
 local native = require("native")
 local notes = require("tuning_db.gate.notes")
+local sampling = require("tuning_db.gate.sampling")
 
 local FORCED_GRIDS = { 1, 3, 7 }
 
@@ -54,16 +56,17 @@ end
 ---@param inspection Inspection
 ---@param case Case
 local function check_grids(inspection, case)
+    local loops = gate_shapes.loops(inspection.kernel)
     for _, grid in ipairs(FORCED_GRIDS) do
         -- Two full turns and a ragged third, so that every block meets an item after one of another kind.
         local items = math.max(2 * grid, 4) * inspection.kernel.items_per_block + 1
-        inspection:check(lists.merge(case, { items = items }), {
+        inspection:check(lists.merge(case, { items = items }), loops and {
             grid = grid,
             -- The observer has seen the same turns in the smaller grids.
             unwatched = grid == FORCED_GRIDS[#FORCED_GRIDS] and not inspection.problem.grow,
             schedules = grid == 1 and reversal(inspection) or nil,
             blame = { unwritten = "skips_items", inaccurate = "stale_state" },
-        })
+        } or nil)
     end
 end
 
@@ -114,7 +117,7 @@ end
 local function check_far(inspection)
     local problem, kernel = inspection.problem, inspection.kernel
     local advice = not kernel.judging.cases and LARGE_ADVICE or nil
-    if kernel.judging.skips.large then
+    if kernel.judging.skips.large or not kernel.is_twin then
         return
     end
     for _, case in ipairs(layout_cases.far(inspection.bench, inspection.serves)) do
@@ -125,6 +128,37 @@ local function check_far(inspection)
     end
 end
 
+---@param inspection Inspection
+local function check_examples(inspection)
+    local examples = inspection.problem.examples
+    for _, case in ipairs(examples and examples(inspection.serves, inspection.kernel) or {}) do
+        inspection:check(lists.merge(case, { items = 1 }), { schedules = REVERSED })
+    end
+end
+
+--- In place of the usual cases, of which each would take seconds. A device gets a few more than the host.
+---@param inspection Inspection
+local function check_heavy(inspection)
+    local problem, kernel, is_host = inspection.problem, inspection.kernel, inspection.bench.is_host
+    for _, shape in ipairs(problem.corners(inspection.serves, kernel)) do
+        local case = { shape = shape, input = problem.plain_input, items = 1 }
+        local grid = sampling.forced_grid(kernel, shape)
+        inspection:check(lists.merge(case, { under_load = true }), { schedules = REVERSED })
+        inspection:check(lists.merge(case, { padding = 3, misaligned = 1 }), { grid = grid })
+        if not is_host then
+            inspection:check(lists.merge(case, { input = problem.hard_input, tight = true, poison = FINITE_POISON }))
+        end
+    end
+    for _, case in ipairs(is_host and {} or problem.edges(inspection.serves, kernel)) do
+        if case.input == problem.plain_input then
+            inspection:check(lists.merge(case, { items = 1 }), { blame = { inaccurate = "edge_input" } })
+        end
+    end
+    inspection.notes.few_cases = is_host and notes.FEW_CASES_ON_HOST or notes.FEW_CASES
+end
+
+local USUAL_STEPS = { check_accuracy, check_corners, check_layouts, check_edges, check_far }
+
 --- What a candidate must pass before it is timed.
 ---@param bench Bench
 ---@param shape Shape
@@ -134,7 +168,15 @@ function checks.quick(bench, shape)
         local problem = inspection.problem
         local small = problem.shrink and problem.shrink(shape, bench.kernel) or shape
         local case = { shape = small, input = problem.varied_input, padding = 1, parts = FORCED_PARTS }
-        inspection:check(case, { schedules = REVERSED })
+        if not (inspection.is_heavy and gate_shapes.is_heavy(bench.kernel, small)) then
+            inspection:check(case, { schedules = REVERSED })
+            return
+        end
+        -- The timed call is judged next, and would only be run twice.
+        local finding = sampling.probe(inspection, case)
+        if finding.status ~= "passed" and finding.status ~= "skipped" then
+            error(finding)
+        end
     end)
 end
 
@@ -148,17 +190,21 @@ function checks.full(bench, serves, asked)
         local problem, kernel = inspection.problem, inspection.kernel
         local conclude = problem.begin and problem.begin(kernel)
         native.forget_lines()
-        check_accuracy(inspection)
-        check_corners(inspection)
-        check_layouts(inspection)
-        check_edges(inspection)
+        check_examples(inspection)
+        for _, step in ipairs(inspection.is_heavy and { check_heavy } or USUAL_STEPS) do
+            step(inspection)
+        end
         if kernel.is_twin then
-            check_far(inspection)
             local lines = native.unreached_lines()
             inspection.notes.unreached = "its lines could not be traced"
             if lines then
                 inspection.notes.unreached = notes.unreached(lines)
             end
+        end
+        local judging = kernel.judging
+        if judging.by_baseline and not (judging.baseline or judging.examples or judging.is_unordered) then
+            -- It has only been compared with itself.
+            inspection.summary.error, inspection.summary.bound = nil, nil
         end
         inspection:expect(asked or bench.is_host and kernel.judging.largest or {})
         inspection.notes = lists.merge(inspection.notes, conclude and conclude() or {})

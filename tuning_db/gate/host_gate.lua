@@ -55,7 +55,7 @@ function HostGate:judge(twin, request)
     if finding.status ~= "passed" and finding.status ~= "skipped" and wave ~= targets.host.wave then
         local narrow = targets.twin_of(lists.merge(twin.target.original, { wave = targets.host.wave }))
         local other = lists.find(space.variants(twin.family, twin.element.name, narrow), "name", twin.name)
-        other = other and lists.merge(other, { predefined = twin.predefined })
+        other = other and lists.merge(other, { predefined = twin.predefined, baseline = twin.baseline })
         if other and self.pool:ask(self.builder, other, request).status == "passed" then
             local detail = "right in waves of %d, %s in waves of %d; %s"
             finding.detail = detail:format(narrow.wave, finding.status, wave, finding.detail)
@@ -91,6 +91,12 @@ end
 function HostGate:examine(variant, ask)
     local twin, code = modelling.twin_of(self.builder, variant)
     local obstacle, can_run = modelling.obstacle(self.builder, variant, twin, code)
+    local baseline = self.builder:judging_baseline(variant)
+    if baseline and (can_run or not obstacle) then
+        twin.baseline, code = modelling.twin_of(self.builder, baseline)
+        local other, runs = modelling.obstacle(self.builder, baseline, twin.baseline, code)
+        obstacle, can_run = obstacle or other and other .. ", in its baseline", runs or not other
+    end
     local finding = obstacle and not can_run and NOT_RUN or ask(twin)
     if finding.status == "passed" and variant.target.backend == "host" then
         local itself = ask(variant)

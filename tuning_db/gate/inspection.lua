@@ -1,8 +1,10 @@
 -- One kernel's way through some of the gate's checks: it runs cases, compares their results, and keeps the summary.
 
+local gate_shapes = require("tuning_db.gate.generic.shapes")
 local lists = require("generator.lists")
 local notes = require("tuning_db.gate.notes")
 local problems = require("tuning_db.gate.problems")
+local sampling = require("tuning_db.gate.sampling")
 
 local REPEATS_UNDER_LOAD = 3
 
@@ -20,6 +22,7 @@ local FAR_SHARE, SMALL_SHARE = 0.5, 0.75
 ---@field too_large string[] the shapes of cases that gave way to smaller ones for lack of memory
 ---@field scaled_down string[] the sizes that were not run in full for another reason
 ---@field checked Shape[]
+---@field is_heavy boolean even its smallest calls are too large for the host to run them in every case
 local Inspection = {}
 Inspection.__index = Inspection
 
@@ -54,6 +57,26 @@ function Inspection:items_to_fill(case)
     return self.bench.is_host and self:few_items() or 2 * math.max(units, math.min(by_threads, by_bytes)) + 1
 end
 
+--- Sums that have no fixed order need only be judged alike.
+---@param first Finding
+---@param other Finding
+---@return boolean
+function Inspection:differ(first, other)
+    if self.kernel.judging.is_unordered then
+        return not other.digest or (first.status == "passed") ~= (other.status == "passed")
+    end
+    return other.digest ~= first.digest
+end
+
+--- For results that differ, but are both right.
+---@param first Finding
+---@param other Finding
+---@return string
+function Inspection:advice_on_order(first, other)
+    local is_close = first.status == "passed" and other.status == "passed" and not self.kernel.judging.cases
+    return is_close and " (if its sums have no fixed order, give the family `unordered = true`)" or ""
+end
+
 ---@param trial Trial
 ---@param case Case
 ---@param settings RunSettings
@@ -64,7 +87,7 @@ function Inspection:compare_schedules(trial, case, settings, first, schedules)
         -- Only a path that depends on atomic operations can make other accesses, so two orders are watched.
         local reordered = { grid = settings.grid, schedule = schedule, unwatched = position > 1 }
         local other = self.bench:run(trial, case, reordered, "all")
-        if other.digest ~= first.digest then
+        if self:differ(first, other) then
             -- The order is to blame only if the first order gives the same bits again.
             if other.digest then
                 self:compare_repeats(trial, case, settings, first)
@@ -73,7 +96,9 @@ function Inspection:compare_schedules(trial, case, settings, first, schedules)
             local symptom = wrong.detail or self.bench:describe(case, reordered)
             error(other.digest and lists.merge(wrong, {
                 status = "race",
-                detail = "the result depends on the order in which threads run; " .. symptom,
+                detail = "the result depends on the order in which threads run; "
+                    .. symptom
+                    .. self:advice_on_order(first, other),
             }) or other)
         end
     end
@@ -86,11 +111,15 @@ end
 function Inspection:compare_repeats(trial, case, settings, first)
     for run = 2, REPEATS_UNDER_LOAD do
         local other = self.bench:run(trial, case, lists.merge(settings, { unwatched = true }), "all")
-        if other.digest ~= first.digest then
+        if self:differ(first, other) then
             local symptom = other.detail or first.detail or self.bench:describe(case, settings)
             error(other.digest and {
                 status = "nondeterministic",
-                detail = ("run %d gave other bits than run 1; %s"):format(run, symptom),
+                detail = ("run %d gave other bits than run 1; %s%s"):format(
+                    run,
+                    symptom,
+                    self:advice_on_order(first, other)
+                ),
             } or other)
         end
     end
@@ -133,16 +162,31 @@ function Inspection:judge(trial, case, options)
     return finding
 end
 
+---@private
+---@param case Case
+---@param options CheckOptions
+---@return Finding?
+---@return boolean is_run
+function Inspection:run_whole(case, options)
+    local trial <close>, objection = self.bench:trial(case)
+    return trial and self:judge(trial, case, options) or objection, trial ~= nil
+end
+
 ---@param case Case
 ---@param options? CheckOptions
 function Inspection:check(case, options)
     options = options or {}
     case = lists.merge({ items = case.under_load and self:items_to_fill(case) or self:few_items() }, case)
-    local trial <close>, skip = self.bench:trial(case)
-    local finding = trial and self:judge(trial, case, options) or skip
+    case = self.kernel.judging.skips.random and problems.on_example(self.kernel, case) or case
+    local may_sample = self.bench.is_host and (self.is_heavy or case.example)
+    local finding = may_sample and gate_shapes.is_heavy(self.kernel, case.shape) and sampling.check(self, case, options)
+    local is_run = true
+    if not finding then
+        finding, is_run = self:run_whole(case, options)
+    end
     if not finding then
         return
-    elseif not trial and case.smaller then
+    elseif not is_run and case.smaller then
         table.insert(self.too_large, lists.assignments(case.shape))
         self:check(Inspection.scale_down(case), options)
         return
@@ -225,6 +269,12 @@ function Inspection.run(bench, serves, steps)
         scaled_down = {},
         checked = {},
     }, Inspection)
+    inspection.is_heavy = #lists.filter(
+        bench.kernel.judging.cases and {} or inspection.problem.corners(serves, bench.kernel),
+        function(shape)
+            return gate_shapes.is_heavy(bench.kernel, shape)
+        end
+    ) > 0
     local passed, rejection = pcall(steps, inspection)
     if not passed and not (type(rejection) == "table" and rejection.status) then
         error(rejection, 0)

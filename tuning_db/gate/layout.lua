@@ -36,6 +36,22 @@ local function value_of(kernel, values, extent)
         or 1
 end
 
+--- The next that keeps every operand aligned which has this step.
+---@param kernel Kernel
+---@param operands Argument[]
+---@param name string
+---@param step integer
+---@return integer
+local function aligned_step(kernel, operands, name, step)
+    for _, operand in ipairs(operands) do
+        local is_bound = operand.alignment and (operand.leading == name or operand.stride == name)
+        local bytes = is_bound and (value_types(operand.type, kernel.element) or { alignment = 1 }).alignment
+        local unit = bytes and math.max(1, operand.alignment // bytes) or 1
+        step = -(-step // unit) * unit
+    end
+    return step
+end
+
 --- Sets the steps that are not set yet, each to the least that its operands allow plus what `extra` gives.
 ---@param kernel Kernel
 ---@param given Shape
@@ -52,7 +68,8 @@ local function with_steps(kernel, given, extra)
             if name and not given[name] then
                 local columns = key == "stride" and value_of(kernel, given, operand.columns) or 0
                 local least = math.max(rows, math.abs(values[operand.leading] or rows) * columns)
-                values[name] = math.max(values[name] or 0, least + extra(operand, key, rank))
+                local step = math.max(values[name] or 0, least + extra(operand, key, rank))
+                values[name] = aligned_step(kernel, stepped, name, step)
             end
         end
     end

@@ -4,18 +4,33 @@ local lists = require("generator.lists")
 
 ---@class Notes
 ---@field unmodelled? string why the host executor cannot vouch for the kernel
+---@field answers? string what its results were judged against, if not a reference or a judge
+---@field sampled? string what was left out of a call that is too large for the host
+---@field few_cases? string
 ---@field tolerance? string
 ---@field unreached? string
 ---@field skipped? string by the family's own wish
 ---@field lacks_memory? string
 ---@field scaled_down? string
 
-local ORDER = { "unmodelled", "tolerance", "unreached", "skipped", "lacks_memory", "scaled_down" }
+local ORDER = {
+    "unmodelled",
+    "answers",
+    "sampled",
+    "few_cases",
+    "tolerance",
+    "unreached",
+    "skipped",
+    "lacks_memory",
+    "scaled_down",
+}
 
 local notes = {}
 
 notes.CANNOT_MODEL = "the host executor cannot model %s"
 notes.LACKS_MEMORY = "skipped for lack of memory, and only run scaled down"
+notes.FEW_CASES = "its calls are so large that planted inputs, other sizes and most layouts were left out"
+notes.FEW_CASES_ON_HOST = "its calls are so large that other inputs, numbers and sizes and most layouts were left out"
 notes.SCALED_DOWN = "only run scaled down"
 
 ---@param finding Finding
@@ -38,7 +53,7 @@ end
 ---@return Finding
 function notes.after_twin(finding, on_host)
     local known = on_host.notes or {}
-    return notes.add(finding, { unmodelled = known.unmodelled, unreached = known.unreached })
+    return notes.add(finding, { unmodelled = known.unmodelled, sampled = known.sampled, unreached = known.unreached })
 end
 
 --- Those of stored verdicts that a family's author can act on; each once for a routine, after a kernel's name.

@@ -42,10 +42,14 @@ void operand_lay_out(struct operand *operand, const struct operand_layout *layou
     operand->data = region_bytes(region);
     operand->is_sparse = layout->is_sparse;
     operand->is_tight = layout->is_tight;
-    operand->lead_guard = GUARD_BYTES + shifted_bytes(region->word_bytes, layout->shift);
+    const size_t alignment = layout->alignment;
+    operand->lead_guard =
+        GUARD_BYTES +
+        (alignment && layout->shift ? alignment : shifted_bytes(region->word_bytes, layout->shift));
     const size_t slack = -(operand->lead_guard + operand->data) % ARENA_ALIGNMENT;
-    operand->lead_guard += layout->is_tight ? slack : 0;
-    operand->tail_guard = layout->is_tight ? 0 : GUARD_BYTES + slack;
+    const size_t unusable = alignment ? slack % alignment : 0;
+    operand->lead_guard += layout->is_tight ? slack - unusable : 0;
+    operand->tail_guard = layout->is_tight ? unusable : GUARD_BYTES + slack;
 }
 
 static size_t pointer_bytes(const struct operand *operand) {

@@ -18,6 +18,7 @@ struct operand_layout {
     struct live_items live;
     unsigned shift; /* it starts so many of its words past a boundary of 16 bytes */
     bool is_indirect, is_tight, is_sparse;
+    size_t alignment; /* unless this is 0, it starts at a multiple of it, and with a shift at an odd one */
 };
 
 struct operand {

@@ -25,6 +25,10 @@ local origins = require("tuning_db.families.origins")
 ---@field under_load? boolean repeated, with enough items to fill the device
 ---@field seconds? number that it may take, if that is more than a step's timeout; it runs in one schedule
 ---@field has_duplicates? boolean its input asks for one element to be written twice
+---@field example? Example whose files give its inputs
+---@field is_sampled? boolean the blocks that run are chosen once it is known how long one takes
+---@field has_stages? boolean of such a case: its blocks may read what others would have written
+---@field is_unsolved? boolean the reference is not run
 ---@field advice? string for whoever reads a rejection
 ---@field is_speculative? boolean a reference may well not take it, and then it is left out
 ---@field growth? number how many times its rounding errors may exceed those of the sizes that a tolerance was set for
@@ -35,6 +39,7 @@ local origins = require("tuning_db.families.origins")
 ---@field skipped_launch? integer or one that does not
 ---@field unclamped? boolean a probe's grid has all the blocks that the launch wants
 ---@field live? {first: integer, run: integer, period: integer, batch: integer} the `items` among a larger batch
+---@field ignores_lines? boolean it runs another kernel than the one whose lines are traced
 ---@field unwatched? boolean its accesses are too many to check
 ---@field most_steps? integer the basic blocks after which it is given up
 
@@ -56,6 +61,7 @@ local origins = require("tuning_db.families.origins")
 ---@field smallest? fun(serves: Ranges): Case[] for batches of billions; a block must keep its items in every launch
 ---@field long? fun(serves: Ranges, kernel: Kernel): Case[] for a twin, with positions that narrower types cannot hold
 ---@field probes? fun(serves: Ranges, kernel: Kernel): Probe[]
+---@field examples? fun(serves: Ranges, kernel: Kernel): Case[]
 ---@field amend? fun(operand: Argument, shape: Shape): Argument? gives an operand the extents that it does not declare
 ---@field grow? fun(kernel: Kernel, shape: Shape, blocks: integer): Shape where a case's items are no argument
 ---@field begin? fun(kernel: Kernel): (fun(): Notes) before the full gate; what it returns may reject the kernel after
@@ -99,6 +105,26 @@ function problems.of(kernel)
     local file = kernel.judging.cases
     known[kernel.routine] = known[kernel.routine] or file and read(kernel.routine, file) or generic.problem(kernel)
     return known[kernel.routine]
+end
+
+--- A case on the inputs of the example that has its shape. Without one it stays as it is, if the family takes others.
+---@param kernel Kernel
+---@param case Case
+---@return Case
+function problems.on_example(kernel, case)
+    local wanted = lists.assignments(case.shape)
+    local found = lists.filter(case.example and { case.example } or kernel.judging.examples or {}, function(example)
+        return lists.assignments(example.shape) == wanted
+    end)[1]
+    if not found and kernel.judging.skips.random then
+        errors.fail(
+            "%s skips random inputs, and has no example at %s in type %s",
+            kernel.routine,
+            wanted,
+            kernel.element.name
+        )
+    end
+    return found and lists.merge(case, { input = found.name, numbers = found.numbers, example = found }) or case
 end
 
 return problems

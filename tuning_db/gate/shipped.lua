@@ -48,6 +48,23 @@ local function inventory(bench, routines)
     end)
 end
 
+--- A rule's kernel, with what only its family knows.
+---@param kernels PackedRule[]
+---@param request LibraryRequest
+---@return Kernel
+local function kernel_of(kernels, request)
+    local kernel = lists.merge(assert(lists.find(kernels, "id", request.variant)), assert(request.described))
+    if kernel.judging.by_baseline and not kernel.is_baseline then
+        local rule = lists.filter(kernels, function(other)
+            return other.is_baseline and other.routine == kernel.routine and other.type == kernel.type
+        end)[1]
+        errors.check(rule, ("the library has no baseline to judge %s against"):format(kernel.name))
+        local baseline = lists.merge(kernel, rule, { plan = kernel.baseline_plan })
+        kernel.judging = lists.merge(kernel.judging, { baseline = baseline })
+    end
+    return kernel
+end
+
 ---@class LibraryRequest
 ---@field library string
 ---@field action "inventory"|"choose"|"light"|"brief"|"gate"|"call"|"screen"
@@ -75,7 +92,7 @@ function shipped.examiner(bench, screen)
             end
             return { status = "passed", version = version, kernels = kernels, other_routines = others }
         end
-        local kernel = lists.merge(assert(lists.find(kernels, "id", request.variant)), assert(request.described))
+        local kernel = kernel_of(kernels, request)
         bench.seed = request.seed
         bench:take_up(kernel)
         if request.action == "choose" then

@@ -33,6 +33,8 @@ return function(rules, facts, options)
             spaces[key] = spaces[key] or space.variants(family, rule.type, targets.of_device(facts))
             local variant = errors.check(space.named(spaces[key], rule.name), objection)
             parts[rule.id] = lists.merge(described[key], { plan = plans.of(variant), items_per_block = 1 })
+            parts[rule.id].baseline_plan = family.is_judged_by_baseline
+                and plans.of(assert(lists.find(spaces[key], "is_baseline", true)))
         end
     end
     return parts

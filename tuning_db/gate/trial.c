@@ -24,7 +24,7 @@ struct trial {
     size_t repeats;
     int32_t folded_extent; /* the argument that is shorter on the host */
     struct scratch_watch scratch;
-    bool has_duplicates, has_accepted[MAX_KINDS];
+    bool has_duplicates, has_stages, has_accepted[MAX_KINDS];
     void *flush;
     size_t flush_bytes;
 };
@@ -82,8 +82,11 @@ static hone_status lay_out(struct trial *trial, const struct trial_plan *plan) {
         /* Other integers may well equal the poison. */
         const bool shows_writes = declared->content != PACK_OPAQUE ||
                                   subject->declared.interfaces[i].traits & PACK_CLEARED_IF_EMPTY;
-        trial->operands[trial->operand_count++] = (struct operand){
-            .declared = *declared, .position = i, .poison = plan->poison, .shows_writes = shows_writes};
+        trial->operands[trial->operand_count++] =
+            (struct operand){.declared = *declared,
+                             .position = i,
+                             .poison = plan->poison,
+                             .shows_writes = shows_writes && !plan->is_sampled};
     }
     choose_fold(trial);
     trial->items = trial->kinds = 1;
@@ -94,9 +97,10 @@ static hone_status lay_out(struct trial *trial, const struct trial_plan *plan) {
             !placement_of(subject, &only, operand->position, trial->placed, &on_device))
             return FAIL(failure, HONE_MEMORY_ERROR, "the host has no memory left for the inputs");
         const bool is_indirect = placement_extent(trial->arguments, operand->declared.indirect, 0) != 0;
-        operand_lay_out(operand, &(struct operand_layout){&on_host, &on_device, trial->repeats, plan->live,
-                                                          plan->shifts[operand->position], is_indirect,
-                                                          plan->tight, plan->sparse});
+        operand_lay_out(operand, &(struct operand_layout){
+                                     &on_host, &on_device, trial->repeats, plan->live,
+                                     plan->shifts[operand->position], is_indirect, plan->tight, plan->sparse,
+                                     (size_t)declaration_alignment(&subject->declared, operand->position)});
         if (operand->items == 1)
             continue;
         if (trial->items > 1 && operand->items != trial->items)
@@ -152,6 +156,7 @@ hone_status trial_create(struct trial **created, struct arena *arena, const stru
     trial->handle = handle;
     trial->seed = plan->seed;
     trial->has_duplicates = plan->has_duplicates;
+    trial->has_stages = plan->has_stages;
     trial->flush_bytes = plan->flush_bytes;
     /* NaN or huge, but unlike the outputs' poison, or a result made from it would seem unwritten. */
     trial->scratch.poison = plan->skips_blocks ? 0 : plan->poison == 0xff ? 0xfe : 0xff;
@@ -228,7 +233,8 @@ static hone_status restore_and_observe(struct trial *trial, struct observation *
         struct region *region = &observation->regions[observation->region_count++];
         *region = operand->region;
         /* The numerics checks save whatever an output held, to put it back. */
-        region->use = handle->numerics && region->use == REGION_OUTPUT ? REGION_UPDATED : region->use;
+        region->use = (handle->numerics || trial->has_stages) && region->use == REGION_OUTPUT ? REGION_UPDATED
+                                                                                              : region->use;
         if (operand->is_indirect)
             observation->regions[observation->region_count++] = operand_pointer_region(operand);
     }
@@ -241,12 +247,10 @@ void trial_run(struct trial *trial, double *microseconds, struct finding *findin
     trial_judge_status(&trial->handle->device, restore_and_time(trial, NULL, microseconds), finding);
 }
 
-void trial_observe(struct trial *trial, bool watches_accesses, uint64_t most_steps, struct finding *finding) {
-    struct observation observation = {.ignores_accesses = !watches_accesses,
-                                      .has_duplicates = trial->has_duplicates,
-                                      .most_steps = most_steps};
-    trial_judge_status(&trial->handle->device, restore_and_observe(trial, &observation, finding), finding);
-    if (observation.gave_up)
+void trial_observe(struct trial *trial, struct observation *observation, struct finding *finding) {
+    observation->has_duplicates = trial->has_duplicates;
+    trial_judge_status(&trial->handle->device, restore_and_observe(trial, observation, finding), finding);
+    if (observation->gave_up)
         REJECT(finding, "skipped", "it takes the host executor too long");
 }
 
@@ -310,6 +314,10 @@ static hone_status inspect_repetitions(struct trial *trial, size_t index, struct
     return HONE_SUCCESS;
 }
 
+void trial_forget_results(struct trial *trial) {
+    memset(trial->has_accepted, 0, sizeof trial->has_accepted);
+}
+
 static hone_status inspect(struct trial *trial, bool ends_only, struct finding *finding, uint64_t *digest) {
     FOR_EACH_OPERAND (trial) {
         const char *damage;
@@ -321,7 +329,7 @@ static hone_status inspect(struct trial *trial, bool ends_only, struct finding *
     const size_t items = trial->items, window = trial->window_items;
     /* A glance at the ends must report its own errors, even if the variant before it gave the same bits. */
     if (ends_only)
-        memset(trial->has_accepted, 0, sizeof trial->has_accepted);
+        trial_forget_results(trial);
     for (size_t first = 0; first < items; first += window) {
         const size_t count = items - first < window ? items - first : window;
         if (ends_only && first > 0 && first + count < items)

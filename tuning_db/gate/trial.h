@@ -6,6 +6,7 @@
 #include "arena.h"
 #include "gate/judges/lookup.h"
 #include "handle.h"
+#include "observer/observer.h"
 
 struct trial_plan {
     const char *routine, *type, *input;
@@ -20,9 +21,11 @@ struct trial_plan {
     bool sparse;          /* on the host: operands take addresses, and only the memory that is touched */
     bool has_duplicates;  /* as in struct observation */
     bool skips_blocks;    /* only chosen blocks run */
-    bool tight;           /* operands end where their allocations do */
-    size_t flush_bytes;   /* written before each run, to empty the caches */
-    size_t max_bytes;     /* of device memory; more is HONE_MEMORY_ERROR */
+    bool is_sampled;      /* those need not write every output */
+    bool has_stages; /* and may read outputs that the other blocks of an earlier launch would have written */
+    bool tight;      /* operands end where their allocations do */
+    size_t flush_bytes; /* written before each run, to empty the caches */
+    size_t max_bytes;   /* of device memory; more is HONE_MEMORY_ERROR */
 };
 
 struct trial;
@@ -34,8 +37,8 @@ void trial_destroy(struct trial *trial);
 /* Restores the inputs and times one call. */
 void trial_run(struct trial *trial, double *microseconds, struct finding *finding);
 
-/* The same for a twin, without a time. A call that is given up is skipped. */
-void trial_observe(struct trial *trial, bool watches_accesses, uint64_t most_steps, struct finding *finding);
+/* The same for a twin, without a time. The trial adds the regions. A call that is given up is skipped. */
+void trial_observe(struct trial *trial, struct observation *observation, struct finding *finding);
 
 /* A function to be timed in the routine's place, such as a vendor's. `prepare` gets the operands first. */
 struct substitute {
@@ -50,6 +53,9 @@ void trial_run_substitute(struct trial *trial, const struct substitute *substitu
 
 /* Checks what the last run left, all of it or the two ends of the batch, and returns a hash of that. */
 uint64_t trial_inspect(struct trial *trial, bool ends_only, struct finding *finding);
+
+/* Has the next results judged even if they equal those that have passed. */
+void trial_forget_results(struct trial *trial);
 
 /* Rejects a call that has failed, for the executor's reason if that has one. */
 void trial_judge_status(const struct device *device, hone_status status, struct finding *finding);

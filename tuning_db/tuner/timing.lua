@@ -39,7 +39,8 @@ end
 ---@return Case
 local function timed_case(bench, shape)
     local items = shape[bench.kernel.extent] or 1
-    return { shape = shape, input = problems.of(bench.kernel).plain_input, items = items }
+    local input = problems.of(bench.kernel).plain_input
+    return problems.on_example(bench.kernel, { shape = shape, input = input, items = items })
 end
 
 --- Times a part of the batch to see whether all of it would hold the device too long.

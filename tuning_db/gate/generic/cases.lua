@@ -4,6 +4,7 @@ local arguments = require("generator.families.arguments")
 local gate_shapes = require("tuning_db.gate.generic.shapes")
 local lists = require("generator.lists")
 local sizes = require("generator.families.sizes")
+local space = require("generator.space")
 
 local SPECIAL_VALUES = { "nan", "infinity", "minus_infinity", "zero" }
 
@@ -104,11 +105,12 @@ function gate_cases.long(serves, kernel)
     for _, size in ipairs(arguments.sizes(kernel.arguments)) do
         for _, long in ipairs(LONG) do
             local shape = gate_shapes.with(base, size, long.length, serves)
-            if shape[size.name] >= long.length and sizes.work(kernel, shape) <= long.most_work then
+            local is_long = shape[size.name] >= long.length and base[size.name] < long.length
+            if is_long and sizes.work(kernel, shape) <= long.most_work and gate_shapes.can_launch(kernel, shape) then
                 cases[#cases + 1] = {
                     shape = shape,
-                    input = kernel.judging.reference_file and "sparse" or "uniform",
-                    grid = 7,
+                    input = kernel.judging.is_compared and "sparse" or "uniform",
+                    grid = gate_shapes.loops(kernel) and 7 or nil,
                     growth = long.length / gate_shapes.LONGEST_RUNG,
                     is_speculative = true,
                     unwatched = long.unwatched,
@@ -135,7 +137,7 @@ local function probed_shape(kernel, serves, grown, length)
     local elements = sizes.total(kernel.arguments, shape, function()
         return 1
     end)
-    if elements <= MOST_PROBED_ELEMENTS then
+    if elements <= MOST_PROBED_ELEMENTS and gate_shapes.can_launch(kernel, shape) then
         return shape
     end
     return length > 4 and probed_shape(kernel, serves, grown, length * 3 // 4 | 1) or nil
@@ -155,8 +157,11 @@ end
 ---@param kernel Kernel
 ---@return Probe[]
 function gate_cases.probes(serves, kernel)
-    local takes_constants = kernel.judging.reference_file and not kernel.judging.makes_inputs
-    local all, probes = takes_constants and arguments.sizes(kernel.arguments) or {}, {}
+    local takes_constants = kernel.judging.is_compared and not kernel.judging.makes_inputs
+    local all, probes = {}, {}
+    for _, size in ipairs(takes_constants and arguments.sizes(kernel.arguments) or {}) do
+        all[#all + 1] = size.limits.least < size.limits.most and size or nil
+    end
     local groups = lists.map(all, function(size)
         return { size }
     end)
@@ -174,6 +179,17 @@ function gate_cases.probes(serves, kernel)
     return probes
 end
 
+--- Those of the family's examples that a kernel serves.
+---@param serves Ranges
+---@param kernel Kernel
+---@return Case[]
+function gate_cases.examples(serves, kernel)
+    return lists.map(kernel.judging.examples or {}, function(example)
+        return space.covers(serves, example.shape)
+            and { shape = example.shape, input = example.name, numbers = example.numbers, example = example }
+    end)
+end
+
 --- What of these the family's declarations leave out.
 ---@param kernel Kernel
 ---@return string?
@@ -183,6 +199,9 @@ function gate_cases.left_out(kernel)
         if argument.is_listed and argument.value ~= 0 and not lists.has(argument.other_values, 0) then
             parts[#parts + 1] = ("`%s` at 0"):format(argument.name)
         end
+    end
+    if skips.random then
+        return "the family skips all inputs but its examples"
     end
     parts[#parts + 1] = skips.values and "other values of its numbers" or nil
     parts[#parts + 1] = skips.nonfinite and "NaN, Inf and zeros in its inputs" or nil

@@ -57,8 +57,37 @@ end
 local function begin(kernel)
     local judge_tolerance = reference.watch_tolerance()
     return function()
-        return { tolerance = judge_tolerance(), skipped = gate_cases.left_out(kernel) }
+        local skipped = gate_cases.left_out(kernel)
+        return { tolerance = judge_tolerance(), skipped = skipped, answers = reference.note(kernel) }
     end
+end
+
+--- Of a family whose kernels take only its examples' inputs.
+---@return Problem
+local function problem_of_examples()
+    local function shapes_of(serves, kernel)
+        return lists.pluck(gate_cases.examples(serves, kernel), "shape")
+    end
+    return {
+        plain_input = "example",
+        hard_input = "example",
+        varied_input = "example",
+        sweep = shapes_of,
+        corners = function(serves, kernel)
+            return { shapes_of(serves, kernel)[1] }
+        end,
+        typical = function(serves, kernel)
+            return { gate_cases.examples(serves, kernel)[1] }
+        end,
+        edges = function()
+            return {}
+        end,
+        examples = gate_cases.examples,
+        grow = function(_, shape)
+            return shape
+        end,
+        begin = begin,
+    }
 end
 
 local generic = {}
@@ -67,15 +96,19 @@ local generic = {}
 ---@param sample Kernel
 ---@return Problem
 function generic.problem(sample)
+    if sample.judging.skips.random then
+        return problem_of_examples()
+    end
     return {
         plain_input = "uniform",
-        hard_input = sample.judging.reference_file and "coarse" or "uniform",
+        hard_input = sample.judging.is_compared and "coarse" or "uniform",
         varied_input = "uniform",
         sweep = for_each_choice(gate_shapes.sweep),
         corners = for_each_choice(gate_shapes.corners),
         edges = for_each_choice(gate_cases.edges),
         long = for_each_choice(gate_cases.long),
         probes = for_each_choice(gate_cases.probes),
+        examples = gate_cases.examples,
         grow = gate_shapes.grow,
         begin = begin,
         shrink = shrink,

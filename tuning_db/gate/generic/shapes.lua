@@ -13,10 +13,17 @@ local SMALL, FURTHEST_EDGE, MOST_THREADS = 5, 1 << 20, 1 << 17
 -- The work that a case may grow to, for the sake of a number of blocks.
 local MOST_WORK, FEW_BLOCKS = 1 << 23, 64
 
+-- Above these, one call is too much for the host executor to watch in each of the usual cases.
+local HEAVY_WORK, HEAVY_THREADS = 1 << 21, 1 << 20
+
+-- As in runtime/launch.c.
+local MOST_BLOCKS, MOST_THREADS_IN_X = { (1 << 31) - 1, 65535, 65535 }, (1 << 32) - 1
+
 ---@param kernel Kernel
 ---@param shape Shape
 ---@return number largest the blocks of a launch
 ---@return number total those of all launches
+---@return {grid: number[], blocks: number, repeats: number, kernel?: PlanKernel}[] launches
 local function blocks_at(kernel, shape)
     return plans.blocks(
         kernel.plan,
@@ -34,6 +41,28 @@ end
 ---@return number
 local function all_blocks_at(kernel, shape)
     return (select(2, blocks_at(kernel, shape)))
+end
+
+--- The library refuses a grid beyond the limits, unless the kernel loops over it.
+---@param kernel Kernel
+---@param shape Shape
+---@return boolean
+local function can_launch(kernel, shape)
+    for _, launch in ipairs((select(3, blocks_at(kernel, shape)))) do
+        for axis, blocks in ipairs(launch.kernel and not launch.kernel.loops and launch.grid or {}) do
+            if blocks > MOST_BLOCKS[axis] or blocks * launch.kernel.block[axis] > MOST_THREADS_IN_X then
+                return false
+            end
+        end
+    end
+    return true
+end
+
+---@param kernel Kernel
+---@param shape Shape
+---@return boolean
+local function is_heavy(kernel, shape)
+    return sizes.work(kernel, shape) > HEAVY_WORK or all_blocks_at(kernel, shape) * kernel.threads > HEAVY_THREADS
 end
 
 ---@param shape Shape
@@ -113,7 +142,9 @@ local function ragged(kernel, serves)
         local larger = with(shape, size, wanted | 1, serves)
         shape = sizes.work(kernel, larger) < math.huge and larger or shape
     end
-    return sizes.shrink(kernel, shape, sizes.HOST_WORK // 4, serves)
+    -- Where sizes are fixed, shrinking the others to nothing would save little.
+    local least = sizes.work(kernel, sizes.shrink(kernel, shape, 0, serves))
+    return sizes.shrink(kernel, shape, math.max(sizes.HOST_WORK // 4, 1.25 * least), serves)
 end
 
 ---@param serves Ranges
@@ -162,6 +193,16 @@ end
 return {
     LONGEST_RUNG = LADDER[#LADDER],
     blocks_at = blocks_at,
+    can_launch = can_launch,
+    is_heavy = is_heavy,
+
+    --- Whether a limit on the grid changes any of its launches. A library's kernel may come without its plan.
+    ---@param kernel Kernel
+    ---@return boolean
+    loops = function(kernel)
+        return not kernel.plan or lists.find(kernel.plan.kernels, "loops", true) ~= nil
+    end,
+
     with = with,
     all_near = all_near,
     ragged = ragged,

@@ -102,6 +102,7 @@ void observe(const void *address, size_t bytes, unsigned kind, const void *code)
             stop_for_memory();
             return;
         }
+        observer.observation->has_global_atomics |= kind & ACCESS_ATOMIC && !page->is_shared;
         for (; at != page_end; at += (size_t)1 << page->shift)
             check_cell(page, &page->cells[at % PAGE_BYTES >> page->shift], at, &reference,
                        needs_data && (at == start || kind & ACCESS_WITHOUT_PADDING));

@@ -101,8 +101,8 @@ static hone_status launch(struct device *device, const struct kernel *kernel, co
     if (kernel != observer.kernel)
         memset(observer.has_poisoned_stack, 0, sizeof observer.has_poisoned_stack);
     observer.kernel = kernel;
-    observer.is_in_callee = geometry->is_of_callee;
-    observer.covered = geometry->is_of_callee ? observer.covered : kernel;
+    observer.is_in_callee = geometry->is_of_callee || observer.observation->ignores_lines;
+    observer.covered = observer.is_in_callee ? observer.covered : kernel;
     observer.block_count = observer.ordering.releases.count = observer.ordering.acquires.count = 0;
     observer.has_finer_order = observer.has_fences = false;
     observer.rewrite.address = NULL;
@@ -179,6 +179,7 @@ hone_status observer_begin(struct device *device, struct observation *observatio
 hone_status observer_end(struct device *device, hone_status status, struct finding *finding) {
     struct observation *observation = observer.observation;
     device->backend = &host_backend;
+    observation->steps = observation->most_steps - observer.steps_left;
     for (size_t i = 0; i < observation->region_count; i++)
         observation->regions[i].reached = observer.regions[i].reached;
     if (observer.finding.rejection)

@@ -26,6 +26,9 @@ struct observation {
     uint64_t most_steps;
     size_t most_pages;
     bool gave_up;
+    uint64_t steps;          /* that it has run, if they were limited */
+    bool has_global_atomics; /* so its blocks may work on a result together */
+    bool ignores_lines;      /* it is of another kernel than the one whose coverage is kept */
     struct chosen_launches launches;
 };
 

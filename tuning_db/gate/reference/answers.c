@@ -1,6 +1,7 @@
 #include "answers.h"
 
 #include "inputs.h"
+#include "npy.h"
 
 #include <errno.h>
 #include <math.h>
@@ -15,32 +16,13 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { MOST_ANSWERS = 64, MOST_KEPT_BYTES = 1 << 30, SPECULATION_SECONDS = 3 };
+enum { MOST_ANSWERS = 64, MOST_KEPT_BYTES = 1 << 30 };
 
 /* An exit code that no reference is likely to end its process with. */
 enum { SOLVED = 87 };
 
 /* The last used first. */
 static struct answer *answers;
-
-size_t reference_operand_bytes(const struct reference_operand *operand) {
-    return (size_t)(((operand->columns - 1) * operand->leading + operand->rows) * operand->word_bytes);
-}
-
-void reference_operand_set(const struct reference_operand *operand, void *words, int64_t index,
-                           double value) {
-    if (!operand->is_floating)
-        memcpy((char *)words + index * operand->word_bytes, &(int64_t){(int64_t)floor(value)},
-               (size_t)operand->word_bytes);
-    else if (operand->word_bytes == sizeof(float))
-        ((float *)words)[index] = (float)value;
-    else if (operand->word_bytes == sizeof(double))
-        ((double *)words)[index] = value;
-    else if (operand->exponent_bits == HALF_EXPONENT_BITS)
-        ((hone_half *)words)[index] = hone_float_to_half((float)value);
-    else
-        ((hone_bfloat16 *)words)[index] = hone_float_to_bfloat16((float)value);
-}
 
 bool reference_operand_is_poison(const struct reference_call *call, const struct reference_operand *operand,
                                  const void *words, int64_t index) {
@@ -75,7 +57,7 @@ static bool allocate(struct answer *answer, size_t i, const struct reference_ope
 }
 
 struct working {
-    const struct answer *answer;
+    struct answer *answer;
     const struct reference_call *call;
     const union argument *poisoned;
     union argument arguments[PACK_MAX_ARGUMENTS];
@@ -90,7 +72,8 @@ static void run_reference(const struct working *working) {
                    before ? before : working->poisoned[operand->position].pointer,
                    reference_operand_bytes(operand));
     }
-    working->call->reference(working->arguments);
+    if (working->call->reference)
+        working->call->reference(working->arguments);
 }
 
 static bool stays_finite(void *context) {
@@ -122,10 +105,22 @@ static bool plant(struct working *working, const struct item *item) {
     return has_planted;
 }
 
-/* False if the input has nothing planted in it. */
+/* An example's inputs, or its outputs. */
+static bool load_files(struct answer *answer, const struct reference_call *call, bool of_outputs) {
+    for (size_t i = 0; i < call->operand_count; i++) {
+        const struct reference_operand *operand = &call->operands[i];
+        const struct npy_array *file = of_outputs ? &operand->output : &operand->input;
+        if (file->path &&
+            npy_load(file, operand, answer->operands[i].after, &answer->refusal) != HONE_SUCCESS)
+            return false;
+    }
+    return true;
+}
+
+/* False if the input has nothing planted in it, or a file cannot be loaded. */
 static bool fill_and_solve(struct working *working, const struct item *item) {
     const struct reference_call *call = working->call;
-    const struct answer *answer = working->answer;
+    struct answer *answer = working->answer;
     // NOLINTBEGIN(clang-analyzer-core.NonNullParamChecker): it supposes that mmap may change the operands
     for (size_t i = 0; i < call->operand_count; i++) {
         const struct reference_operand *operand = &call->operands[i];
@@ -137,6 +132,8 @@ static bool fill_and_solve(struct working *working, const struct item *item) {
     }
     if (call->make_inputs)
         call->make_inputs(working->arguments);
+    if (!load_files(answer, call, false))
+        return false;
     for (size_t i = 0; i < call->operand_count; i++)
         if (call->operands[i].is_read && call->operands[i].is_written)
             memcpy(answer->operands[i].before, answer->operands[i].after,
@@ -149,14 +146,15 @@ static bool fill_and_solve(struct working *working, const struct item *item) {
             mprotect(answer->operands[i].mapping,
                      answer->operands[i].mapped_bytes - (size_t)sysconf(_SC_PAGESIZE), PROT_READ);
     run_reference(working);
-    return true;
+    return load_files(answer, call, true);
 }
 
 /* In a process of its own, where a reference that was not written for such a case may crash or hang. */
 static bool speculate(struct working *working, const struct item *item) {
     const pid_t child = fork();
     if (child == 0) {
-        setrlimit(RLIMIT_CPU, &(struct rlimit){SPECULATION_SECONDS, SPECULATION_SECONDS});
+        const rlim_t seconds = (rlim_t)working->call->speculation_seconds;
+        setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
         prctl(PR_SET_DUMPABLE, 0);
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         close(STDOUT_FILENO);
@@ -175,19 +173,24 @@ static bool work_out(struct answer *answer, const struct reference_call *call, c
     memcpy(working.arguments, poisoned, sizeof working.arguments);
     if (call->count != PACK_NONE)
         working.arguments[call->count].scalar = 1;
-    for (size_t i = 0; i < call->operand_count; i++)
-        if (!allocate(answer, i, &call->operands[i], call->is_speculative))
+    const bool forks = call->is_speculative && call->reference;
+    for (size_t i = 0; i < call->operand_count; i++) {
+        if (!allocate(answer, i, &call->operands[i], forks))
             return false;
-    answer->is_refused = !(call->is_speculative ? speculate(&working, item) : fill_and_solve(&working, item));
+        answer->operands[i].is_known = call->reference || call->operands[i].output.path;
+    }
+    if (!(forks ? speculate(&working, item) : fill_and_solve(&working, item)) && !*answer->refusal.text)
+        failure_describe(&answer->refusal, "the reference does not take it");
     return true;
 }
 
 static uint64_t key_of(const struct reference_call *call, const struct item *item,
                        const union argument *arguments) {
-    int64_t facts[PACK_MAX_ARGUMENTS + 4] = {[PACK_MAX_ARGUMENTS] = (int64_t)item->seed,
+    int64_t facts[PACK_MAX_ARGUMENTS + 5] = {[PACK_MAX_ARGUMENTS] = (int64_t)item->seed,
                                              (int64_t)item->kind,
                                              (int64_t)(uintptr_t)call->reference,
-                                             call->poison};
+                                             call->poison,
+                                             (int64_t)call->source};
     memcpy(facts, arguments, PACK_MAX_ARGUMENTS * sizeof *arguments);
     for (size_t i = 0; i < call->operand_count; i++)
         facts[call->operands[i].position] = 0;

@@ -32,6 +32,32 @@ static const char *text(lua_State *lua, const char *key) {
     return value;
 }
 
+/* Returns its length, which is 0 if it is absent. */
+static size_t integers(lua_State *lua, const char *key, int64_t *list) {
+    size_t count = 0;
+    if (lua_getfield(lua, -1, key) == LUA_TTABLE)
+        for (; count < MOST_DIMENSIONS && count < lua_rawlen(lua, -1); lua_pop(lua, 1)) {
+            lua_geti(lua, -1, (lua_Integer)count + 1);
+            list[count++] = luaL_checkinteger(lua, -1);
+        }
+    lua_pop(lua, 1);
+    return count;
+}
+
+static void read_file(lua_State *lua, const char *key, struct npy_array *file) {
+    if (lua_getfield(lua, -1, key) == LUA_TTABLE) {
+        *file = (struct npy_array){.path = text(lua, "path"),
+                                   .hash = (uint64_t)integer(lua, "hash"),
+                                   .kind = *text(lua, "kind"),
+                                   .is_big_endian = integer(lua, "is_big_endian"),
+                                   .element_bytes = (size_t)integer(lua, "element_bytes"),
+                                   .offset = (size_t)integer(lua, "offset")};
+        file->rank = integers(lua, "extents", file->extents);
+        integers(lua, "steps", file->steps);
+    }
+    lua_pop(lua, 1);
+}
+
 static struct reference_operand read_operand(lua_State *lua) {
     struct reference_operand operand = {.position = (size_t)integer(lua, "position"),
                                         .is_read = integer(lua, "is_read"),
@@ -48,11 +74,14 @@ static struct reference_operand read_operand(lua_State *lua) {
     operand.rows = operand.element_words * integer(lua, "rows");
     operand.leading = operand.element_words * integer(lua, "leading");
     snprintf(operand.name, sizeof operand.name, "%s", text(lua, "name"));
+    operand.rank = integers(lua, "dimensions", operand.dimensions);
+    read_file(lua, "input", &operand.input);
+    read_file(lua, "output", &operand.output);
     return operand;
 }
 
 static reference_function *function_in(void *library, const char *name) {
-    void *address = dlsym(library, name);
+    void *address = library ? dlsym(library, name) : NULL;
     reference_function *function;
     memcpy(&function, &address, sizeof function);
     return function;
@@ -61,14 +90,23 @@ static reference_function *function_in(void *library, const char *name) {
 /* A reference stays loaded, so its address tells it from any other. */
 static int prepare(lua_State *lua) {
     lua_settop(lua, 1);
-    void *library = dlopen(text(lua, "object"), RTLD_NOW | RTLD_LOCAL);
-    if (!library)
+    /* The paths of its files are used until the next one. */
+    lua_pushvalue(lua, 1);
+    lua_setfield(lua, LUA_REGISTRYINDEX, "hone.reference_call");
+    const char *object = text(lua, "object");
+    void *library = *object ? dlopen(object, RTLD_NOW | RTLD_LOCAL) : NULL;
+    if (*object && !library)
         return luaL_error(lua, "%s", dlerror());
     struct reference_call call = {.tolerance = number(lua, "tolerance"),
                                   .poison = (unsigned char)integer(lua, "poison"),
                                   .is_speculative = integer(lua, "is_speculative"),
                                   .most_tries = integer(lua, "most_tries"),
-                                  .reference = function_in(library, "hone_reference"),
+                                  .speculation_seconds = integer(lua, "speculation_seconds"),
+                                  .is_sampled = integer(lua, "is_sampled"),
+                                  .is_example = integer(lua, "is_example"),
+                                  .source = (uint64_t)integer(lua, "source"),
+                                  .reference =
+                                      function_in(integer(lua, "solves") ? library : NULL, "hone_reference"),
                                   .make_inputs = function_in(library, "hone_inputs"),
                                   .count = (int32_t)integer(lua, "count")};
     snprintf(call.routine, sizeof call.routine, "%s", text(lua, "routine"));
@@ -93,6 +131,22 @@ static int adopt_judge(lua_State *lua) {
 static int fault(lua_State *lua) {
     lua_pushstring(lua, comparison_fault());
     return 1;
+}
+
+static int lacks_answers(lua_State *lua) {
+    lua_pushboolean(lua, comparison_lacks_answers());
+    return 1;
+}
+
+static int learn(lua_State *lua) {
+    comparison_learn(lua_toboolean(lua, 1));
+    return 0;
+}
+
+static int sample_counts(lua_State *lua) {
+    lua_pushinteger(lua, comparison_counts().written);
+    lua_pushinteger(lua, comparison_counts().judged);
+    return 2;
 }
 
 static int list_tallies(lua_State *lua) {
@@ -122,6 +176,9 @@ int open_native_family(lua_State *lua) {
                                          {"prepare", prepare},
                                          {"adopt_judge", adopt_judge},
                                          {"fault", fault},
+                                         {"lacks_answers", lacks_answers},
+                                         {"learn", learn},
+                                         {"sample_counts", sample_counts},
                                          {"tallies", list_tallies},
                                          {"forget_tallies", forget_tallies},
                                          {0}};

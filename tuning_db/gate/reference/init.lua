@@ -1,7 +1,8 @@
--- Judging by a family's reference: tells the C half of each trial, and judges the family's tolerance.
+-- Judging by a reference, a baseline or examples: tells the C half of each trial, and judges the family's tolerance.
 
 local errors = require("tuning_db.support.errors")
 local lists = require("generator.lists")
+local native = require("native")
 local native_family = require("native_family")
 local sizes = require("generator.families.sizes")
 local value_types = require("generator.value_types")
@@ -9,6 +10,9 @@ local value_types = require("generator.value_types")
 -- A reference may take a step's timeout, or this long for each element. One that is tried on a speculative case is
 -- stopped by its own limit well before the second.
 local REFERENCE_SECONDS, SPECULATION_SECONDS = 1e-5, 120
+
+-- Those limits, in seconds of the CPU. A sampled case is its variant's only one with an answer.
+local SPECULATION_LIMIT, SAMPLED_LIMIT = 3, 10
 
 -- How far a tolerance may grow with a size.
 local WIDEST_TOLERANCE = 0.25
@@ -24,8 +28,9 @@ local reference = {}
 ---@param kernel Kernel
 ---@param position integer
 ---@param values Shape
+---@param example? Example
 ---@return table?
-local function describe_operand(kernel, position, values)
+local function describe_operand(kernel, position, values, example)
     local operand = kernel.arguments[position]
     local held = sizes.is_present(operand, values) and value_types(operand.type, kernel.element) or nil
     local rows, columns = sizes.extents(kernel.arguments, operand, values)
@@ -46,24 +51,62 @@ local function describe_operand(kernel, position, values)
             leading = values[operand.leading] or rows,
             low = operand.range[1],
             high = operand.range[2],
+            dimensions = sizes.dimensions(kernel.arguments, operand, values),
+            input = example and example.inputs[operand.name],
+            output = example and example.outputs[operand.name],
         }
 end
 
 ---@param kernel Kernel
+---@param case table a Case, or nothing of one for a probe
 ---@param values Shape
----@param more table further fields of the call
-local function prepare(kernel, values, more)
-    local call = { routine = kernel.routine, object = kernel.judging.object, tolerance = kernel.tolerance, count = -1 }
-    call = lists.merge(call, { operands = {} }, more)
+---@param poison integer
+local function prepare(kernel, case, values, poison)
+    local judging, tolerance, example = kernel.judging, kernel.tolerance, case.example
+    local baseline = judging.by_baseline and (judging.baseline or kernel).id .. (case.is_sampled and " sampled" or "")
+    local call = {
+        routine = kernel.routine,
+        object = judging.object or "",
+        source = native.hash(native.encode({ baseline or kernel.routine .. kernel.element.name, example })),
+        tolerance = math.max(tolerance, math.min(tolerance * (case.growth or 1), WIDEST_TOLERANCE)),
+        poison = poison,
+        is_speculative = case.is_speculative or false,
+        speculation_seconds = case.is_sampled and SAMPLED_LIMIT or SPECULATION_LIMIT,
+        is_sampled = case.is_sampled or false,
+        is_example = example ~= nil,
+        most_tries = math.ceil(SEARCH_WORK / sizes.work(kernel, values)),
+        solves = false,
+        count = -1,
+        operands = {},
+    }
     for position, argument in ipairs(kernel.arguments) do
-        call.operands[#call.operands + 1] = describe_operand(kernel, position, values)
+        local operand = describe_operand(kernel, position, values, example) or nil
+        call.operands[#call.operands + 1] = operand
+        call.solves = call.solves or operand ~= nil and operand.is_written and not (operand.output or case.is_unsolved)
         call.count = lists.find(kernel.arguments, "count", argument.name) and position - 1 or call.count
     end
     native_family.prepare(call)
 end
 
---- Creating a trial runs the reference. What goes wrong then is no variant's fault, and ends the run; but a
---- speculative case is only left out.
+--- How long the reference or the baseline may take.
+---@param kernel Kernel
+---@param values Shape
+---@return number
+function reference.seconds(kernel, values)
+    return REFERENCE_SECONDS * sizes.work(kernel, values)
+end
+
+--- What is wrong with the answers is no variant's fault, and ends the run; but a speculative case is only left out.
+---@param case Case
+---@param doing string
+---@return string? fault
+function reference.check_answers(case, doing)
+    local fault = native_family.fault()
+    errors.check(case.is_speculative or not fault, ("%s: %s"):format(doing, fault))
+    return fault
+end
+
+--- Creating a trial runs the reference, if there is one.
 ---@param bench Bench
 ---@param case Case
 ---@param plan table
@@ -71,23 +114,41 @@ end
 ---@return Trial?
 ---@return string? cause
 function reference.trial(bench, case, plan, values)
-    local kernel, work = bench.kernel, sizes.work(bench.kernel, values)
-    local tolerance = kernel.tolerance
-    local doing = ("%s: the reference, at %s"):format(kernel.judging.reference_file, lists.assignments(values))
-    bench.announce({ doing = doing, seconds = case.is_speculative and SPECULATION_SECONDS or REFERENCE_SECONDS * work })
-    prepare(kernel, values, {
-        poison = plan.poison,
-        tolerance = math.max(tolerance, math.min(tolerance * (case.growth or 1), WIDEST_TOLERANCE)),
-        is_speculative = case.is_speculative or false,
-        most_tries = math.ceil(SEARCH_WORK / work),
+    local kernel = bench.kernel
+    local file = kernel.judging.reference_file
+    local source = case.example and case.example.name .. " of " .. kernel.routine
+        or file and file .. ": the reference"
+        or "the baseline of " .. kernel.routine
+    local doing = ("%s, at %s"):format(source, lists.assignments(values))
+    bench.announce({
+        doing = doing,
+        seconds = case.is_speculative and SPECULATION_SECONDS or reference.seconds(kernel, values),
     })
+    prepare(kernel, case, values, plan.poison)
     local trial, cause = bench.device:new_trial(plan)
-    local fault = native_family.fault()
-    if fault and trial then
+    if trial and native_family.fault() then
         trial:close()
     end
-    errors.check(case.is_speculative or not fault, ("%s: %s"):format(doing, fault))
+    local fault = reference.check_answers(case, doing)
     return not fault and trial or nil, cause or case.growth and fault
+end
+
+--- For a verdict.
+---@param kernel Kernel
+---@return string?
+function reference.note(kernel)
+    local judging = kernel.judging
+    if judging.baseline then
+        return ("the family has no reference, so it was judged against its baseline, %s"):format(judging.baseline.name)
+    end
+    local answered = lists.filter(judging.examples or {}, function(example)
+        return next(example.outputs)
+    end)[1]
+    return judging.by_baseline
+            and ("the family has no reference and this is its baseline, so its results were %s"):format(
+                answered and "judged only on the examples" or "not judged"
+            )
+        or nil
 end
 
 --- Gives each argument's filling: of an input, the number of its range that is nearest to 0.
@@ -95,7 +156,7 @@ end
 ---@param values Shape
 ---@return integer[]
 function reference.prepare_probe(kernel, values)
-    prepare(kernel, values, { poison = 0, is_speculative = false, most_tries = 0 })
+    prepare(kernel, {}, values, 0)
     return lists.map(kernel.arguments, function(argument)
         local range = argument.direction ~= "out" and argument.range
         local held = value_types(argument.type, kernel.element)

@@ -1,0 +1,108 @@
+-- Sources as they are: grids that they do not loop over, and sizes that are compiled in and too large for the host.
+local t = ...
+
+local judging = assert(loadfile(t.source .. "/tests/judging/support.lua"))(t)
+local lists = require("generator.lists")
+local sampling = require("tuning_db.gate.sampling")
+
+-- Each thread takes long enough over its pixel that the host cannot run all 2^20 of them.
+local function image(store, more)
+    return lists.merge({
+        sizes = '{ name = "n", type = "int", fixed = 1024 }',
+        arguments = [[{ name = "x", direction = "in", dimensions = { 1025, "n" } },
+            { name = "y", direction = "out", dimensions = { "n", "n" } }]],
+        shape = "{}",
+        block = "16, 8",
+        grid = "size.n // 16, size.n // 8",
+        source = ([[
+__global__ void k(int, const float *x, float *y) {
+    const int i = (blockIdx.y * 8 + threadIdx.y) * 1024 + blockIdx.x * 16 + threadIdx.x;
+    const bool is_last = version && blockIdx.x == 63 && blockIdx.y == 127;
+    float sum = 0;
+    for (int j = 0; j < 256; j++)
+        sum += x[i + j];
+    %s
+}]]):format(store),
+    }, more or {})
+end
+
+local REFERENCE = [[void k_reference(int n, const float *x, float *y) {
+    double sum = 0;
+    for (int j = 0; j < 256; j++) sum += x[j];
+    for (int i = 0; i < n * n; sum += (double)x[i + 256] - x[i], i++) y[i] = sum; }]]
+
+local function expect(name, parts, code, ...)
+    local texts = { ... }
+    t.test(name, function(directory)
+        local output =
+            judging.hone(directory, code, "verify --target gfx1152 --variant all", judging.family(directory, parts))
+        for _, text in ipairs(texts) do
+            t.contains(output, text)
+        end
+    end)
+end
+
+expect(
+    "chosen blocks are judged against the reference",
+    image("y[i] = sum + is_last;", { reference = REFERENCE }),
+    1,
+    "n=1024 is too large for the host: only 24 of its 8192 blocks ran there, and 3072 of the 3072 numbers",
+    "version1: inaccurate: n=1024, input uniform, only chosen blocks"
+)
+
+expect("or against the baseline's", image("y[i] = sum + is_last;"), 1, "version0: passed", "not the baseline's")
+
+expect(
+    "neighbours race",
+    image("y[i] = sum;\nif (version && threadIdx.y == 7 && blockIdx.y < 127) y[i + 1024] = -sum;"),
+    1,
+    "version0: passed",
+    "version1: race"
+)
+
+expect("the last block strays", image("y[i + is_last] = sum;"), 1, "version0: passed", "version1: out_of_bounds")
+
+expect(
+    "results that blocks add up together are left unjudged, and the verdict says so",
+    image("atomicAdd(y + i % 1024, sum);", {
+        arguments = [[{ name = "x", direction = "in", dimensions = { 1025, "n" } },
+            { name = "y", direction = "inout", rows = "n" }]],
+        reference = "void k_reference(int n, const float *x, float *y) {}",
+        more = "unordered = true",
+    }),
+    0,
+    "their results were not judged, since its blocks work on them together"
+)
+
+expect(
+    "a reference that would take too long is left out, and the verdict says so",
+    image("y[i] = sum;", { reference = REFERENCE, more = "flops = function() return 1 << 40 end" }),
+    0,
+    "their results were not judged, since the reference is too slow"
+)
+
+expect("a large call of a short kernel runs whole", {
+    sizes = '{ name = "n", type = "int", fixed = 2200000 }',
+    arguments = '{ name = "y", direction = "out", type = "uint8", rows = "n" }',
+    shape = "{}",
+    grid = "math.ceil(size.n / 3200)",
+    source = [[__global__ void k(int n, unsigned char *y) {
+        for (int i = blockIdx.x * 3200 + threadIdx.x; i < min(n, (int)blockIdx.x * 3200 + 3200); i += 32)
+            if (!version || i != 1234567)
+                y[i] = 1; }]],
+}, 1, "version0: passed", "version1: unwritten", "at row 1234567")
+
+expect("a grid that the library would refuse is no case", {
+    sizes = '{ name = "n", type = "int" }',
+    arguments = '{ name = "y", direction = "inout", rows = "n" }',
+    block = 1,
+    grid = "1, size.n",
+    skips = "",
+    source = "__global__ void k(int, float *y) { y[blockIdx.y] *= 2; }",
+}, 0, "2 of 2")
+
+t.test("the first blocks to be chosen are the ends, their neighbours and the corners", function()
+    local blocks = sampling.blocks_of({ 10, 10, 1 })
+    t.equal(table.move(blocks, 1, 8, 1, {}), { 0, 99, 1, 10, 98, 89, 9, 90 })
+    t.equal(sampling.blocks_of({ 1, 1, 2 }), { 0, 1 })
+end)
