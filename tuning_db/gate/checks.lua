@@ -190,6 +190,9 @@ function checks.full(bench, serves, asked)
         local problem, kernel = inspection.problem, inspection.kernel
         local conclude = problem.begin and problem.begin(kernel)
         native.forget_lines()
+        if kernel.judging.skips.random and not problem.corners(serves, kernel)[1] then
+            error({ status = "skipped", detail = "it serves none of the examples, and its family skips random inputs" })
+        end
         check_examples(inspection)
         for _, step in ipairs(inspection.is_heavy and { check_heavy } or USUAL_STEPS) do
             step(inspection)

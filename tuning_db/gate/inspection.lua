@@ -22,7 +22,7 @@ local FAR_SHARE, SMALL_SHARE = 0.5, 0.75
 ---@field too_large string[] the shapes of cases that gave way to smaller ones for lack of memory
 ---@field scaled_down string[] the sizes that were not run in full for another reason
 ---@field checked Shape[]
----@field is_heavy boolean even its smallest calls are too large for the host to run them in every case
+---@field is_heavy? boolean even its smallest calls are too large for the host to run them in every case
 local Inspection = {}
 Inspection.__index = Inspection
 
@@ -269,12 +269,10 @@ function Inspection.run(bench, serves, steps)
         scaled_down = {},
         checked = {},
     }, Inspection)
-    inspection.is_heavy = #lists.filter(
-        bench.kernel.judging.cases and {} or inspection.problem.corners(serves, bench.kernel),
-        function(shape)
-            return gate_shapes.is_heavy(bench.kernel, shape)
-        end
-    ) > 0
+    local smallest_calls = inspection.problem.smallest_calls
+    for _, shape in ipairs(smallest_calls and smallest_calls(serves, bench.kernel) or {}) do
+        inspection.is_heavy = inspection.is_heavy or gate_shapes.is_heavy(bench.kernel, shape)
+    end
     local passed, rejection = pcall(steps, inspection)
     if not passed and not (type(rejection) == "table" and rejection.status) then
         error(rejection, 0)

@@ -62,6 +62,7 @@ local origins = require("tuning_db.families.origins")
 ---@field long? fun(serves: Ranges, kernel: Kernel): Case[] for a twin, with positions that narrower types cannot hold
 ---@field probes? fun(serves: Ranges, kernel: Kernel): Probe[]
 ---@field examples? fun(serves: Ranges, kernel: Kernel): Case[]
+---@field smallest_calls? fun(serves: Ranges, kernel: Kernel): Shape[] if one of them is heavy, few cases are run
 ---@field amend? fun(operand: Argument, shape: Shape): Argument? gives an operand the extents that it does not declare
 ---@field grow? fun(kernel: Kernel, shape: Shape, blocks: integer): Shape where a case's items are no argument
 ---@field begin? fun(kernel: Kernel): (fun(): Notes) before the full gate; what it returns may reject the kernel after

@@ -62,22 +62,32 @@ local function begin(kernel)
     end
 end
 
---- Of a family whose kernels take only its examples' inputs.
+---@param serves Ranges
+---@param kernel Kernel
+---@return Case[] cases one, or none if it serves no example
+local function lightest_example(serves, kernel)
+    local cases = lists.sort_by(gate_cases.examples(serves, kernel), function(case)
+        return sizes.work(kernel, case.shape)
+    end)
+    return { cases[1] }
+end
+
+--- Of a family whose kernels take only its examples' inputs. The lightest gets every layout and schedule.
 ---@return Problem
 local function problem_of_examples()
-    local function shapes_of(serves, kernel)
-        return lists.pluck(gate_cases.examples(serves, kernel), "shape")
+    local function lightest(serves, kernel)
+        return lists.pluck(lightest_example(serves, kernel), "shape")
     end
     return {
         plain_input = "example",
         hard_input = "example",
         varied_input = "example",
-        sweep = shapes_of,
-        corners = function(serves, kernel)
-            return { shapes_of(serves, kernel)[1] }
-        end,
-        typical = function(serves, kernel)
-            return { gate_cases.examples(serves, kernel)[1] }
+        sweep = lightest,
+        corners = lightest,
+        smallest_calls = lightest,
+        typical = lightest_example,
+        shrink = function(_, kernel)
+            return lightest(kernel.serves, kernel)[1]
         end,
         edges = function()
             return {}
@@ -109,6 +119,9 @@ function generic.problem(sample)
         long = for_each_choice(gate_cases.long),
         probes = for_each_choice(gate_cases.probes),
         examples = gate_cases.examples,
+        smallest_calls = for_each_choice(function(serves, kernel)
+            return { sizes.shrink(kernel, gate_shapes.all_near(kernel, serves, 1), 0, serves) }
+        end),
         grow = gate_shapes.grow,
         begin = begin,
         shrink = shrink,

@@ -13,8 +13,8 @@ local SMALL, FURTHEST_EDGE, MOST_THREADS = 5, 1 << 20, 1 << 17
 -- The work that a case may grow to, for the sake of a number of blocks.
 local MOST_WORK, FEW_BLOCKS = 1 << 23, 64
 
--- Above these, one call is too much for the host executor to watch in each of the usual cases.
-local HEAVY_WORK, HEAVY_THREADS = 1 << 21, 1 << 20
+-- From these on, one call is too much for the host executor to watch in each of the usual cases.
+local HEAVY_WORK, HEAVY_THREADS = 1 << 21, 1 << 18
 
 -- As in runtime/launch.c.
 local MOST_BLOCKS, MOST_THREADS_IN_X = { (1 << 31) - 1, 65535, 65535 }, (1 << 32) - 1
@@ -62,7 +62,7 @@ end
 ---@param shape Shape
 ---@return boolean
 local function is_heavy(kernel, shape)
-    return sizes.work(kernel, shape) > HEAVY_WORK or all_blocks_at(kernel, shape) * kernel.threads > HEAVY_THREADS
+    return sizes.work(kernel, shape) >= HEAVY_WORK or all_blocks_at(kernel, shape) * kernel.threads >= HEAVY_THREADS
 end
 
 ---@param shape Shape
