@@ -13,7 +13,7 @@ local FOLDERS = lists.words([[
     runtime/preload
     tuning_db/support
     tuning_db/store
-    tuning_db/families
+    tuning_db/families/t1 tuning_db/families
     tuning_db/compile
     tuning_db/gate/observer tuning_db/gate/judges templates/*/judge tuning_db/gate/reference tuning_db/gate/generic
     tuning_db/gate

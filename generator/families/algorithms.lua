@@ -37,6 +37,7 @@ local sandbox = require("generator.families.sandbox")
 local FIELDS = "name parameters allows block grid serves penalty plan kernels span "
 local TEMPLATE_FIELDS = lists.words(FIELDS .. "template items_per_block is_small")
 local VENDOR_FIELDS = lists.words(FIELDS .. "source kernel defines flags includes shared_bytes loops takes constants")
+local BLOCK_SIZES = { "block_size_x", "block_size_y", "block_size_z" }
 local MOST_IN_BLOCK, MOST_SPAN = 1 << 20, (1 << 16) - 1
 
 local algorithms = {}
@@ -249,6 +250,28 @@ local function read_plan(declared, algorithm, list)
     end
 end
 
+--- Kernel Tuner's parameters give the block. Its kernels expect all three as macros.
+---@param algorithm Algorithm
+---@return boolean has_any
+local function take_block_sizes(algorithm)
+    local missing, vendor = {}, algorithm.vendor
+    for _, name in ipairs(BLOCK_SIZES) do
+        missing[name] = not lists.find(algorithm.parameters, "name", name) and 1 or nil
+    end
+    algorithm.block = function(p)
+        return lists.map(BLOCK_SIZES, function(name)
+            return missing[name] or p[name]
+        end)
+    end
+    if vendor then
+        local defines = vendor.defines
+        vendor.defines = function(p, element)
+            return lists.merge(missing, defines(p, element))
+        end
+    end
+    return #lists.keys(missing) < #BLOCK_SIZES
+end
+
 ---@param verdict any
 ---@return boolean
 local function truth(verdict)
@@ -298,7 +321,7 @@ function algorithms.read(declared, list, extent)
             return penalty(view_of(p), view_of_type(element), sandbox.view(shape, "size"), view_of_target(target))
         end,
     }
-    if not block and not lists.find(algorithm.parameters, "name", "threads") then
+    if not (block or lists.find(algorithm.parameters, "name", "threads") or take_block_sizes(algorithm)) then
         declared:fail("parameters", "%s needs a parameter called threads, or a function `block`", algorithm.name)
     end
     algorithm.plan = declared.fields.plan and read_plan(declared, algorithm, list)

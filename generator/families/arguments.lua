@@ -322,6 +322,12 @@ local function check_batch(list, sources)
     end
 end
 
+---@param name string
+---@return boolean
+function arguments.is_reserved(name)
+    return lists.has(RESERVED, name) or name:find("^hone_") ~= nil
+end
+
 --- In a family with forms, a leading dimension or a stride that is not listed follows its operand.
 ---@param family Declared
 ---@param facts {routine: string, convention: string, forms: string[]}
@@ -334,7 +340,7 @@ local function read_listed(family, facts)
         local name, public = declared:get("name", "name"), declared:get("public", "name?")
         for _, spelling in ipairs({ name, public }) do
             local is_taken = lists.find(list, "name", spelling) or lists.find(list, "public_name", spelling)
-            if is_taken or lists.has(RESERVED, spelling) or spelling:find("^hone_") then
+            if is_taken or arguments.is_reserved(spelling) then
                 declared:fail("name", "the name %s is taken", spelling)
             end
         end

@@ -24,11 +24,12 @@ end
 --- All are of one kind. Beside a fraction a whole number is a floating one too, so that the kernel's arithmetic has one
 --- type in every variant.
 ---@param declared Declared a parameter
+---@param counts_threads boolean
 ---@return Setting[]
-local function read_values(declared)
+local function read_values(declared, counts_threads)
     local values, is_floating = {}, declared:get("is_floating", "boolean?")
     declared:list("values", function(list, position)
-        local value = list:get(position, declared.fields.name == "threads" and "count" or "number|string|boolean")
+        local value = list:get(position, counts_threads and "count" or "number|string|boolean")
         if position > 1 and type(value) ~= type(values[1]) then
             local objection = "entry %d is %s; expected %s, like the first"
             list:fail(position, objection, position, settings.shown(value), EXPECTED[type(values[1])])
@@ -61,7 +62,9 @@ function parameters.read(algorithm)
             declared:fail("name", "the name %s is taken", name)
         end
         table.insert(taken, name)
-        return { name = name, values = read_values(declared) }
+        local counts_threads = name == "threads"
+            or not algorithm.fields.block and name:find("^block_size_[xyz]$") ~= nil
+        return { name = name, values = read_values(declared, counts_threads) }
     end, true)
 end
 

@@ -1,3 +1,3 @@
-foreach(name known macros values)
+foreach(name expressions known macros t1 values)
   hone_lua_test(${name})
 endforeach()

@@ -3,6 +3,7 @@ local t = ...
 
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
+local plans = require("generator.variants.plans")
 local support = assert(loadfile(t.source .. "/tests/parameters/support.lua"))(t)
 local with_macros = require("generator.variants.macros")
 
@@ -132,4 +133,42 @@ end)
 t.test("an unrolling pragma has the values of parameters, since nvcc expands no macro there", function(directory)
     local source = "#pragma unroll (TILE / TILES)\nstatic_assert(__LINE__ == 2);"
     t.contains(compile(directory, { parameters = TILE, source = source }), "#pragma unroll (8 / TILES)\n")
+end)
+
+t.test("Kernel Tuner's block sizes give the block, and all three are macros", function(directory)
+    local parts = {
+        block = "nil",
+        parameters = '{ name = "block_size_x", values = { 16 } }, { name = "block_size_y", values = { 2 } }',
+        source = "static_assert(block_size_x * block_size_y * block_size_z == 32);",
+    }
+    compile(directory, parts)
+    t.equal(plans.of(support.variants(directory, parts)[1]).kernels[1].block, { 16, 2, 1 })
+end)
+
+t.test("on the host each kind of value reaches the kernel, and a fault has its header's line", function(directory)
+    write_all(directory, {
+        ["step.h"] = [[
+#pragma once
+#include <algorithm>
+#include <vector>
+__device__ inline void step(float *y) {
+    y[size - 2] *= (T)share * (-size * -2) * (is_on ? -first : 0);
+}]],
+    })
+    local family = support.write(directory, {
+        block = "nil",
+        parameters = [[{ name = "block_size_x", values = { 32 } }, { name = "size", values = { 2, 3 } },
+            { name = "T", values = { "long double" } }, { name = "share", values = { 0.5 } },
+            { name = "is_on", values = { true } }, { name = "first", values = { -1 } }]],
+        algorithm = 'flags = { cuda = { "--use_fast_math" } },',
+        source = [[
+#include "step.h"
+__global__ void k(long long n, float *y) {
+    const long long i = (long long)blockIdx.x * block_size_x + threadIdx.x * block_size_y;
+    if (i < n) step(y + i);
+}]],
+    })
+    local output = support.hone(directory, 1, "verify --variant all", family)
+    assert(output:find("size2[%w_]*: passed"), output)
+    t.contains(output, "step.h:5")
 end)

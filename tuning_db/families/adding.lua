@@ -9,6 +9,8 @@ local native = require("native")
 local origins = require("tuning_db.families.origins")
 local reader = require("generator.families")
 local template_copies = require("tuning_db.families.template_copies")
+local text = require("tuning_db.support.text")
+local translate_t1 = require("tuning_db.families.t1")
 
 local adding = {}
 
@@ -51,10 +53,19 @@ local function add(origin, path)
     return family
 end
 
----@param path string
+---@param path string of a Lua file, or of a T1 file
 ---@return Family
 function adding.file(path)
-    return add(origins.on_disk(), path)
+    if not path:lower():find("%.json$") then
+        return add(origins.on_disk(), path)
+    end
+    local origin, notes = translate_t1(origins.on_disk(), path)
+    local family = add(origin, path)
+    table.insert(family.sources.paths, path)
+    for _, note in ipairs(notes) do
+        errors.warn("%s", text.printable(note))
+    end
+    return family
 end
 
 --- The library's functions and the gate stay as hone was built.

@@ -41,7 +41,7 @@ return {
     family = {
         value = "FILE",
         repeats = true,
-        help = "a family of your own, as `hone new` writes one; may be repeated",
+        help = "a family of your own, as `hone new` writes one, or a T1 file; may be repeated",
     },
     finals = { help = "search no further: name the winners of the shapes that have times, as after merging shards" },
     format = { value = "NAME", help = "table (the default), csv or json" },
