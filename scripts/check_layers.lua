@@ -17,6 +17,7 @@ local FOLDERS = lists.words([[
     tuning_db/compile
     tuning_db/gate/observer tuning_db/gate/judges templates/*/judge tuning_db/gate/reference tuning_db/gate/generic
     tuning_db/gate
+    tuning_db/check
     tuning_db/tuner/vendor tuning_db/tuner
     tuning_db/ship
     tuning_db/queries tuning_db/queries/exchange tuning_db/queries/report

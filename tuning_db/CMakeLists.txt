@@ -36,6 +36,7 @@ target_link_libraries(hone_tuning PUBLIC
   ${MSGPACK_LIBRARY} PkgConfig::SQLITE PkgConfig::OPENBLAS)
 add_subdirectory(gate/observer)
 add_subdirectory(gate/reference)
+add_subdirectory(check)
 
 # The built-in families' judges. Each file that defines a JUDGE gets a name for it from its path.
 file(GLOB judges RELATIVE ${PROJECT_SOURCE_DIR}/templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/templates/*/judge.c

@@ -1,5 +1,6 @@
 #include "bindings.h"
 
+#include "check/bindings.h"
 #include "gate/reference/bindings.h"
 
 #include <lualib.h>
@@ -73,6 +74,7 @@ static int start(lua_State *lua) {
     luaL_requiref(lua, "native", open_native, 0);
     luaL_requiref(lua, "native_pack", open_native_pack, 0);
     luaL_requiref(lua, "native_text", open_native_text, 0);
+    luaL_requiref(lua, "native_check", open_native_check, 0);
     luaL_requiref(lua, "native_family", open_native_family, 0);
 
     /* Modules come from the program alone, never from the directory that it runs in. */

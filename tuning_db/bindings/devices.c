@@ -1,6 +1,7 @@
 /* Devices. */
 #include "devices.h"
 #include "backends/host/executor.h"
+#include "check/bindings.h"
 #include "tuner/speeds.h"
 #include <device.h>
 
@@ -170,6 +171,12 @@ static int choose_blocks(lua_State *lua) {
     return 0;
 }
 
+static int launch_twin(lua_State *lua) {
+    hone_handle handle = check_handle(lua);
+    luaL_argcheck(lua, handle->device.backend == &host_backend, 1, "only the host runs twins");
+    return push_launch_outcome(lua, &handle->device);
+}
+
 void bind_device(lua_State *lua) {
     static const luaL_Reg device_methods[] = {{"close", close_device},
                                               {"free_memory", free_memory},
@@ -187,7 +194,8 @@ void bind_device(lua_State *lua) {
                                               {"force_parts", force_parts},
                                               {"schedule", schedule},
                                               {"choose_blocks", choose_blocks},
-                                              {"new_trial", device_new_trial},
+                                              {"launch_twin", launch_twin},
+{"new_trial", device_new_trial},
                                               {"probe", device_probe},
                                               {"new_rival", device_new_rival},
                                               {"require_vendor", device_require_vendor},

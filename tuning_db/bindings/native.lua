@@ -81,6 +81,7 @@
 ---@field force_parts fun(self: Device, parts?: integer)
 ---@field schedule fun(self: Device, lanes: string, waves: string, blocks: string, seed: integer)
 ---@field choose_blocks fun(self: Device, ...: integer) the only ones that the host runs; with none, all
+---@field launch_twin fun(self: Device, launch: TwinLaunch): LaunchOutcome?, string? on the host, for `hone check`
 --- Beside the finding, for each argument the furthest element that was touched; empty if the blocks did not end soon.
 ---@field probe fun(self: Device, plan: table): Finding, {furthest: integer, extent: integer}[]
 ---@field new_trial fun(self: Device, plan: table): Trial?, string? nothing, and why, if it does not fit

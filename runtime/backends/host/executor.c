@@ -146,7 +146,7 @@ static bool stopped_together(struct executor *executor, uint32_t one, uint32_t o
         return true;
     if (a->stop == STOP_END)
         return stopped_together(executor, other, one);
-    executor->fault = FAULT_DIVERGENT_BARRIER;
+    note_divergence(executor, a, b);
     if (b->stop == STOP_END)
         failure_describe(executor->failure, "thread %u waits at the barrier on %s, but thread %u has ended",
                          one, lane_place(a).text, other);
@@ -389,6 +389,11 @@ void executor_stop(struct executor *executor) {
     executor->fault = FAULT_STOPPED;
     executor->queued = 0;
     stop_at(executor, STOP_END, 0);
+}
+
+struct stopping_place executor_divergence(const struct executor *executor, size_t which) {
+    const struct lane *lane = executor->divergent[which];
+    return (struct stopping_place){lane->stop == STOP_END ? NULL : lane->file, line_of(lane->site)};
 }
 
 enum kernel_fault executor_fault(const struct executor *executor) {

@@ -95,6 +95,13 @@ hone_status executor_run(struct executor *executor, host_kernel *kernel, const s
 /* Why the last run failed, if the kernel was to blame. */
 enum kernel_fault executor_fault(const struct executor *executor);
 
+/* Where two threads of a source had stopped, after FAULT_DIVERGENT_BARRIER. One that had ended has no file. */
+struct stopping_place {
+    const char *file;
+    int line;
+};
+struct stopping_place executor_divergence(const struct executor *executor, size_t which);
+
 /* The executor of a host device. */
 struct executor *host_executor(const struct device *device);
 

@@ -60,6 +60,7 @@ struct executor {
     uint32_t threads;
     struct failure *failure;
     enum kernel_fault fault;
+    const struct lane *divergent[2];
 
     struct fiber scheduler;
     struct lane lanes[MOST_THREADS];
@@ -78,6 +79,12 @@ struct executor {
 
 static inline int line_of(int site) {
     return site & 0xffff;
+}
+
+static inline void note_divergence(struct executor *executor, const struct lane *one, const struct lane *other) {
+    executor->fault = FAULT_DIVERGENT_BARRIER;
+    executor->divergent[0] = one;
+    executor->divergent[1] = other;
 }
 
 /* As in "blur.cu:12", or "line 12" in a template. */

@@ -102,7 +102,7 @@ static uint64_t hold(struct executor *executor, const struct wave *wave, uint64_
 }
 
 static uint64_t refuse_outsider(struct executor *executor, const struct wave *wave, uint64_t lane) {
-    executor->fault = FAULT_DIVERGENT_BARRIER;
+    note_divergence(executor, &wave->lanes[lane], &wave->lanes[lane]);
     failure_describe(executor->failure,
                      "thread %" PRIu64 " is not in the mask 0x%" PRIx64 " that it gives on %s",
                      wave->first + lane, wave->lanes[lane].meeting.mask, lane_place(&wave->lanes[lane]).text);
@@ -111,7 +111,7 @@ static uint64_t refuse_outsider(struct executor *executor, const struct wave *wa
 
 static uint64_t refuse_deadlock(struct executor *executor, const struct wave *wave) {
     const uint64_t lane = lowest(wave->waiting), missing = lowest(missing_from(wave, group_of(wave, lane)));
-    executor->fault = FAULT_DIVERGENT_BARRIER;
+    note_divergence(executor, &wave->lanes[lane], &wave->lanes[missing]);
     failure_describe(executor->failure,
                      "thread %" PRIu64 " waits on %s for the lanes of the mask 0x%" PRIx64
                      ", but thread %" PRIu64 " waits on %s",

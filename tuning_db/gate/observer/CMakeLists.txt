@@ -5,8 +5,8 @@ find_library(ELF_LIBRARY NAMES libelf.a elf REQUIRED)
 
 # An object library, since only twins refer to the hooks and a linker would leave them out of an archive.
 add_library(hone_observer OBJECT
-  accesses.c atomics.c coverage.c hooks.c lines.c observer.c ordering.c region.c reports.c shadow.c shared_arrays.c
-  shared_variables.c source_hooks.c)
+  accesses.c atomics.c coverage.c hooks.c lines.c log.c observer.c ordering.c region.c reports.c shadow.c
+  shared_arrays.c shared_variables.c source_hooks.c supervision.c)
 target_include_directories(hone_observer PRIVATE ${PROJECT_SOURCE_DIR}/tuning_db)
 target_include_directories(hone_observer SYSTEM PRIVATE ${DW_INCLUDE_DIR})
 target_link_libraries(hone_observer PRIVATE hone_runtime)

@@ -47,6 +47,8 @@ void observe_pause(void) {
     observer.rewrite.address = NULL;
     if (rewrite.address && memcmp(rewrite.address, rewrite.before, rewrite.bytes) != 0)
         stop_at_race((uintptr_t)rewrite.address, rewrite.first, true, rewrite.second, true);
+    else if (rewrite.address && observer.observation->log)
+        note_same_value((uintptr_t)rewrite.address, rewrite.first, rewrite.second);
 }
 
 static bool put_off_rewrite(const struct reference *reference, struct access first) {
@@ -64,8 +66,10 @@ static void check_cell(const struct shadow_page *page, struct cell *cell, uintpt
                        const struct reference *reference, bool must_be_written) {
     const struct access access = reference->access;
     const bool writes = reference->kind & ACCESS_WRITE;
-    if (cell->write.time == TIME_FORBIDDEN || (writes && cell->read.time == TIME_FORBIDDEN))
+    if (cell->write.time == TIME_FORBIDDEN || (writes && cell->read.time == TIME_FORBIDDEN)) {
         stop_at_stray(address, reference->kind, access);
+        return;
+    }
     if (must_be_written && !is_written(page, cell))
         stop_at_unwritten(address, access);
     const bool is_unordered =

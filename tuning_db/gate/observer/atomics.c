@@ -24,6 +24,8 @@ static void observe_atomic(const volatile void *word, size_t bytes, unsigned kin
     if (acquires && !ordering_acquire(&observer.ordering, observer.clock, address))
         stop_for_memory();
     observe(address, bytes, kind, code);
+    if (observer.observation->log && kind != ATOMIC_STORE)
+        supervision_poll(word, bytes, code);
     if (releases && !ordering_release(&observer.ordering, observer.clock, address))
         stop_for_memory();
 }

@@ -30,7 +30,7 @@ static void overwrite(unsigned char *code, const void *instructions, size_t byte
 void coverage_prepare(unsigned char *code, const void *original, size_t bytes) {
     const size_t into_page = (uintptr_t)code % (size_t)sysconf(_SC_PAGESIZE);
     silences = mprotect(code - into_page, into_page + bytes, PROT_READ | PROT_WRITE | PROT_EXEC) == 0;
-    counts_steps = observer.observation->most_steps > 0;
+    counts_steps = observer.observation->most_steps > 0 || observer.observation->log;
     if (silences && counts_steps)
         overwrite(code, original, bytes);
 }
@@ -43,8 +43,9 @@ void __sanitizer_cov_trace_pc(void) {
     unsigned char *after = CALLER, *call = after - sizeof no_op;
     reached[((uintptr_t)after - observer.code) % MOST_CODE_BYTES] |= !observer.is_in_callee;
     if (counts_steps) {
+        observer.last_step = (uintptr_t)after;
         if (--observer.steps_left == 0)
-            observer_give_up();
+            (observer.observation->log ? supervision_look : observer_give_up)();
     } else if (silences && IS_DIRECT_CALL(call)) {
         overwrite(call, no_op, sizeof no_op);
     }

@@ -3,6 +3,7 @@
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 #include <gelf.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -79,14 +80,28 @@ static void follow_call(void *context, Dwarf_Die *unit, Dwarf_Die *inlined) {
         extend_chain(chain, line_of_call(unit, inlined));
 }
 
-struct failure lines_describe(int descriptor, size_t place) {
-    Dwarf *dwarf = dwarf_begin(descriptor, DWARF_C_READ);
+static struct call_chain chain_at(Dwarf *dwarf, size_t place) {
     Dwarf_Die unit;
     struct call_chain chain = {.place = place};
     if (find_unit(dwarf, &unit)) {
         visit_calls(&unit, &unit, follow_call, &chain);
         extend_chain(&chain, line_of_row(&unit, dwarf_getsrc_die(&unit, place)));
     }
+    return chain;
+}
+
+struct source_line lines_locate(int descriptor, size_t place) {
+    Dwarf *dwarf = dwarf_begin(descriptor, DWARF_C_READ);
+    const struct line inner = chain_at(dwarf, place).innermost;
+    struct source_line line = {.number = inner.number};
+    snprintf(line.file, sizeof line.file, "%s", inner.file ? inner.file : "");
+    dwarf_end(dwarf);
+    return line;
+}
+
+struct failure lines_describe(int descriptor, size_t place) {
+    Dwarf *dwarf = dwarf_begin(descriptor, DWARF_C_READ);
+    const struct call_chain chain = chain_at(dwarf, place);
     const struct line inner = chain.innermost, outer = chain.outermost;
     struct failure text = {"an unknown line"};
     if (inner.file && inner.number == outer.number && strcmp(inner.file, outer.file) == 0)

@@ -64,7 +64,10 @@ static void enter_thread(struct host_block *block, const union argument *argumen
     if (!observer.has_poisoned_stack[block->thread])
         poison_stack();
     observer.has_poisoned_stack[block->thread] = true;
-    twin(block, arguments);
+    if (observer.observation->log)
+        supervision_run_thread(twin, block, arguments);
+    else
+        twin(block, arguments);
     observe_pause();
 }
 
@@ -98,7 +101,7 @@ static hone_status launch(struct device *device, const struct kernel *kernel, co
     struct geometry widened = *geometry;
     if (chosen->are_unclamped && geometry->wanted_blocks <= UINT32_MAX)
         widened.grid[0] = (uint32_t)geometry->wanted_blocks;
-    if (kernel != observer.kernel)
+    if (kernel != observer.kernel || observer.observation->log)
         memset(observer.has_poisoned_stack, 0, sizeof observer.has_poisoned_stack);
     observer.kernel = kernel;
     observer.is_in_callee = geometry->is_of_callee || observer.observation->ignores_lines;
@@ -109,8 +112,12 @@ static hone_status launch(struct device *device, const struct kernel *kernel, co
     hone_status status =
         add_image(kernel) ? shared_variables_begin(device, geometry) : lack_of_memory(device);
     if (status == HONE_SUCCESS && !observer.finding.rejection) {
+        if (observer.observation->log)
+            supervision_begin();
         status = executor_run(observer.executor, enter_thread, kernel->variant, &widened, arguments,
                               &device->failure);
+        if (observer.observation->log)
+            supervision_end();
         if (executor_doubt(observer.executor))
             failure_describe(&observer.doubt, "%s", executor_doubt(observer.executor));
     }
@@ -154,6 +161,8 @@ hone_status observer_begin(struct device *device, struct observation *observatio
     if (!shadow_reset(&observer.shadow))
         return lack_of_memory(device);
     observer_forget_shared_arrays();
+    if (observation->log)
+        log_begin();
     memcpy(observer.regions, observation->regions, observation->region_count * sizeof *observer.regions);
     observer.shadow.regions = observer.regions;
     observer.shadow.region_count = observation->region_count;

@@ -6,6 +6,7 @@
 
 #include "backends/backend.h"
 #include "finding.h"
+#include "log.h"
 #include "region.h"
 
 enum { MOST_CALL_REGIONS = 2 * PACK_MAX_ARGUMENTS + 3 };
@@ -30,6 +31,7 @@ struct observation {
     bool has_global_atomics; /* so its blocks may work on a result together */
     bool ignores_lines;      /* it is of another kernel than the one whose coverage is kept */
     struct chosen_launches launches;
+    struct finding_log *log; /* NULL to stop at the first fault */
 };
 
 /* Until observer_end, what the device fills, copies and allocates is followed too. */

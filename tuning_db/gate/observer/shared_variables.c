@@ -48,7 +48,7 @@ static bool starts_with(const char *text, const char *start) {
 }
 
 /* A mangled name ends in the variable's own, after its length, and perhaps a short discriminator. */
-static void name_region(struct region *region, const char *symbol) {
+static void name_region(struct region *region, const char *kind, const char *symbol) {
     const char *name = symbol;
     size_t length = strlen(symbol);
     for (const char *at = symbol; starts_with(symbol, "_Z") && *at && name == symbol; at++) {
@@ -62,7 +62,7 @@ static void name_region(struct region *region, const char *symbol) {
             length = counted;
         }
     }
-    snprintf(region->name, sizeof region->name, "the shared array `%.*s`", (int)length, name);
+    snprintf(region->name, sizeof region->name, "the %s `%.*s`", kind, (int)length, name);
 }
 
 static bool add_variable(const char *symbol, unsigned char *start, size_t bytes) {
@@ -72,7 +72,7 @@ static bool add_variable(const char *symbol, unsigned char *start, size_t bytes)
         region.use = REGION_INPUT;
         *start = 1;
     } else if (strcmp(symbol, DYNAMIC) != 0) {
-        name_region(&region, symbol);
+        name_region(&region, "shared array", symbol);
     }
     shadow_forget(&observer.shadow, (uintptr_t)start, bytes);
     return observer_add_region(region) != NULL;
@@ -109,6 +109,20 @@ hone_status shared_variables_begin(struct device *device, const struct geometry 
     return has_room ? HONE_SUCCESS
                     : FAIL(&device->failure, HONE_MEMORY_ERROR,
                            "the host cannot observe so many shared variables");
+}
+
+void static_variables_narrow(struct region *variable, uintptr_t address) {
+    const struct symbols symbols = open_symbols(observer.kernel->descriptor);
+    GElf_Sym symbol;
+    const char *name;
+    for (int i = 0; (name = read_symbol(&symbols, i, &symbol)); i++)
+        if (GELF_ST_TYPE(symbol.st_info) == STT_OBJECT &&
+            address - observer.code - symbol.st_value < symbol.st_size) {
+            *variable = region_of_bytes("", variable->start + symbol.st_value, symbol.st_size, REGION_UPDATED);
+            name_region(variable, "variable", name);
+            break;
+        }
+    elf_end(symbols.elf);
 }
 
 void shared_variables_poison(void) {

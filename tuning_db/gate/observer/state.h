@@ -55,6 +55,7 @@ struct observer {
     struct rewrite rewrite;
     struct failure doubt;
     uint64_t steps_left;
+    uintptr_t last_step; /* in the code, while steps are counted */
     size_t launches;
     bool has_poisoned_stack[MOST_THREADS];
 
@@ -91,9 +92,34 @@ hone_status shared_variables_begin(struct device *device, const struct geometry 
 void shared_variables_poison(void);
 void shared_variables_end(void);
 
+/* Narrows the region of a twin's static variables to the one at an address, if there is one. */
+void static_variables_narrow(struct region *variable, uintptr_t address);
+
+/* Gives the place for a finding's text, or NULL if it is in the log already or finds no room. */
+void log_begin(void);
+struct failure *log_add(const char *status, const char *memory, struct access one, struct access other);
+
+/* Around a launch with a log, and for each of its threads. */
+void supervision_begin(void);
+void supervision_end(void);
+void supervision_run_thread(host_kernel *twin, struct host_block *block, const union argument *arguments);
+_Noreturn void supervision_end_thread(void);
+
+/* When `steps_left` has run out, and after an atomic or volatile read. */
+void supervision_look(void);
+void supervision_poll(const volatile void *word, size_t bytes, const void *code);
+
+/* These are only for a log. */
+void note_same_value(uintptr_t address, struct access first, struct access second);
+void note_crash(const char *deed, struct access access);
+
 /* These end the launch, and do not return. */
 void observer_give_up(void);
 void stop_for_memory(void);
+void stop_for_time(double seconds, bool is_in_one_block, struct access access);
+void stop_at_waiting(uintptr_t address, struct access access);
+
+/* Likewise without a log. With one they end the thread, or return if it can safely go on. */
 void stop_at_stray(uintptr_t address, unsigned kind, struct access access);
 void stop_at_index(intptr_t index, struct access access);
 void stop_at_unwritten(uintptr_t address, struct access access);
@@ -102,10 +128,23 @@ void stop_at_race(uintptr_t address, struct access first, bool first_writes, str
 void stop_at_misaligned(uintptr_t address, const char *what, size_t alignment, struct access access);
 void stop_at_assertion(const char *condition, struct access access);
 
-static inline struct access access_from(const void *code, unsigned kind) {
-    const uint32_t site = (uint32_t)((uintptr_t)code - observer.code) % MOST_CODE_BYTES / 2;
+static inline struct access access_at(uintptr_t code, unsigned kind) {
+    const uint32_t site = (uint32_t)(code - observer.code) % MOST_CODE_BYTES / 2;
     return (struct access){observer.clock->now,
                            site | observer.thread_origin | (kind & ACCESS_ATOMIC ? ORIGIN_ATOMIC : 0)};
+}
+
+static inline struct access access_from(const void *code, unsigned kind) {
+    return access_at((uintptr_t)code, kind);
+}
+
+static inline uint32_t site_in(struct access access) {
+    return access.origin % (1U << SITE_BITS);
+}
+
+/* A site is where the hook returns to, so its call lies just before. */
+static inline size_t place_in_code(struct access access) {
+    return 2 * (size_t)site_in(access) - 1;
 }
 
 static inline uint32_t thread_in(struct access access) {
