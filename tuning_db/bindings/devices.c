@@ -195,7 +195,7 @@ void bind_device(lua_State *lua) {
                                               {"schedule", schedule},
                                               {"choose_blocks", choose_blocks},
                                               {"launch_twin", launch_twin},
-{"new_trial", device_new_trial},
+                                              {"new_trial", device_new_trial},
                                               {"probe", device_probe},
                                               {"new_rival", device_new_rival},
                                               {"require_vendor", device_require_vendor},

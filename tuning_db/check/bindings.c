@@ -46,7 +46,7 @@ static struct element_layout read_layout(lua_State *lua, int table) {
     lua_pushvalue(lua, table);
     layout.bytes = count_field(lua, "bytes");
     struct number_field *fields = push_list(lua, -1, "fields", sizeof *fields, &layout.field_count);
-    FOR_EACH_ITEM(i, layout.field_count)
+    FOR_EACH_ITEM (i, layout.field_count)
         fields[i] = (struct number_field){count_field(lua, "offset"), count_field(lua, "bytes"),
                                           (int)count_field(lua, "exponent_bits"),
                                           count_field(lua, "is_signed"), count_field(lua, "is_boolean")};
@@ -66,11 +66,12 @@ static int make_numbers(lua_State *lua) {
     lua_getfield(lua, 3, "kind");
     source.kind = (unsigned)luaL_checkoption(lua, -1, NULL, kinds);
     long double *values = push_list(lua, 3, "values", sizeof *values, &source.value_count);
-    FOR_EACH_ITEM(i, source.value_count)
+    FOR_EACH_ITEM (i, source.value_count)
         values[i] = strtold(luaL_checkstring(lua, -1), NULL);
     source.values = values;
     luaL_Buffer buffer;
-    numbers_fill((unsigned char *)luaL_buffinitsize(lua, &buffer, count * layout.bytes), count, &layout, &source);
+    numbers_fill((unsigned char *)luaL_buffinitsize(lua, &buffer, count * layout.bytes), count, &layout,
+                 &source);
     luaL_pushresultsize(&buffer, count * layout.bytes);
     return 1;
 }
@@ -93,8 +94,10 @@ static int list_kernels(lua_State *lua) {
 }
 
 int open_native_check(lua_State *lua) {
-    static const luaL_Reg functions[] = {
-        {"make_numbers", make_numbers}, {"list_kernels", list_kernels}, {"find_declarations", debug_types_find}, {0}};
+    static const luaL_Reg functions[] = {{"make_numbers", make_numbers},
+                                         {"list_kernels", list_kernels},
+                                         {"find_declarations", debug_types_find},
+                                         {0}};
     luaL_newlib(lua, functions);
     return 1;
 }
@@ -104,14 +107,17 @@ enum { SETTINGS = 2 };
 
 static void read_axes(lua_State *lua, const char *key, uint32_t *axes) {
     lua_getfield(lua, SETTINGS, key);
-    FOR_EACH_ITEM(axis, 3)
+    FOR_EACH_ITEM (axis, 3)
         axes[axis] = (uint32_t)lua_tointeger(lua, -1);
     lua_pop(lua, 1);
 }
 
 static struct launch_memory read_memory(lua_State *lua) {
-    static const char *const uses[] = {
-        [REGION_ABSENT] = "", [REGION_INPUT] = "in", [REGION_OUTPUT] = "out", [REGION_UPDATED] = "inout", NULL};
+    static const char *const uses[] = {[REGION_ABSENT] = "",
+                                       [REGION_INPUT] = "in",
+                                       [REGION_OUTPUT] = "out",
+                                       [REGION_UPDATED] = "inout",
+                                       NULL};
     lua_getfield(lua, -1, "direction");
     const enum region_use use = (enum region_use)luaL_checkoption(lua, -1, "", uses);
     lua_pop(lua, 1);
@@ -136,11 +142,11 @@ static void read_launch(lua_State *lua, struct launch *launch) {
     read_axes(lua, "grid", launch->geometry.grid);
     read_axes(lua, "block", launch->geometry.block);
     launch->memories = push_list(lua, SETTINGS, "memories", sizeof *launch->memories, &launch->memory_count);
-    FOR_EACH_ITEM(i, launch->memory_count)
+    FOR_EACH_ITEM (i, launch->memory_count)
         launch->memories[i] = read_memory(lua);
     struct launch_pointer *pointers =
         push_list(lua, SETTINGS, "pointers", sizeof *pointers, &launch->pointer_count);
-    FOR_EACH_ITEM(i, launch->pointer_count)
+    FOR_EACH_ITEM (i, launch->pointer_count)
         pointers[i] = (struct launch_pointer){count_field(lua, "holder") - 1, count_field(lua, "offset"),
                                               count_field(lua, "target") - 1};
     launch->pointers = pointers;
@@ -177,8 +183,10 @@ static void set_findings(lua_State *lua, const struct finding_log *log) {
 
 static void set_printed(lua_State *lua, const char *key, long double number) {
     char text[32];
-    snprintf(text, sizeof text, number > -0x1p64L && number < 0x1p64L && number == (long double)(__int128_t)number
-                                    ? "%.0Lf" : "%.7Lg", number);
+    snprintf(text, sizeof text,
+             number > -0x1p64L && number < 0x1p64L && number == (long double)(__int128_t)number ? "%.0Lf"
+                                                                                                : "%.7Lg",
+             number);
     set_text(lua, key, text);
 }
 

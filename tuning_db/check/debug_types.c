@@ -15,38 +15,24 @@ static const struct {
     int tag;
     const char *name;
 } TAGS[] = {
-    {DW_TAG_base_type, "base"},
-    {DW_TAG_pointer_type, "pointer"},
-    {DW_TAG_reference_type, "reference"},
-    {DW_TAG_const_type, "const"},
-    {DW_TAG_volatile_type, "volatile"},
-    {DW_TAG_restrict_type, "restrict"},
-    {DW_TAG_typedef, "typedef"},
-    {DW_TAG_array_type, "array"},
-    {DW_TAG_structure_type, "struct"},
-    {DW_TAG_class_type, "struct"},
-    {DW_TAG_union_type, "union"},
-    {DW_TAG_enumeration_type, "enum"},
-    {DW_TAG_subroutine_type, "function"},
-    {DW_TAG_subprogram, "subprogram"},
-    {DW_TAG_variable, "variable"},
-    {DW_TAG_member, "member"},
-    {DW_TAG_inheritance, "member"},
-    {DW_TAG_enumerator, "enumerator"},
-    {DW_TAG_subrange_type, "subrange"},
-    {DW_TAG_formal_parameter, "parameter"},
+    {DW_TAG_base_type, "base"},           {DW_TAG_pointer_type, "pointer"},
+    {DW_TAG_reference_type, "reference"}, {DW_TAG_const_type, "const"},
+    {DW_TAG_volatile_type, "volatile"},   {DW_TAG_restrict_type, "restrict"},
+    {DW_TAG_typedef, "typedef"},          {DW_TAG_array_type, "array"},
+    {DW_TAG_structure_type, "struct"},    {DW_TAG_class_type, "struct"},
+    {DW_TAG_union_type, "union"},         {DW_TAG_enumeration_type, "enum"},
+    {DW_TAG_subroutine_type, "function"}, {DW_TAG_subprogram, "subprogram"},
+    {DW_TAG_variable, "variable"},        {DW_TAG_member, "member"},
+    {DW_TAG_inheritance, "member"},       {DW_TAG_enumerator, "enumerator"},
+    {DW_TAG_subrange_type, "subrange"},   {DW_TAG_formal_parameter, "parameter"},
 };
 
 static const struct {
     unsigned attribute;
     const char *name;
 } NUMBERS[] = {
-    {DW_AT_byte_size, "bytes"},
-    {DW_AT_bit_size, "bits"},
-    {DW_AT_data_member_location, "offset"},
-    {DW_AT_encoding, "encoding"},
-    {DW_AT_upper_bound, "last"},
-    {DW_AT_const_value, "value"},
+    {DW_AT_byte_size, "bytes"},     {DW_AT_bit_size, "bits"},    {DW_AT_data_member_location, "offset"},
+    {DW_AT_encoding, "encoding"},   {DW_AT_upper_bound, "last"}, {DW_AT_const_value, "value"},
     {DW_AT_alignment, "alignment"},
 };
 

@@ -10,7 +10,8 @@ struct scopes {
 };
 
 static size_t append(char *name, size_t length, const char *text, size_t more) {
-    const size_t end = length + (size_t)snprintf(name + length, LONGEST_NAME - length, "%.*s", (int)more, text);
+    const size_t end =
+        length + (size_t)snprintf(name + length, LONGEST_NAME - length, "%.*s", (int)more, text);
     return end < LONGEST_NAME ? end : LONGEST_NAME - 1;
 }
 

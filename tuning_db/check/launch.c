@@ -89,8 +89,8 @@ hone_status launch_run(struct launch *launch) {
         observation.regions[observation.region_count++] = region_of(&launch->memories[i]);
     }
     TRY(observer_begin(device, &observation));
-    const hone_status launched =
-        device->backend->launch(device, &launch->kernel, &launch->geometry, (void *)launch->memories[0].start);
+    const hone_status launched = device->backend->launch(device, &launch->kernel, &launch->geometry,
+                                                         (void *)launch->memories[0].start);
     const hone_status status = observer_end(device, launched, &ending);
     launch->has_run_to_the_end = launched == HONE_SUCCESS && !ending.rejection;
     if (ending.rejection)

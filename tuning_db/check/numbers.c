@@ -41,14 +41,16 @@ static long double load(const unsigned char *from, const struct number_field *fi
     return (long double)word.whole - (is_negative ? ldexpl(1, bits) : 0);
 }
 
-static long double draw(const struct number_source *source, const struct number_field *field, size_t position) {
+static long double draw(const struct number_source *source, const struct number_field *field,
+                        size_t position) {
     if (source->kind == NUMBERS_COUNTING)
         return (long double)position;
     if (source->kind == NUMBERS_LISTED)
         return source->values[position % source->value_count];
     const double random = element_random(source->seed, position), unit = (random + 1) / 2;
     if (source->kind == NUMBERS_USUAL)
-        return field->exponent_bits > 0 ? random : floor(unit * (field->is_boolean ? 2 : USUAL_WHOLE_NUMBERS));
+        return field->exponent_bits > 0 ? random
+                                        : floor(unit * (field->is_boolean ? 2 : USUAL_WHOLE_NUMBERS));
     const long double least = source->values[0], width = source->values[1] - least;
     return least + (field->exponent_bits > 0 ? unit * width : floorl(unit * (width + 1)));
 }

@@ -6,8 +6,9 @@ local names = require("generator.names")
 local native = require("native")
 local options = require("tuning_db.cli.common.options")
 
-local NAMES =
-    lists.words("devices new tune ship run build verify bench best why failures diff sql report export import merge")
+local NAMES = lists.words(
+    "check devices new tune ship run build verify bench best why failures diff sql report export import merge"
+)
 
 ---@param name string
 ---@return Command

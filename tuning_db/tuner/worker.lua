@@ -2,6 +2,7 @@
 -- It reads one JSON request a line, announces each step before taking it, and ends with a line holding `reply`.
 
 local Bench = require("tuning_db.gate.bench")
+local check_runs = require("tuning_db.check.runs")
 local checks = require("tuning_db.gate.checks")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
@@ -27,6 +28,7 @@ local ACTIONS = {
         bench.kernel.has_passed_as_twin = request.has_passed_as_twin
         return checks.full(bench, request.serves, request.asked)
     end,
+    check = check_runs.check,
     numerics = checks.numerics,
     peak = timing.peak,
     screen = timing.screen,

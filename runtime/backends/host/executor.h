@@ -95,7 +95,8 @@ hone_status executor_run(struct executor *executor, host_kernel *kernel, const s
 /* Why the last run failed, if the kernel was to blame. */
 enum kernel_fault executor_fault(const struct executor *executor);
 
-/* Where two threads of a source had stopped, after FAULT_DIVERGENT_BARRIER. One that had ended has no file. */
+/* Where two threads of a source had stopped, after FAULT_DIVERGENT_BARRIER. One that had ended has no file.
+ */
 struct stopping_place {
     const char *file;
     int line;

@@ -81,7 +81,8 @@ static inline int line_of(int site) {
     return site & 0xffff;
 }
 
-static inline void note_divergence(struct executor *executor, const struct lane *one, const struct lane *other) {
+static inline void note_divergence(struct executor *executor, const struct lane *one,
+                                   const struct lane *other) {
     executor->fault = FAULT_DIVERGENT_BARRIER;
     executor->divergent[0] = one;
     executor->divergent[1] = other;

@@ -13,7 +13,7 @@
 #define HONE_EXPORTED __attribute__((externally_visible, used))
 
 /* The compiler ignores these attributes, and the translation looks for them. */
-#define __global__ __attribute__((hone_device))
+#define __global__ __attribute__((hone_device, hone_kernel))
 #define __device__ __attribute__((hone_device))
 #define __host__
 #define __constant__

@@ -8,6 +8,7 @@ local values = require("tuning_db.cli.common.option_values")
 ---@field parse? fun(text: string): any nil for a value that is not valid
 ---@field expected? string what a valid value is like
 ---@field repeats? boolean its values are collected in a list
+---@field may_be_attached? boolean its value may follow its letter directly, as a compiler has it
 ---@field size? string the value is a list for this part of the shape
 
 ---@param name string
@@ -15,6 +16,12 @@ local values = require("tuning_db.cli.common.option_values")
 ---@return Option
 local function size(name, help)
     return { value = "N", parse = values.sizes, expected = values.EXPECTED_SIZES, help = help, size = name }
+end
+
+---@param help string
+---@return Option
+local function axes(help)
+    return { value = "X,Y,Z", parse = values.axes, expected = "up to three numbers from 1, such as 16,16", help = help }
 end
 
 ---@type table<string, Option>
@@ -27,6 +34,7 @@ return {
     },
     all = { help = "every result, not only the winners and the rejections" },
     batch = size("batch", "the number of items"),
+    block = axes("the threads of a block"),
     budget = {
         value = "TIME",
         parse = values.seconds,
@@ -34,7 +42,9 @@ return {
         help = "stop after this long",
     },
     cache = { value = "DIR", help = "where code objects are kept (default: HONE_CACHE, or ~/.cache/hone)" },
+    constant = { value = "NAME=VALUE", repeats = true, help = "sets a __constant__ or __device__ variable" },
     ["cuda-compiler"] = { value = "PATH", help = "the nvcc to use" },
+    D = { value = "NAME=VALUE", repeats = true, may_be_attached = true, help = "defines a macro" },
     db = { value = "FILE", help = "the database (default: hone.db)" },
     deny = { value = "FILE", help = "a deny list, beside the built-in one" },
     device = { value = "NAME", help = "a device, as `hone devices` names it" },
@@ -45,9 +55,13 @@ return {
     },
     finals = { help = "search no further: name the winners of the shapes that have times, as after merging shards" },
     format = { value = "NAME", help = "table (the default), csv or json" },
+    from = { value = "FILE", help = "draft the family from a kernel in this .cu or .hip file" },
     gentle = { help = "screen on the host first and keep launches short (default on an integrated GPU)" },
+    grid = axes("the blocks of the launch"),
     ["hip-compiler"] = { value = "PATH", help = "the clang for AMD targets (default: ROCm's, or the newest)" },
     ["host-compiler"] = { value = "PATH", help = "the C compiler (default: cc)" },
+    I = { value = "DIR", repeats = true, may_be_attached = true, help = "a directory of headers" },
+    include = { value = "FILE", repeats = true, help = "a header to read before the file" },
     iters = {
         value = "N",
         parse = values.counting_to(100000),
@@ -60,6 +74,8 @@ return {
         expected = "a number from 1 to 1024",
         help = "compilers at once (default: the cores)",
     },
+    json = { help = "print the outcome as JSON" },
+    kernel = { value = "NAME", help = "the __global__ function, such as 'blur<float, 16>' (default: the only one)" },
     kind = { value = "NAME", help = "use only devices that are stored under this name, such as gfx90a-104cu" },
     light = { help = "with --library, only a few blocks of work for each kernel, to run under a sanitizer" },
     library = { value = "FILE", help = "check a shipped library, tree or pack on this machine's device" },
@@ -107,6 +123,15 @@ return {
         expected = ("a part from 1/N to N/N, such as 3/8, with N up to %d"):format(values.MOST_SHARDS),
         help = "search the I-th of N parts, into a database of its own; `hone merge` joins them",
     },
+    shared = {
+        value = "BYTES",
+        parse = function(text)
+            return values.whole_number(text) or values.bytes(text)
+        end,
+        expected = "a size such as 1024 or 48K",
+        help = "the launch's dynamic shared memory",
+    },
+    signature = { help = "only show the kernel's parameters" },
     slurm = {
         value = "N",
         parse = values.counting_to(values.MOST_SHARDS),
@@ -115,6 +140,7 @@ return {
     },
     sources = { help = "write only a --family's header, and a C file with its functions and kernels" },
     status = { value = "FILE", help = "keep the progress and the outcome there, as JSON" },
+    strict = { help = "count it as a race when two threads write the same value to one place" },
     target = { value = "NAME", help = "check on the host alone, with this target's wave size and limits" },
     targets = {
         value = "LIST",

@@ -93,6 +93,17 @@ function values.whole_number(text)
     return math.tointeger(text:match("^%d+$") or "")
 end
 
+--- 256, or 16,16, or 4x4x2.
+---@param text string
+---@return integer[]? three
+function values.axes(text)
+    local axes = {}
+    for word in (text:gsub("x", ",") .. ","):gmatch("([^,]*),") do
+        axes[#axes + 1] = values.counting_to(0x7fffffff)(word) or 0
+    end
+    return #axes <= 3 and not lists.has(axes, 0) and { axes[1], axes[2] or 1, axes[3] or 1 } or nil
+end
+
 --- 8, or 8,16,50, or 8:64:8 in steps, or 8:1024:x2 in multiples.
 ---@param text string
 ---@return integer[]?

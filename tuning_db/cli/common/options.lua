@@ -10,10 +10,12 @@ local names = require("generator.names")
 ---@field takes_routines? boolean
 ---@field operands? string what it takes in place of routines, for the help
 ---@field passes_on? boolean the words after -- are another program's, and go into `passed_on`
+---@field takes_negative_numbers? boolean as operands
 ---@field sweeps? boolean its sizes may be lists, which go into `sweep` and not into `shape`
 ---@field options string[]
 ---@field aliases? table<string, string> other spellings of its options
 ---@field helps? table<string, string> what an option means to this command
+---@field details? string for the help, after the options
 ---@field example string
 ---@field run fun(options: table): integer? options by name, with _ for -, and the other words as `routines`
 
@@ -60,6 +62,7 @@ function options.help(name, command)
         local synopsis = ("%s %s"):format(spelling(option), OPTIONS[option].value or "")
         lines[#lines + 1] = ("  %-22s %s"):format(synopsis, (command.helps or {})[option] or OPTIONS[option].help)
     end
+    lines[#lines + 1] = command.details and "\n" .. command.details
     return table.concat(lines, "\n") .. (command.options[1] and "\n" or "") .. "\nexample: " .. command.example
 end
 
@@ -122,6 +125,10 @@ function options.parse(command, given)
     while rest[1] do
         local word = table.remove(rest, 1)
         local name, text = allowed[word:match("^[^=]*")], word:match("=(.*)")
+        local letter = word:find("^%-%a.") and allowed[word:sub(1, 2)]
+        if letter and OPTIONS[letter].may_be_attached then
+            name, text = letter, word:sub(3)
+        end
         local size = not name and takes_sizes and word:match("^[^=]*"):match("^%-%-?(%a[%w_]*)$")
         if word == "--" and command.passes_on then
             parsed.passed_on, rest = rest, {}
@@ -134,7 +141,9 @@ function options.parse(command, given)
             else
                 store(command, parsed, name, OPTIONS[name], text)
             end
-        elseif word:find("^%-%S+$") then
+        elseif
+            word:find("^%-%S+$") and not (command.takes_negative_numbers and (word:find("^%-[%d.]") or word == "-inf"))
+        then
             refuse_option(command, word)
         elseif not (command.takes_routines or command.operands) then
             errors.usage("unexpected argument '%s'", word)

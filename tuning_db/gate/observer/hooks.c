@@ -70,16 +70,16 @@ INLINED void note(const void *pointer, size_t bytes, unsigned kind, const void *
     }
 
 /* Only a twin that is compiled for a log tells volatile accesses apart. */
-#define DEFINE_POLLING_HOOK(name, bytes) \
-    void __tsan_##name##bytes(void *address) { \
-        note(address, bytes, ACCESS_READ, CALLER); \
-        if (observer.observation->log && !is_on_own_stack((uintptr_t)address)) \
-            supervision_poll(address, bytes, CALLER); \
+#define DEFINE_POLLING_HOOK(name, bytes)                                                                     \
+    void __tsan_##name##bytes(void *address) {                                                               \
+        note(address, bytes, ACCESS_READ, CALLER);                                                           \
+        if (observer.observation->log && !is_on_own_stack((uintptr_t)address))                               \
+            supervision_poll(address, bytes, CALLER);                                                        \
     }
 
-#define DEFINE_HOOKS(bytes) \
-    DEFINE_POLLING_HOOK(volatile_read, bytes) \
-    DEFINE_HOOK(volatile_write, bytes, ACCESS_WRITE)                                                                                \
+#define DEFINE_HOOKS(bytes)                                                                                  \
+    DEFINE_POLLING_HOOK(volatile_read, bytes)                                                                \
+    DEFINE_HOOK(volatile_write, bytes, ACCESS_WRITE)                                                         \
     DEFINE_HOOK(read, bytes, ACCESS_READ)                                                                    \
     DEFINE_HOOK(write, bytes, ACCESS_WRITE)                                                                  \
     DEFINE_HOOK(unaligned_read, bytes, ACCESS_READ)                                                          \

@@ -7,7 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Finding a line takes long, and a fault in a loop comes millions of times. So places in the code are remembered. */
+/* Finding a line takes long, and a fault in a loop comes millions of times. So places in the code are
+ * remembered. */
 enum { SLOT_BITS = 12 };
 
 static struct seen {
@@ -20,7 +21,8 @@ void log_begin(void) {
 }
 
 static bool is_new_in_code(const char *status, uint32_t one, uint32_t other) {
-    struct seen *slot = &seen[(one * 0x9e3779b1U + other * 0x85ebca6bU + (uint32_t)status[0]) % (1 << SLOT_BITS)];
+    struct seen *slot =
+        &seen[(one * 0x9e3779b1U + other * 0x85ebca6bU + (unsigned char)status[0]) % (1 << SLOT_BITS)];
     const bool is_new = slot->status != status || slot->one != one || slot->other != other;
     *slot = (struct seen){status, one, other};
     return is_new;

@@ -1,6 +1,6 @@
-/* With a log, the observer notes each fault once and goes on, where the gate stops at the first. A thread goes
- * on past a race or a read of what nothing has written. One that strays or crashes is ended, and the others go
- * on without it. */
+/* With a log, the observer notes each fault once and goes on, where the gate stops at the first. A thread
+ * goes on past a race or a read of what nothing has written. One that strays or crashes is ended, and the
+ * others go on without it. */
 #ifndef HONE_OBSERVER_LOG_H
 #define HONE_OBSERVER_LOG_H
 

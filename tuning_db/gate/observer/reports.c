@@ -133,18 +133,19 @@ void stop_at_race(uintptr_t address, struct access first, bool first_writes, str
 void note_same_value(uintptr_t address, struct access first, struct access second) {
     struct failure *text = log_add("same_value", region_at(address)->name, first, second);
     if (text)
-        failure_describe(text, "nothing orders two writes of the same value to %s: by %s on %s, and by %s on %s",
+        failure_describe(text,
+                         "nothing orders two writes of the same value to %s: by %s on %s, and by %s on %s",
                          place_of(address).text, thread_of(first).text, line_of(first).text,
                          thread_of(second).text, line_of(second).text);
 }
 
 void stop_at_misaligned(uintptr_t address, const char *what, size_t alignment, struct access access) {
-    struct failure *text =
-        open_finding(observer.observation->log ? "misaligned" : "crash", region_at(address)->name, access, access);
+    struct failure *text = open_finding(observer.observation->log ? "misaligned" : "crash",
+                                        region_at(address)->name, access, access);
     if (text)
-        failure_describe(text, "%s moves %s that is not aligned to %zu bytes, which faults on a GPU: %s, on %s",
-                         thread_of(access).text, what, alignment, place_of(address).text,
-                         line_of(access).text);
+        failure_describe(
+            text, "%s moves %s that is not aligned to %zu bytes, which faults on a GPU: %s, on %s",
+            thread_of(access).text, what, alignment, place_of(address).text, line_of(access).text);
     close_finding(false);
 }
 

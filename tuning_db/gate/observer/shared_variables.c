@@ -118,7 +118,8 @@ void static_variables_narrow(struct region *variable, uintptr_t address) {
     for (int i = 0; (name = read_symbol(&symbols, i, &symbol)); i++)
         if (GELF_ST_TYPE(symbol.st_info) == STT_OBJECT &&
             address - observer.code - symbol.st_value < symbol.st_size) {
-            *variable = region_of_bytes("", variable->start + symbol.st_value, symbol.st_size, REGION_UPDATED);
+            *variable =
+                region_of_bytes("", variable->start + symbol.st_value, symbol.st_size, REGION_UPDATED);
             name_region(variable, "variable", name);
             break;
         }

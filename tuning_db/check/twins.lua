@@ -1,0 +1,239 @@
+-- Compiles one kernel of a file into a twin for each target, with no family.
+
+local Builder = require("tuning_db.compile.builder")
+local Preprocessor = require("tuning_db.compile.preprocessor")
+local Process = require("tuning_db.support.process")
+local cache = require("tuning_db.compile.cache")
+local compilers = require("tuning_db.compile.compilers")
+local dialect = require("tuning_db.compile.dialect")
+local errors = require("tuning_db.support.errors")
+local files = require("tuning_db.support.files")
+local hosted_source = require("generator.variants.hosted_source")
+local lists = require("generator.lists")
+local names = require("generator.names")
+local native = require("native")
+local native_check = require("native_check")
+local refusals = require("tuning_db.check.refusals")
+local signature = require("tuning_db.check.signature")
+local targets = require("generator.targets")
+local tasks = require("tuning_db.support.tasks")
+
+---@class Subject
+---@field path string
+---@field kernel? string
+---@field defines string[] each NAME or NAME=VALUE
+---@field directories string[]
+---@field headers string[] that come before the file
+---@field symbols string[] the variables and functions that the arguments name
+
+--- One of `object`, `obstacle` and `mistake` is there.
+---@class Twin
+---@field target Target
+---@field kernel? string
+---@field object? string its path
+---@field signature? Signature
+---@field obstacle? Obstacle
+---@field mistake? string the compiler's words
+
+-- The types are for the signature. A thread that waits for another reads a volatile word. A twin with unique symbols
+-- could not be unloaded, and so would keep its variables from one launch to the next.
+local FLAGS = lists.words("-g2 -fno-var-tracking --param=tsan-distinguish-volatile=1 -fno-gnu-unique")
+
+-- Stands in the entry until the preprocessed file has shown its only kernel.
+local UNNAMED = "hone_the_only_kernel"
+
+local twins = {}
+
+--- One of each wave size; the first is of the vendor that the file was written for.
+---@param path string
+---@return Target[]
+function twins.usual_targets(path)
+    return lists.map({ path:find("%.cuh?$") and "sm_80" or "gfx1100", "gfx90a" }, targets.find)
+end
+
+---@param path string
+---@param kind "file"|"directory"
+---@return string
+local function real(path, kind)
+    local found, cause = native.real_path(path)
+    if not found or (native.file_kind(found) == "directory") ~= (kind == "directory") then
+        errors.usage("%s", cause or ("%s is not a %s"):format(path, kind))
+    end
+    return assert(found)
+end
+
+--- The macros come after the dialect, whose own names they could replace. NDEBUG needs assert.h once more.
+---@param subject Subject
+---@param twin Variant
+---@return string
+local function prelude_of(subject, twin)
+    local defines = lists.map(subject.defines, function(define)
+        local name, value = define:match("^([^=]*)=(.*)")
+        return ("#define %s %s\n"):format(name or define, value or "1")
+    end)
+    return hosted_source.prelude(twin)
+        .. '#line 1 "prelude/vendor.h"\n'
+        .. native.embedded("templates/prelude/vendor.h")
+        .. '#line 1 "the command line"\n'
+        .. table.concat(defines)
+        .. "#include <assert.h>\n"
+end
+
+---@param subject Subject
+---@return string
+local function entry_of(subject)
+    local kernel = subject.kernel or UNNAMED
+    return ('#line 1 "prelude/entry"\ntypedef hone_parameters<decltype(&%s)> hone_taken1;\nHONE_ENTRY(1, %s)\n%s'):format(
+        kernel,
+        kernel,
+        signature.probes(kernel, subject.symbols)
+    )
+end
+
+--- The compiler runs elsewhere, so it gets whole paths. Findings and messages have them as the user would type them.
+---@param subject Subject
+---@param text string
+---@return string
+local function with_short_paths(subject, text)
+    local shortenings = {
+        { real(subject.path, "file"), subject.path },
+        { real(subject.path:match("^(.*/)") or ".", "directory") .. "/", subject.path:match("^(.*/)") or "" },
+        { real(".", "directory") .. "/", "" },
+    }
+    for _, pair in ipairs(shortenings) do
+        local long, short =
+            pair[1]:gsub('["\\]', "\\%0"):gsub("%p", "%%%0"), pair[2]:gsub('["\\]', "\\%0"):gsub("%%", "%%%%")
+        text = text:gsub('(\n# %d+ ")' .. long, "%1" .. short)
+            :gsub("%f[^\n%s\0]" .. long .. "%f[^%s]([^%s:]*:%d)", short .. "%1")
+    end
+    return text
+end
+
+---@param subject Subject
+---@param preprocessed string
+---@return {name: string, is_template: boolean}[]
+local function kernels_in(subject, preprocessed)
+    local seen = { [hosted_source.symbol(1)] = true }
+    local kernels = lists.filter(native_check.list_kernels(preprocessed), function(kernel)
+        local is_first = not seen[kernel.name]
+        seen[kernel.name] = true
+        return is_first
+    end)
+    return kernels[1] and kernels or errors.usage("%s has no __global__ function", subject.path)
+end
+
+--- Says what is wrong with the choice of a kernel, if anything plainly is.
+---@param subject Subject
+---@param preprocessed string
+---@return string kernel
+local function choose_kernel(subject, preprocessed)
+    local kernels = kernels_in(subject, preprocessed)
+    local all = lists.pluck(kernels, "name")
+    if not subject.kernel and kernels[2] then
+        errors.usage("%s has several kernels; choose one with --kernel: %s", subject.path, table.concat(all, ", "))
+    end
+    local kernel = subject.kernel or all[1]
+    local declared = lists.find(kernels, "name", kernel:match("^:*([^<%s]*)"))
+    if not declared then
+        errors.usage("%s has no kernel '%s'; %s", subject.path, kernel, names.advice(kernel:match("^[^<]*"), all))
+    elseif declared.is_template and not kernel:find("<") then
+        errors.usage("%s is a template; give its arguments, as in --kernel '%s<float, 16>'", kernel, kernel)
+    end
+    return kernel
+end
+
+---@param process Process
+local function await(process)
+    tasks.wait(function()
+        return process:poll()
+    end, process.socket)
+end
+
+---@param directory string the cache
+---@param compiler Compiler
+---@param text string translated
+---@return string? object
+---@return string? messages
+local function compile(directory, compiler, text)
+    local command = lists.extend(lists.extend({}, compiler.command), FLAGS)
+    local identity = table.concat(command, " ", 2) .. compiler.version .. dialect.DIGEST .. text
+    local object = ("%s/%016x.check.so"):format(directory, native.hash(identity))
+    if cache.read(object) then
+        return object
+    end
+    local scratch <close> = files.scratch()
+    dialect.provide(scratch, command)
+    scratch:write("unit.cpp", text)
+    local process = Process.start(Process.within(scratch.path, command, { "unit.cpp", "-o", "twin.so" }))
+    local _ <close> = tasks.on_close(function()
+        process:stop("KILL")
+    end)
+    await(process)
+    if process.code ~= 0 then
+        return nil, process.output:gsub(scratch.path:gsub("%p", "%%%0") .. "/", "") .. ""
+    end
+    cache.write(object, files.read(scratch.path .. "/twin.so"))
+    return object
+end
+
+---@param subject Subject
+---@param compiler Compiler
+---@param target Target a twin's
+---@return string? text
+---@return string messages
+local function preprocess(subject, compiler, target)
+    local command = lists.extend(lists.extend({}, compiler.command), { "-include", "prelude.h" })
+    for _, directory in ipairs(subject.directories) do
+        table.insert(command, "-I" .. real(directory, "directory"))
+    end
+    for _, header in ipairs(subject.headers) do
+        lists.extend(command, { "-include", native.real_path(header) or header })
+    end
+    lists.extend(command, { "-include", real(subject.path, "file") })
+    ---@diagnostic disable-next-line: missing-fields
+    local prelude = prelude_of(subject, { target = target, algorithm = { vendor = { path = subject.path } } })
+    local preprocessor =
+        Preprocessor.start(command, target, entry_of(subject), { beside = { ["prelude.h"] = prelude } })
+    await(preprocessor.process)
+    local text, messages = preprocessor:finish()
+    return text and with_short_paths(subject, text), with_short_paths(subject, messages)
+end
+
+---@param subject Subject
+---@param options BuilderOptions
+---@param twin Twin
+local function build(subject, options, twin)
+    local target = targets.twin_of(twin.target)
+    local compiler = compilers.find(target, options.host_compiler, true)
+    local text, messages = preprocess(subject, compiler, target)
+    if text then
+        twin.kernel = subject.kernel or choose_kernel(subject, text)
+        local translated = native.translate_for_host((text:gsub(UNNAMED, twin.kernel)))
+        twin.object, messages = compile(Builder.new(options).cache, compiler, translated)
+    end
+    if twin.object then
+        twin.signature = signature.read(files.read(twin.object), twin.kernel, subject.symbols)
+        return
+    elseif text and messages:find("prelude/entry:1:") then
+        choose_kernel(subject, text)
+    end
+    twin.obstacle = refusals.obstacle_in(assert(messages))
+    twin.mistake = not twin.obstacle and refusals.mistakes_in(assert(messages)) or nil
+end
+
+---@param subject Subject
+---@param chosen Target[]
+---@param options BuilderOptions
+---@return Twin[]
+function twins.build(subject, chosen, options)
+    files.read_text(real(subject.path, "file"))
+    local all = lists.map(chosen, function(target)
+        return { target = target }
+    end)
+    tasks.each(all, native.cores, function(twin)
+        build(subject, options, twin)
+    end)
+    return all
+end
+
+return twins
