@@ -15,7 +15,7 @@ add_library(hone_runtime STATIC
   base/declaration.c base/failure.c base/formula.c base/loader.c base/pack.c base/pack_soundness.c
   backends/address.c backends/cuda.c backends/gpu.c backends/hip.c
   backends/host/executor.c backends/host/fiber.c backends/host/fiber_stack.S backends/host/host.c
-  backends/host/meetings.c
+  backends/host/meetings.c backends/host/parking.c
   added_packs.c bans.c checks.c device.c handle.c launch.c linked_packs.c log.c memory.c numerics_modes.c
   pack_set.c plan.c plan_lookup.c pointer_mode.c scratch.c selection.c trace.c
   numerics/bytes.c numerics/inspection.c numerics/numerics.c numerics/scan.c numerics/tolerance.c numerics/verify.c

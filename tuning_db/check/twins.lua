@@ -4,6 +4,7 @@ local Builder = require("tuning_db.compile.builder")
 local Preprocessor = require("tuning_db.compile.preprocessor")
 local Process = require("tuning_db.support.process")
 local cache = require("tuning_db.compile.cache")
+local compilation = require("generator.compilation")
 local compilers = require("tuning_db.compile.compilers")
 local dialect = require("tuning_db.compile.dialect")
 local errors = require("tuning_db.support.errors")
@@ -83,28 +84,29 @@ end
 ---@return string
 local function entry_of(subject)
     local kernel = subject.kernel or UNNAMED
-    return ('#line 1 "prelude/entry"\ntypedef hone_parameters<decltype(&%s)> hone_taken1;\nHONE_ENTRY(1, %s)\n%s'):format(
-        kernel,
-        kernel,
-        signature.probes(kernel, subject.symbols)
-    )
+    return '#line 1 "prelude/entry"\n'
+        .. ("typedef hone_parameters<decltype(&%s)> hone_taken1;\nHONE_ENTRY(1, %s)\n"):format(kernel, kernel)
+        .. signature.probes(kernel, subject.symbols)
 end
 
 --- The compiler runs elsewhere, so it gets whole paths. Findings and messages have them as the user would type them.
 ---@param subject Subject
 ---@param text string
+---@param is_preprocessed? boolean so only its line markers count
 ---@return string
-local function with_short_paths(subject, text)
+local function with_short_paths(subject, text, is_preprocessed)
     local shortenings = {
         { real(subject.path, "file"), subject.path },
         { real(subject.path:match("^(.*/)") or ".", "directory") .. "/", subject.path:match("^(.*/)") or "" },
         { real(".", "directory") .. "/", "" },
     }
     for _, pair in ipairs(shortenings) do
-        local long, short =
-            pair[1]:gsub('["\\]', "\\%0"):gsub("%p", "%%%0"), pair[2]:gsub('["\\]', "\\%0"):gsub("%%", "%%%%")
-        text = text:gsub('(\n# %d+ ")' .. long, "%1" .. short)
-            :gsub("%f[^\n%s\0]" .. long .. "%f[^%s]([^%s:]*:%d)", short .. "%1")
+        local long, short = pair[1], pair[2]
+        if is_preprocessed then
+            long, short = ' "' .. long:gsub('["\\]', "\\%0"), ' "' .. short:gsub('["\\]', "\\%0")
+        end
+        local pattern = (is_preprocessed and "(\n# %d+)" or "(%f[^\n \0])") .. long:gsub("%p", "%%%0")
+        text = pair[1] == "//" and text or text:gsub(pattern, "%1" .. short:gsub("%%", "%%%%"))
     end
     return text
 end
@@ -182,7 +184,8 @@ end
 ---@return string? text
 ---@return string messages
 local function preprocess(subject, compiler, target)
-    local command = lists.extend(lists.extend({}, compiler.command), { "-include", "prelude.h" })
+    local command = { compiler.command[1], "-isystem", compilation.DIALECT .. "checked", "-include", "prelude.h" }
+    lists.extend(command, { table.unpack(compiler.command, 2) })
     for _, directory in ipairs(subject.directories) do
         table.insert(command, "-I" .. real(directory, "directory"))
     end
@@ -196,7 +199,7 @@ local function preprocess(subject, compiler, target)
         Preprocessor.start(command, target, entry_of(subject), { beside = { ["prelude.h"] = prelude } })
     await(preprocessor.process)
     local text, messages = preprocessor:finish()
-    return text and with_short_paths(subject, text), with_short_paths(subject, messages)
+    return text and with_short_paths(subject, text, true), with_short_paths(subject, messages)
 end
 
 ---@param subject Subject

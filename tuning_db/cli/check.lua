@@ -87,8 +87,8 @@ local function examine(options)
         return CODES.clean
     elseif twin and not (settings.grid and settings.block) then
         local read = assert(twin.signature)
-        local advice =
-            "give the launch's --grid and --block\n  the kernel is %s\n  it could be checked with: --grid 2 --block 128 %s"
+        local advice = "give the launch's --grid and --block\n  the kernel is %s"
+            .. "\n  it could be checked with: --grid 2 --block 128 %s"
         errors.usage(advice, signature.text(read), arguments.example(read))
     end
     local verdict, run = check.run(built, settings)

@@ -149,7 +149,8 @@ end
 ---@return table
 local function described(leaf)
     local target = leaf.type.kind == "pointer" and types.of(leaf.type.target)
-    return { name = leaf.path, type = leaf.type.name, kind = leaf.type.kind, points_to = target and target.kind or nil }
+    local element = target and { kind = target.kind, bytes = target.bytes } or nil
+    return { name = leaf.path, type = leaf.type.name, kind = leaf.type.kind, points_to = element }
 end
 
 ---@param read Signature

@@ -72,6 +72,15 @@ static uint64_t meet(struct host_block *block, enum meeting_kind kind, uint64_t 
     return lane->meeting.result;
 }
 
+void executor_grid_barrier(struct executor *executor, const struct shared_keeper *keeper, const char *file,
+                           int site) {
+    struct lane *lane = &executor->lanes[executor->block.thread];
+    lane->file = file;
+    lane->is_returning = false;
+    executor->parking.keeper = keeper;
+    stop_at(executor, STOP_GRID_BARRIER, site);
+}
+
 static void announce_return(struct host_block *block) {
     ((struct executor *)block)->lanes[block->thread].is_returning = true;
 }
@@ -244,11 +253,19 @@ static void enter_block(struct executor *executor, int64_t number) {
     executor->clock.block = executor->clock.now + 1;
 }
 
-static bool run_block(struct executor *executor, int64_t block) {
+static bool park_block(struct executor *executor) {
+    if (!parking_enter(executor))
+        return false;
+    for (uint32_t i = 0; i < executor->threads; i++)
+        fiber_reset(&executor->lanes[i].fiber, lane_body, executor);
+    return true;
+}
+
+static bool run_phases(struct executor *executor) {
     const uint32_t wave = executor->variant->wave, waves = (executor->threads + wave - 1) / wave;
     uint32_t order[MOST_THREADS];
-    enter_block(executor, block);
-    for (enum stop stop = STOP_BLOCK_BARRIER; stop == STOP_BLOCK_BARRIER;) {
+    enum stop stop = STOP_BLOCK_BARRIER;
+    while (stop == STOP_BLOCK_BARRIER) {
         executor->clock.phase = executor->clock.now + 1;
         executor->counted_votes = executor->barrier_votes;
         executor->barrier_votes = 0;
@@ -259,7 +276,32 @@ static bool run_block(struct executor *executor, int64_t block) {
         if (!find_common_stop(executor, 0, executor->threads, executor->returned > 0 ? 1 : wave, &stop))
             return false;
     }
+    if (stop == STOP_GRID_BARRIER)
+        return park_block(executor);
+    executor->parking.last_ended = executor->block.block;
     return guards_are_intact(executor);
+}
+
+static bool run_block(struct executor *executor, int64_t block) {
+    enter_block(executor, block);
+    return run_phases(executor);
+}
+
+/* A block's time begins before its phase, so that its shared memory counts as written then. */
+static bool run_parked_blocks(struct executor *executor) {
+    while (executor->parking.count > 0) {
+        if (!parking_is_complete(executor))
+            return false;
+        executor->clock.launch = executor->clock.now + 1;
+        for (int64_t left = executor->block.blocks; left > 0; left--) {
+            enter_block(executor, parking_next(executor));
+            executor->clock.now++;
+            parking_leave(executor);
+            if (!run_phases(executor))
+                return false;
+        }
+    }
+    return true;
 }
 
 static hone_status reset_lanes(struct executor *executor) {
@@ -280,6 +322,7 @@ static hone_status reset_lanes(struct executor *executor) {
     if (executor->lane_order.is_used)
         memset(&executor->lane_order, 0, sizeof executor->lane_order);
     executor->waiting_to_meet = 0;
+    parking_clear(&executor->parking);
     executor->doubt.text[0] = '\0';
     return HONE_SUCCESS;
 }
@@ -339,7 +382,7 @@ hone_status executor_run(struct executor *executor, host_kernel *kernel, const s
     for (uint64_t done = 0; done < blocks; done++, block = (block + step) % blocks)
         if (!run_block(executor, (int64_t)block))
             return HONE_DEVICE_ERROR;
-    return HONE_SUCCESS;
+    return run_parked_blocks(executor) ? HONE_SUCCESS : HONE_DEVICE_ERROR;
 }
 
 struct executor *executor_create(void) {
@@ -358,6 +401,7 @@ struct executor *executor_create(void) {
 void executor_destroy(struct executor *executor) {
     for (uint32_t i = 0; i < executor->fibers; i++)
         fiber_destroy(&executor->lanes[i].fiber);
+    parking_clear(&executor->parking);
     free(executor);
 }
 

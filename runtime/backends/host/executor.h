@@ -85,6 +85,17 @@ bool executor_lanes_order(const struct executor *executor, uint32_t thread, uint
 /* Not NULL if the last run had to guess which lanes reach an operation together. */
 const char *executor_doubt(const struct executor *executor);
 
+/* Keeps the shared memory of the running block, in one allocation or NULL, and brings it back. */
+struct shared_keeper {
+    void *(*save)(void);
+    void (*restore)(const void *saved);
+};
+
+/* From within a kernel: waits for every thread of the grid. What follows counts as a new launch for the
+ * clock. */
+void executor_grid_barrier(struct executor *executor, const struct shared_keeper *keeper, const char *file,
+                           int site);
+
 /* Ends the launch from within a kernel, as FAULT_STOPPED. It does not return. */
 void executor_stop(struct executor *executor);
 

@@ -14,7 +14,7 @@ enum {
 
 enum { WIDEST_MASK = 64 };
 
-enum stop { STOP_WAVE_BARRIER, STOP_MEETING, STOP_BLOCK_BARRIER, STOP_END, STOP_RETURNED };
+enum stop { STOP_WAVE_BARRIER, STOP_MEETING, STOP_BLOCK_BARRIER, STOP_GRID_BARRIER, STOP_END, STOP_RETURNED };
 
 struct meeting {
     enum meeting_kind kind;
@@ -45,6 +45,13 @@ struct shared_array {
     size_t offset, bytes;
 };
 
+/* A queue of the blocks that wait at the grid's barrier. */
+struct parking {
+    struct parked_block *first, *last;
+    int64_t count, last_ended;
+    const struct shared_keeper *keeper;
+};
+
 struct executor {
     struct host_block block; /* first: the kernel's callbacks get its address */
     struct schedule schedule;
@@ -71,6 +78,7 @@ struct executor {
     uint32_t waiting_to_meet, returned;
     struct lane_order lane_order;
     struct failure doubt;
+    struct parking parking;
 
     struct shared_array arrays[MOST_SHARED_ARRAYS];
     size_t array_count, shared_used;
@@ -94,5 +102,16 @@ struct failure lane_place(const struct lane *lane);
 /* Of the wave of `count` lanes from `first` on, none of which can run: holds one meeting, and gives a bit for
  * each lane that it lets go on. With none, the executor has a fault. */
 uint64_t meetings_hold(struct executor *executor, uint32_t first, uint32_t count);
+
+/* Puts the running block at the end of the queue, after which its fibers are free. False with a failure. */
+bool parking_enter(struct executor *executor);
+
+/* The first block of the queue: its number, and bringing it back. */
+int64_t parking_next(const struct executor *executor);
+void parking_leave(struct executor *executor);
+
+/* Whether every block is in the queue, of at least one. If not, the executor has a fault. */
+bool parking_is_complete(struct executor *executor);
+void parking_clear(struct parking *parking);
 
 #endif

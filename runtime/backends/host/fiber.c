@@ -80,6 +80,23 @@ void fiber_reset(struct fiber *fiber, void (*body)(void *argument), void *argume
         fiber_stack_prepare((char *)fiber->mapping + GUARD_BYTES + fiber->stack_bytes, enter, fiber);
 }
 
+size_t fiber_frame_bytes(const struct fiber *fiber) {
+    return (size_t)((const char *)fiber->stack + fiber->stack_bytes - (const char *)fiber->stack_pointer);
+}
+
+size_t fiber_save(const struct fiber *fiber, void *frames) {
+    forget_frames(fiber);
+    memcpy(frames, fiber->stack_pointer, fiber_frame_bytes(fiber));
+    return fiber_frame_bytes(fiber);
+}
+
+size_t fiber_restore(struct fiber *fiber, const struct fiber *saved, const void *frames) {
+    forget_frames(fiber);
+    *fiber = *saved;
+    memcpy(fiber->stack_pointer, frames, fiber_frame_bytes(fiber));
+    return fiber_frame_bytes(fiber);
+}
+
 void fiber_switch(struct fiber *from, struct fiber *to) {
     void *fake_stack = NULL;
 #ifdef WITH_ASAN

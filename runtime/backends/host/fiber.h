@@ -26,6 +26,12 @@ void fiber_destroy(struct fiber *fiber);
 /* Abandons whatever the fiber was doing: the next switch to it enters `body`, which must never return. */
 void fiber_reset(struct fiber *fiber, void (*body)(void *argument), void *argument);
 
+/* Copy the frames of a fiber that is not running away, and back as they were when it was `saved`. Each gives
+ * their bytes. */
+size_t fiber_frame_bytes(const struct fiber *fiber);
+size_t fiber_save(const struct fiber *fiber, void *frames);
+size_t fiber_restore(struct fiber *fiber, const struct fiber *saved, const void *frames);
+
 void fiber_switch(struct fiber *from, struct fiber *to);
 
 #endif

@@ -32,6 +32,7 @@ struct observed_index hone_observed_block_size(void);
 struct observed_index hone_observed_grid_size(void);
 int hone_observed_counting_barrier(int vote, const char *file, int site);
 uint64_t hone_observed_meet(int kind, uint64_t mask, uint64_t value, int lane, const char *file, int site);
+void hone_observed_grid_barrier(const char *file, int site);
 void hone_observed_return(void);
 void hone_observed_failed_assertion(const char *condition);
 

@@ -31,18 +31,18 @@ static hone_status lack_of_memory(struct device *device) {
     return FAIL(&device->failure, HONE_MEMORY_ERROR, "the host has no memory left to observe the kernel");
 }
 
-static void note_block(int64_t block) {
+bool observer_note_block(void) {
     if (observer.block_count == observer.block_capacity) {
         const size_t capacity = 2 * observer.block_capacity + 64;
         struct block_start *larger = realloc(observer.block_starts, capacity * sizeof *larger);
-        if (!larger) {
-            stop_for_memory();
-            return;
-        }
+        if (!larger)
+            return false;
         observer.block_starts = larger;
         observer.block_capacity = capacity;
     }
-    observer.block_starts[observer.block_count++] = (struct block_start){observer.clock->block, block};
+    observer.block_starts[observer.block_count++] =
+        (struct block_start){observer.clock->block, observer.block->block};
+    return true;
 }
 
 /* An element of a thread's own array that is never written would otherwise be a likely zero. */
@@ -58,7 +58,8 @@ static void enter_thread(struct host_block *block, const union argument *argumen
     observer.block = block;
     observer_resume((uintptr_t)__builtin_frame_address(0));
     if (observer.clock->thread == observer.clock->block) {
-        note_block(block->block);
+        if (!observer_note_block())
+            stop_for_memory();
         shared_variables_poison();
     }
     if (!observer.has_poisoned_stack[block->thread])

@@ -132,6 +132,43 @@ void shared_variables_poison(void) {
             memset(observer.regions[i].start, POISON, observer.regions[i].rows);
 }
 
+/* NULL if memory runs out. */
+static struct access *write_of(const unsigned char *byte) {
+    const uintptr_t within = (uintptr_t)byte % PAGE_BYTES;
+    const struct shadow_page *page = shadow_page(&observer.shadow, (uintptr_t)byte - within, PAGE_BYTES);
+    return page ? &page->cells[within >> page->shift].write : NULL;
+}
+
+struct saved_byte {
+    unsigned char value;
+    bool is_written;
+};
+
+void *shared_variables_save(void) {
+    size_t bytes = 1;
+    for (size_t i = first_region; i < end_region; i++)
+        bytes += observer.regions[i].rows;
+    struct saved_byte *saved = malloc(bytes * sizeof *saved), *next = saved;
+    for (size_t i = first_region; saved && i < end_region; i++)
+        for (size_t at = 0; at < observer.regions[i].rows; at++) {
+            const struct access *write = write_of(observer.regions[i].start + at);
+            *next++ = (struct saved_byte){observer.regions[i].start[at],
+                                          write && write->time >= observer.clock->block};
+        }
+    return saved;
+}
+
+void shared_variables_restore(const void *saved) {
+    const struct saved_byte *next = saved;
+    for (size_t i = first_region; i < end_region; i++)
+        for (size_t at = 0; at < observer.regions[i].rows; at++, next++) {
+            observer.regions[i].start[at] = next->value;
+            struct access *write = next->is_written ? write_of(observer.regions[i].start + at) : NULL;
+            if (write)
+                write->time = observer.clock->block;
+        }
+}
+
 void shared_variables_end(void) {
     for (size_t i = first_region; i < end_region; i++)
         shadow_forget(&observer.shadow, (uintptr_t)observer.regions[i].start, observer.regions[i].rows);

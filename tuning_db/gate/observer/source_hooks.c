@@ -41,6 +41,19 @@ uint64_t hone_observed_meet(int kind, uint64_t mask, uint64_t value, int lane, c
     return value;
 }
 
+static void resume_block(const void *saved) {
+    observer_note_block();
+    shared_variables_restore(saved);
+}
+
+void hone_observed_grid_barrier(const char *file, int site) {
+    static const struct shared_keeper keeper = {shared_variables_save, resume_block};
+    const uintptr_t stack_top = observer.stack_top;
+    observe_pause();
+    executor_grid_barrier(observer.executor, &keeper, file, site);
+    observer_resume(stack_top);
+}
+
 void hone_observed_return(void) {
     observer.block->announce_return(observer.block);
 }

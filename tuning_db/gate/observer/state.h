@@ -92,6 +92,13 @@ hone_status shared_variables_begin(struct device *device, const struct geometry 
 void shared_variables_poison(void);
 void shared_variables_end(void);
 
+/* For a block that waits for the grid: their contents, and which of those it has written. */
+void *shared_variables_save(void);
+void shared_variables_restore(const void *saved);
+
+/* When a block starts or goes on, so that a report can name it. False if memory runs out. */
+bool observer_note_block(void);
+
 /* Narrows the region of a twin's static variables to the one at an address, if there is one. */
 void static_variables_narrow(struct region *variable, uintptr_t address);
 
