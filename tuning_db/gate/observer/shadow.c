@@ -10,6 +10,15 @@ struct chunk {
     struct cell cells[CHUNK_CELLS];
 };
 
+/* A null pointer has the number and the place of the first slot, so that must fit no access while it is free.
+ */
+static struct shadow_page *new_table(size_t capacity) {
+    struct shadow_page *pages = calloc(capacity, sizeof *pages);
+    if (pages)
+        pages[0].shift = PAGE_SHIFT;
+    return pages;
+}
+
 bool shadow_reset(struct shadow *shadow) {
     for (struct chunk *chunk; (chunk = shadow->chunks);) {
         shadow->chunks = chunk->next;
@@ -24,7 +33,7 @@ bool shadow_reset(struct shadow *shadow) {
     free(shadow->pages);
     shadow->capacity = FIRST_CAPACITY;
     shadow->count = 0;
-    shadow->pages = calloc(shadow->capacity, sizeof *shadow->pages);
+    shadow->pages = new_table(shadow->capacity);
     return shadow->pages != NULL;
 }
 
@@ -53,8 +62,7 @@ static struct shadow_page *find(const struct shadow *shadow, uintptr_t number) {
 static bool make_room(struct shadow *shadow) {
     if (4 * shadow->count < shadow->capacity)
         return true;
-    struct shadow larger = {.pages = calloc(4 * shadow->capacity, sizeof *shadow->pages),
-                            .capacity = 4 * shadow->capacity};
+    struct shadow larger = {.pages = new_table(4 * shadow->capacity), .capacity = 4 * shadow->capacity};
     if (!larger.pages)
         return false;
     for (size_t i = 0; i < shadow->capacity; i++)
