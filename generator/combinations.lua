@@ -67,6 +67,17 @@ local function drawing(parameters)
     end
 end
 
+---@param parameters Parameter[]
+---@param values Parameters
+---@return string
+local function key_of(parameters, values)
+    local literals = {}
+    for position, parameter in ipairs(parameters) do
+        literals[position] = settings.literal(values[parameter.name])
+    end
+    return table.concat(literals, "\n")
+end
+
 --- The start, and those that differ from it by a few steps in one parameter.
 ---@param parameters Parameter[]
 ---@param start Parameters
@@ -105,11 +116,11 @@ function combinations.allowed(parameters, allows, start)
     end
     local near, draw = start and around(parameters, start) or {}, drawing(parameters)
     for examined = 1, #near + math.min(total, MOST_EXAMINED) do
-        local values, key = near[examined] or draw(), ""
-        for _, parameter in ipairs(parameters) do
-            key = key .. "\n" .. settings.literal(values[parameter.name])
+        local values = near[examined] or draw()
+        local key = allows(values) and key_of(parameters, values)
+        if key and not seen[key] then
+            list[#list + 1], seen[key] = values, true
         end
-        list[#list + 1], seen[key] = not seen[key] and allows(values) and values or nil, true
         if #list == combinations.MOST then
             break
         end

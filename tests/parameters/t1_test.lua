@@ -100,6 +100,7 @@ t.test("what cannot be used is refused with its line", function(directory)
         { '"blend.cu"', '"gone.cu"', "19: there is no file" },
         { '"KernelName": "blend_kernel",', "", "15: KernelName is missing; expected text" },
         { '"[1, 2]"', '"[1, 2.5]"', "5: TuningParameters[1].Values has 2.5, which is no int" },
+        { '"Name": "tile"', '"Name": "tile 2"', '5: TuningParameters[1].Name is "tile 2"; expected a name' },
         { '"loop_unroll_factor_k"', '"SUM"', "7: the name SUM is taken" },
         { "tile == 1 or", "tiles == 1 or", "12: Conditions[1].Expression cannot be read: tiles is not known" },
         { "<= 32", "<= 16", "10: no configuration was found that meets the Conditions" },

@@ -36,6 +36,10 @@ end
 ---@param problem T1Problem
 ---@return Parameter
 local function read_parameter(member, problem)
+    local name = member:get("Name")
+    if not name:text():find("^%a[%w_]*$") then
+        name:refuse("a name of letters, digits and _")
+    end
     local type_name, listed = member:get("Type"):choice(lists.keys(KINDS)), member:get("Values")
     local given, values = Expression.of(listed, lists.keys(problem.constants)):value(problem.constants), {}
     if type(given) ~= "table" or given[1] == nil then
@@ -48,7 +52,7 @@ local function read_parameter(member, problem)
         end
     end
     local is_floating = type_name == "float" or type_name == "double" or nil
-    return problem.placed(member, { name = member:get("Name"):text(), values = values, is_floating = is_floating })
+    return problem.placed(member, { name = name.value, values = values, is_floating = is_floating })
 end
 
 ---@param space Member

@@ -130,6 +130,7 @@ end
 ---@field member Member
 ---@field names string[] that it uses
 ---@field private tree Tree
+---@field private results table by the value of each name in turn
 local Expression = {}
 Expression.__index = Expression
 
@@ -147,7 +148,10 @@ function Expression.of(member, known)
     if not is_right then
         member:fail("%s cannot be read: %s", member.name, tree)
     end
-    return setmetatable({ member = member, tree = tree, names = lists.keys(used) }, Expression)
+    local own = lists.filter(lists.keys(used), function(name)
+        return lists.has(known, name)
+    end)
+    return setmetatable({ member = member, tree = tree, names = own, results = {} }, Expression)
 end
 
 --- Names the values with which it has gone wrong.
@@ -161,19 +165,25 @@ function Expression:fail(values, cause)
     self.member:fail("in %s%s: %s", self.member.name, given[1] and ", at " .. table.concat(given, ", ") or "", cause)
 end
 
+--- A condition has few of the parameters, so among all their combinations it meets the same values again and again.
 ---@param values table<string, any> of its names
 ---@return any
 function Expression:value(values)
-    ---@type Scope
-    local scope = { 4 * operations.MOST_ITEMS }
+    local known = self.results
     for _, name in ipairs(self.names) do
-        scope[name] = rawget(values, name)
+        known[values[name]] = known[values[name]] or {}
+        known = known[values[name]]
     end
-    local is_right, value = pcall(evaluate, self.tree, scope)
-    if not is_right then
-        self:fail(lists.merge(values), value)
+    if known.result == nil then
+        ---@type Scope
+        local scope = lists.merge(values, { 4 * operations.MOST_ITEMS })
+        local is_right, result = pcall(evaluate, self.tree, scope)
+        if not is_right then
+            self:fail(values, result)
+        end
+        known.result = result
     end
-    return value
+    return known.result
 end
 
 --- Its value as a whole number from 1.
@@ -184,7 +194,7 @@ function Expression:count(values, round)
     local value = self:value(values)
     local count = type(value) == "number" and math.tointeger(round and round(value) or value)
     if not count or count < 1 then
-        self:fail(lists.merge(values), "expected a whole number from 1, not " .. operations.shown(value))
+        self:fail(values, "expected a whole number from 1, not " .. operations.shown(value))
     end
     return count --[[@as integer]]
 end
