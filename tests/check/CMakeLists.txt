@@ -1,3 +1,3 @@
-foreach(name check_arguments check_findings check_waves)
+foreach(name check_arguments check_findings check_waves drafts)
   hone_lua_test(${name})
 endforeach()

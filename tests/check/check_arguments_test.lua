@@ -1,6 +1,7 @@
 -- How `hone check` chooses a kernel and gives it its arguments. The kernels assert what they get.
 
 local t = ...
+local files = require("tuning_db.support.files")
 local native = require("native")
 local support = assert(loadfile(t.source .. "/tests/check/support.lua"))()(t)
 
@@ -60,6 +61,30 @@ __global__ void k(int n, const int *range, const short *list, const float2 *coun
     t.contains(check(2, ONE_THREAD, "50 101", others), "`const int *range` is '101'; expected in:LENGTH")
     t.contains(check(2, ONE_THREAD, "50 in:m", others), "expected a length in elements")
     t.contains(check(2, ONE_THREAD, "50 in:9:0.5", others), "where each is a whole number of 32 bits")
+end)
+
+local function write_npy(path, dtype, format, ...)
+    local header = ("{'descr': '%s', 'fortran_order': False, 'shape': (%d,), }\n"):format(dtype, select("#", ...))
+    files.write(path, "\x93NUMPY\1\0" .. ("<s2" .. format:rep(select("#", ...))):pack(header, ...))
+end
+
+t.test("a .npy file gives an array its length and its numbers", function(directory)
+    local check = support.kernel(
+        directory,
+        [[
+__global__ void k(const short *at, const float2 *x, int last) { assert(at[1] == -3 && x[last].y == 4.5f); }
+]]
+    )
+    write_npy(directory .. "/at.npy", "<i8", "i8", 7, -3)
+    write_npy(directory .. "/wide.npy", "<i8", "i8", 7, 40000)
+    write_npy(directory .. "/x.npy", "<f8", "d", 1, 2, 3, 4.5)
+    local output = check(1, ONE_THREAD, "in:at.npy in:x.npy 1..2 --json")
+    t.equal(
+        { support.findings(output), native.decode(output).findings[1].arguments },
+        { { "out_of_bounds 1" }, "last=2" }
+    )
+    t.contains(check(2, ONE_THREAD, "in:x.npy in:x.npy 1"), "expected whole numbers, but x.npy has the dtype float64")
+    t.contains(check(2, ONE_THREAD, "in:wide.npy in:x.npy 1"), "wide.npy has a number that does not fit `at`")
 end)
 
 t.test("structs, variables, functions and arrays of pointers can be given", function(directory)

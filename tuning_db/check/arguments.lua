@@ -134,7 +134,10 @@ function Matching:piece(leaf, text)
     else
         numbers, expected = values.numbers(text, element)
     end
-    numbers = numbers or self:refuse_value(leaf, text, expected)
+    if not numbers or (numbers.elements or count) > count then
+        self:refuse_value(leaf, text, expected or ("up to %d elements"):format(count))
+    end
+    count = assert(numbers).elements or count
     return { offset = leaf.offset, layout = types.layout(element), count = count, numbers = numbers }
 end
 
@@ -157,22 +160,36 @@ end
 
 ---@param leaf Leaf
 ---@param text string
----@param shown string
----@return integer memory
-function Matching:array(leaf, text, shown)
-    local direction, length, contents = text:match("^(%a+):([^:]*):?(.*)$")
-    local element = types.of(leaf.type.target)
+---@param element DataType
+---@return string direction
+---@return integer count
+---@return Numbers
+function Matching:read_array(leaf, text, element)
+    local direction, rest = text:match("^(%a+):(.*)$")
     if not IS_DIRECTION[direction] or element.kind == "function" then
         self:refuse_value(leaf, text, element.kind == "function" and "&FUNCTION or null" or POINTER)
     end
-    local count = values.length(length, self.wholes)
-        or self:refuse_value(leaf, text, "a length in elements, such as 4096, or n*m+1 with the kernel's own numbers")
+    local length, contents = (rest:find("%.npy$") and ":" .. rest or rest):match("^([^:]*):?(.*)$")
     local numbers, expected = values.numbers(contents == "" and "random" or contents, element)
+    if not numbers or direction == "out" and contents ~= "" then
+        self:refuse_value(leaf, text, numbers and "no contents for an output; use inout" or expected)
+    end
+    local count = assert(numbers).elements
+        or values.length(length, self.wholes)
+        or self:refuse_value(leaf, text, "a length in elements, such as 4096, or n*m+1 with the kernel's own numbers")
     if count * 1.0 * element.bytes > MOST_BYTES then
         self:refuse_value(leaf, text, "an array of up to 1 GiB")
-    elseif not numbers or direction == "out" and contents ~= "" then
-        self:refuse_value(leaf, text, numbers and "no contents for an output; use inout" or "as contents " .. expected)
     end
+    return direction, assert(count), assert(numbers)
+end
+
+---@param leaf Leaf
+---@param text string
+---@param shown string
+---@return integer memory
+function Matching:array(leaf, text, shown)
+    local element = types.of(leaf.type.target)
+    local direction, count, numbers = self:read_array(leaf, text, element)
     local layout = types.layout(element)
     local memory = self:add(lists.merge(layout, {
         label = ("`%s`"):format(shown),

@@ -40,6 +40,12 @@ static void *push_list(lua_State *lua, int table, const char *key, size_t item_b
 #define FOR_EACH_ITEM(i, count)                                                                              \
     for (size_t i = 0; i < (count) && lua_rawgeti(lua, -1, (lua_Integer)i + 1); i++, lua_pop(lua, 1))
 
+static struct number_field read_field(lua_State *lua) {
+    return (struct number_field){count_field(lua, "offset"), count_field(lua, "bytes"),
+                                 (int)count_field(lua, "exponent_bits"), count_field(lua, "is_signed"),
+                                 count_field(lua, "is_boolean")};
+}
+
 /* Leaves the fields' memory on the stack. */
 static struct element_layout read_layout(lua_State *lua, int table) {
     struct element_layout layout;
@@ -47,19 +53,16 @@ static struct element_layout read_layout(lua_State *lua, int table) {
     layout.bytes = count_field(lua, "bytes");
     struct number_field *fields = push_list(lua, -1, "fields", sizeof *fields, &layout.field_count);
     FOR_EACH_ITEM (i, layout.field_count)
-        fields[i] = (struct number_field){count_field(lua, "offset"), count_field(lua, "bytes"),
-                                          (int)count_field(lua, "exponent_bits"),
-                                          count_field(lua, "is_signed"), count_field(lua, "is_boolean")};
+        fields[i] = read_field(lua);
     layout.fields = fields;
     return layout;
 }
 
 static int make_numbers(lua_State *lua) {
-    static const char *const kinds[] = {[NUMBERS_USUAL] = "usual",
-                                        [NUMBERS_IN_RANGE] = "range",
-                                        [NUMBERS_COUNTING] = "counting",
-                                        [NUMBERS_LISTED] = "list",
-                                        NULL};
+    static const char *const kinds[] = {
+        [NUMBERS_USUAL] = "usual", [NUMBERS_IN_RANGE] = "range", [NUMBERS_COUNTING] = "counting",
+        [NUMBERS_LISTED] = "list", [NUMBERS_STORED] = "stored",  NULL};
+    lua_settop(lua, 5);
     const size_t count = (size_t)luaL_checkinteger(lua, 2);
     struct number_source source = {.seed = (uint64_t)luaL_checkinteger(lua, 4)};
     const struct element_layout layout = read_layout(lua, 1);
@@ -69,9 +72,20 @@ static int make_numbers(lua_State *lua) {
     FOR_EACH_ITEM (i, source.value_count)
         values[i] = strtold(luaL_checkstring(lua, -1), NULL);
     source.values = values;
+    if (source.kind == NUMBERS_STORED) {
+        source.stored = (const unsigned char *)luaL_checkstring(lua, 5);
+        lua_getfield(lua, 3, "format");
+        source.format = read_field(lua);
+        source.stored += source.format.offset;
+        luaL_argcheck(lua,
+                      source.format.offset + count * layout.field_count * source.format.bytes <=
+                          lua_rawlen(lua, 5),
+                      5, "the file has shrunk");
+    }
     luaL_Buffer buffer;
-    numbers_fill((unsigned char *)luaL_buffinitsize(lua, &buffer, count * layout.bytes), count, &layout,
-                 &source);
+    if (!numbers_fill((unsigned char *)luaL_buffinitsize(lua, &buffer, count * layout.bytes), count, &layout,
+                      &source))
+        return 0;
     luaL_pushresultsize(&buffer, count * layout.bytes);
     return 1;
 }

@@ -23,8 +23,14 @@
 ---@field is_boolean? boolean
 
 ---@alias ElementLayout {bytes: integer, fields: NumberField[]}
----@alias Numbers {kind: "usual"|"range"|"counting"|"list", values?: string[]}
 ---@alias SourceLine {file: string, line: integer}
+
+---@class Numbers
+---@field kind "usual"|"range"|"counting"|"list"|"stored"
+---@field values? string[]
+---@field path? string this and the next two of those that are stored in a file
+---@field format? NumberField of the first
+---@field elements? integer
 
 ---@class LoggedFinding
 ---@field kind string as observer/log.h has them
@@ -53,7 +59,8 @@
 ---@field unreached SourceLine[]
 
 ---@class native_check
----@field make_numbers fun(layout: ElementLayout, count: integer, numbers: Numbers, seed: integer): string
+--- Nothing if a number in the file does not fit.
+---@field make_numbers fun(layout: ElementLayout, count: integer, kind: Numbers, seed: integer, file?: string): string?
 ---@field list_kernels fun(preprocessed: string): {name: string, is_template: boolean}[]
 --- The functions and variables of these names, in any namespace and with any template's arguments.
 ---@field find_declarations fun(image: string, names: table<string, boolean>): DebugEntry[]

@@ -45,6 +45,8 @@ static long double draw(const struct number_source *source, const struct number_
                         size_t position) {
     if (source->kind == NUMBERS_COUNTING)
         return (long double)position;
+    if (source->kind == NUMBERS_STORED)
+        return load(source->stored + position * source->format.bytes, &source->format);
     if (source->kind == NUMBERS_LISTED)
         return source->values[position % source->value_count];
     const double random = element_random(source->seed, position), unit = (random + 1) / 2;
@@ -55,13 +57,19 @@ static long double draw(const struct number_source *source, const struct number_
     return least + (field->exponent_bits > 0 ? unit * width : floorl(unit * (width + 1)));
 }
 
-void numbers_fill(unsigned char *elements, size_t count, const struct element_layout *layout,
+bool numbers_fill(unsigned char *elements, size_t count, const struct element_layout *layout,
                   const struct number_source *source) {
     memset(elements, 0, count * layout->bytes);
     for (size_t element = 0, position = 0; element < count; element++)
         for (const struct number_field *field = layout->fields; field < layout->fields + layout->field_count;
-             field++)
-            store(elements + element * layout->bytes + field->offset, field, draw(source, field, position++));
+             field++) {
+            unsigned char *number = elements + element * layout->bytes + field->offset;
+            const long double value = draw(source, field, position++);
+            store(number, field, value);
+            if (source->kind == NUMBERS_STORED && field->exponent_bits == 0 && load(number, field) != value)
+                return false;
+        }
+    return true;
 }
 
 /* The square root of the format's epsilon, of the largest finite magnitude: half of the digits must agree. */

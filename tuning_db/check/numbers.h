@@ -21,13 +21,16 @@ struct element_layout {
 
 /* A long double holds every 64-bit whole number. */
 struct number_source {
-    enum { NUMBERS_USUAL, NUMBERS_IN_RANGE, NUMBERS_COUNTING, NUMBERS_LISTED } kind;
+    enum { NUMBERS_USUAL, NUMBERS_IN_RANGE, NUMBERS_COUNTING, NUMBERS_LISTED, NUMBERS_STORED } kind;
     const long double *values; /* the two ends of a range, or a list that is repeated */
     size_t value_count;
     uint64_t seed;
+    const unsigned char *stored; /* one after another, each as `format` says */
+    struct number_field format;
 };
 
-void numbers_fill(unsigned char *elements, size_t count, const struct element_layout *layout,
+/* False if a whole number that was stored does not fit its field. */
+bool numbers_fill(unsigned char *elements, size_t count, const struct element_layout *layout,
                   const struct number_source *source);
 
 struct difference {

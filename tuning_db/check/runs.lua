@@ -1,5 +1,6 @@
 -- In a worker: runs one launch on each twin in several orders, and compares the results.
 
+local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local native = require("native")
@@ -42,7 +43,9 @@ local runs = { ORDERS = ORDERS }
 local function contents_of(memory, seed)
     local parts, filled = {}, 0
     for position, piece in ipairs(memory.pieces or {}) do
-        local bytes = native_check.make_numbers(piece.layout, piece.count, piece.numbers, seed ~ position << 48)
+        local file = piece.numbers.path and files.read(piece.numbers.path)
+        local bytes = native_check.make_numbers(piece.layout, piece.count, piece.numbers, seed ~ position << 48, file)
+            or errors.fail("%s has a number that does not fit %s", piece.numbers.path, memory.label)
         lists.extend(parts, { ("\0"):rep(piece.offset - filled), bytes })
         filled = piece.offset + #bytes
     end

@@ -43,7 +43,19 @@ local FLAGS = lists.words("-g2 -fno-var-tracking --param=tsan-distinguish-volati
 -- Stands in the entry until the preprocessed file has shown its only kernel.
 local UNNAMED = "hone_the_only_kernel"
 
+-- How the dialect has the compiler refuse a call that a kernel can reach.
+local FORBIDDEN = '__attribute__%(%(error%("the host executor[^"]*"%)%)%)'
+
 local twins = {}
+
+---@param path string
+---@param options {kernel?: string, D?: string[], I?: string[], include?: string[]}
+---@param symbols? string[]
+---@return Subject
+function twins.subject(path, options, symbols)
+    local subject = { path = path, kernel = options.kernel, defines = options.D or {}, directories = options.I or {} }
+    return lists.merge(subject, { headers = options.include or {}, symbols = symbols or {} })
+end
 
 --- One of each wave size; the first is of the vendor that the file was written for.
 ---@param path string
@@ -205,13 +217,15 @@ end
 ---@param subject Subject
 ---@param options BuilderOptions
 ---@param twin Twin
-local function build(subject, options, twin)
+---@param is_for_signature? boolean
+local function build(subject, options, twin, is_for_signature)
     local target = targets.twin_of(twin.target)
     local compiler = compilers.find(target, options.host_compiler, true)
     local text, messages = preprocess(subject, compiler, target)
     if text then
         twin.kernel = subject.kernel or choose_kernel(subject, text)
         local translated = native.translate_for_host((text:gsub(UNNAMED, twin.kernel)))
+        translated = is_for_signature and translated:gsub(FORBIDDEN, "") or translated
         twin.object, messages = compile(Builder.new(options).cache, compiler, translated)
     end
     if twin.object then
@@ -227,14 +241,15 @@ end
 ---@param subject Subject
 ---@param chosen Target[]
 ---@param options BuilderOptions
+---@param is_for_signature? boolean so the kernel may use what the host cannot run, as long as it can be read
 ---@return Twin[]
-function twins.build(subject, chosen, options)
+function twins.build(subject, chosen, options, is_for_signature)
     files.read_text(real(subject.path, "file"))
     local all = lists.map(chosen, function(target)
         return { target = target }
     end)
     tasks.each(all, native.cores, function(twin)
-        build(subject, options, twin)
+        build(subject, options, twin, is_for_signature)
     end)
     return all
 end

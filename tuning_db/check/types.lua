@@ -20,10 +20,12 @@ local lists = require("generator.lists")
 -- DWARF's encodings.
 local BOOLEAN, FLOAT, SIGNED, SIGNED_CHARACTER = 2, 4, 5, 6
 
-local EXPONENT_BITS = { [2] = 5, [4] = 8, [8] = 11 }
 local IS_TRANSPARENT = { const = true, volatile = true, restrict = true, typedef = true }
 
 local types = {}
+
+-- Of IEEE 754's formats, by their bytes.
+types.EXPONENT_BITS = { [2] = 5, [4] = 8, [8] = 11 }
 
 ---@param entry? DebugEntry
 ---@return string
@@ -56,7 +58,7 @@ local function number_from(entry)
     local encoding = entry.encoding or types.of(entry.type).is_signed and SIGNED
     local number = { kind = "number", is_boolean = encoding == BOOLEAN }
     number.is_signed = encoding == SIGNED or encoding == SIGNED_CHARACTER
-    number.exponent_bits = encoding == FLOAT and EXPONENT_BITS[entry.bytes] or nil
+    number.exponent_bits = encoding == FLOAT and types.EXPONENT_BITS[entry.bytes] or nil
     for _, enumerator in ipairs(entry) do
         number.enumerators = lists.merge(number.enumerators or {}, { [enumerator.name] = enumerator.value })
     end

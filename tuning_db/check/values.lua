@@ -1,6 +1,8 @@
 -- Reads the text of one argument. Each reader gives nil and what it expected, if the text is not that.
 
+local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
+local read_npy_header = require("generator.families.npy")
 local types = require("tuning_db.check.types")
 
 local WORDS = { ["true"] = "1", ["false"] = "0" }
@@ -61,6 +63,30 @@ function values.number(text, held)
     return number(text, held), expected or expectation_of(held)
 end
 
+--- The numbers are taken in the order in which they lie in the file, and a complex one counts as two.
+---@param path string
+---@param fields NumberField[] of an element
+---@return Numbers?
+---@return string? expected
+local function stored_numbers(path, fields)
+    local header, objection = read_npy_header(files.read(path))
+    if not header or header.is_big_endian then
+        return nil, ("a .npy file, but %s %s"):format(path, objection or "is big-endian")
+    end
+    local count = header.kind == "c" and 2 or 1
+    local format = { offset = header.offset, bytes = header.element_bytes // count, is_signed = header.kind == "i" }
+    format.exponent_bits = header.kind:find("[fc]") and types.EXPONENT_BITS[format.bytes]
+    for _, extent in ipairs(header.shape) do
+        count = count * extent
+    end
+    if format.exponent_bits and #lists.pluck(fields, "exponent_bits") < #fields then
+        return nil, ("whole numbers, but %s has the dtype %s"):format(path, header.dtype)
+    elseif not fields[1] or count % #fields ~= 0 then
+        return nil, ("%d numbers for each element, but %s has %d"):format(#fields, path, count)
+    end
+    return { kind = "stored", path = path, format = format, elements = count // #fields }
+end
+
 --- The contents of an array. Every number must suit every field of its elements.
 ---@param text string
 ---@param element DataType
@@ -69,6 +95,8 @@ end
 function values.numbers(text, element)
     if text == "random" or text == "index" then
         return { kind = text == "random" and "usual" or "counting" }
+    elseif text:find("%.npy$") then
+        return stored_numbers(text, types.layout(element).fields)
     end
     local least, most = text:match("^(.-)%.%.(.*)$")
     local given = least and { least, most } or {}

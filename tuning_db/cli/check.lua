@@ -19,6 +19,7 @@ An ARGUMENT is a value, in the kernel's order, or NAME=VALUE. A struct takes one
   64, 0.5, true          a number; 1..64 gives a launch for each
   in:N, inout:N          an array of N random elements; N may be as in width*height+1
   in:N:CONTENTS          with 7, 1,2,3, the random 0..9, or index
+  in:FILE.npy            with the numbers of that file
   out:N                  an array that starts uninitialised
   null, x, '&f'          a null pointer; the array that x has; a variable or function of the file
 
@@ -73,14 +74,8 @@ end
 local function examine(options)
     local path = options.routines[1] or errors.usage("give a .cu or .hip file, as in\n  %s", EXAMPLE)
     local settings, chosen = settings_of(options), targets_of(options)
-    local built = twins.build({
-        path = path,
-        kernel = options.kernel,
-        defines = options.D or {},
-        directories = options.I or {},
-        headers = options.include or {},
-        symbols = arguments.symbols(settings.words, settings.constants),
-    }, options.signature and { chosen[1] } or chosen, options)
+    local subject = twins.subject(path, options, arguments.symbols(settings.words, settings.constants))
+    local built = twins.build(subject, options.signature and { chosen[1] } or chosen, options, options.signature)
     local twin = check.runnable(built, settings.has_limits, Verdict.new())[1]
     if twin and options.signature then
         report.signature(assert(twin.signature), options.json)

@@ -1,8 +1,11 @@
+local draft = require("tuning_db.check.draft")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local native = require("native")
 local ninja = require("generator.ninja")
+local signature = require("tuning_db.check.signature")
+local twins = require("tuning_db.check.twins")
 
 -- Their names in the program, and for the user.
 local FILES = {
@@ -11,6 +14,37 @@ local FILES = {
     { "new_reference.txt", "NAME_reference.c" },
     { "new_main.txt", "NAME_main.c" },
 }
+
+---@param path string
+---@return string
+local function unused(path)
+    return errors.check(not native.file_kind(path) and path, path .. " exists; nothing was written")
+end
+
+---@param name string
+---@param path string
+---@param options table
+local function draft_from_source(name, path, options)
+    local subject = twins.subject(options.from, options)
+    local twin = twins.build(subject, { twins.usual_targets(options.from)[1] }, options, true)[1]
+    if not twin.signature then
+        errors.fail("cannot read the kernel's signature:\n%s", twin.mistake or twin.obstacle.message)
+    end
+    files.make_directories(options.out or ".")
+    files.write(path, draft(name, options.out or ".", subject, twin.signature))
+    print(
+        ("Wrote %s for %s.\nFill in the lines that say FILL IN, and then:\n"):format(
+            path,
+            signature.text(twin.signature)
+        )
+    )
+    print(
+        ("  hone verify --family %s --target gfx90a\n  hone tune --family %s"):format(
+            ninja.shell_quote(path),
+            ninja.shell_quote(path)
+        )
+    )
+end
 
 ---@param options table
 local function new(options)
@@ -23,9 +57,13 @@ local function new(options)
         errors.usage("%s", objection)
     end
     local directory = options.out and options.out:gsub("/*$", "/", 1) or ""
+    if options.from then
+        return draft_from_source(name, unused(directory .. name .. ".lua"), options)
+    elseif options.kernel or options.D or options.I then
+        errors.usage("--kernel, -D and -I go with --from")
+    end
     local paths = lists.map(FILES, function(file)
-        local path = directory .. file[2]:gsub("NAME", name)
-        return errors.check(not native.file_kind(path) and path, path .. " exists; nothing was written")
+        return unused(directory .. file[2]:gsub("NAME", name))
     end)
     files.make_directories(options.out or ".")
     for i, file in ipairs(FILES) do
@@ -39,10 +77,10 @@ end
 
 ---@type Command
 return {
-    summary = "Write a working family of your own: its declarations, a template, a reference and a program.",
+    summary = "Write a family of your own: a small working one, or a draft for a kernel that you have.",
     operands = "NAME",
-    options = { "out" },
+    options = { "out", "from", "kernel", "D", "I", "cache", "host-compiler" },
     helps = { out = "the directory (default: this one)" },
-    example = "hone new blur",
+    example = "hone new blur --from blur.cu",
     run = new,
 }
