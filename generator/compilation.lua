@@ -1,5 +1,7 @@
 -- How each backend turns a source file into a code object.
 
+local lists = require("generator.lists")
+
 local compilation = {}
 
 -- Where a compiler finds hone's headers for HIP and CUDA, from the directory in which it runs.
@@ -71,6 +73,17 @@ function compilation.flags(target, for_vendor)
     end
     return flags
 end
+
+--- For a source on AMD, with hone's headers in place of HIP's.
+---@param target Target
+---@return string[]
+function compilation.dialect_flags(target)
+    local more = { "-std=c++17", "-w", "-DHONE_WAVE=" .. target.wave, "-isystem", compilation.DIALECT .. "include" }
+    return lists.extend(compilation.flags(target), more)
+end
+
+--- With these nvcc finds headers under HIP's names, unless the family has its own.
+compilation.HIP_FOR_NVCC = { "-isystem", compilation.DIALECT .. "nvcc" }
 
 --- A command that compiles, made to stop after preprocessing.
 ---@param command string[]

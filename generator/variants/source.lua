@@ -2,6 +2,7 @@
 
 local algorithms = require("generator.families.algorithms")
 local arguments = require("generator.families.arguments")
+local extras_in = require("generator.variants.extras")
 local hosted_source = require("generator.variants.hosted_source")
 local lists = require("generator.lists")
 local paths = require("generator.paths")
@@ -213,6 +214,28 @@ function Source:kernels(variant)
     return table.concat(lists.map(plans.of(variant).kernels, function(kernel)
         return self:kernel(variant, kernel)
     end))
+end
+
+---@param extras Extras
+---@return string
+function Source:extra_prelude(extras)
+    return table.concat(lists.map(extras.headers, function(name)
+        return self:expand_once(name)
+    end))
+end
+
+--- Of a unit that holds these variants, which share a family, a type and a target.
+---@param variants Variant[]
+---@return string text
+---@return Extras
+function Source:unit(variants)
+    local parts = { self:headers(variants[1]) }
+    for _, variant in ipairs(variants) do
+        parts[#parts + 1] = self:kernels(variant)
+    end
+    local own = table.concat(parts)
+    local extras = extras_in(variants[1].family, variants[1].algorithm.vendor and "" or own)
+    return self:prelude(variants[1]) .. self:extra_prelude(extras) .. own, extras
 end
 
 return Source

@@ -132,6 +132,7 @@
 ---@field unreached_lines fun(): {file: string, number: integer}[]? of the twin that has run since forget_lines
 ---@field forget_lines fun()
 ---@field take_doubt fun(): string? what the host executor has had to guess in a twin's run since this was last asked
+---@field translate_for_amd fun(preprocessed: string): string HIP or CUDA, without its host code, for clang alone
 ---@field translate_for_host fun(preprocessed: string): string HIP or CUDA, as C++ for the host executor
 ---@field file_kind fun(path: string): ("file"|"program"|"directory")?, string?
 ---@field read_unzipped fun(path: string, most_bytes: integer): string?, string? gzipped or plain

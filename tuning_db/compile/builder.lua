@@ -8,15 +8,18 @@ local cache = require("tuning_db.compile.cache")
 local compilation = require("generator.compilation")
 local compilers = require("tuning_db.compile.compilers")
 local declarations = require("tuning_db.compile.declarations")
+local device_library = require("tuning_db.compile.device_library")
 local dialect = require("tuning_db.compile.dialect")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
 local hosted_source = require("generator.variants.hosted_source")
 local judges = require("tuning_db.compile.judges")
 local lists = require("generator.lists")
+local loop_pragmas = require("tuning_db.compile.loop_pragmas")
 local native = require("native")
 local plans = require("generator.variants.plans")
 local space = require("generator.space")
+local spellings = require("tuning_db.compile.spellings")
 local symbol_in = require("tuning_db.compile.symbols")
 local tasks = require("tuning_db.support.tasks")
 local template_copies = require("tuning_db.families.template_copies")
@@ -27,6 +30,7 @@ local BUILT_IN = Source.new(template_copies.reader(nil))
 ---@field id? string
 ---@field mistake? string
 ---@field included string[]
+---@field extras? Extras unless there is a mistake
 ---@field text? string this and the next only until it has its id
 ---@field preprocessor? Preprocessor
 
@@ -109,14 +113,26 @@ function Builder.describing(options, target, version)
     return builder
 end
 
+--- hipcc comes first, but has no headers for a source that was written for CUDA alone.
+---@private
+---@param target Target
+---@param vendor VendorKernel
+---@return Compiler
+function Builder:compiler_for_amd_source(target, vendor)
+    local suits_hipcc = spellings(vendor).has_hip or not spellings(vendor).has_cuda
+    local key = (suits_hipcc and "hipcc " or "dialect ") .. target.name
+    self.compilers[key] = self.compilers[key]
+        or suits_hipcc and compilers.find_hipcc(target)
+        or compilers.find_with_dialect(target, self.options.hip_compiler)
+    return self.compilers[key]
+end
+
 ---@param target Target
 ---@param vendor? VendorKernel
 ---@return Compiler
 function Builder:compiler(target, vendor)
     if vendor and target.backend == "hip" then
-        local key = "hipcc " .. target.name
-        self.compilers[key] = self.compilers[key] or compilers.find_hipcc(target)
-        return self.compilers[key]
+        return self:compiler_for_amd_source(target, vendor)
     end
     local is_hosted_source = vendor ~= nil and target.backend == "host"
     local key = is_hosted_source and table.concat(compilation.flags(target, true), " ")
@@ -148,7 +164,9 @@ end
 ---@param variant Variant
 ---@return boolean
 function Builder:has_edited_backend(variant)
+    local extras = self.templates and self:draft_identity(variant).extras
     return self.source:backend_prelude(variant) ~= BUILT_IN:backend_prelude(variant)
+        or extras ~= nil and self.source:extra_prelude(extras) ~= BUILT_IN:extra_prelude(extras)
 end
 
 ---@param variant Variant
@@ -161,21 +179,43 @@ end
 ---@param variants Variant[]
 ---@return string
 function Builder:text(variants)
-    local parts = { self.source:prelude(variants[1]), self.source:headers(variants[1]) }
-    for _, variant in ipairs(variants) do
-        parts[#parts + 1] = self.source:kernels(variant)
-    end
-    return table.concat(parts)
+    return (self.source:unit(variants))
 end
 
---- What the compiler is given for them. If a source for the host cannot be preprocessed, compiling it will say why.
+--- What the compiler is given for them. If a source cannot be preprocessed, compiling it will say why.
 ---@param variants Variant[]
 ---@return string
 function Builder:unit(variants)
     local variant, text = variants[1], self:text(variants)
-    local is_hosted_source = variant.algorithm.vendor and variant.target.backend == "host"
-    local preprocessed = is_hosted_source and Preprocessor.start(self:command(variant), variant.target, text):finish()
-    return preprocessed and native.translate_for_host(preprocessed) or text
+    local target, vendor = variant.target, variant.algorithm.vendor
+    if vendor and target.backend == "host" then
+        local preprocessed = Preprocessor.start(self:command(variant), target, text):finish()
+        return preprocessed and native.translate_for_host(preprocessed) or text
+    elseif self:compiler(target, vendor).needs_translation then
+        local preprocessed = Preprocessor.start(lists.extend(self:command(variant), { "-dD" }), target, text):finish()
+        return preprocessed and native.translate_for_amd(loop_pragmas(preprocessed)) or text
+    end
+    return text
+end
+
+--- Whether its templates call the vendor's math.
+---@private
+---@param variant Variant
+---@return boolean
+function Builder:has_math(variant)
+    local extras = not variant.algorithm.vendor and self:draft_identity(variant).extras
+    return extras and extras.has_math or false
+end
+
+--- The device library that hone links with it.
+---@private
+---@param variant Variant
+---@return DeviceLibrary?
+function Builder:library(variant)
+    if variant.target.backend == "hip" then
+        return self:has_math(variant) and device_library.find(variant.target)
+            or self:compiler(variant.target, variant.algorithm.vendor).library
+    end
 end
 
 --- The compiler and its flags.
@@ -183,11 +223,21 @@ end
 ---@return string[]
 function Builder:command(variant)
     local vendor = variant.algorithm.vendor
-    local command = lists.extend({}, self:compiler(variant.target, vendor).command)
+    local compiler = self:compiler(variant.target, vendor)
+    local command = device_library.link(compiler.command, self:library(variant))
     for _, directory in ipairs(vendor and vendor.includes or {}) do
         table.insert(command, "-I" .. directory)
     end
-    return lists.extend(command, vendor and vendor.flags(variant.parameters, variant.target) or {})
+    if vendor and variant.target.backend == "cuda" and spellings(vendor).has_hip then
+        lists.extend(command, compilation.HIP_FOR_NVCC)
+    end
+    return lists.extend(
+        command,
+        lists.filter(vendor and vendor.flags(variant.parameters, variant.target) or {}, function(flag)
+            -- The dialect needs C++17.
+            return not (compiler.needs_translation and flag:find("^%-std=c%+%+[019]"))
+        end)
+    )
 end
 
 ---@param variant Variant
@@ -204,21 +254,19 @@ end
 ---@return Identity
 function Builder:draft_identity(variant)
     if not self.identities[variant] then
-        local command, expanded, text = self:command(variant), pcall(self.text, self, { variant })
+        local program = self:compiler(variant.target, variant.algorithm.vendor).command[1]
+        local expanded, text, extras = pcall(self.source.unit, self.source, { variant })
         if type(text) ~= "string" then
             error(text)
         end
+        local identity = { text = text, extras = extras, mistake = not expanded and text or nil, included = {} }
+        self.identities[variant] = identity
         -- The first test is the cheaper, and is enough for a built-in family on a GPU.
         local reads_files = expanded
-            and command[1] ~= ""
+            and program ~= ""
             and Preprocessor.may_read_files(text)
             and Preprocessor.may_read_files(self:authored_text(variant))
-        self.identities[variant] = {
-            text = text,
-            mistake = not expanded and text or nil,
-            preprocessor = reads_files and Preprocessor.start(command, variant.target, text) or nil,
-            included = {},
-        }
+        identity.preprocessor = reads_files and Preprocessor.start(self:command(variant), variant.target, text) or nil
     end
     return self.identities[variant]
 end
@@ -288,7 +336,8 @@ function Builder:identify(variant)
             family = { declarations.digest(variant.family), judges.digest(self, variant.family, variant.element) },
             vendor_flags = vendor and vendor.flags(variant.parameters, variant.target),
             included = digest ~= "" and digest or nil,
-            dialect = dialect.is_offered_by(compiler.command) and dialect.DIGEST or nil,
+            dialect = vendor and dialect.is_offered_by(self:command(variant)) and dialect.DIGEST or nil,
+            device_library = (self:library(variant) or {}).digest,
             compiler = compiler.version,
             flags = table.concat(compiler.command, " ", 2),
         })
@@ -343,14 +392,14 @@ function Builder:object(variant, may_share)
         return nil, mistake
     end
     local is_small = variant.algorithm.is_small
-    local alone = not (may_share and is_small and is_small(variant.parameters))
+    local alone = not (may_share and is_small and is_small(variant.parameters)) or self:has_math(variant)
     for _, path in ipairs({ self:cached_path(variant, true), self:cached_path(variant, alone) }) do
         if cache.read(path) then
             return path
         end
     end
     local done = self.queue:wait_for(variant, alone)
-    return done.object, done.message
+    return done.object, done.message and device_library.explain(done.message, variant.target)
 end
 
 --- Drops what is still being compiled.
@@ -405,6 +454,7 @@ end
 ---@param object string
 ---@return Kernel
 function Builder:describe(variant, object)
+    local has_frame = variant.target.backend == "cuda" and (self:draft_identity(variant).extras or {}).has_long_math
     return lists.merge(declarations.describe(variant.family, variant.element), {
         id = self:identify(variant),
         name = variant.name,
@@ -419,7 +469,7 @@ function Builder:describe(variant, object)
         is_baseline = variant.is_baseline,
         plan = plan_of(variant, object),
         object = object,
-        may_use_scratch = variant.algorithm.vendor and true,
+        may_use_scratch = (variant.algorithm.vendor or has_frame) and true or nil,
         is_twin = variant.target.original and true,
     })
 end

@@ -2,6 +2,7 @@
 
 local Process = require("tuning_db.support.process")
 local compilation = require("generator.compilation")
+local device_library = require("tuning_db.compile.device_library")
 local dialect = require("tuning_db.compile.dialect")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
@@ -10,6 +11,8 @@ local lists = require("generator.lists")
 ---@class Compiler
 ---@field command string[] the program and its flags
 ---@field version string
+---@field needs_translation? boolean it is clang, with the dialect in place of HIP's headers
+---@field library? DeviceLibrary that it then links
 
 local NEWEST_CLANG, OLDEST_CLANG = 40, 17
 
@@ -103,12 +106,12 @@ end
 --- The first that knows the target, so that an old one hides no newer.
 ---@param target Target
 ---@param named? string
----@param for_vendor? boolean
+---@param command_of fun(program: string): string[]
 ---@return Compiler
-function compilers.find(target, named, for_vendor)
+local function first_able(target, named, command_of)
     local first_cause
     for _, program in ipairs(programs_for(target, named)) do
-        local knows, compiler = pcall(tried, target, compilers.command(program, target, for_vendor))
+        local knows, compiler = pcall(tried, target, command_of(program))
         if knows then
             return compiler
         end
@@ -117,15 +120,43 @@ function compilers.find(target, named, for_vendor)
     error(first_cause, 0)
 end
 
---- The one that comes with HIP's headers and device libraries.
 ---@param target Target
+---@param named? string
+---@param for_vendor? boolean
 ---@return Compiler
+function compilers.find(target, named, for_vendor)
+    return first_able(target, named, function(program)
+        return compilers.command(program, target, for_vendor)
+    end)
+end
+
+--- The one that comes with HIP's headers and device library, if it is here and knows the target.
+---@param target Target
+---@return Compiler?
 function compilers.find_hipcc(target)
     local named = files.environment("HONE_HIPCC")
     local names = named and { named } or { (files.environment("ROCM_PATH") or "/opt/rocm") .. "/bin/hipcc", "hipcc" }
     local program = lists.map(names, files.find_program)[1]
-    errors.check(program, "a kernel with a `source` needs hipcc: install ROCm, or name the program in HONE_HIPCC")
-    return tried(target, lists.extend({ program }, compilation.flags(target, true)))
+    if named and not program then
+        errors.fail("the compiler '%s' (HONE_HIPCC) is not a program", named)
+    elseif not program then
+        return nil
+    end
+    local knows, compiler = pcall(tried, target, lists.extend({ program }, compilation.flags(target, true)))
+    return knows and compiler or nil
+end
+
+--- For a source on AMD without hipcc. A device library that this clang cannot read is as good as none.
+---@param target Target
+---@param named? string
+---@return Compiler
+function compilers.find_with_dialect(target, named)
+    local compiler = first_able(target, named, function(program)
+        return lists.extend({ program }, compilation.dialect_flags(target))
+    end)
+    local library = device_library.find(target)
+    local can_link = library and pcall(try_empty_source, target, device_library.link(compiler.command, library))
+    return lists.merge(compiler, { needs_translation = true, library = can_link and library or nil })
 end
 
 return compilers

@@ -135,7 +135,7 @@ static void translate_body(struct span body, bool is_constexpr) {
     for (struct token *token = body.first; token < body.end; token++) {
         if (token_is(token, "hone_shared")) {
             bind_dynamic_memory(body, token, true);
-        } else if (token_is_among(token, ASSEMBLY)) {
+        } else if (token_is_among(token, ASSEMBLY) && !token->replacement) {
             token = replace_assembly(body, token);
         } else if (token_is(token, "return") && is_at(body, token + 1, ";") && !is_constexpr) {
             token->before = "{ hone_announce_return(); ";
@@ -239,4 +239,13 @@ static void translate_scope(struct span scope) {
 
 void translate_for_host(struct token *tokens, size_t count) {
     translate_scope((struct span){tokens, tokens + count});
+}
+
+void translate_for_amd(struct token *tokens, size_t count) {
+    /* A token that has its replacement is left alone. */
+    for (struct token *token = tokens; token < tokens + count; token++)
+        token->replacement = token_is_among(token, ASSEMBLY) ? "__asm__"
+                             : token_is(token, "printf")     ? "printf"
+                                                             : NULL;
+    translate_for_host(tokens, count);
 }

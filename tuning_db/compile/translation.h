@@ -8,4 +8,7 @@
 /* Notes its changes in the tokens. What it cannot follow it leaves for the compiler to refuse. */
 void translate_for_host(struct token *tokens, size_t count);
 
+/* The same for templates/prelude/dialect/amd.h, where assembly and printf stay what they are. */
+void translate_for_amd(struct token *tokens, size_t count);
+
 #endif

@@ -9,6 +9,8 @@ local FILES = {
     "templates/prelude/host.h",
     "templates/prelude/observed.h",
     "templates/prelude/halves.h",
+    "templates/prelude/math.h",
+    "templates/prelude/atomics.h",
 }
 
 local paths = lists.filter(native.list_embedded(), function(path)

@@ -40,12 +40,8 @@ typedef struct cuda_function *CUfunction;
 typedef struct hip_module *hipModule_t;
 typedef struct hip_function *hipFunction_t;
 
-/* The releases whose device functions the dialect follows. */
 #ifdef __HIP__
-#define HIP_VERSION_MAJOR 6
-#define HIP_VERSION_MINOR 4
-#define HIP_VERSION_PATCH 0
-#define HIP_VERSION 60400000
+#include <hip/hip_version.h>
 #else
 #define CUDART_VERSION 12000
 #define CUDA_VERSION 12000
