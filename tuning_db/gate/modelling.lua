@@ -5,6 +5,7 @@ local Preprocessor = require("tuning_db.compile.preprocessor")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local notes = require("tuning_db.gate.notes")
+local own_headers = require("generator.variants.own_headers")
 local space = require("generator.space")
 local targets = require("generator.targets")
 
@@ -91,6 +92,15 @@ local function macros_of(builder, variant)
     return known[prelude]
 end
 
+--- Without the vendor's headers, whose guards and tests mean nothing to a twin.
+---@param variant Variant
+---@return string[]
+local function texts_of_source(variant)
+    return lists.map(own_headers(variant).all, function(file)
+        return table.concat(lists.pluck(file.stretches, "text"))
+    end)
+end
+
 --- A variant's own code, with that of the files which its compiler reads for it.
 ---@param builder Builder
 ---@param variant Variant
@@ -98,7 +108,9 @@ end
 local function code_with_headers(builder, variant)
     local expanded, text = pcall(builder.authored_text, builder, variant)
     local texts = { expanded and text or "" }
-    if Preprocessor.may_read_files(texts[1]) and builder:has_compiler(variant.target, variant.algorithm.vendor) then
+    if variant.algorithm.vendor then
+        lists.extend(texts, texts_of_source(variant))
+    elseif Preprocessor.may_read_files(texts[1]) and builder:has_compiler(variant.target) then
         builder:await_identity(variant)
         lists.extend(texts, lists.map(select(3, builder:identify(variant)), files.read))
     end

@@ -76,19 +76,39 @@ HONE_DEFINE(float exp10(float x), exp10f(x))
 HONE_NORMS(f, float)
 HONE_NORMS(, double)
 
-/* The observer would not see what libm stores. */
+/* The observer would not see what libm stores, so these go by way of a variable of their own. */
 #define HONE_WITH_TWO_RESULTS(T)                                                                             \
     HONE_BUILT_IN void hone_sincos(T x, T *sine, T *cosine) {                                                \
         *sine = sin(x), *cosine = cos(x);                                                                    \
     }                                                                                                        \
     HONE_BUILT_IN void hone_sincospi(T x, T *sine, T *cosine) {                                              \
         *sine = sinpi(x), *cosine = cospi(x);                                                                \
+    }                                                                                                        \
+    HONE_BUILT_IN T hone_frexp(T x, int *exponent) {                                                         \
+        int found = 0;                                                                                       \
+        x = frexp(x, &found);                                                                                \
+        return *exponent = found, x;                                                                         \
+    }                                                                                                        \
+    HONE_BUILT_IN T hone_modf(T x, T *whole) {                                                               \
+        T found = 0;                                                                                         \
+        x = modf(x, &found);                                                                                 \
+        return *whole = found, x;                                                                            \
     }
 
 HONE_WITH_TWO_RESULTS(float)
 HONE_WITH_TWO_RESULTS(double)
+
+namespace std {
+using ::hone_frexp;
+using ::hone_modf;
+} // namespace std
+
 #define sincos(...) hone_sincos(__VA_ARGS__)
 #define sincosf(...) hone_sincos(__VA_ARGS__)
 #define sincospi(...) hone_sincospi(__VA_ARGS__)
 #define sincospif(...) hone_sincospi(__VA_ARGS__)
+#define frexp(...) hone_frexp(__VA_ARGS__)
+#define frexpf(...) hone_frexp(__VA_ARGS__)
+#define modf(...) hone_modf(__VA_ARGS__)
+#define modff(...) hone_modf(__VA_ARGS__)
 #endif

@@ -91,7 +91,7 @@ template <typename Group> class hone_lane_group : public thread_group {
         return __any_sync(lanes, vote, place);
     }
     HONE_MEMBER int all(int vote, HONE_CALLER) const {
-        return __all_sync(lanes, vote, place);
+        return !any(!vote, place);
     }
     HONE_MEMBER hone_mask ballot(int vote, HONE_CALLER) const {
         return self().by_rank(__ballot_sync(lanes, vote, place));

@@ -81,7 +81,8 @@ template <typename T> HONE_INLINE T hone_round_towards(float x, bool is_upwards)
     return nearest;
 }
 
-/* The conversions, whose names have the type's in them. */
+/* The conversions, whose names have the type's in them. Operands go by reference, since GCC gives no line to
+ * the copy of a struct that an inlined function takes. */
 #define HONE_NARROW_CONVERSIONS(name, One, Two)                                                              \
     HONE_INTEGER_CONVERSIONS(name, One, float)                                                               \
     HONE_TO_INTEGER(__##name##2short, One, float, short)                                                     \
@@ -94,49 +95,50 @@ template <typename T> HONE_INLINE T hone_round_towards(float x, bool is_upwards)
     HONE_DEFINE(One __float2##name##_rz(float x), hone_round_towards<One>(x, x < 0))                         \
     HONE_DEFINE(One __float2##name##_rd(float x), hone_round_towards<One>(x, false))                         \
     HONE_DEFINE(One __float2##name##_ru(float x), hone_round_towards<One>(x, true))                          \
-    HONE_DEFINE(float __##name##2float(One x), x)                                                            \
-    HONE_DEFINE(short __##name##_as_short(One x), x.hone_bits)                                               \
-    HONE_DEFINE(unsigned short __##name##_as_ushort(One x), x.hone_bits)                                     \
+    HONE_DEFINE(float __##name##2float(const One &x), x)                                                     \
+    HONE_DEFINE(short __##name##_as_short(const One &x), x.hone_bits)                                        \
+    HONE_DEFINE(unsigned short __##name##_as_ushort(const One &x), x.hone_bits)                              \
     HONE_DEFINE(One __short_as_##name(short x), hone_reinterpret<One>(x))                                    \
     HONE_DEFINE(One __ushort_as_##name(unsigned short x), hone_reinterpret<One>(x))                          \
-    HONE_DEFINE(Two make_##name##2(One x, One y), {x, y})                                                    \
-    HONE_DEFINE(Two __halves2##name##2(One x, One y), {x, y})                                                \
-    HONE_DEFINE(Two __##name##2##name##2(One x), {x, x})                                                     \
+    HONE_DEFINE(Two make_##name##2(const One &x, const One &y), {x, y})                                      \
+    HONE_DEFINE(Two __halves2##name##2(const One &x, const One &y), {x, y})                                  \
+    HONE_DEFINE(Two __##name##2##name##2(const One &x), {x, x})                                              \
     HONE_DEFINE(Two __float2##name##2_rn(float x), {x, x})                                                   \
     HONE_DEFINE(Two __floats2##name##2_rn(float x, float y), {x, y})                                         \
-    HONE_DEFINE(Two __float22##name##2_rn(float2 a), {a.x, a.y})                                             \
-    HONE_DEFINE(float2 __##name##22float2(Two a), {a.x, a.y})                                                \
-    HONE_DEFINE(One __low2##name(Two a), a.x)                                                                \
-    HONE_DEFINE(One __high2##name(Two a), a.y)                                                               \
-    HONE_DEFINE(Two __low2##name##2(Two a), {a.x, a.x})                                                      \
-    HONE_DEFINE(Two __high2##name##2(Two a), {a.y, a.y})                                                     \
-    HONE_DEFINE(Two __lows2##name##2(Two a, Two b), {a.x, b.x})                                              \
-    HONE_DEFINE(Two __highs2##name##2(Two a, Two b), {a.y, b.y})                                             \
-    HONE_DEFINE(Two __lowhigh2highlow(Two a), {a.y, a.x})                                                    \
-    HONE_DEFINE(float __low2float(Two a), a.x)                                                               \
-    HONE_DEFINE(float __high2float(Two a), a.y)
+    HONE_DEFINE(Two __float22##name##2_rn(const float2 &a), {a.x, a.y})                                      \
+    HONE_DEFINE(float2 __##name##22float2(const Two &a), {a.x, a.y})                                         \
+    HONE_DEFINE(One __low2##name(const Two &a), a.x)                                                         \
+    HONE_DEFINE(One __high2##name(const Two &a), a.y)                                                        \
+    HONE_DEFINE(Two __low2##name##2(const Two &a), {a.x, a.x})                                               \
+    HONE_DEFINE(Two __high2##name##2(const Two &a), {a.y, a.y})                                              \
+    HONE_DEFINE(Two __lows2##name##2(const Two &a, const Two &b), {a.x, b.x})                                \
+    HONE_DEFINE(Two __highs2##name##2(const Two &a, const Two &b), {a.y, b.y})                               \
+    HONE_DEFINE(Two __lowhigh2highlow(const Two &a), {a.y, a.x})                                             \
+    HONE_DEFINE(float __low2float(const Two &a), a.x)                                                        \
+    HONE_DEFINE(float __high2float(const Two &a), a.y)
 
 #define HONE_NARROW_OF_ONE(One, Two, name, pair_name, ...)                                                   \
-    HONE_BUILT_IN One name(One number) {                                                                     \
+    HONE_BUILT_IN One name(const One &number) {                                                              \
         const float a = number;                                                                              \
         return __VA_ARGS__;                                                                                  \
     }                                                                                                        \
-    HONE_DEFINE(Two pair_name(Two a), {name(a.x), name(a.y)})
+    HONE_DEFINE(Two pair_name(const Two &a), {name(a.x), name(a.y)})
 
 #define HONE_NARROW_OF_TWO(One, Two, name, pair_name, ...)                                                   \
-    HONE_BUILT_IN One name(One first, One second) {                                                          \
+    HONE_BUILT_IN One name(const One &first, const One &second) {                                            \
         const float a = first, b = second;                                                                   \
         return __VA_ARGS__;                                                                                  \
     }                                                                                                        \
-    HONE_DEFINE(Two pair_name(Two a, Two b), {name(a.x, b.x), name(a.y, b.y)})
+    HONE_DEFINE(Two pair_name(const Two &a, const Two &b), {name(a.x, b.x), name(a.y, b.y)})
 
 #define HONE_NARROW_OF_THREE(One, Two, name, pair_name, ...)                                                 \
-    HONE_DEFINE(One name(One a, One b, One c), __VA_ARGS__)                                                  \
-    HONE_DEFINE(Two pair_name(Two a, Two b, Two c), {name(a.x, b.x, c.x), name(a.y, b.y, c.y)})
+    HONE_DEFINE(One name(const One &a, const One &b, const One &c), __VA_ARGS__)                             \
+    HONE_DEFINE(Two pair_name(const Two &a, const Two &b, const Two &c),                                     \
+                {name(a.x, b.x, c.x), name(a.y, b.y, c.y)})
 
 #define HONE_NARROW_OPERATOR(T, op, function)                                                                \
-    HONE_DEFINE(T operator op(T a, T b), function(a, b))                                                     \
-    HONE_DEFINE(T &operator op##=(T &a, T b), a = function(a, b))
+    HONE_DEFINE(T operator op(const T &a, const T &b), function(a, b))                                       \
+    HONE_DEFINE(T &operator op##=(T &a, const T &b), a = function(a, b))
 
 #define HONE_NARROW_OPERATION(One, Two, op, name)                                                            \
     HONE_NARROW_OF_TWO(One, Two, name, name##2, a op b)                                                      \
@@ -148,21 +150,22 @@ template <typename T> HONE_INLINE T hone_round_towards(float x, bool is_upwards)
 /* Of pairs, __heq2 gives 1 or 0 for each half, __heq2_mask all bits or none, and __hbeq2 whether both hold.
  */
 #define HONE_NARROW_TEST(One, Two, name, ...)                                                                \
-    HONE_BUILT_IN bool __h##name(One first, One second) {                                                    \
+    HONE_BUILT_IN bool __h##name(const One &first, const One &second) {                                      \
         const float a = first, b = second;                                                                   \
         return __VA_ARGS__;                                                                                  \
     }                                                                                                        \
-    HONE_DEFINE(Two __h##name##2(Two a, Two b), {(float)__h##name(a.x, b.x), (float)__h##name(a.y, b.y)})    \
-    HONE_DEFINE(unsigned __h##name##2_mask(Two a, Two b),                                                    \
+    HONE_DEFINE(Two __h##name##2(const Two &a, const Two &b),                                                \
+                {(float)__h##name(a.x, b.x), (float)__h##name(a.y, b.y)})                                    \
+    HONE_DEFINE(unsigned __h##name##2_mask(const Two &a, const Two &b),                                      \
                 0xffffu * __h##name(a.x, b.x) | 0xffff0000u * __h##name(a.y, b.y))                           \
-    HONE_DEFINE(bool __hb##name##2(Two a, Two b), __h##name(a.x, b.x) && __h##name(a.y, b.y))
+    HONE_DEFINE(bool __hb##name##2(const Two &a, const Two &b), __h##name(a.x, b.x) && __h##name(a.y, b.y))
 
 /* With a `u`, NaN passes. */
 #define HONE_NARROW_COMPARISON(One, Two, op, name)                                                           \
     HONE_NARROW_TEST(One, Two, name, a == a && b == b && a op b)                                             \
     HONE_NARROW_TEST(One, Two, name##u, a != a || b != b || a op b)                                          \
-    HONE_DEFINE(bool operator op(One a, One b), (float)a op(float) b)                                        \
-    HONE_DEFINE(bool operator op(Two a, Two b), a.x op b.x &&a.y op b.y)
+    HONE_DEFINE(bool operator op(const One &a, const One &b), (float)a op(float) b)                          \
+    HONE_DEFINE(bool operator op(const Two &a, const Two &b), a.x op b.x &&a.y op b.y)
 
 #define HONE_NARROW_MATH(One, Two, name) HONE_NARROW_OF_ONE(One, Two, h##name, h2##name, name##f(a))
 
@@ -204,13 +207,13 @@ template <typename T> HONE_INLINE T hone_round_towards(float x, bool is_upwards)
     HONE_NARROW_COMPARISON(One, Two, <=, le)                                                                 \
     HONE_NARROW_COMPARISON(One, Two, >, gt)                                                                  \
     HONE_NARROW_COMPARISON(One, Two, >=, ge)                                                                 \
-    HONE_DEFINE(bool __hisnan(One a), a != a)                                                                \
-    HONE_DEFINE(Two __hisnan2(Two a), __hneu2(a, a))                                                         \
-    HONE_DEFINE(int __hisinf(One a), ((float)a == INFINITY) - ((float)a == -INFINITY))                       \
-    HONE_DEFINE(One operator+(One a), a)                                                                     \
-    HONE_DEFINE(Two operator+(Two a), a)                                                                     \
-    HONE_DEFINE(One operator-(One a), __hneg(a))                                                             \
-    HONE_DEFINE(Two operator-(Two a), __hneg2(a))                                                            \
+    HONE_DEFINE(bool __hisnan(const One &a), a != a)                                                         \
+    HONE_DEFINE(Two __hisnan2(const Two &a), __hneu2(a, a))                                                  \
+    HONE_DEFINE(int __hisinf(const One &a), ((float)a == INFINITY) - ((float)a == -INFINITY))                \
+    HONE_DEFINE(One operator+(const One &a), a)                                                              \
+    HONE_DEFINE(Two operator+(const Two &a), a)                                                              \
+    HONE_DEFINE(One operator-(const One &a), __hneg(a))                                                      \
+    HONE_DEFINE(Two operator-(const Two &a), __hneg2(a))                                                     \
     HONE_DEFINE(One &operator++(One &a), a += One(1.0f))                                                     \
     HONE_DEFINE(One &operator--(One &a), a -= One(1.0f))                                                     \
     HONE_ATOMIC(atomicAdd, One, HONE_UPDATE(old + value))                                                    \

@@ -77,12 +77,14 @@ HONE_BUILT_IN int __any_sync(hone_mask mask, int vote, hone_place place = hone_p
     return __ballot_sync(mask, vote, place) != 0;
 }
 
+/* To HIP, a lane of the mask that is not active has voted against. */
 HONE_BUILT_IN int __all_sync(hone_mask mask, int vote, hone_place place = hone_place()) {
-    return __ballot_sync(mask, !vote, place) == 0;
+    return HONE_MASKS_WAIT ? !__any_sync(mask, !vote, place)
+                           : __ballot_sync(mask, vote, place) == (mask & ~0ull >> (64 - HONE_WAVE));
 }
 
 HONE_BUILT_IN int __uni_sync(hone_mask mask, int vote, hone_place place = hone_place()) {
-    return __all_sync(mask, vote, place) | !__any_sync(mask, vote, place);
+    return !__any_sync(mask, !vote, place) | !__any_sync(mask, vote, place);
 }
 
 HONE_BUILT_IN unsigned long long __ballot(int vote, hone_place place = hone_place()) {
@@ -94,7 +96,7 @@ HONE_BUILT_IN int __any(int vote, hone_place place = hone_place()) {
 }
 
 HONE_BUILT_IN int __all(int vote, hone_place place = hone_place()) {
-    return __all_sync(HONE_ALL_LANES, vote, place);
+    return !__any(!vote, place);
 }
 
 HONE_BUILT_IN hone_mask __activemask(hone_place place = hone_place()) {

@@ -1,0 +1,30 @@
+hone_lua_test(dialect_on_host)
+hone_lua_test(template_extras)
+
+hone_find_amd_obstacle(obstacle)
+if(obstacle)
+  hone_skipped_test(dialect_on_amd "${obstacle}")
+else()
+  hone_lua_test(dialect_on_amd)
+endif()
+
+find_path(DEVICE_LIBRARY ocml.bc NO_DEFAULT_PATH
+          PATHS $ENV{HONE_DEVICE_LIBRARY} $ENV{ROCM_PATH}/amdgcn/bitcode /opt/rocm/amdgcn/bitcode
+                ${PROJECT_SOURCE_DIR}/build/device-library/lib/amdgcn/bitcode)
+if(obstacle)
+  hone_skipped_test(device_library "${obstacle}")
+elseif(DEVICE_LIBRARY)
+  hone_lua_test(device_library ENVIRONMENT HONE_DEVICE_LIBRARY=${DEVICE_LIBRARY})
+elseif(HONE_REQUIRE_AMD_TESTS)
+  message(FATAL_ERROR "The AMD tests are required, but there is no device library; see scripts/device_library.sh")
+else()
+  hone_skipped_test(device_library "it needs ROCm's device library")
+endif()
+set_property(TEST dialect_on_amd device_library APPEND PROPERTY LABELS amd)
+
+find_program(NVCC_PROGRAM nvcc HINTS /usr/local/cuda/bin)
+if(NVCC_PROGRAM)
+  hone_lua_test(dialect_on_nvidia)
+else()
+  hone_skipped_test(dialect_on_nvidia "it needs nvcc")
+endif()
