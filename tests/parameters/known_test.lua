@@ -68,7 +68,8 @@ end)
 
 t.test("the fastest imported result that is a variant and passes the gate ships", function(directory)
     local family = write(directory)
-    import(directory, "AMD Instinct MI250X", { { 9, 0, 1 }, { 4, 0, 2 }, { 2, 1, 3 }, { 3, 0, 4 }, { 2, 0, 5 } })
+    local results = { { 9, 0, 1 }, { 4, 0, 2 }, { 2, 1, 3 }, { 3, 1, 3.5 }, { 3, 0, 4 }, { 2, 0, 5 } }
+    import(directory, "AMD Instinct MI250X", results)
     local answer = picked(directory, family, "-n 64 --device gfx90a")
     t.equal({ answer.name, answer.timed_on, answer.time_us }, { "k_s_a_tile2_flaw1", "AMD Instinct MI250X", 3000.0 })
     t.contains(answer.reason, "in another tuner's results")

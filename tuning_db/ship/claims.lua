@@ -17,6 +17,7 @@ local space = require("generator.space")
 ---@field is_related boolean it comes from another architecture
 ---@field offers Offer[] the winner first
 ---@field reserve? Offer on another architecture, for when none of those can ship
+---@field fallbacks? Offer[] likewise for known parameters, the best first
 ---@field chosen? Offer
 ---@field known? Known in place of a contest, of which it then has only the ranges
 
@@ -172,7 +173,7 @@ end
 ---@param claim Claim
 function claims.call_up_reserve(claim)
     if not claim.offers[1] then
-        claim.offers, claim.reserve = { claim.reserve }, nil
+        claim.offers, claim.reserve = { claim.reserve or table.remove(claim.fallbacks or {}, 1) }, nil
     end
 end
 

@@ -19,7 +19,7 @@ local function served_of(covers, variant)
     return served
 end
 
---- The best choice that may ship, with the next as its reserve.
+--- The best choice that may ship, with the others behind it.
 ---@param planner {refusals: Refusals, builder: Builder}
 ---@param variants Variant[]
 ---@param known Known
@@ -28,7 +28,7 @@ end
 local function claim_of(planner, variants, known)
     local target, offers, covers, first_objection = variants[1].target, {}, nil, nil
     for position, choice in ipairs(known.choices) do
-        local variant = not offers[2] and space.admit(variants, choice.parameters)
+        local variant = space.admit(variants, choice.parameters)
         local served = variant and served_of(known.covers, variant)
         if variant and served then
             local ids = { [planner.builder:identify(variant)] = true }
@@ -48,7 +48,7 @@ local function claim_of(planner, variants, known)
         device = { name = known.device },
         contest = { shape = known.shape or {}, covers = covers, times = lists.pluck(offers, "time") },
         offers = { offers[1] },
-        reserve = offers[2],
+        fallbacks = { table.unpack(offers, 2) },
     }
     return offers[1] and claim, first_objection
 end

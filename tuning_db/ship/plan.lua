@@ -60,6 +60,7 @@ local function callees_of(baseline, list)
     local variants, routines = { baseline }, {}
     for _, claim in ipairs(list) do
         lists.extend(variants, lists.pluck(lists.extend({ claim.reserve }, claim.offers), "variant"))
+        lists.extend(variants, lists.pluck(claim.fallbacks or {}, "variant"))
     end
     for _, variant in ipairs(lists.unique(variants)) do
         lists.extend(routines, lists.pluck(variant_plans.of(variant).callees, "routine"))

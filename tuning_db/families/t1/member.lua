@@ -19,11 +19,11 @@ Member.__index = Member
 function Member.of_file(path, text)
     local after, value, cause = native.decode_at(text, 1)
     local root = setmetatable({ name = "", value = value, file = { path = path, text = text } }, Member)
-    root.position = cause and after - 1 or text:find("%S", after)
-    if root.position then
+    local fault = cause and after - 1 or text:find("%S", after)
+    root.position = fault or text:find("%S") or 1
+    if fault then
         root:fail("invalid JSON: %s", cause or "expected the end of the file")
     end
-    root.position = text:find("%S")
     return root
 end
 
@@ -66,14 +66,14 @@ function Member:places(opener)
     elseif text:sub(self.position, self.position) ~= opener then
         self:refuse(opener == "[" and "a list" or "an object")
     elseif not self.starts then
-        local starts, at = {}, text:find("%S", self.position + 1)
+        local starts, at = {}, text:match("^%s*()", self.position + 1)
         while not text:find("^[]}]", at) do
             local key = #starts + 1
             if opener == "{" then
                 at, key = native.decode_at(text, at)
-                at = text:find("[^%s:]", at)
+                at = text:match("^[%s:]*()", at)
             end
-            starts[key], at = at, text:find("[^%s,]", (native.decode_at(text, at)))
+            starts[key], at = at, text:match("^[%s,]*()", (native.decode_at(text, at)))
         end
         self.starts = starts
     end
