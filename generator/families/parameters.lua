@@ -37,6 +37,7 @@ local function read_values(declared, counts_threads)
             list:fail(position, "entry %d is pasted into C, so it must be one line without a backslash", position)
         end
         values[position], is_floating = value, is_floating or type(value) == "number" and not math.tointeger(value)
+        return value
     end)
     local distinct, is_seen = {}, {}
     for _, value in ipairs(values) do

@@ -136,7 +136,7 @@ local function explain(store, prediction, device, shape, choice)
     local rows = { lists.merge(choice, { role = "picked", variant = choice.id }) }
     local rejected, claim = refused(prediction, device, shape), claim_behind(prediction, device, choice.name, shape)
     if claim and claim.known then
-        local known, time_us = claim.known, claim.chosen.time.time_us
+        local known, time_us = assert(claim.known), claim.chosen.time.time_us
         rows[1] = lists.merge(rows[1], { timed_on = known.device, timed_shape = known.shape, time_us = time_us })
     elseif claim then
         local contest = claim.contest

@@ -16,6 +16,7 @@ local MOST_CHOICES = 8
 ---@param configuration table
 ---@return Parameters?
 local function values_in(algorithm, configuration)
+    ---@type Parameters, boolean
     local values, is_named = { algorithm = algorithm.name }, false
     for _, parameter in ipairs(algorithm.parameters) do
         local given, first = configuration[parameter.name], parameter.values[1]

@@ -2,6 +2,7 @@
 
 local Expression = require("tuning_db.families.t1.expression")
 local combinations = require("generator.combinations")
+local errors = require("tuning_db.support.errors")
 local lists = require("generator.lists")
 local operations = require("tuning_db.families.t1.operations")
 
@@ -138,9 +139,8 @@ function configurations.baseline(space, problem, allows)
         end
     end
     local baseline = nearest_allowed(problem.parameters, start, allows)
-    if not baseline then
-        space:get("Conditions"):fail("no configuration was found that meets the Conditions and fits in a block")
-    end
+    local objection = "no configuration was found that meets the Conditions and fits in a block"
+    baseline = errors.check(baseline, space:get("Conditions"):remark(objection))
     for name, value in pairs(defaults) do
         changed[name] = baseline[name] ~= value and operations.shown(baseline[name]) or nil
     end
@@ -148,7 +148,7 @@ function configurations.baseline(space, problem, allows)
         local note = "the defaults are no allowed configuration, so the baseline has %s"
         problem.note(space:get("TuningParameters"), note, lists.assignments(changed))
     end
-    return assert(baseline)
+    return baseline
 end
 
 return configurations

@@ -6,15 +6,15 @@ local operations = require("tuning_db.families.t1.operations")
 local parse = require("tuning_db.families.t1.syntax")
 
 --- What the names stand for, and under the key 1 how many more items its lists may have between them.
----@alias Scope table<string|integer, any>
+---@alias Bindings table<string|integer, any>
 
 local truth = operations.truth
 
----@type table<string, fun(tree: Tree, scope: Scope): any>
+---@type table<string, fun(tree: Tree, scope: Bindings): any>
 local EVALUATE = {}
 
 ---@param tree Tree
----@param scope Scope
+---@param scope Bindings
 ---@return any
 local function evaluate(tree, scope)
     local special = EVALUATE[tree.kind]
@@ -175,7 +175,7 @@ function Expression:value(values)
         known = known[values[name]]
     end
     if known.result == nil then
-        ---@type Scope
+        ---@type Bindings
         local scope = lists.merge(values, { 4 * operations.MOST_ITEMS })
         local is_right, result = pcall(evaluate, self.tree, scope)
         if not is_right then

@@ -27,7 +27,7 @@ local function read_extents(member, problem, round)
         for position, expression in ipairs(expressions) do
             extents[position] = expression and expression:count(values, round) or 1
         end
-        return table.unpack(extents)
+        return extents[1], extents[2], extents[3]
     end
 end
 
@@ -83,7 +83,7 @@ function launch.grid(kernel, problem, block)
             end
             blocks[position] = math.ceil((whole[position] or 1) / divisor)
         end
-        return table.unpack(blocks)
+        return blocks[1], blocks[2], blocks[3]
     end
 end
 
