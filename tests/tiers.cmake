@@ -2,11 +2,10 @@
 
 # Up to a minute or so each: CI runs these too.
 set(slow_tests
-  dialect_on_amd dialect_on_host dialect_on_nvidia
-  check_arguments check_findings check_waves drafts
-  barriers code_objects conversions_gate cuda_source exchange family_file gate gpus hip_launch hip_source hip_tuning
-  hosted_source install level1_gate merge netlib new_routine own_cases own_gate own_identity own_space plans
-  planted_bugs rebuilt_routine records released_templates report_page rounding shards shipping solvers_gate
+  barriers check_arguments check_findings check_waves code_objects conversions_gate cuda_source dialect_on_amd
+  dialect_on_host dialect_on_nvidia drafts exchange family_file gate gpus hip_launch hip_source hip_tuning
+  hosted_source install known level1_gate merge netlib new_routine own_cases own_gate own_identity own_space plans
+  planted_bugs rebuilt_routine records released_templates report_page rounding shards shipping solvers_gate t1
   takes_on_host tutorial vendor_times workload_tuning)
 
 # Minutes each, or with daemons of their own: only `./run test --all` runs these.
