@@ -48,6 +48,19 @@ judging.expect("NaN is planted in halves that the reference does not need", {
         for (int64_t i = 0; i < n; i++) y[i] = hone_half_to_float(x[0]); }]],
 }, 1, "version0: passed", "version1: edge_input", "input most_nan")
 
+judging.expect(
+    "a source takes halves as the vendor's type",
+    lists.merge(thirds("half", "v"), {
+        source = [[#include <cuda_fp16.h>
+__global__ void k(long long n, const __half *x, __half *y) {
+    const long long i = blockIdx.x * 32ll + threadIdx.x;
+    if (i < n) y[i] = __hdiv(x[i], __float2half(version ? 2.97f : 3)); }]],
+    }),
+    1,
+    "version0: passed",
+    "version1: inaccurate"
+)
+
 for name, c in pairs({ int8 = { "int8_t", "unsigned char" }, uint16 = { "uint16_t", "short" } }) do
     judging.expect(("an %s that is read with the wrong sign shows"):format(name), {
         arguments = ([[{ name = "x", direction = "in", type = "%s", rows = "n" }, { name = "y", direction = "out",

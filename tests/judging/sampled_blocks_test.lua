@@ -1,9 +1,15 @@
 -- Sources as they are: grids that they do not loop over, and sizes that are compiled in and too large for the host.
 local t = ...
 
+local Bench = require("tuning_db.gate.bench")
+local Builder = require("tuning_db.compile.builder")
+local checks = require("tuning_db.gate.checks")
 local judging = assert(loadfile(t.source .. "/tests/judging/support.lua"))(t)
 local lists = require("generator.lists")
 local sampling = require("tuning_db.gate.sampling")
+local space = require("generator.space")
+local targets = require("generator.targets")
+local tasks = require("tuning_db.support.tasks")
 
 -- Each thread takes long enough over its pixel that the host cannot run all 2^20 of them.
 local function image(store, more)
@@ -60,6 +66,21 @@ expect(
     "version1: race"
 )
 
+t.test("a kernel that loops takes several turns in a chosen block", function(directory)
+    local family = judging.family(directory, {
+        sizes = '{ name = "n", fixed = 1 << 21 }',
+        arguments = '{ name = "y", direction = "out", rows = "n" }',
+        shape = "{}",
+        kernel = "float sum = 0;" .. judging.EACH .. [[ {
+            sum *= ${version};
+            for (int j = 0; j < 100; j++) sum += j;
+            y[i] = sum; }]],
+    })
+    local output = judging.hone(directory, 1, "verify --target gfx1152 --variant all", family)
+    t.contains(output, "version0: passed")
+    t.contains(output, "grid of 21846, only chosen blocks")
+end)
+
 expect("the last block strays", image("y[i + is_last] = sum;"), 1, "version0: passed", "version1: out_of_bounds")
 
 expect(
@@ -100,6 +121,37 @@ expect("a grid that the library would refuse is no case", {
     skips = "",
     source = "__global__ void k(int, float *y) { y[blockIdx.y] *= 2; }",
 }, 0, "2 of 2")
+
+expect("a grid that is wide at any size still gets the usual sizes", {
+    sizes = '{ name = "n", type = "int" }',
+    arguments = '{ name = "y", direction = "inout", rows = "n" }',
+    block = 64,
+    grid = "1 + 4095 * p.version",
+    source = [[__global__ void k(int n, float *y) {
+        for (int i = blockIdx.x * 64 + threadIdx.x; i < n - (version && n == 7); i += gridDim.x * 64) y[i] *= 2; }]],
+}, 1, "version0: passed", "version1: inaccurate: n=7")
+
+t.test("a device runs such calls whole, and with other values of the numbers", function(directory)
+    judging.family(directory, {
+        sizes = '{ name = "n", fixed = 1 << 21 }',
+        arguments = '{ name = "y", direction = "inout", type = "int8", rows = "n" }, { name = "a", value = 2 }',
+        shape = "{}",
+        grid = 64,
+        kernel = judging.EACH .. " y[i] ^= a > 0 || (${version} && a < 0 && i == 1234567);",
+    })
+    local builder <close> = Builder.new({})
+    local variants, findings = space.variants(t.read_family(directory .. "/k.lua"), "s", targets.host), {}
+    local bench = Bench.open("host", nil, function() end)
+    bench.is_host = false
+    tasks.each(variants, 1, function(variant)
+        bench:attach({ (assert(builder:kernel(variant))) })
+        bench:pin(1)
+        findings[variant.parameters.version] = checks.full(bench, {})
+    end)
+    t.equal({ findings[0].status, findings[0].cases, findings[1].status }, { "passed", 6, "edge_input" })
+    t.contains(findings[0].detail, "planted inputs, other sizes and most layouts were left out")
+    t.contains(findings[1].detail, "a=-1")
+end)
 
 t.test("the first blocks to be chosen are the ends, their neighbours and the corners", function()
     local blocks = sampling.blocks_of({ 10, 10, 1 })

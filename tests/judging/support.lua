@@ -14,7 +14,7 @@ return {
     algorithms = { {
         name = "a", ${code}, block = function() return ${block} end,
         parameters = { { name = "version", values = { 0, 1 } } },
-        grid = function(p, size) return ${grid} end,
+        ${launching},
     } },
     shapes = { ${shape} }, skips = { ${skips} },
     ${more}
@@ -34,6 +34,7 @@ local USUAL = {
 -- own.small, it has a `reference` and a tolerance only if `parts` gives them, and it may have a `source`.
 function judging.family(directory, parts)
     parts = lists.merge(USUAL, parts.source and { code = 'source = "k.cu", kernel = "k"' } or {}, parts)
+    parts.launching = parts.launching or ("grid = function(p, size) return %s end"):format(parts.grid)
     parts.more = (parts.reference and 'reference = "reference.c", ' or "") .. parts.more
     files.write(directory .. "/k.lua", (FAMILY:gsub("%${(%w+)}", parts)))
     files.write(directory .. "/k.kc", ("${kernel} {\n%s\n}\n"):format(parts.kernel))

@@ -44,3 +44,22 @@ judging.refuses(
     11,
     "cannot be 0"
 )
+
+t.test("the shipped function clears its sum, and is verified within the tolerance", function(directory)
+    local parts = lists.merge(SUM, {
+        arguments = '{ name = "x", direction = "in", rows = "n", range = { 0, 1 } }, { name = "sum", direction = "out" }',
+        reference = false,
+        more = "unordered = true",
+        launching = [[plan = function(plan, p, size)
+            plan.clear(plan.arguments.sum, 4)
+            plan.launch({ grid = math.ceil(size.n / 32) })
+        end]],
+    })
+    local output = judging.call(directory, parts, [[
+    float x[100], sum = 7;
+    for (int i = 0; i < 100; i++)
+        x[i] = i;
+    SHOW(hone_sk(handle, 100, x, &sum));
+    printf("%g\n", sum);]], "HONE_CHECK_NUMERICS=fail,verify")
+    t.equal(output, "0 done\n4950\n")
+end)

@@ -250,6 +250,8 @@ end
 function checks.call(bench, shape)
     return Inspection.run(bench, {}, function(inspection)
         local problem, items = inspection.problem, shape[inspection.kernel.extent] or 1
+        -- Whoever names a call wants all of it run.
+        inspection.is_heavy = false
         for _, input in ipairs(lists.unique({ problem.plain_input, problem.varied_input, problem.hard_input })) do
             local case = { shape = shape, input = input, items = items, under_load = true }
             inspection:check(case, { schedules = REVERSED })

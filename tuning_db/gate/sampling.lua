@@ -9,14 +9,15 @@ local native_family = require("native_family")
 local sizes = require("generator.families.sizes")
 local value_types = require("generator.value_types")
 
--- In basic blocks of the kernel's code: a sample, which is watched in a few seconds; and the most for one block.
-local SAMPLE_STEPS, BLOCK_STEPS = 1 << 28, 1 << 29
+-- In basic blocks of the kernel's code: a sample, which is watched in a few seconds; a brief one, for the baseline's
+-- answers and for further layouts; and the most for one block.
+local SAMPLE_STEPS, BRIEF_STEPS, BLOCK_STEPS = 1 << 27, 1 << 25, 1 << 29
 
--- The executor's limit. Two are the fewest that can race.
-local MOST_BLOCKS, FEWEST_BLOCKS = 24, 2
+-- The executor's limit; and the two ends with a neighbour in x and in y, which a sample has unless its blocks are slow.
+local MOST_BLOCKS, ENOUGH_BLOCKS = 24, 4
 
--- A call runs whole after all if its steps and its arrays are within these.
-local WHOLE_STEPS, WHOLE_WORK = 1 << 27, 1 << 24
+-- A call runs whole after all if it has no more steps than a sample, and no more work than this.
+local WHOLE_WORK = 1 << 24
 
 -- A reference is not even tried on more operations.
 local MOST_REFERENCE_FLOPS = 1 << 36
@@ -97,21 +98,33 @@ end
 ---@field steps number of one
 ---@field obstacle? string why its results cannot be judged
 
---- Runs the pinned kernel's first block, to choose as many as can be afforded.
+--- The steps of a kernel's first block, by shape and limit on the grid.
+---@type table<Kernel, table<string, integer>>
+local measured = setmetatable({}, { __mode = "k" })
+
+--- Runs the pinned kernel's first block, to choose as many as can be afforded. At a shape that it has had, in another
+--- layout, the sample is brief.
 ---@param bench Bench
 ---@param trial Trial
 ---@param case Case
 ---@param settings RunSettings
+---@param is_brief? boolean
 ---@return Sample
 ---@return Finding
-local function choose(bench, trial, case, settings)
+local function choose(bench, trial, case, settings, is_brief)
     local grid, has_stages = grid_of(bench.kernel, case.shape, settings.grid)
-    local first = lists.merge(case, { blocks = { 0 }, most_steps = BLOCK_STEPS })
-    local finding, steps = bench:run(trial, first, settings)
-    local count = steps and math.min(MOST_BLOCKS, SAMPLE_STEPS // math.max(steps, 1)) or 0
-    local blocks = table.move(sampling.blocks_of(grid), 1, math.max(count, FEWEST_BLOCKS), 1, {})
+    local known, key = measured[bench.kernel] or {}, lists.assignments(case.shape) .. " " .. (settings.grid or "")
+    local finding, steps = { status = "passed" }, known[key]
+    is_brief = is_brief or steps ~= nil
+    if not steps then
+        finding, steps = bench:run(trial, lists.merge(case, { blocks = { 0 }, most_steps = BLOCK_STEPS }), settings)
+    end
+    measured[bench.kernel], known[key] = known, steps
+    local affordable = steps and (is_brief and BRIEF_STEPS or SAMPLE_STEPS) // math.max(steps, 1) or 0
+    local fewest = (affordable >= 2 and ENOUGH_BLOCKS or 2) // (is_brief and 2 or 1)
+    local blocks = table.move(sampling.blocks_of(grid), 1, math.min(math.max(affordable, fewest), MOST_BLOCKS), 1, {})
     return {
-        case = lists.merge(case, { blocks = blocks, most_steps = FEWEST_BLOCKS * BLOCK_STEPS }),
+        case = lists.merge(case, { blocks = blocks, most_steps = 2 * BLOCK_STEPS }),
         total = grid[1] * grid[2] * grid[3],
         steps = steps or math.huge,
         obstacle = has_stages and "they pass through several launches"
@@ -139,7 +152,7 @@ end
 ---@return Finding? rejection
 local function learn(bench, trial, case)
     local _, objection = baseline.consult(bench, case, (layout.scalars(bench.kernel, case)), function(own)
-        local sample, finding = choose(bench, trial, own, {})
+        local sample, finding = choose(bench, trial, own, {}, true)
         finding = finding.status == "passed" and run(bench, trial, sample, {}) or finding
         return finding.status == "passed" and not sample.obstacle and baseline.learn(trial) or finding
     end)
@@ -239,7 +252,7 @@ function sampling.check(inspection, case, options)
     end
     local sample, finding = choose(bench, trial, case, options)
     local blocks = select(2, gate_shapes.blocks_at(kernel, case.shape))
-    local is_short = sample.steps * blocks <= (blocks <= MOST_BLOCKS and SAMPLE_STEPS or WHOLE_STEPS)
+    local is_short = sample.steps * blocks <= SAMPLE_STEPS
     if finding.status == "passed" and is_short and not unanswered and sizes.work(kernel, case.shape) <= WHOLE_WORK then
         return nil
     end

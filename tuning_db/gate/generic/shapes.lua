@@ -13,8 +13,12 @@ local SMALL, FURTHEST_EDGE, MOST_THREADS = 5, 1 << 20, 1 << 17
 -- The work that a case may grow to, for the sake of a number of blocks.
 local MOST_WORK, FEW_BLOCKS = 1 << 23, 64
 
--- From these on, one call is too much for the host executor to watch in each of the usual cases.
-local HEAVY_WORK, HEAVY_THREADS = 1 << 21, 1 << 18
+-- From these on, one call is too much for the host executor to watch in each of the usual cases: so much work, so many
+-- threads, or so many threads that have an element each.
+local HEAVY_WORK, HEAVY_THREADS, HEAVY_BUSY_THREADS = 1 << 21, 1 << 22, 1 << 18
+
+-- For all the cases of a sweep together, if a kernel's grid is large at any size.
+local THREADS_OF_WIDE_GRIDS = 1 << 22
 
 -- As in runtime/launch.c.
 local MOST_BLOCKS, MOST_THREADS_IN_X = { (1 << 31) - 1, 65535, 65535 }, (1 << 32) - 1
@@ -62,7 +66,8 @@ end
 ---@param shape Shape
 ---@return boolean
 local function is_heavy(kernel, shape)
-    return sizes.work(kernel, shape) >= HEAVY_WORK or all_blocks_at(kernel, shape) * kernel.threads >= HEAVY_THREADS
+    local work, threads = sizes.work(kernel, shape), all_blocks_at(kernel, shape) * kernel.threads
+    return work >= HEAVY_WORK or threads >= HEAVY_THREADS or math.min(work, threads) >= HEAVY_BUSY_THREADS
 end
 
 ---@param shape Shape
@@ -118,12 +123,12 @@ end
 ---@param shapes Shape[]
 ---@return Shape[]
 local function affordable(kernel, shapes)
-    local seen = {}
+    local seen, first_threads, spent = {}, all_blocks_at(kernel, shapes[1]) * kernel.threads, 0
     return lists.filter(shapes, function(shape)
-        local key, blocks = lists.assignments(shape), all_blocks_at(kernel, shape)
-        local is_cheap = sizes.work(kernel, shape) <= sizes.HOST_WORK and blocks * kernel.threads <= MOST_THREADS
-        local is_wanted = not next(seen) or not seen[key] and is_cheap
-        seen[key] = true
+        local key, threads = lists.assignments(shape), all_blocks_at(kernel, shape) * kernel.threads
+        local is_narrow = threads <= MOST_THREADS or threads == first_threads and spent < THREADS_OF_WIDE_GRIDS
+        local is_wanted = not next(seen) or not seen[key] and is_narrow and sizes.work(kernel, shape) <= sizes.HOST_WORK
+        seen[key], spent = true, spent + (is_wanted and threads or 0)
         return is_wanted
     end)
 end
