@@ -19,7 +19,8 @@ local FACTS = { "threads", "items_per_block", "span", "blocks_per_unit", "units"
 
 local LAUNCH_FIELDS = lists.words("kernel grid block resident shared_bytes with takes is_required")
 local WORKSPACE_FIELDS = lists.words("type rows columns count")
-local WORKSPACE_TYPES = lists.words("element real half bfloat16 float double byte int8 uint8 int16 uint16 int unsigned index bytes")
+local WORKSPACE_TYPES =
+    lists.words("element real half bfloat16 float double byte int8 uint8 int16 uint16 int unsigned index bytes")
 
 ---@class PlanKernel
 ---@field name string "" for an algorithm's only one

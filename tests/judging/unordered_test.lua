@@ -55,11 +55,16 @@ t.test("the shipped function clears its sum, and is verified within the toleranc
             plan.launch({ grid = math.ceil(size.n / 32) })
         end]],
     })
-    local output = judging.call(directory, parts, [[
+    local output = judging.call(
+        directory,
+        parts,
+        [[
     float x[100], sum = 7;
     for (int i = 0; i < 100; i++)
         x[i] = i;
     SHOW(hone_sk(handle, 100, x, &sum));
-    printf("%g\n", sum);]], "HONE_CHECK_NUMERICS=fail,verify")
+    printf("%g\n", sum);]],
+        "HONE_CHECK_NUMERICS=fail,verify"
+    )
     t.equal(output, "0 done\n4950\n")
 end)
