@@ -73,3 +73,14 @@ t.test("the shipped function checks alignments and fixed sizes by name", functio
     t.contains(output, "input y has Inf at row 1, column 2")
     t.contains(output, "0 done\n-1\n")
 end)
+
+t.test("a source that reads float4 is told to declare that", function(directory)
+    local family = judging.family(directory, {
+        sizes = '{ name = "n", type = "int", multiple = 4 }',
+        arguments = '{ name = "x", direction = "in", rows = "n" }, { name = "y", direction = "out", rows = "n" }',
+        source = [[__global__ void k(int n, const float4 *x, float4 *y) {
+            const int i = blockIdx.x * 32 + threadIdx.x;
+            if (i < n / 4) y[i] = x[i]; }]],
+    })
+    t.contains(judging.hone(directory, 1, "verify --target host", family), "give the array an `alignment`")
+end)

@@ -47,7 +47,7 @@ judging.refuses(
 
 t.test("the shipped function clears its sum, and is verified within the tolerance", function(directory)
     local parts = lists.merge(SUM, {
-        arguments = '{ name = "x", direction = "in", rows = "n", range = { 0, 1 } }, { name = "sum", direction = "out" }',
+        arguments = SUM.arguments:gsub("inout", "out"),
         reference = false,
         more = "unordered = true",
         launching = [[plan = function(plan, p, size)

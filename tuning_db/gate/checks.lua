@@ -204,7 +204,7 @@ function checks.full(bench, serves, asked)
                 inspection.notes.unreached = notes.unreached(lines)
             end
         end
-        local judging = kernel.judging
+        local judging = assert(kernel.judging)
         if judging.by_baseline and not (judging.baseline or judging.examples or judging.is_unordered) then
             -- It has only been compared with itself.
             inspection.summary.error, inspection.summary.bound = nil, nil

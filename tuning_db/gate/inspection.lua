@@ -8,6 +8,8 @@ local sampling = require("tuning_db.gate.sampling")
 
 local REPEATS_UNDER_LOAD = 3
 
+local ALIGNMENT_ADVICE = "give the array an `alignment`, if its callers keep one"
+
 -- A probe must get this far into an operand, if the same blocks get as far at a size that 32 bits can count.
 local FAR_SHARE, SMALL_SHARE = 0.5, 0.75
 
@@ -195,6 +197,8 @@ function Inspection:check(case, options)
         table.insert(self.scaled_down, steps or lists.assignments(case.shape))
         return
     elseif finding.status ~= "passed" then
+        local is_misaligned = (case.misaligned or case.tight or case.padding) and finding.detail:find("is not aligned")
+        case.advice = is_misaligned and ALIGNMENT_ADVICE or case.advice
         finding.status = options.blame and options.blame[finding.status] or finding.status
         error(advised(case, finding))
     end

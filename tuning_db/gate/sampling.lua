@@ -99,7 +99,7 @@ end
 ---@field obstacle? string why its results cannot be judged
 
 --- The steps of a kernel's first block, by shape and limit on the grid.
----@type table<Kernel, table<string, integer>>
+---@type table<Kernel, table<string, integer?>>
 local measured = setmetatable({}, { __mode = "k" })
 
 --- Runs the pinned kernel's first block, to choose as many as can be afforded. At a shape that it has had, in another
@@ -183,7 +183,7 @@ end
 ---@return Finding
 ---@return string outcome
 local function judge(inspection, trial, sample, options)
-    local bench, judging = inspection.bench, inspection.kernel.judging
+    local bench, judging = inspection.bench, assert(inspection.kernel.judging)
     local first = trial:inspect()
     local written, judged = native_family.sample_counts()
     local doing = bench:describe(sample.case, options)

@@ -97,7 +97,7 @@ function shipped.examiner(bench, screen)
         bench:take_up(kernel)
         if request.action == "choose" then
             local case = { shape = request.shape, items = request.shape[kernel.extent] or 1 }
-            return bench.device:choose(kernel.routine, kernel.type, bench:arguments(case))
+            return bench.device:choose(kernel.routine, kernel.element.name, bench:arguments(case))
         end
         return bench:load(kernel)
             or request.action == "call" and checks.call(bench, request.shape)

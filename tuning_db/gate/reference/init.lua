@@ -62,7 +62,7 @@ end
 ---@param values Shape
 ---@param poison integer
 local function prepare(kernel, case, values, poison)
-    local judging, tolerance, example = kernel.judging, kernel.tolerance, case.example
+    local judging, tolerance, example = assert(kernel.judging), kernel.tolerance, case.example
     local baseline = judging.by_baseline and (judging.baseline or kernel).id .. (case.is_sampled and " sampled" or "")
     local call = {
         routine = kernel.routine,
@@ -137,7 +137,7 @@ end
 ---@param kernel Kernel
 ---@return string?
 function reference.note(kernel)
-    local judging = kernel.judging
+    local judging = assert(kernel.judging)
     if judging.baseline then
         return ("the family has no reference, so it was judged against its baseline, %s"):format(judging.baseline.name)
     end
