@@ -6,7 +6,8 @@ set(slow_tests
   dialect_on_host dialect_on_nvidia drafts exchange family_file gate gpus hip_launch hip_source hip_tuning
   hosted_source install known level1_gate merge netlib new_routine own_cases own_gate own_identity own_space plans
   planted_bugs rebuilt_routine records released_templates report_page rounding shards shipping solvers_gate t1
-  takes_on_host tutorial vendor_times workload_tuning)
+  takes_on_host tutorial vendor_times workload_tuning
+  sampled_blocks)
 
 # Minutes each, or with daemons of their own: only `./run test --all` runs these.
 set(long_tests hip_versions mutation occupancy planted real_libraries released_packs slurm slurm_gpus survival

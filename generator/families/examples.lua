@@ -174,6 +174,23 @@ local function read_numbers(entry, family)
 end
 
 ---@param entry Declared
+---@param key "inputs"|"outputs"
+---@param family Family
+---@param example Example
+---@return table<string, ExampleFile>
+local function read_files(entry, key, family, example)
+    local given, operands = entry:inner(entry:get(key, "table?") or {}, key), operands_of(family, example.shape, key)
+    given:only(lists.pluck(operands, "name"))
+    local files = {}
+    for _, operand in ipairs(operands) do
+        if given.fields[operand.name] ~= nil then
+            files[operand.name] = read_file(given, operand, family, example)
+        end
+    end
+    return files
+end
+
+---@param entry Declared
 ---@param position integer
 ---@param family Family
 ---@return Example
@@ -186,17 +203,8 @@ local function read_example(entry, position, family)
         shape = shapes.read_one(entry:inner(entry:get("shape", "table?") or {}, "shape"), family),
         numbers = read_numbers(entry, family),
     }
-    for _, key in ipairs({ "inputs", "outputs" }) do
-        local files, operands =
-            entry:inner(entry:get(key, "table?") or {}, key), operands_of(family, example.shape, key)
-        files:only(lists.pluck(operands, "name"))
-        example[key] = {}
-        for _, operand in ipairs(operands) do
-            example[key][operand.name] = files.fields[operand.name] ~= nil
-                    and read_file(files, operand, family, example)
-                or nil
-        end
-    end
+    example.inputs = read_files(entry, "inputs", family, example)
+    example.outputs = read_files(entry, "outputs", family, example)
     local random = first_without_file(family, example, "inputs")
     if random and (next(example.outputs) or not next(example.inputs)) then
         entry:fail("inputs", "`inputs` has no file for %s", random.name)

@@ -110,7 +110,7 @@ function operands.read(declared, has_pointer_arrays)
         name = declared.fields.name,
         direction = declared:choice("direction", { "in", "out", "inout" }),
         type = type_name,
-        range = read_range(declared, type_name),
+        range = read_range(declared, assert(type_name)),
         alignment = read_alignment(declared),
         leading = declared:get("leading", "name?"),
         stride = declared:get("stride", "name?"),

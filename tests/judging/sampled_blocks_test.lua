@@ -113,13 +113,13 @@ expect("a large call of a short kernel runs whole", {
                 y[i] = 1; }]],
 }, 1, "version0: passed", "version1: unwritten", "at row 1234567")
 
-expect("a grid that the library would refuse is no case", {
+expect("a grid that the library would refuse, of the variant or its baseline, is no case", {
     sizes = '{ name = "n", type = "int" }',
     arguments = '{ name = "y", direction = "inout", rows = "n" }',
     block = 1,
-    grid = "1, size.n",
+    grid = "1, math.ceil(size.n / (1 + p.version))",
     skips = "",
-    source = "__global__ void k(int, float *y) { y[blockIdx.y] *= 2; }",
+    source = "__global__ void k(int n, float *y) { for (int i = blockIdx.y; i < n; i += gridDim.y) y[i] *= 2; }",
 }, 0, "2 of 2")
 
 expect("a grid that is wide at any size still gets the usual sizes", {

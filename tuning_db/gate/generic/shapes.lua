@@ -47,7 +47,8 @@ local function all_blocks_at(kernel, shape)
     return (select(2, blocks_at(kernel, shape)))
 end
 
---- The library refuses a grid beyond the limits, unless the kernel loops over it.
+--- The library refuses a grid beyond the limits, unless the kernel loops over it. A baseline that gives the answers
+--- must be launched too.
 ---@param kernel Kernel
 ---@param shape Shape
 ---@return boolean
@@ -59,7 +60,7 @@ local function can_launch(kernel, shape)
             end
         end
     end
-    return true
+    return not kernel.judging.baseline or can_launch(kernel.judging.baseline, shape)
 end
 
 ---@param kernel Kernel
