@@ -29,9 +29,14 @@ end
 --- Of the headers, and of the translation that goes with them.
 dialect.DIGEST = ("%016x"):format(
     native.hash(
-        table.concat(lists.map(PATHS, text_of))
-            .. native.embedded("tuning_db/compile/tokens.c")
-            .. native.embedded("tuning_db/compile/translation.c")
+        table.concat(
+            lists.extend(
+                lists.map(PATHS, text_of),
+                lists.map(lists.words("syntax.c tokens.c translation.c unused.c"), function(name)
+                    return native.embedded("tuning_db/compile/" .. name)
+                end)
+            )
+        )
     )
 )
 

@@ -6,10 +6,12 @@ local dialect = require("tuning_db.compile.dialect")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local native = require("native")
+local vendor_libraries = require("tuning_db.compile.vendor_libraries")
 
 ---@class Preprocessor
 ---@field process Process
 ---@field private scratch Scratch
+---@field private words string[]
 local Preprocessor = {}
 Preprocessor.__index = Preprocessor
 
@@ -34,8 +36,23 @@ function Preprocessor.start(command, target, text, options)
     end
     local words = compilation.preprocessing(command, target, options and options.lists_macros)
     dialect.provide(scratch, command)
-    local process = Process.start(Process.within(scratch.path, words, { source, "-o", "out" }))
-    return setmetatable({ process = process, scratch = scratch }, Preprocessor)
+    words = Process.within(scratch.path, words, { source, "-o", "out" })
+    return setmetatable({ process = Process.start(words), scratch = scratch, words = words }, Preprocessor)
+end
+
+--- For a vendor's library that it has failed to find among the dialect's headers.
+---@private
+---@return boolean has_added
+function Preprocessor:add_stand_in()
+    local directory = compilation.DIALECT .. "include"
+    local missing = lists.has(self.words, directory) and vendor_libraries.included_by(self.process.output)[1]
+    local path = missing and ("%s/%s/%s"):format(self.scratch.path, directory, missing)
+    if not path or native.file_kind(path) then
+        return false
+    end
+    files.make_directories(path:match("(.*)/"))
+    self.scratch:write(directory .. "/" .. missing, vendor_libraries.STAND_IN)
+    return true
 end
 
 --- Waits for its output.
@@ -45,6 +62,11 @@ function Preprocessor:finish()
     local scratch <close> = self.scratch
     self.process:wait(math.huge)
     self.process:stop("KILL")
+    while self.process.code ~= 0 and self:add_stand_in() do
+        self.process = Process.start(self.words)
+        self.process:wait(math.huge)
+        self.process:stop("KILL")
+    end
     return self.process.code == 0 and files.read(scratch.path .. "/out") or nil, self.process.output
 end
 

@@ -49,7 +49,9 @@ static const char *past_number(const char *at) {
 /* Only the operators that could be taken for a bracket, a colon or an assignment need be whole. */
 static struct token token_at(const char *at) {
     struct token token = {.text = at, .length = 2};
-    if (*at == '"' || *at == '\'') {
+    if (*at == '#') {
+        token.length = strcspn(at, "\n");
+    } else if (*at == '"' || *at == '\'') {
         token.length = (size_t)(past_quoted(at) - at);
     } else if (isdigit((unsigned char)*at)) {
         token.length = (size_t)(past_number(at) - at);
@@ -80,13 +82,23 @@ static void follow_marker(struct nesting *nesting, const char *line) {
     }
 }
 
+/* One of these must go if its loop does. */
+static bool is_loop_pragma(const char *line) {
+    static const char *const starts[] = {"#pragma unroll", "#pragma nounroll", "#pragma clang loop",
+                                         "#pragma GCC unroll", "#pragma GCC ivdep"};
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+        if (strncmp(line, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return false;
+}
+
 size_t tokens_scan(const char *text, struct token *tokens) {
     struct nesting nesting = {0};
     size_t count = 0;
     for (const char *at = text; *(at += strspn(at, " \t\r\n\f\v"));) {
         if (*at == '#')
             follow_marker(&nesting, at);
-        if (*at == '#' || nesting.system_depth > 0) {
+        if ((*at == '#' && !is_loop_pragma(at)) || nesting.system_depth > 0) {
             at += strcspn(at, "\n");
             continue;
         }
