@@ -21,3 +21,7 @@ HONE_BUILT_IN void __threadfence_system() {
 HONE_BUILT_IN void __trap() {
     hone_trap();
 }
+
+/* hone starts no launch before the one ahead of it has ended. */
+HONE_DEFINE(void cudaGridDependencySynchronize(), (void)0)
+HONE_DEFINE(void cudaTriggerProgrammaticLaunchCompletion(), (void)0)
