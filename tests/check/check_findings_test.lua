@@ -199,7 +199,8 @@ t.test("what the host cannot model is named with its line", function(directory)
     local assembly =
         support.kernel(directory, '__global__ void k(int *y) {\n    asm("mov.u32 %0, %%laneid;" : "=r"(*y));\n}\n')
     t.contains(assembly(3, ONE_TARGET, "out:1"), "k.cu:2: unmodelled: the host executor cannot model inline assembly")
-    local library = support.kernel(directory, "\n#include <cub/cub.cuh>\n__global__ void k() {}\n")
+    local library =
+        support.kernel(directory, "#include <cub/cub.cuh>\n__global__ void k() { cub::BlockReduce<int, 32> r; }\n")
     local report = native.decode(library(3, ONE_TARGET, "--json"))
     t.equal({ report.verdict, report.unmodelled[1].lines }, { "unmodelled", { { file = "k.cu", line = 2 } } })
 end)

@@ -95,10 +95,20 @@ t.test("the host takes its branches for nvcc", function(directory)
     t.contains(own.hone(directory, 1, "verify --target sm_90", family), ": inaccurate: ")
 end)
 
-t.test("CUB is named with its line, and the kernel then waits for its GPU", function()
+local WITH_CUB = { "multiply.cu", "#ifndef TILE", "#include <cub/thread/thread_operators.cuh>\n#ifndef TILE" }
+
+t.test("a library that the file only includes gives the host its macros", function()
     local scratch <close> = files.scratch()
-    local edit = { "multiply.cu", "#ifndef TILE", "#include <cub/thread/thread_operators.cuh>\n#ifndef TILE" }
-    local output = own.hone(scratch.path, 1, "ship --targets sm_90", own.copy(scratch.path, "examples/multiply", edit))
+    local branch = { "multiply.cu", "alpha * sums[r];", "alpha * sums[r]\n#ifdef CUB_VERSION\n+ 1\n#endif\n;" }
+    local family = own.copy(scratch.path, "examples/multiply", WITH_CUB, branch)
+    t.contains(own.hone(scratch.path, 1, "verify --target sm_90", family), ": inaccurate: ")
+end)
+
+t.test("a use of CUB is named with its line, and the kernel then waits for its GPU", function()
+    local scratch <close> = files.scratch()
+    local use = { "multiply.cu", "alpha * sums[r];", "alpha * sums[r] + sizeof(cub::NullType);" }
+    local output =
+        own.hone(scratch.path, 1, "ship --targets sm_90", own.copy(scratch.path, "examples/multiply", WITH_CUB, use))
     t.contains(output, "has not passed the gate on a sm_90")
-    t.contains(output, "multiply.cu:2:10: fatal error: cub/thread")
+    t.contains(output, "multiply.cu:29")
 end)

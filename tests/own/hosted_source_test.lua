@@ -156,6 +156,35 @@ expect("the host's code in a file, and functions that no kernel calls, make no d
     before = "#include <stdio.h>\n#include <string.h>\n",
 }, "passed")
 
+local NEIGHBOURS = [[
+#include <cublas_v2.h>
+#include <thrust/sort.h>
+using namespace thrust;
+static cublasHandle_t handle = make_handle();
+cublasStatus_t multiply(cublasHandle_t handle, const float *a);
+__global__ void other(cudaTextureObject_t image, float *y) {
+#pragma unroll
+    for (int i = 0; i < 2; i++) y[i] = tex2D<float>(image, i, 0);
+}
+namespace turn {
+enum { LAST = 63 };
+typedef int (*Rule)(int);
+struct Place { int t; };
+__device__ inline int operator~(Place place) { return LAST - place.t; }
+template <typename T> struct Width { static constexpr int value = 0; };
+template <> struct Width<float> { static constexpr int value = 64; };
+struct Mirror { __device__ static int of(int t); };
+__device__ int Mirror::of(int t) { return ~Place{t} + Width<float>::value - 64; }
+}
+using turn::Mirror;
+]]
+
+expect(
+    "other kernels and the host's declarations may use what the host executor lacks",
+    { before = NEIGHBOURS, { "63 - t", "turn::Rule(Mirror::of)(t)" } },
+    "passed"
+)
+
 expect(
     "a kernel may not call the host's functions",
     { before = "float twice(float x) { return 2 * x; }\n", { "= x[i]", "= twice(x[i])" } },

@@ -2,6 +2,7 @@
 
 local lists = require("generator.lists")
 local notes = require("tuning_db.gate.notes")
+local vendor_libraries = require("tuning_db.compile.vendor_libraries")
 
 ---@class Obstacle what keeps the host from vouching for a kernel
 ---@field message string
@@ -9,22 +10,10 @@ local notes = require("tuning_db.gate.notes")
 
 local MOST_MISTAKES = 8
 
--- How the headers of the vendors' libraries begin.
-local VENDORS_HEADERS = lists.words([[cub/ thrust/ cuda/ cuda_ cooperative_groups curand cublas cufft cusparse cutlass/
-    cute/ mma.h nvrtc nvtx npp optix hip/ hipcub/ hiprand hipblas rocprim/ rocwmma/ rocrand rocblas ck/]])
-
 -- Names that only a vendor's compiler or headers would declare.
-local VENDORS_NAMES = { "^__", "^tex%w+$", "^surf%w+$", "^cuda%u", "^hip%u", "^curand", "^atomic%u", "^nvcuda$" }
+local VENDORS_NAMES = { "^__", "^tex%w+$", "^surf%w+$", "^cuda%u", "^hip%u", "^curand", "^atomic%u", "^CU%l", "^clock" }
 
 local refusals = {}
-
----@param name string
----@return boolean
-local function is_vendors_header(name)
-    return lists.filter(VENDORS_HEADERS, function(start)
-        return name:sub(1, #start) == start
-    end)[1] ~= nil
-end
 
 ---@param name string
 ---@return boolean
@@ -37,12 +26,18 @@ end
 ---@param complaint string what follows "error: "
 ---@return string?
 local function unmodelled_in(complaint)
-    local header = complaint:match("^(.-): No such file")
+    local member, namespace = complaint:match("^'([%w_]+)' in namespace '([%w_:]+)' does not")
+    if not member then
+        member, namespace = complaint:match("^'([%w_]+)' is not a member of '([%w_:]+)'")
+    end
+    if not member then
+        namespace, member = complaint:match("^'([%w_]+)::([%w_]+)' has not been declared")
+    end
     local name = complaint:match("^'([%w_]+)' was not declared in this scope$")
         or complaint:match("^'([%w_]+)' does not name a type$")
         or complaint:match("^'([%w_]+)' has not been declared$")
     return complaint:match(notes.CANNOT_MODEL:format("(.*)"))
-        or header and is_vendors_header(header) and ("<%s>"):format(header)
+        or member and vendor_libraries.is_namespace(namespace) and ("`%s::%s`"):format(namespace, member)
         or name and is_vendors_name(name) and ("`%s`"):format(name)
         or nil
 end

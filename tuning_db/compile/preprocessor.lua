@@ -36,7 +36,7 @@ function Preprocessor.start(command, target, text, options)
     end
     local words = compilation.preprocessing(command, target, options and options.lists_macros)
     dialect.provide(scratch, command)
-    words = Process.within(scratch.path, words, { source, "-o", "out" })
+    words = Process.within(scratch.path, lists.extend({ "env", "LC_ALL=C" }, words), { source, "-o", "out" })
     return setmetatable({ process = Process.start(words), scratch = scratch, words = words }, Preprocessor)
 end
 
@@ -45,7 +45,7 @@ end
 ---@return boolean has_added
 function Preprocessor:add_stand_in()
     local directory = compilation.DIALECT .. "include"
-    local missing = lists.has(self.words, directory) and vendor_libraries.included_by(self.process.output)[1]
+    local missing = lists.has(self.words, directory) and vendor_libraries.missed_in(self.process.output)
     local path = missing and ("%s/%s/%s"):format(self.scratch.path, directory, missing)
     if not path or native.file_kind(path) then
         return false

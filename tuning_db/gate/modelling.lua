@@ -1,5 +1,4 @@
--- How far a twin stands for its variant. It gets the macros that the target's compiler predefines, so it takes the same
--- branches; what it then cannot compile or compute alike, only a GPU can vouch for.
+-- How far a twin stands for its variant. What it cannot compile or compute alike, only a GPU can vouch for.
 
 local Preprocessor = require("tuning_db.compile.preprocessor")
 local files = require("tuning_db.support.files")
@@ -7,6 +6,7 @@ local lists = require("generator.lists")
 local notes = require("tuning_db.gate.notes")
 local own_headers = require("generator.variants.own_headers")
 local space = require("generator.space")
+local target_macros = require("tuning_db.gate.target_macros")
 local targets = require("generator.targets")
 
 -- Built-in functions whose result the language or IEEE 754 fixes, without their prefix and a suffix for the type.
@@ -20,10 +20,6 @@ for _, name in ipairs(EXACT_STEMS) do
     end
 end
 
--- Reserved names that mean the same to every compiler.
-local PORTABLE =
-    { "^__builtin_", "^__atomic_", "^__ATOMIC_", "^__sync_", "^__attribute__$", "^__restrict", "^__VA_ARGS__$" }
-
 local ASSEMBLY = { asm = true, __asm = true, __asm__ = true }
 
 local modelling = {}
@@ -32,64 +28,6 @@ local modelling = {}
 ---@return string
 local function code_of(text)
     return (text:gsub("\\\n", ""):gsub("/%*.-%*/", " "):gsub("//[^\n]*", ""):gsub('"[^"\n]*"', '""'))
-end
-
----@param name string
----@return boolean
-local function is_portable(name)
-    return name:find("^HONE_") ~= nil
-        or lists.filter(PORTABLE, function(pattern)
-            return name:find(pattern)
-        end)[1] ~= nil
-end
-
---- The names that a compiler might define: any that a directive tests, and reserved ones. Those of a source are the
---- dialect's business.
----@param code string
----@param vendor? VendorKernel
----@return table<string, boolean> is_reserved by name
-local function foreign_names(code, vendor)
-    local names = {}
-    for condition in ("\n" .. code):gmatch("\n%s*#%s*e?l?if%a*([^\n]*)") do
-        for name in condition:gmatch("%f[%w_][%a_][%w_]*") do
-            names[name] = false
-        end
-    end
-    for name in (vendor and "" or code):gmatch("%f[%w_]_[%w_]+") do
-        names[name] = true
-    end
-    for name in pairs(names) do
-        if name == "defined" or is_portable(name) then
-            names[name] = nil
-        end
-    end
-    return names
-end
-
----@alias Macros table<string, {parameters: string, value: string}>
-
----@type table<Compiler, table<string, Macros>>
-local macros_by_compiler = setmetatable({}, { __mode = "k" })
-
---- Those that stand before a variant's own text. A template's prelude has none that it may test.
----@param builder Builder
----@param variant Variant
----@return Macros
-local function macros_of(builder, variant)
-    local target, vendor = variant.target, variant.algorithm.vendor
-    local compiler, prelude = builder:compiler(target, vendor), vendor and builder:prelude(variant) or ""
-    local known = macros_by_compiler[compiler] or {}
-    macros_by_compiler[compiler] = known
-    if not known[prelude] then
-        local listing, messages = Preprocessor.start(compiler.command, target, prelude, { lists_macros = true })
-            :finish()
-        local macros = {}
-        for name, parameters, value in assert(listing, messages):gmatch("#define ([%w_]+)(%S*) ?([^\n]*)") do
-            macros[name] = { parameters = parameters, value = value }
-        end
-        known[prelude] = macros
-    end
-    return known[prelude]
 end
 
 --- Without the vendor's headers, whose guards and tests mean nothing to a twin.
@@ -117,30 +55,6 @@ local function code_with_headers(builder, variant)
     return code_of(table.concat(texts, "\n"))
 end
 
---- Gives the names what they are on the target. One that stands for more than a constant there is only defined: using
---- it fails to compile.
----@param builder Builder
----@param variant Variant
----@param twin Variant
----@param names table<string, boolean>
----@return string?
-local function directives(builder, variant, twin, names)
-    -- A text that only tests its own macros can be checked where the target's compiler is missing.
-    if not lists.values(names)[1] and not builder:has_compiler(variant.target, variant.algorithm.vendor) then
-        return nil
-    end
-    local theirs, ours, lines = macros_of(builder, variant), macros_of(builder, twin), {}
-    for _, name in ipairs(lists.keys(names)) do
-        local macro = theirs[name]
-        local is_constant = macro and macro.parameters == "" and not macro.value:find("__")
-        if is_constant or not macro ~= not ours[name] then
-            lines[#lines + 1] = ("#undef %s\n"):format(name)
-            lines[#lines + 1] = macro and ("#define %s %s\n"):format(name, is_constant and macro.value or name)
-        end
-    end
-    return lines[1] and table.concat(lines)
-end
-
 --- As a task.
 ---@param builder Builder
 ---@param variant Variant
@@ -149,10 +63,7 @@ end
 function modelling.twin_of(builder, variant)
     local twin = space.retarget(variant, targets.twin_of(variant.target))
     local code = code_with_headers(builder, variant)
-    local names = foreign_names(code, variant.algorithm.vendor)
-    if next(names) and builder:has_compiler(twin.target, variant.algorithm.vendor) then
-        twin.predefined = directives(builder, variant, twin, names)
-    end
+    twin.predefined = target_macros(builder, variant, twin, code)
     return twin, code
 end
 
