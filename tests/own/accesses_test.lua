@@ -208,6 +208,14 @@ expect(
     "divergent_barrier"
 )
 
+expect("a read far past an array does not land in the next", {
+    arguments = '{ name = "x", direction = "in", rows = 1 }, { name = "z", direction = "in", rows = 100000 },'
+        .. own.DOUBLING.arguments,
+    kernel = EACH .. " y[i] = 2 * y[i] + 0 * x[50000];",
+    reference = own.DOUBLING.reference:gsub("real %*y", "const real *x, const real *z, real *y") .. "",
+    more = 'skips = { "nonfinite" },',
+}, "out_of_bounds", "`x`")
+
 expect(
     "a verdict names the lines that no case reached",
     doubling(EACH .. [[ {

@@ -94,7 +94,7 @@ static int open_device(lua_State *lua) {
 static int close_device(lua_State *lua) {
     struct arena *arena = take_object(lua, DEVICE);
     if (arena && arena->handle) {
-        arena_reset(arena, 0, 0);
+        arena_release(arena);
         hone_destroy(arena->handle);
     }
     free(arena);

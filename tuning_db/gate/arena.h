@@ -3,6 +3,7 @@
 #define HONE_ARENA_H
 
 #include <hone.h>
+#include <stdbool.h>
 
 enum { ARENA_ALIGNMENT = 256 };
 
@@ -10,6 +11,10 @@ struct arena {
     hone_handle handle;
     unsigned char *memory;
     size_t bytes, used;
+    /* On the host, each piece has addresses far from the others', so that no stray index leads into one. */
+    unsigned char *far_memory;
+    size_t far_pieces;
+    bool is_far;
 };
 
 /* Takes back everything that was handed out, and makes room for `bytes` while holding at most `limit`. */
@@ -19,5 +24,7 @@ hone_status arena_reset(struct arena *arena, size_t bytes, size_t limit);
 size_t arena_footprint(size_t bytes);
 
 void *arena_take(struct arena *arena, size_t bytes);
+
+void arena_release(struct arena *arena);
 
 #endif
