@@ -3,6 +3,7 @@ local t = ...
 
 local Bench = require("tuning_db.gate.bench")
 local Builder = require("tuning_db.compile.builder")
+local HostGate = require("tuning_db.gate.host_gate")
 local checks = require("tuning_db.gate.checks")
 local judging = assert(loadfile(t.source .. "/tests/judging/support.lua"))(t)
 local lists = require("generator.lists")
@@ -130,6 +131,17 @@ expect("a grid that is wide at any size still gets the usual sizes", {
     source = [[__global__ void k(int n, float *y) {
         for (int i = blockIdx.x * 64 + threadIdx.x; i < n - (version && n == 7); i += gridDim.x * 64) y[i] *= 2; }]],
 }, 1, "version0: passed", "version1: inaccurate: n=7")
+
+t.test("the quick check starts the same blocks on constant inputs", function(directory)
+    judging.family(directory, image("y[i + is_last] = sum;"))
+    local builder <close> = Builder.new({})
+    local gate <close> = HostGate.new(builder, {})
+    local statuses = {}
+    tasks.each(space.variants(t.read_family(directory .. "/k.lua"), "s", targets.host), 1, function(variant)
+        statuses[variant.parameters.version + 1] = gate:run(variant, { action = "quick", shape = { n = 1024 } }).status
+    end)
+    t.equal(statuses, { "passed", "out_of_bounds" })
+end)
 
 t.test("a device runs such calls whole, and with other values of the numbers", function(directory)
     judging.family(directory, {
