@@ -3,7 +3,6 @@ local t = ...
 
 local Bench = require("tuning_db.gate.bench")
 local Builder = require("tuning_db.compile.builder")
-local HostGate = require("tuning_db.gate.host_gate")
 local checks = require("tuning_db.gate.checks")
 local judging = assert(loadfile(t.source .. "/tests/judging/support.lua"))(t)
 local lists = require("generator.lists")
@@ -135,10 +134,12 @@ expect("a grid that is wide at any size still gets the usual sizes", {
 t.test("the quick check starts the same blocks on constant inputs", function(directory)
     judging.family(directory, image("y[i + is_last] = sum;"))
     local builder <close> = Builder.new({})
-    local gate <close> = HostGate.new(builder, {})
-    local statuses = {}
-    tasks.each(space.variants(t.read_family(directory .. "/k.lua"), "s", targets.host), 1, function(variant)
-        statuses[variant.parameters.version + 1] = gate:run(variant, { action = "quick", shape = { n = 1024 } }).status
+    local twins = space.variants(t.read_family(directory .. "/k.lua"), "s", targets.twin_of(targets.host))
+    local bench, statuses = Bench.open("host", nil, function() end), {}
+    tasks.each(twins, 1, function(twin)
+        bench:attach({ (assert(builder:kernel(twin))) })
+        bench:pin(1)
+        statuses[twin.parameters.version + 1] = checks.quick(bench, { n = 1024 }).status
     end)
     t.equal(statuses, { "passed", "out_of_bounds" })
 end)
