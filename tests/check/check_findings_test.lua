@@ -142,6 +142,31 @@ __global__ void k(int *arrived, int all) {
     )
 end)
 
+t.test("a handover needs a fence that follows the data and reaches the reader", function(directory)
+    local check = support.kernel(
+        directory,
+        [[
+enum Fence { before, each_thread, too_early, too_narrow, none };
+__global__ void k(Fence fence, unsigned *done, int *parts, int *sum) {
+    if (fence == too_early) __threadfence();
+    if (threadIdx.x == 0 || fence == each_thread) parts[blockIdx.x * 64 + threadIdx.x] = 1;
+    if (fence == before || fence == each_thread) __threadfence();
+    if (fence == too_narrow) __threadfence_block();
+    if (fence == each_thread) __syncthreads();
+    if (threadIdx.x == 0 && atomicInc(done, gridDim.x) == gridDim.x - 1) {
+        __threadfence();
+        for (int i = 0; i < 64 * gridDim.x; i += fence == each_thread ? 1 : 64) *sum += parts[i];
+    }
+}
+]]
+    )
+    local launch = "--target sm_80 --grid 3 --block 64 --json done=inout:1:0 parts=out:192 sum=inout:1"
+    check(0, launch, "0..1")
+    for _, fence in ipairs({ "too_early", "too_narrow", "none" }) do
+        t.equal(support.findings(check(1, launch, fence)), { "race 4 10" })
+    end
+end)
+
 t.test("a barrier of the whole grid orders its blocks, which keep their shared memory", function(directory)
     local check = support.kernel(
         directory,

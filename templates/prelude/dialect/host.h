@@ -147,7 +147,9 @@ HONE_INLINE uint64_t hone_meet(hone_meeting kind, uint64_t mask, uint64_t value,
 }
 
 /* The observer takes every fence, and every atomic operation, to reach the whole device. */
-#define hone_fence(scope) __atomic_thread_fence(__ATOMIC_SEQ_CST)
+/* The observer takes the first kind for the fence of a "workgroup". */
+#define hone_fence(scope)                                                                                    \
+    (*(scope) == 'w' ? __atomic_signal_fence(__ATOMIC_SEQ_CST) : __atomic_thread_fence(__ATOMIC_SEQ_CST))
 
 /* A kernel runs thousands of times here, so what it prints is dropped. */
 template <typename... Values> HONE_INLINE int hone_printf(const char *, Values...) {

@@ -11,10 +11,13 @@ enum {
     ORDER_MASK = 0xff, /* GCC keeps flags above the order */
 };
 
-/* Once a launch has met a fence, its relaxed operations are taken to be the ones that the fences serve. */
+/* Once a launch has met a fence, its relaxed operations are taken to be the ones that the fences serve. In a
+ * source only the fence before a release is looked for, since CUDA's own examples have none after an acquire.
+ */
 static void observe_atomic(const volatile void *word, size_t bytes, unsigned kind, int order,
                            const void *code) {
     const void *address = (const void *)word;
+    const bool needs_fence = observer.is_source && (order & ORDER_MASK) < __ATOMIC_RELEASE;
     order = observer.has_fences ? __ATOMIC_SEQ_CST : order & ORDER_MASK;
     const bool acquires = kind != ATOMIC_STORE && order != __ATOMIC_RELAXED && order != __ATOMIC_RELEASE;
     const bool releases = kind != ATOMIC_LOAD && order >= __ATOMIC_RELEASE;
@@ -26,16 +29,27 @@ static void observe_atomic(const volatile void *word, size_t bytes, unsigned kin
     observe(address, bytes, kind, code);
     if (observer.observation->log && kind != ATOMIC_STORE)
         supervision_poll(word, bytes, code);
-    if (releases && !ordering_release(&observer.ordering, observer.clock, address))
+    if (releases && !(needs_fence ? ordering_release_fenced : ordering_release)(&observer.ordering,
+                                                                                observer.clock, address))
         stop_for_memory();
 }
 
-void __tsan_atomic_thread_fence(int order) {
-    observer.has_fences = observer.has_fences || (order & ORDER_MASK) != __ATOMIC_RELAXED;
+static void observe_fence(int order, enum fence_scope scope) {
+    if ((order & ORDER_MASK) == __ATOMIC_RELAXED)
+        return;
+    observer.has_fences = true;
+    if (observer.is_source)
+        ordering_fence(&observer.ordering, observer.clock, scope);
 }
 
+void __tsan_atomic_thread_fence(int order) {
+    observe_fence(order, FENCE_DEVICE);
+}
+
+/* The dialect's fence for a block. */
 void __tsan_atomic_signal_fence(int order) {
-    (void)order;
+    if (observer.is_source)
+        observe_fence(order, FENCE_BLOCK);
 }
 
 #define DEFINE_UPDATE(bits, name, updated)                                                                   \

@@ -108,6 +108,7 @@ static hone_status launch(struct device *device, const struct kernel *kernel, co
     observer.is_in_callee = geometry->is_of_callee || observer.observation->ignores_lines;
     observer.covered = observer.is_in_callee ? observer.covered : kernel;
     observer.block_count = observer.ordering.releases.count = observer.ordering.acquires.count = 0;
+    memset(observer.ordering.fences, 0, sizeof observer.ordering.fences);
     observer.has_finer_order = observer.has_fences = false;
     observer.rewrite.address = NULL;
     hone_status status =

@@ -12,7 +12,7 @@ static bool log_handover(struct handovers *log, struct executor_clock *clock, co
             return false;
         *log = (struct handovers){larger, log->count, 2 * log->capacity + 64};
     }
-    log->list[log->count++] = (struct handover){address, *clock};
+    log->list[log->count++] = (struct handover){address, *clock, *clock, false};
     clock->now++;
     return true;
 }
@@ -30,11 +30,49 @@ static bool precedes_handover(const struct executor_clock *clock, uint32_t time)
     return precedes(clock, time) || (time >= clock->wave && time < clock->meeting);
 }
 
+void ordering_fence(struct ordering *ordering, struct executor_clock *clock, enum fence_scope scope) {
+    for (struct fences *fences = ordering->fences; fences <= &ordering->fences[scope]; fences++) {
+        fences->first_in_block = fences->first_in_block < clock->block ? clock->now : fences->first_in_block;
+        fences->first_in_wave = fences->first_in_wave < clock->wave ? clock->now : fences->first_in_wave;
+        fences->latest = *clock;
+    }
+    clock->now++;
+}
+
+/* A fence before a barrier or a meeting may be any thread's, and is given the benefit of the doubt. NULL if
+ * the running thread can count on none. */
+static const struct executor_clock *fenced_until(const struct fences *fences,
+                                                 const struct executor_clock *clock) {
+    const uint32_t in_block = fences->first_in_block, in_wave = fences->first_in_wave;
+    if ((in_block >= clock->block && in_block < clock->phase) ||
+        (in_wave >= clock->wave && in_wave < clock->thread && precedes_handover(clock, in_wave)))
+        return clock;
+    return fences->latest.now >= clock->thread ? &fences->latest : NULL;
+}
+
+bool ordering_release_fenced(struct ordering *ordering, struct executor_clock *clock, const void *address) {
+    const struct executor_clock *wide = fenced_until(&ordering->fences[FENCE_DEVICE], clock);
+    const struct executor_clock *narrow = fenced_until(&ordering->fences[FENCE_BLOCK], clock);
+    const struct executor_clock *reaches[] = {
+        [FENCE_BLOCK] = wide && wide->now == narrow->now ? NULL : narrow, [FENCE_DEVICE] = wide};
+    for (int scope = 0; scope < FENCE_SCOPES; scope++) {
+        if (!reaches[scope])
+            continue;
+        const struct executor_clock covered = *reaches[scope];
+        if (!ordering_release(ordering, clock, address))
+            return false;
+        struct handover *release = &ordering->releases.list[ordering->releases.count - 1];
+        release->covered = covered;
+        release->is_within_block = scope == FENCE_BLOCK;
+    }
+    return true;
+}
+
 /* The first release from `from` on that `time` precedes, or NULL. Only its own block's can be one. */
 static const struct handover *next_release(const struct handovers *releases, const struct handover *from,
                                            uint32_t time) {
     for (; from < releases->list + releases->count && from->clock.block <= time; from++)
-        if (precedes_handover(&from->clock, time))
+        if (precedes_handover(&from->covered, time))
             return from;
     return NULL;
 }
@@ -68,6 +106,7 @@ static bool leads_to(const struct ordering *ordering, const struct executor_cloc
             if (acquire->clock.now <= release->clock.now)
                 break;
             if (acquire->address == release->address &&
+                (!release->is_within_block || acquire->clock.block == release->clock.block) &&
                 leads_to(ordering, clock, acquire->clock.now, links + 1, steps))
                 return true;
         }

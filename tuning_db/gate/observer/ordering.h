@@ -19,6 +19,16 @@ static inline bool precedes(const struct executor_clock *clock, uint32_t time) {
 struct handover {
     const void *address;
     struct executor_clock clock;
+    struct executor_clock covered; /* a release hands over what precedes this */
+    bool is_within_block;
+};
+
+enum fence_scope { FENCE_BLOCK, FENCE_DEVICE, FENCE_SCOPES };
+
+/* A source's fences of at least one scope. */
+struct fences {
+    uint32_t first_in_block, first_in_wave;
+    struct executor_clock latest;
 };
 
 struct handovers {
@@ -29,11 +39,16 @@ struct handovers {
 /* Those of one launch, in order. */
 struct ordering {
     struct handovers releases, acquires;
+    struct fences fences[FENCE_SCOPES];
 };
 
 /* Both advance the clock, and are false if memory runs out. */
 bool ordering_release(struct ordering *ordering, struct executor_clock *clock, const void *address);
 bool ordering_acquire(struct ordering *ordering, struct executor_clock *clock, const void *address);
+
+/* A relaxed atomic write releases what came before a fence, as far as that fence reaches. */
+void ordering_fence(struct ordering *ordering, struct executor_clock *clock, enum fence_scope scope);
+bool ordering_release_fenced(struct ordering *ordering, struct executor_clock *clock, const void *address);
 
 /* Whether some release has followed `time`, so that another block may yet acquire it. */
 bool ordering_is_released(const struct ordering *ordering, uint32_t time);
