@@ -234,7 +234,9 @@ t.test("a file that does not compile or link is a mistake, and no finding", func
     local check = support.kernel(directory, "__global__ void k(int *y) {\n    *y = missing;\n}\n")
     t.contains(check(2, ONE_TARGET, "out:1"), "k.cu:2:10: error: 'missing' was not declared")
     t.equal(native.decode(check(2, ONE_TARGET, "out:1 --json")).verdict, "error")
-    check = support.kernel(directory, "__device__ int absent();\n__global__ void k(int *y) { *y = absent(); }\n")
+    check =
+        support.kernel(directory, "__device__ int absent();\n__global__ void k(int *y) { assert(absent() == 0); }\n")
     t.contains(check(2, ONE_TARGET, "out:1"), "`absent`, which is declared but not defined")
+    t.contains(check(0, ONE_TARGET, "out:1 --stubs"), "note: `absent` is not defined, so its calls did nothing")
     t.contains(t.hone(2, "check", { directory .. "/none.cu" }), "none.cu: No such file")
 end)

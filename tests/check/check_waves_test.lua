@@ -50,3 +50,29 @@ t.test("a file that is only for one vendor is checked for that one, and the verd
     t.contains(check(0, "--grid 1 --block 32"), "note: waves of 64 were not checked")
     t.contains(check(2, "--grid 1 --block 32 --target gfx90a"), "does not compile for gfx90a")
 end)
+
+t.test("lanes in lockstep need no barrier, but only as far as the wave is wide", function(directory)
+    local check = support.kernel(
+        directory,
+        [[
+__global__ void k(unsigned width, int *same) {
+    __shared__ volatile int sums[64];
+    const unsigned lane = threadIdx.x % width;
+    sums[threadIdx.x] = 1;
+    for (unsigned step = 1; step < width; step *= 2)
+        if (lane >= step)
+            sums[threadIdx.x] += sums[threadIdx.x - step];
+    assert(width > warpSize || sums[threadIdx.x] == lane + 1);
+    if (same)
+        *same = threadIdx.x % 2;
+}
+]],
+        "k.hip"
+    )
+    local launch = "--grid 2 --block 64 --json"
+    t.contains(check(1, launch, "32 null"), '"kind": "race"')
+    check(0, launch, "--lockstep 32 null")
+    local finding = native.decode(check(1, launch, "--lockstep 64 null")).findings[1]
+    t.equal({ finding.kind, finding.fault, finding.targets }, { "wave_size", "race", { "gfx1100" } })
+    t.equal(support.findings(check(1, "--grid 1 --block 2 --json --lockstep 2 out:1")), { "race 10" })
+end)

@@ -153,6 +153,7 @@ static void read_launch(lua_State *lua, struct launch *launch) {
                                             .shared_limit = (uint32_t)count_field(lua, "shared_limit"),
                                             .image_bytes = image_bytes};
     launch->geometry.shared_bytes = (uint32_t)count_field(lua, "shared_bytes");
+    launch->is_in_lockstep = count_field(lua, "is_in_lockstep");
     read_axes(lua, "grid", launch->geometry.grid);
     read_axes(lua, "block", launch->geometry.block);
     launch->memories = push_list(lua, SETTINGS, "memories", sizeof *launch->memories, &launch->memory_count);

@@ -19,6 +19,7 @@ local tasks = require("tuning_db.support.tasks")
 ---@field seconds number
 ---@field seed integer
 ---@field is_strict? boolean
+---@field is_in_lockstep? boolean
 
 local MOST_LAUNCHES = 4096
 
@@ -59,6 +60,7 @@ local function request_for(twins, settings, chosen)
         shared_bytes = settings.shared_bytes,
         seconds = settings.seconds,
         seed = settings.seed,
+        is_in_lockstep = settings.is_in_lockstep,
         twins = lists.map(twins, function(twin)
             return lists.merge(arguments.match(assert(twin.signature), settings.words, settings.constants, chosen), {
                 object = twin.object,
@@ -97,6 +99,9 @@ end
 ---@return Twin[]
 function check.runnable(twins, are_named, verdict)
     for position, twin in ipairs(twins) do
+        for _, symbol in ipairs(twin.stubs or {}) do
+            verdict:note(("`%s` is not defined, so its calls did nothing and gave 0"):format(refusals.name_of(symbol)))
+        end
         if twin.mistake and (position == 1 or are_named) then
             errors.usage("the kernel does not compile for %s:\n%s", twin.target.name, twin.mistake)
         elseif twin.obstacle then

@@ -78,7 +78,7 @@ static void log_ending(struct launch *launch, const char *status, const struct f
 
 hone_status launch_run(struct launch *launch) {
     struct device *device = launch->device;
-    struct observation observation = {.log = &launch->log};
+    struct observation observation = {.is_in_lockstep = launch->is_in_lockstep, .log = &launch->log};
     struct finding ending = {0};
     for (size_t i = 0; i < launch->memory_count; i++) {
         if (launch->memories[i].use == REGION_ABSENT)

@@ -25,6 +25,7 @@ struct launch {
     struct pack_variant variant; /* of which only the wave and the shared memory's limit need be set */
     const void *image;
     struct geometry geometry;
+    bool is_in_lockstep;
     struct launch_memory *memories; /* the parameters first */
     size_t memory_count;
     const struct launch_pointer *pointers;

@@ -46,6 +46,7 @@
 ---@field block integer[]
 ---@field shared_bytes integer
 ---@field seconds number
+---@field is_in_lockstep? boolean
 ---@field memories table[] each a Memory with its `contents`, and perhaps what it is `expected` to hold afterwards
 ---@field pointers MemoryPointer[]
 

@@ -84,13 +84,20 @@ function refusals.mistakes_in(messages)
 end
 
 --- A mangled name has its length before it.
+---@param symbol string
+---@return string
+function refusals.name_of(symbol)
+    local length, rest = symbol:match("^_Z(%d+)(.*)")
+    return length and rest:sub(1, tonumber(length)) or symbol
+end
+
 ---@param failure string the loader's
 ---@return string
 function refusals.of_loader(failure)
     local symbol = failure:match("undefined symbol: (%S+)")
-    local length, rest = (symbol or ""):match("^_Z(%d+)(.*)")
-    local name = length and rest:sub(1, math.tointeger(length)) or symbol
-    return name and ("the kernel uses `%s`, which is declared but not defined"):format(name) or failure
+    local advice = "the kernel uses `%s`, which is declared but not defined; --include the file that defines it"
+    return symbol and advice:format(refusals.name_of(symbol)) .. (symbol:find("^_Z") and ", or give --stubs" or "")
+        or failure
 end
 
 return refusals

@@ -17,6 +17,7 @@ local native_check = require("native_check")
 ---@field block integer[]
 ---@field shared_bytes integer
 ---@field seconds number
+---@field is_in_lockstep? boolean
 ---@field seed integer
 
 --- What the runs of one twin came to.

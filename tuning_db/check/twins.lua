@@ -25,6 +25,7 @@ local tasks = require("tuning_db.support.tasks")
 ---@field defines string[] each NAME or NAME=VALUE
 ---@field directories string[]
 ---@field headers string[] that come before the file
+---@field takes_stubs? boolean
 ---@field symbols string[] the variables and functions that the arguments name
 
 --- One of `object`, `obstacle` and `mistake` is there.
@@ -33,12 +34,15 @@ local tasks = require("tuning_db.support.tasks")
 ---@field kernel? string
 ---@field object? string its path
 ---@field signature? Signature
+---@field stubs? string[] the symbols of the functions that do nothing
 ---@field obstacle? Obstacle
 ---@field mistake? string the compiler's words
 
 -- The types are for the signature. A thread that waits for another reads a volatile word. A twin with unique symbols
--- could not be unloaded, and so would keep its variables from one launch to the next.
-local FLAGS = lists.words("-g2 -fno-var-tracking --param=tsan-distinguish-volatile=1 -fno-gnu-unique")
+-- could not be unloaded, and so would keep its variables from one launch to the next. Lockstep follows the
+-- order of the code.
+local FLAGS =
+    lists.words("-g2 -fno-var-tracking --param=tsan-distinguish-volatile=1 -fno-gnu-unique -fno-reorder-blocks")
 
 -- Stands in the entry until the preprocessed file has shown its only kernel.
 local UNNAMED = "hone_the_only_kernel"
@@ -46,15 +50,24 @@ local UNNAMED = "hone_the_only_kernel"
 -- How the dialect has the compiler refuse a call that a kernel can reach.
 local FORBIDDEN = '__attribute__%(%(error%("the host executor[^"]*"%)%)%)'
 
+-- It clears the registers in which a whole and a floating-point result are returned.
+local STUB = [[
+struct hone_zeros { long whole; double floating; };
+extern "C" __attribute__((externally_visible, used)) hone_zeros hone_stub() { return {}; }
+]]
+
 local twins = {}
 
 ---@param path string
----@param options {kernel?: string, D?: string[], I?: string[], include?: string[]}
+---@param options {kernel?: string, D?: string[], I?: string[], include?: string[], stubs?: boolean}
 ---@param symbols? string[]
 ---@return Subject
 function twins.subject(path, options, symbols)
     local subject = { path = path, kernel = options.kernel, defines = options.D or {}, directories = options.I or {} }
-    return lists.merge(subject, { headers = options.include or {}, symbols = symbols or {} })
+    return lists.merge(
+        subject,
+        { headers = options.include or {}, symbols = symbols or {}, takes_stubs = options.stubs }
+    )
 end
 
 --- One of each wave size; the first is of the vendor that the file was written for.
@@ -166,10 +179,15 @@ end
 ---@param directory string the cache
 ---@param compiler Compiler
 ---@param text string translated
+---@param stubs string[]
 ---@return string? object
 ---@return string? messages
-local function compile(directory, compiler, text)
+local function compile(directory, compiler, text, stubs)
     local command = lists.extend(lists.extend({}, compiler.command), FLAGS)
+    for _, symbol in ipairs(stubs) do
+        table.insert(command, ("-Wl,--defsym=%s=hone_stub"):format(symbol))
+    end
+    text = text .. (stubs[1] and STUB or "")
     local identity = table.concat(command, " ", 2) .. compiler.version .. dialect.DIGEST .. text
     local object = ("%s/%016x.check.so"):format(directory, native.hash(identity))
     if cache.read(object) then
@@ -188,6 +206,16 @@ local function compile(directory, compiler, text)
     end
     cache.write(object, files.read(scratch.path .. "/twin.so"))
     return object
+end
+
+--- Those of C++. A library's would have a version after its name.
+---@param object string
+---@return string[] symbols
+local function undefined_functions(object)
+    local is_read, listing = Process.run({ "nm", "--dynamic", "--undefined-only", object })
+    return lists.map(files.lines(errors.check(is_read and listing, listing)), function(line)
+        return line.text:match("^U (_Z[%w_]+)$")
+    end)
 end
 
 ---@param subject Subject
@@ -226,7 +254,12 @@ local function build(subject, options, twin, is_for_signature)
         twin.kernel = subject.kernel or choose_kernel(subject, text)
         local translated = native.translate_for_host((text:gsub(UNNAMED, twin.kernel)))
         translated = is_for_signature and translated:gsub(FORBIDDEN, "") or translated
-        twin.object, messages = compile(Builder.new(options).cache, compiler, translated)
+        local directory = Builder.new(options).cache
+        twin.object, messages = compile(directory, compiler, translated, {})
+        twin.stubs = twin.object and subject.takes_stubs and undefined_functions(twin.object) or {}
+        if twin.stubs[1] then
+            twin.object, messages = compile(directory, compiler, translated, twin.stubs)
+        end
     end
     if twin.object then
         twin.signature = signature.read(files.read(twin.object), twin.kernel, subject.symbols)

@@ -66,6 +66,7 @@ local function settings_of(options)
         seconds = options.timeout or DEFAULT_SECONDS,
         seed = options.seed or 1,
         is_strict = options.strict,
+        is_in_lockstep = options.lockstep,
     }
 end
 
@@ -110,9 +111,8 @@ return {
     summary = "Find races, stray accesses and dependence on the wave size in a HIP or CUDA kernel, without a GPU.",
     operands = "FILE [ARGUMENT...]",
     takes_negative_numbers = true,
-    options = lists.words(
-        "kernel grid block shared constant D I include target strict seed timeout signature json cache host-compiler"
-    ),
+    options = lists.words([[kernel grid block shared constant D I include stubs target strict lockstep seed timeout
+        signature json cache host-compiler]]),
     helps = {
         target = "these targets' macros, wave sizes and limits (default: one of each wave size, without limits)",
         seed = "of the random inputs and order (default: 1)",

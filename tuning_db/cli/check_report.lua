@@ -67,11 +67,12 @@ local function print_scope(checked, verdict)
     end)
     local has_both = #lists.unique(lists.pluck(lists.pluck(checked.twins, "target"), "wave")) > 1
     say(
-        "Checked: %s of %s on %s, in waves of %s, in %d orders.",
+        "Checked: %s of %s on %s, in waves of %s%s, in %d orders.",
         extent(checked.settings.grid, "block"),
         extent(checked.settings.block, "thread"),
         counted(verdict.launches, "input"),
         table.concat(waves, " and "),
+        checked.settings.is_in_lockstep and " that run in lockstep" or "",
         #runs.ORDERS
     )
     say(

@@ -72,6 +72,12 @@ static uint64_t meet(struct host_block *block, enum meeting_kind kind, uint64_t 
     return lane->meeting.result;
 }
 
+void executor_step(struct executor *executor, int place) {
+    executor->lanes[executor->block.thread].meeting = (struct meeting){.kind = MEETING_STEP};
+    executor->waiting_to_meet++;
+    stop_at(executor, STOP_MEETING, place);
+}
+
 void executor_grid_barrier(struct executor *executor, const struct shared_keeper *keeper, const char *file,
                            int site) {
     struct lane *lane = &executor->lanes[executor->block.thread];

@@ -8,7 +8,7 @@
 #include "backends/backend.h"
 
 /* Some lanes of a wave meet to shuffle, to vote, or to order their accesses. */
-enum meeting_kind { MEETING_SHUFFLE, MEETING_VOTE, MEETING_SYNC };
+enum meeting_kind { MEETING_SHUFFLE, MEETING_VOTE, MEETING_SYNC, MEETING_STEP };
 
 /* The mask of an operation that takes whichever lanes reach it together. */
 #define CONVERGED_LANES UINT64_C(0)
@@ -84,6 +84,10 @@ bool executor_lanes_order(const struct executor *executor, uint32_t thread, uint
 
 /* Not NULL if the last run had to guess which lanes reach an operation together. */
 const char *executor_doubt(const struct executor *executor);
+
+/* From within a kernel: lets the wave's lanes that are at an earlier place in the code catch up. All that the
+ * wave has done is then in the past. */
+void executor_step(struct executor *executor, int place);
 
 /* Keeps the shared memory of the running block, in one allocation or NULL, and brings it back. */
 struct shared_keeper {

@@ -17,7 +17,7 @@
 struct wave {
     struct lane *lanes;
     uint32_t first, width;
-    uint64_t present, waiting, ended;
+    uint64_t present, waiting, stepping, ended;
 };
 
 static uint64_t bit(uint64_t lane) {
@@ -120,14 +120,30 @@ static uint64_t refuse_deadlock(struct executor *executor, const struct wave *wa
     return 0;
 }
 
+/* Lanes that have parted meet again if those that are further on in the code wait. */
+static uint64_t take_step(struct executor *executor, const struct wave *wave, uint64_t stepping) {
+    uint64_t group = bit(lowest(stepping));
+    FOR_EACH_LANE (lane, stepping) {
+        const int place = wave->lanes[lane].site, least = wave->lanes[lowest(group)].site;
+        group = place < least ? bit(lane) : place == least ? group | bit(lane) : group;
+    }
+    executor->waiting_to_meet -= (uint32_t)__builtin_popcountll(group);
+    executor->clock.turn = executor->clock.now + 1;
+    return group;
+}
+
 uint64_t meetings_hold(struct executor *executor, uint32_t first, uint32_t count) {
     struct wave wave = {.lanes = executor->lanes + first, .first = first, .width = executor->variant->wave};
     for (uint32_t lane = 0; lane < count; lane++) {
         const enum stop stop = wave.lanes[lane].stop;
         wave.present |= bit(lane);
         wave.waiting |= stop == STOP_MEETING ? bit(lane) : 0;
+        wave.stepping |=
+            stop == STOP_MEETING && wave.lanes[lane].meeting.kind == MEETING_STEP ? bit(lane) : 0;
         wave.ended |= stop == STOP_END || stop == STOP_RETURNED ? bit(lane) : 0;
     }
+    if (wave.stepping)
+        return take_step(executor, &wave, wave.stepping);
     uint64_t earliest = 0, rival = 0;
     for (uint64_t left = wave.waiting, group; left; left &= ~group) {
         group = group_of(&wave, lowest(left));

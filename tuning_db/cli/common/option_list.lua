@@ -79,6 +79,7 @@ return {
     kind = { value = "NAME", help = "use only devices that are stored under this name, such as gfx90a-104cu" },
     light = { help = "with --library, only a few blocks of work for each kernel, to run under a sanitizer" },
     library = { value = "FILE", help = "check a shipped library, tree or pack on this machine's device" },
+    lockstep = { help = "assume that the lanes of a wave run in lockstep, so that they need no barrier" },
     m = size("m", "the rows of a dense matrix"),
     ["max-memory"] = {
         value = "SIZE",
@@ -141,6 +142,7 @@ return {
     sources = { help = "write only a --family's header, and a C file with its functions and kernels" },
     status = { value = "FILE", help = "keep the progress and the outcome there, as JSON" },
     strict = { help = "count it as a race when two threads write the same value to one place" },
+    stubs = { help = "let a function that is declared but not defined do nothing and give 0" },
     target = { value = "NAME", help = "check on the host alone, with this target's wave size and limits" },
     targets = {
         value = "LIST",

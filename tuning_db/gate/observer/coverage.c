@@ -43,6 +43,8 @@ void __sanitizer_cov_trace_pc(void) {
     unsigned char *after = CALLER, *call = after - sizeof no_op;
     reached[((uintptr_t)after - observer.code) % MOST_CODE_BYTES] |= !observer.is_in_callee;
     if (counts_steps) {
+        if (observer.observation->is_in_lockstep)
+            observe_step(after);
         observer.last_step = (uintptr_t)after;
         if (--observer.steps_left == 0)
             (observer.observation->log ? supervision_look : observer_give_up)();

@@ -55,13 +55,23 @@ static __attribute__((noinline)) void note_write(const void *pointer, size_t byt
     note_in_memory(pointer, bytes, ACCESS_WRITE, code);
 }
 
+static __attribute__((noinline)) void note_in_step(const void *pointer, size_t bytes, unsigned kind,
+                                                   const void *code) {
+    observe_step(code);
+    observe(pointer, bytes, kind, code);
+}
+
 INLINED void note(const void *pointer, size_t bytes, unsigned kind, const void *code) {
-    if (is_on_own_stack((uintptr_t)pointer) || !observer.is_watching)
+    if (is_on_own_stack((uintptr_t)pointer))
         return;
-    if (kind & ACCESS_WRITE)
+    if (!observer.takes_shortcuts) {
+        if (observer.is_watching)
+            note_in_step(pointer, bytes, kind, code);
+    } else if (kind & ACCESS_WRITE) {
         note_write(pointer, bytes, code);
-    else
+    } else {
         note_read(pointer, bytes, kind, code);
+    }
 }
 
 #define DEFINE_HOOK(name, bytes, kind)                                                                       \

@@ -170,6 +170,7 @@ hone_status observer_begin(struct device *device, struct observation *observatio
     observer.shadow.region_count = observation->region_count;
     observer.observation = observation;
     observer.is_watching = !observation->ignores_accesses;
+    observer.takes_shortcuts = observer.is_watching && !observation->is_in_lockstep;
     observer.steps_left = observation->most_steps;
     observer.launches = 0;
     observer.finding = (struct finding){0};

@@ -31,6 +31,7 @@ struct observation {
     bool has_global_atomics; /* so its blocks may work on a result together */
     bool ignores_lines;      /* it is of another kernel than the one whose coverage is kept */
     struct chosen_launches launches;
+    bool is_in_lockstep;     /* with a log: the lanes of a wave take each access and branch together */
     struct finding_log *log; /* NULL to stop at the first fault */
 };
 

@@ -41,6 +41,13 @@ uint64_t hone_observed_meet(int kind, uint64_t mask, uint64_t value, int lane, c
     return value;
 }
 
+void observe_step(const void *code) {
+    const uintptr_t stack_top = observer.stack_top;
+    observe_pause();
+    executor_step(observer.executor, (int)((uintptr_t)code - observer.code));
+    observer_resume(stack_top);
+}
+
 static void resume_block(const void *saved) {
     observer_note_block();
     shared_variables_restore(saved);

@@ -49,6 +49,7 @@ struct observer {
     struct shadow shadow;
     struct ordering ordering;
     bool is_watching, has_fences;
+    bool takes_shortcuts; /* it is watching, and not in lockstep */
     bool has_finer_order; /* by atomic operations or meetings, so the clock alone cannot tell which read to
                              keep */
     bool is_source;       /* the kernel was written for a vendor's compiler */
@@ -70,6 +71,9 @@ extern __attribute__((visibility("hidden"))) struct observer observer;
 
 /* Checks an access of any size and kind, from a place in the twin's code, and notes it. */
 void observe(const void *address, size_t bytes, unsigned kind, const void *code);
+
+/* In lockstep, waits for the rest of the wave at a place in the twin's code. */
+void observe_step(const void *code);
 
 /* Before the running thread stops. */
 void observe_pause(void);
