@@ -38,7 +38,7 @@ local function unmodelled_in(complaint)
         or complaint:match("^'([%w_]+)' has not been declared$")
     return complaint:match(notes.CANNOT_MODEL:format("(.*)"))
         or member and vendor_libraries.is_namespace(namespace) and ("`%s::%s`"):format(namespace, member)
-        or name and is_vendors_name(name) and ("`%s`"):format(name)
+        or name and is_vendors_name(name) and ("the unknown name `%s`"):format(name)
         or nil
 end
 
