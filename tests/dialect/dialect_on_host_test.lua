@@ -64,6 +64,13 @@ for name, statement in pairs({
     end)
 end
 
+t.test("a clock stops only the kernels that read it", function(directory)
+    local parts = { before = "__global__ void other(long *ticks) { *ticks = clock64(); }", body = "y[i] = x[i];" }
+    t.contains(verify(directory, 0, "gfx1152", parts), ": passed: ")
+    parts.body = "y[i] = x[i] + (clock() < 0);"
+    t.contains(verify(directory, 1, "gfx1152", parts), "cannot model a clock on k.cu:4")
+end)
+
 for name, statement in pairs({
     this_grid = "cooperative_groups::this_grid().sync();",
     __fadd_rd = "y[i] = __fadd_rd(x[i], 1);",

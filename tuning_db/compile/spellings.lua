@@ -14,6 +14,7 @@ local CUDA = {
     "%f[%w_]__syncwarp",
     '[<"]cuda%.h',
     '[<"]cuComplex%.h',
+    '[<"]cublas_v2%.h',
     '[<"]cooperative_groups',
     '[<"]device_launch_parameters%.h',
     '[<"]math_constants%.h',

@@ -117,6 +117,10 @@ HONE_INLINE int hone_barrier(bool vote, hone_place place) {
 HONE_INLINE void hone_announce_return() {
 }
 
+HONE_INLINE void abort() {
+    hone_trap();
+}
+
 HONE_INLINE void hone_fail_assertion(const char *, const char *, unsigned, const char *) {
     hone_trap();
 }

@@ -45,6 +45,7 @@ template <typename T> using hone_bits = typename hone_word<sizeof(T)>::type;
 #include "floats.h"
 #include "integers.h"
 #include "loads.h"
+#include "refused.h"
 #include "runtime_names.h"
 #include "vector_operators.h"
 #include "waves.h"

@@ -97,12 +97,21 @@ template <typename Part> HONE_INLINE int hone_saturated(int x) {
     return min(max(x, least), least + count - 1);
 }
 
+/* HIP lacks these functions, so sources bring their own, on ints. A conversion to this makes those the better
+ * match. */
+struct hone_packed {
+    unsigned word;
+
+    HONE_MEMBER hone_packed(unsigned word) : word(word) {
+    }
+};
+
 #define HONE_BY_PARTS(name, T, ...)                                                                          \
-    HONE_BUILT_IN unsigned name(unsigned first, unsigned second) {                                           \
+    HONE_BUILT_IN unsigned name(hone_packed first, hone_packed second) {                                     \
         typedef T Part;                                                                                      \
         unsigned result = 0;                                                                                 \
         for (unsigned i = 0; i < 4 / sizeof(Part); i++) {                                                    \
-            const int a = hone_part<Part>(first, i), b = hone_part<Part>(second, i);                         \
+            const int a = hone_part<Part>(first.word, i), b = hone_part<Part>(second.word, i);               \
             result |= (unsigned)(hone_bits<Part>)(__VA_ARGS__) << 8 * sizeof(Part) * i;                      \
         }                                                                                                    \
         return result;                                                                                       \

@@ -14,6 +14,10 @@
     typedef struct vendor##_executable_graph *vendor##GraphExec_t;                                           \
     typedef struct vendor##_pool *vendor##MemPool_t;                                                         \
     typedef struct vendor##Array *vendor##Array_t;                                                           \
+    struct vendor##IpcMemHandle_t {};                                                                        \
+    struct vendor##IpcEventHandle_t {};                                                                      \
+    struct vendor##LaunchAttribute {};                                                                       \
+    struct vendor##LaunchConfig_t {};                                                                        \
     struct vendor##FuncAttributes {};                                                                        \
     struct vendor##Extent {                                                                                  \
         size_t width, height, depth;                                                                         \
@@ -28,6 +32,9 @@ HONE_RUNTIME_TYPES(hip)
 
 struct cudaDeviceProp {};
 struct hipDeviceProp_t {};
+
+typedef enum cudaDataType_t {} cudaDataType;
+enum hipDataType {};
 
 enum CUresult { CUDA_SUCCESS };
 typedef cudaStream_t CUstream;

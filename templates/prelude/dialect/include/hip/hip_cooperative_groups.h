@@ -1,1 +1,1 @@
-#include "../../groups.h"
+#include "../../refused_grid.h"
