@@ -64,6 +64,26 @@ for name, statement in pairs({
     end)
 end
 
+t.test("clang's vectors keep their length", function(directory)
+    local parts = {
+        before = "typedef float four __attribute__((ext_vector_type(4)));",
+        body = "if (t % 4 == 0) *(four *)(y + i) = 2 * __builtin_nontemporal_load((const four *)(x + i));",
+        expected = "y[i] = 2 * x[i];",
+    }
+    t.contains(verify(directory, 0, "gfx90a", parts), ": passed: ")
+    parts.before = "using four = float __attribute__((ext_vector_type(4)));"
+    t.contains(verify(directory, 1, "host", parts), "ext_vector_type_outside_a_typedef")
+end)
+
+t.test("on AMD a vector may lie at any address", function(directory)
+    local output = verify(directory, 0, "gfx90a", {
+        body = [[
+    if (t % 8 == 0) *(float4 *)(y + i) = *(const float4 *)(x + i);
+    if (t % 8 == 4) *(float4 *)(y + i) = __ldg((const float4 *)(x + i)) + make_float4(0, 0, 0, 0);]],
+    })
+    t.contains(output, ": passed: ")
+end)
+
 t.test("a clock stops only the kernels that read it", function(directory)
     local parts = { before = "__global__ void other(long *ticks) { *ticks = clock64(); }", body = "y[i] = x[i];" }
     t.contains(verify(directory, 0, "gfx1152", parts), ": passed: ")

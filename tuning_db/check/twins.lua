@@ -4,6 +4,7 @@ local Builder = require("tuning_db.compile.builder")
 local Preprocessor = require("tuning_db.compile.preprocessor")
 local Process = require("tuning_db.support.process")
 local cache = require("tuning_db.compile.cache")
+local clang_vectors = require("tuning_db.compile.clang_vectors")
 local compilation = require("generator.compilation")
 local compilers = require("tuning_db.compile.compilers")
 local dialect = require("tuning_db.compile.dialect")
@@ -252,7 +253,7 @@ local function build(subject, options, twin, is_for_signature)
     local text, messages = preprocess(subject, compiler, target)
     if text then
         twin.kernel = subject.kernel or choose_kernel(subject, text)
-        local translated = native.translate_for_host((text:gsub(UNNAMED, twin.kernel)))
+        local translated = native.translate_for_host(clang_vectors((text:gsub(UNNAMED, twin.kernel))))
         translated = is_for_signature and translated:gsub(FORBIDDEN, "") or translated
         local directory = Builder.new(options).cache
         twin.object, messages = compile(directory, compiler, translated, {})

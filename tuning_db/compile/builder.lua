@@ -5,6 +5,7 @@ local Preprocessor = require("tuning_db.compile.preprocessor")
 local Queue = require("tuning_db.compile.queue")
 local Source = require("generator.variants.source")
 local cache = require("tuning_db.compile.cache")
+local clang_vectors = require("tuning_db.compile.clang_vectors")
 local compilation = require("generator.compilation")
 local compilers = require("tuning_db.compile.compilers")
 local declarations = require("tuning_db.compile.declarations")
@@ -190,7 +191,7 @@ function Builder:unit(variants)
     local target, vendor = variant.target, variant.algorithm.vendor
     if vendor and target.backend == "host" then
         local preprocessed = Preprocessor.start(self:command(variant), target, text):finish()
-        return preprocessed and native.translate_for_host(preprocessed) or text
+        return preprocessed and native.translate_for_host(clang_vectors(preprocessed)) or text
     elseif self:compiler(target, vendor).needs_translation then
         local preprocessed = Preprocessor.start(lists.extend(self:command(variant), { "-dD" }), target, text):finish()
         return preprocessed and native.translate_for_amd(loop_pragmas(preprocessed)) or text
