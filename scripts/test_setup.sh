@@ -4,6 +4,7 @@ set -eu
 cd "$(dirname "$0")/.."
 
 scripts/packages.sh chromium fonts-dejavu-core munge slurmctld slurmd slurm-client
+scripts/device_library.sh build/device-library
 
 if command -v micromamba >/dev/null && command -v apt-get >/dev/null; then
     hip_prefixes=$(scripts/hip_runtimes.sh build/hip)

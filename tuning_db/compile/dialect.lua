@@ -26,18 +26,16 @@ local function text_of(path)
     return native.embedded("templates/" .. path)
 end
 
+local TRANSLATION = lists.words("clang_vectors.lua loop_pragmas.lua syntax.c tokens.c translation.c unused.c")
+
 --- Of the headers, and of the translation that goes with them.
 dialect.DIGEST = ("%016x"):format(
-    native.hash(
-        table.concat(
-            lists.extend(
-                lists.map(PATHS, text_of),
-                lists.map(lists.words("syntax.c tokens.c translation.c unused.c"), function(name)
-                    return native.embedded("tuning_db/compile/" .. name)
-                end)
-            )
-        )
-    )
+    native.hash(table.concat(lists.extend(
+        lists.map(PATHS, text_of),
+        lists.map(TRANSLATION, function(name)
+            return native.embedded("tuning_db/compile/" .. name)
+        end)
+    )))
 )
 
 ---@param command string[]

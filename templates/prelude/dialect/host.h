@@ -25,6 +25,13 @@
 #define __maxnreg__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
+/* AMD's GPUs move a vector from any address, whatever its type promises. So must the CPU. */
+#if defined __HIP__ && defined __x86_64__
+__asm__(".macro movaps operands:vararg\n movups \\operands\n.endm\n"
+        ".macro movapd operands:vararg\n movupd \\operands\n.endm\n"
+        ".macro movdqa operands:vararg\n movdqu \\operands\n.endm");
+#endif
+
 /* Blocks run one at a time on a thread. A twin's variables lie so far apart that no index leads to another.
  */
 #if HONE_OBSERVED
