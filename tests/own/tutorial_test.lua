@@ -1,5 +1,5 @@
--- With an installed hone: follows docs/tutorial.md, and then goes on working in its CMake project. The tests share
--- one directory, and run in order.
+-- With an installed hone: follows both tutorials, and then goes on working in the second's CMake project. The tests
+-- share one directory, and run in order.
 local t = ...
 
 local files = require("tuning_db.support.files")
@@ -24,11 +24,13 @@ local function apply(path, diff)
     t.edit(path, old, new)
 end
 
-t.test("the tutorial's files and commands give what it says", function()
+-- Gives the number of lines of output that it has compared.
+local function follow(page)
     t.run(0, { "cmake", "--install", os.getenv("HONE_BUILD"), "--prefix", prefix() })
+    t.run(0, { "rm", "-rf", project })
     files.make_directories(project)
     local output, checked = "", 0
-    for language, notes, text in files.read(t.source .. "/docs/tutorial.md"):gmatch("\n```(%l+)([^\n]*)\n(.-\n)```") do
+    for language, notes, text in files.read(t.source .. "/docs/" .. page):gmatch("\n```(%l+)([^\n]*)\n(.-\n)```") do
         local name = notes:match("file=(%S+)")
         if name then
             (language == "diff" and apply or files.write)(project .. "/" .. name, text)
@@ -41,7 +43,15 @@ t.test("the tutorial's files and commands give what it says", function()
             end
         end
     end
-    t.equal(checked, 6)
+    return checked
+end
+
+t.test("the tutorial's files and commands give what it says", function()
+    t.equal(follow("tutorial.md"), 3)
+end)
+
+t.test("so do those of the tutorial on templates", function()
+    t.equal(follow("template-tutorial.md"), 6)
     t.contains(files.read(project .. "/report.html"), "convolve")
 end)
 
