@@ -129,7 +129,7 @@ local function read_judging(declared, family)
         end
     end
     family.cases, family.skips = fields.cases and sources:file_named(declared, "cases"), {}
-    for _, name in ipairs(declared:texts("skips", { "values", "nonfinite", "large", "random" })) do
+    for _, name in ipairs(declared:texts("skips", { "values", "nonfinite", "large", "random", "unwritten_shared" })) do
         family.skips[name] = true
     end
     family.is_unordered, family.examples = declared:get("unordered", "boolean?") or nil, examples.read(declared, family)

@@ -18,7 +18,7 @@ return {
         block = function(p) return ${block} end,
         grid = function(p, size) return ${grid} end, ${more}
     } },
-    shapes = { { n = 256 } }, reference = "reference.c", tolerance = 1e-6,
+    shapes = { { n = 256 } }, reference = "reference.c", tolerance = 1e-6, ${family}
 }]]
 
 -- Each stretch of 64 is turned round, but for a ragged last one.
@@ -42,7 +42,7 @@ __global__ void k(int n, const float *x, float *y) {
 
 -- `parts` may have edits of the kernel, each {old, new}, text to go `before` and `after` it, and the family's fields.
 local function family_of(directory, parts)
-    local usual = { kernel = "k", block = "64", grid = "math.ceil(size.n / 64)", more = "" }
+    local usual = { kernel = "k", block = "64", grid = "math.ceil(size.n / 64)", more = "", family = "" }
     files.write(directory .. "/k.lua", (FAMILY:gsub("%${(%w+)}", lists.merge(usual, parts))))
     files.write(directory .. "/k.cu", (parts.before or "") .. KERNEL .. (parts.after or ""))
     files.write(directory .. "/reference.c", REFERENCE)
@@ -211,6 +211,27 @@ expect("a vector at an address that NVIDIA's GPUs refuse is a crash", {
     before = "struct __align__(8) Pair { float first, second; };\n",
     { "= x[i]", "= ((const Pair *)(x + i))->first" },
 }, "crash", "not aligned to 8 bytes", "k.cu:7")
+
+local SKIPS_SHARED = 'skips = { "unwritten_shared" },'
+local DISCARDS = {
+    "y[i] = tile[(i | 63) < n ? 63 - t : t];",
+    "volatile float other = tile[63 - t];\ny[i] = (i | 63) < n ? other : tile[t];",
+}
+
+expect("a read of unwritten shared memory is a fault even if its value is dropped", { DISCARDS }, "uninitialised")
+expect("unless the family skips that", { DISCARDS, family = SKIPS_SHARED }, "passed", "skips reads of unwritten shared")
+expect(
+    "and then one that is used shows",
+    { { "(i | 63) < n ? 63 - t : t", "63 - t" }, family = SKIPS_SHARED },
+    "unwritten"
+)
+
+expect("AMD's GPUs move a vector from any address", {
+    {
+        "= x[i];",
+        "= x[i]; if (i + 4 <= n) { float4 four = *(const float4 *)(x + i); tile[t] = *(volatile float *)&four; }",
+    },
+}, "passed")
 
 t.test("it is tuned, shipped and called on the host", function(directory)
     local family = family_of(directory, { after = HOST_CODE })

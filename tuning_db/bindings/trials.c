@@ -49,6 +49,7 @@ int device_new_trial(lua_State *lua) {
                  (size_t)integer_field(lua, 2, "live_period")},
         .sparse = integer_field(lua, 2, "sparse"),
         .has_duplicates = integer_field(lua, 2, "has_duplicates"),
+        .may_read_unwritten_shared = integer_field(lua, 2, "may_read_unwritten_shared"),
         .skips_blocks = integer_field(lua, 2, "skips_blocks"),
         .is_sampled = integer_field(lua, 2, "is_sampled"),
         .has_stages = integer_field(lua, 2, "has_stages"),
@@ -155,7 +156,8 @@ int device_probe(lua_State *lua) {
                           .input = text_field(lua, 2, "input"),
                           .launches = {(size_t)integer_field(lua, 2, "only_launch"),
                                        (size_t)integer_field(lua, 2, "skipped_launch"),
-                                       integer_field(lua, 2, "unclamped")}};
+                                       integer_field(lua, 2, "unclamped")},
+                          .may_read_unwritten_shared = integer_field(lua, 2, "may_read_unwritten_shared")};
     union argument fillings[PACK_MAX_ARGUMENTS];
     scalars_field(lua, 2, "scalars", probe.arguments);
     scalars_field(lua, 2, "fillings", fillings);

@@ -210,6 +210,7 @@ function Bench:trial(case, flush_bytes)
         tight = case.tight,
         sparse = (case.far or case.blocks) ~= nil,
         has_duplicates = case.has_duplicates,
+        may_read_unwritten_shared = self.kernel.judging.skips.unwritten_shared,
         skips_blocks = case.blocks ~= nil or case.is_sampled,
         is_sampled = case.is_sampled,
         has_stages = case.has_stages,
@@ -298,6 +299,7 @@ function Bench:probe(case)
         only_launch = case.only_launch,
         skipped_launch = case.skipped_launch,
         unclamped = case.unclamped,
+        may_read_unwritten_shared = kernel.judging.skips.unwritten_shared,
     })
     finding.detail = finding.detail and doing .. ": " .. finding.detail
     return finding, reaches

@@ -65,7 +65,8 @@ void probe_run(hone_handle handle, struct probe *probe, struct finding *finding)
                             {probe->routine, probe->type, probe->input, .is_last = true, .repeats = 1},
                             .observation = {.most_steps = allowance * MOST_STEPS,
                                             .most_pages = allowance * MOST_PAGES,
-                                            .launches = probe->launches},
+                                            .launches = probe->launches,
+                                            .may_read_unwritten_shared = probe->may_read_unwritten_shared},
                             .scratch.is_sparse = true};
     const hone_status status = map_and_call(&run, finding);
     /* The library refuses sizes that it cannot launch, so no kernel meets them. */

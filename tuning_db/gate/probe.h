@@ -17,6 +17,7 @@ struct probe {
     union argument arguments[PACK_MAX_ARGUMENTS];
     uint64_t fillings[PACK_MAX_ARGUMENTS]; /* the bits of each word of an operand */
     struct chosen_launches launches;
+    bool may_read_unwritten_shared;
 
     bool gave_up; /* the blocks did not end soon */
     struct reach reaches[PACK_MAX_ARGUMENTS];

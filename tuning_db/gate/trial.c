@@ -24,7 +24,7 @@ struct trial {
     size_t repeats;
     int32_t folded_extent; /* the argument that is shorter on the host */
     struct scratch_watch scratch;
-    bool has_duplicates, has_stages, has_accepted[MAX_KINDS];
+    bool has_duplicates, may_read_unwritten_shared, has_stages, has_accepted[MAX_KINDS];
     void *flush;
     size_t flush_bytes;
 };
@@ -156,6 +156,7 @@ hone_status trial_create(struct trial **created, struct arena *arena, const stru
     trial->handle = handle;
     trial->seed = plan->seed;
     trial->has_duplicates = plan->has_duplicates;
+    trial->may_read_unwritten_shared = plan->may_read_unwritten_shared;
     trial->has_stages = plan->has_stages;
     trial->flush_bytes = plan->flush_bytes;
     /* NaN or huge, but unlike the outputs' poison, or a result made from it would seem unwritten. */
@@ -249,6 +250,7 @@ void trial_run(struct trial *trial, double *microseconds, struct finding *findin
 
 void trial_observe(struct trial *trial, struct observation *observation, struct finding *finding) {
     observation->has_duplicates = trial->has_duplicates;
+    observation->may_read_unwritten_shared = trial->may_read_unwritten_shared;
     trial_judge_status(&trial->handle->device, restore_and_observe(trial, observation, finding), finding);
     if (observation->gave_up)
         REJECT(finding, "skipped", "it takes the host executor too long");

@@ -20,8 +20,9 @@ struct trial_plan {
     unsigned char poison; /* fills outputs, padding and guard zones */
     bool sparse;          /* on the host: operands take addresses, and only the memory that is touched */
     bool has_duplicates;  /* as in struct observation */
-    bool skips_blocks;    /* only chosen blocks run */
-    bool is_sampled;      /* those need not write every output */
+    bool may_read_unwritten_shared; /* likewise */
+    bool skips_blocks;              /* only chosen blocks run */
+    bool is_sampled;                /* those need not write every output */
     bool has_stages; /* and may read outputs that the other blocks of an earlier launch would have written */
     bool tight;      /* operands end where their allocations do */
     size_t flush_bytes; /* written before each run, to empty the caches */

@@ -200,12 +200,14 @@ function gate_cases.left_out(kernel)
             parts[#parts + 1] = ("`%s` at 0"):format(argument.name)
         end
     end
+    local shared = skips.unwritten_shared and "reads of unwritten shared memory" or nil
     if skips.random then
-        return "the family skips all inputs but its examples"
+        return "the family skips all inputs but its examples" .. (shared and ", and " .. shared or "")
     end
     parts[#parts + 1] = skips.values and "other values of its numbers" or nil
     parts[#parts + 1] = skips.nonfinite and "NaN, Inf and zeros in its inputs" or nil
     parts[#parts + 1] = skips.large and "large sizes and offsets" or nil
+    parts[#parts + 1] = shared
     return parts[1] and "the family skips " .. table.concat(parts, ", and ")
 end
 

@@ -70,7 +70,8 @@ static void check_cell(const struct shadow_page *page, struct cell *cell, uintpt
         stop_at_stray(address, reference->kind, access);
         return;
     }
-    if (must_be_written && !is_written(page, cell))
+    if (must_be_written && !is_written(page, cell) &&
+        !(page->is_shared && observer.observation->may_read_unwritten_shared))
         stop_at_unwritten(address, access);
     const bool is_unordered =
         !(writes && observer.observation->has_duplicates) && conflicts(page, cell->write, false, access);

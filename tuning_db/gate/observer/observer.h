@@ -20,7 +20,8 @@ struct chosen_launches {
 struct observation {
     struct region regions[MOST_CALL_REGIONS];
     size_t region_count;
-    bool ignores_accesses; /* for a call whose shadow would not fit */
+    bool ignores_accesses;          /* for a call whose shadow would not fit */
+    bool may_read_unwritten_shared; /* which is poisoned, so a value that is used shows in the results */
     bool has_duplicates; /* the input names an element twice, so two writes to it are not the kernel's race */
     /* Unless these are 0, a call is given up once it has run so many basic blocks, or touched so many pages.
      */
