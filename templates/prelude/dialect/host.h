@@ -40,13 +40,6 @@ __asm__(".macro movaps operands:vararg\n movups \\operands\n.endm\n"
 #define __shared__ thread_local __attribute__((hone_shared, aligned(16)))
 #endif
 
-/* A vector at an odd address is for the observer to judge, and must not make the CPU fault. */
-#ifdef __x86_64__
-__asm__(".macro movaps operands:vararg\n movups \\operands\n.endm\n"
-        ".macro movapd operands:vararg\n movupd \\operands\n.endm\n"
-        ".macro movdqa operands:vararg\n movdqu \\operands\n.endm");
-#endif
-
 HONE_EXPORTED __shared__ unsigned char hone_dynamic_shared[256 << 10];
 
 struct hone_dynamic_memory {
