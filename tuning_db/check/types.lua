@@ -91,7 +91,7 @@ local function struct_from(entry)
     end)
     if entry.tag == "union" then
         members = { lists.sort_by(members, function(member)
-            return -member.type.bytes
+            return -assert(member).type.bytes
         end)[1] }
     end
     return { kind = "struct", members = members, alignment = entry.alignment }
@@ -106,7 +106,8 @@ local READERS =
 function types.of(entry)
     local name, is_const = name_of(entry), nil
     while entry and IS_TRANSPARENT[entry.tag] do
-        entry, is_const = entry.type, is_const or entry.tag == "const" or nil
+        is_const = is_const or entry.tag == "const" or nil
+        entry = entry.type
     end
     local own = { kind = "opaque" }
     if entry and READERS[entry.tag] and (entry.bytes or entry.tag == "array") then
@@ -186,7 +187,8 @@ end
 function types.innermost(held)
     local count = 1
     while held.element do
-        held, count = held.element, count * held.count
+        count = count * held.count
+        held = assert(held.element)
     end
     return held, count
 end

@@ -81,7 +81,8 @@ end
 function Verdict:add_finding(finding, target, swept)
     local key = table.concat(lists.extend({ finding.fault or finding.kind, finding.memory }, places_of(finding)), "\n")
     if finding.kind == "same_value" and not self.is_strict then
-        return self:note(finding.message .. "; --strict counts that as a race", key)
+        self:note(finding.message .. "; --strict counts that as a race", key)
+        return
     elseif not self.known[key] then
         self.known[key] = lists.merge(finding, { targets = {}, arguments = swept })
         table.insert(self.findings, self.known[key])
@@ -217,6 +218,7 @@ end
 --- The lines with code that no run has reached, in order.
 ---@return SourceLine[]
 function Verdict:unreached()
+    ---@type SourceLine[]
     local lines = lists.map(lists.values(self.misses), function(miss)
         return miss.runs == self.runs and miss.line or nil
     end)

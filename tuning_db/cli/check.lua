@@ -73,7 +73,10 @@ end
 ---@param options table
 ---@return integer code
 local function examine(options)
-    local path = options.routines[1] or errors.usage("give a .cu or .hip file, as in\n  %s", EXAMPLE)
+    local path = options.routines[1]
+    if not path then
+        errors.usage("give a .cu or .hip file, as in\n  %s", EXAMPLE)
+    end
     local settings, chosen = settings_of(options), targets_of(options)
     local subject = twins.subject(path, options, arguments.symbols(settings.words, settings.constants))
     local built = twins.build(subject, options.signature and { chosen[1] } or chosen, options, options.signature)

@@ -91,6 +91,7 @@ end
 ---@param verdict Verdict
 local function print_verdict(checked, verdict)
     ---@param item {lines: SourceLine[]}
+    ---@return string
     local function place_of(item)
         return item.lines[1] and Verdict.place(item.lines[1]) or checked.path
     end
@@ -124,7 +125,8 @@ function report.verdict(checked, verdict, as_json)
         return finding.lines[1] and finding.lines[1].line or math.huge
     end)
     if not as_json then
-        return print_verdict(checked, verdict)
+        print_verdict(checked, verdict)
+        return
     end
     print_json({
         verdict = verdict:outcome(),
@@ -158,7 +160,8 @@ end
 ---@param as_json? boolean
 function report.signature(read, as_json)
     if as_json then
-        return print_json({ kernel = read.kernel, arguments = lists.map(signature.leaves(read), described) })
+        print_json({ kernel = read.kernel, arguments = lists.map(signature.leaves(read), described) })
+        return
     end
     say("%s", signature.text(read))
     say("Its arguments could be: %s", arguments.example(read))

@@ -18,7 +18,7 @@ local FILES = {
 ---@param path string
 ---@return string
 local function unused(path)
-    return errors.check(not native.file_kind(path) and path, path .. " exists; nothing was written")
+    return errors.check(not native.file_kind(path) and path or nil, path .. " exists; nothing was written")
 end
 
 ---@param name string
@@ -58,7 +58,8 @@ local function new(options)
     end
     local directory = options.out and options.out:gsub("/*$", "/", 1) or ""
     if options.from then
-        return draft_from_source(name, unused(directory .. name .. ".lua"), options)
+        draft_from_source(name, unused(directory .. name .. ".lua"), options)
+        return
     elseif options.kernel or options.D or options.I then
         errors.usage("--kernel, -D and -I go with --from")
     end
