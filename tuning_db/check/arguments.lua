@@ -17,8 +17,11 @@ local values = require("tuning_db.check.values")
 ---@field pieces? {offset: integer, layout: ElementLayout, count: integer, numbers: Numbers}[] in order, among zeros
 
 ---@alias MemoryPointer {holder: integer, offset: integer, target: integer}
----@alias LaunchMemory {memories: Memory[], pointers: MemoryPointer[]}
 ---@alias Sweep {path: string, least: integer, most: integer}
+
+---@class LaunchMemory
+---@field memories Memory[]
+---@field pointers MemoryPointer[]
 
 local MOST_ARRAYS, MOST_BYTES, MOST_SHOWN = 128, 1 << 30, 24
 

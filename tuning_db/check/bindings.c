@@ -38,7 +38,7 @@ static void *push_list(lua_State *lua, int table, const char *key, size_t item_b
 }
 
 #define FOR_EACH_ITEM(i, count)                                                                              \
-    for (size_t i = 0; i < (count) && lua_rawgeti(lua, -1, (lua_Integer)i + 1); i++, lua_pop(lua, 1))
+    for (size_t i = 0; (i) < (count) && lua_rawgeti(lua, -1, (lua_Integer)(i) + 1); (i)++, lua_pop(lua, 1))
 
 static struct number_field read_field(lua_State *lua) {
     return (struct number_field){count_field(lua, "offset"), count_field(lua, "bytes"),

@@ -22,7 +22,10 @@
 ---@field is_signed? boolean
 ---@field is_boolean? boolean
 
----@alias ElementLayout {bytes: integer, fields: NumberField[]}
+---@class ElementLayout
+---@field bytes integer
+---@field fields NumberField[]
+
 ---@alias SourceLine {file: string, line: integer}
 
 ---@class Numbers

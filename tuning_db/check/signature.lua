@@ -4,11 +4,11 @@ local lists = require("generator.lists")
 local native_check = require("native_check")
 local types = require("tuning_db.check.types")
 
----@alias Declared {name: string, type: DataType}
+---@alias NamedType {name: string, type: DataType}
 
 ---@class Signature
 ---@field kernel string
----@field parameters Declared[]
+---@field parameters NamedType[]
 ---@field symbols table<string, {number: integer, type: DataType}> the variables and functions that were asked for
 
 local KERNEL_TYPE, SYMBOL_TYPE = "hone_kernel_type", "hone_symbol_type"
@@ -66,7 +66,7 @@ function signature.read(image, kernel, symbols)
         local held, own = types.of(parameter.type), named[position] or {}
         -- In a template the names of its parameters say less than the types that they stand for.
         held.name = own.type and not kernel:find("<") and types.of(own.type).name or held.name
-        read.parameters[position] = { name = own.name or "argument" .. position, type = held }
+        read.parameters[position] = { name = own.name or ("argument" .. position), type = held }
     end
     for number, symbol in ipairs(symbols) do
         read.symbols[symbol] = { number = number, type = types.of(pointed_to_by(declarations, SYMBOL_TYPE .. number)) }
@@ -74,7 +74,7 @@ function signature.read(image, kernel, symbols)
     return read
 end
 
----@param declared Declared|Leaf
+---@param declared NamedType|Leaf
 ---@return string
 function signature.declaration(declared)
     return declared.type.name:gsub("[^*&]$", "%0 ") .. (declared.name or declared.path)

@@ -182,7 +182,7 @@ end
 ---@param text string translated
 ---@param stubs string[]
 ---@return string? object
----@return string? messages
+---@return string messages
 local function compile(directory, compiler, text, stubs)
     local command = lists.extend(lists.extend({}, compiler.command), FLAGS)
     for _, symbol in ipairs(stubs) do
@@ -192,7 +192,7 @@ local function compile(directory, compiler, text, stubs)
     local identity = table.concat(command, " ", 2) .. compiler.version .. dialect.DIGEST .. text
     local object = ("%s/%016x.check.so"):format(directory, native.hash(identity))
     if cache.read(object) then
-        return object
+        return object, ""
     end
     local scratch <close> = files.scratch()
     dialect.provide(scratch, command)
@@ -206,7 +206,7 @@ local function compile(directory, compiler, text, stubs)
         return nil, process.output:gsub(scratch.path:gsub("%p", "%%%0") .. "/", "") .. ""
     end
     cache.write(object, files.read(scratch.path .. "/twin.so"))
-    return object
+    return object, ""
 end
 
 --- Those of C++. A library's would have a version after its name.
@@ -214,7 +214,7 @@ end
 ---@return string[] symbols
 local function undefined_functions(object)
     local is_read, listing = Process.run({ "nm", "--dynamic", "--undefined-only", object })
-    return lists.map(files.lines(errors.check(is_read and listing, listing)), function(line)
+    return lists.map(files.lines(errors.check(is_read and listing or nil, listing)), function(line)
         return line.text:match("^U (_Z[%w_]+)$")
     end)
 end
@@ -268,8 +268,8 @@ local function build(subject, options, twin, is_for_signature)
     elseif text and messages:find("prelude/entry:1:") then
         choose_kernel(subject, text)
     end
-    twin.obstacle = refusals.obstacle_in(assert(messages))
-    twin.mistake = not twin.obstacle and refusals.mistakes_in(assert(messages)) or nil
+    twin.obstacle = refusals.obstacle_in(messages)
+    twin.mistake = not twin.obstacle and refusals.mistakes_in(messages) or nil
 end
 
 ---@param subject Subject

@@ -90,9 +90,10 @@ local function struct_from(entry)
         return not member.bits and { name = member.name, offset = member.offset or 0, type = types.of(member.type) }
     end)
     if entry.tag == "union" then
-        members = { lists.sort_by(members, function(member)
-            return -assert(member).type.bytes
-        end)[1] }
+        members =
+            { lists.sort_by(members, function(member)
+                return -assert(member).type.bytes
+            end)[1] }
     end
     return { kind = "struct", members = members, alignment = entry.alignment }
 end

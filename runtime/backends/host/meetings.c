@@ -8,7 +8,7 @@
 
 #define FOR_EACH_LANE(lane, lanes)                                                                           \
     for (uint64_t left_of_##lane = (lanes), lane;                                                            \
-         left_of_##lane && (lane = (uint64_t)__builtin_ctzll(left_of_##lane), true);                         \
+         left_of_##lane && ((lane) = (uint64_t)__builtin_ctzll(left_of_##lane), true);                       \
          left_of_##lane &= left_of_##lane - 1)
 
 /* What a shuffle gives from a lane that takes no part: NaN, or -1. */
