@@ -111,7 +111,8 @@ t.test("every command has help with an example", function()
     for command in t.hone(0, "--help"):gmatch("\n  (%a+) ") do
         table.insert(commands, command)
     end
-    local names = "devices new tune ship run build verify bench best why failures diff sql report export import merge"
+    local names = "check devices new tune ship run build verify bench best why failures diff sql report export import"
+        .. " merge"
     t.equal(commands, lists.words(names))
     for _, command in ipairs(commands) do
         t.contains(t.hone(0, command, "--help"), "example: hone " .. command)
