@@ -30,7 +30,13 @@ local function with(key, old, new)
     return lists.merge(BIASED, { [key] = BIASED[key]:sub(1, first - 1) .. new .. BIASED[key]:sub(last + 1) })
 end
 
-own.expect("a kernel that reads an array that is missing", with("kernel", "bias ?", "1 ?"), "crash", "has_bias=0")
+own.expect(
+    "a kernel that reads an array that is missing",
+    with("kernel", "bias ?", "1 ?"),
+    "out_of_bounds",
+    "has_bias=0",
+    "a null pointer"
+)
 own.expect("a kernel that ignores one that is there", with("kernel", "bias ?", "0 ?"), "inaccurate", "has_bias=1")
 
 local PROGRAM = [[

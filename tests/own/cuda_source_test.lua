@@ -110,5 +110,5 @@ t.test("a use of CUB is named with its line, and the kernel then waits for its G
     local output =
         own.hone(scratch.path, 1, "ship --targets sm_90", own.copy(scratch.path, "examples/multiply", WITH_CUB, use))
     t.contains(output, "has not passed the gate on a sm_90")
-    t.contains(output, "multiply.cu:29")
+    t.contains(output, "cannot model `cub::NullType` on multiply.cu:29")
 end)

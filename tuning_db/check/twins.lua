@@ -15,6 +15,7 @@ local lists = require("generator.lists")
 local names = require("generator.names")
 local native = require("native")
 local native_check = require("native_check")
+local obstacles = require("tuning_db.gate.obstacles")
 local refusals = require("tuning_db.check.refusals")
 local signature = require("tuning_db.check.signature")
 local targets = require("generator.targets")
@@ -268,7 +269,7 @@ local function build(subject, options, twin, is_for_signature)
     elseif text and messages:find("prelude/entry:1:") then
         choose_kernel(subject, text)
     end
-    twin.obstacle = refusals.obstacle_in(messages)
+    twin.obstacle = obstacles.named_in(messages)
     twin.mistake = not twin.obstacle and refusals.mistakes_in(messages) or nil
 end
 

@@ -4,6 +4,7 @@ local Preprocessor = require("tuning_db.compile.preprocessor")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local notes = require("tuning_db.gate.notes")
+local obstacles = require("tuning_db.gate.obstacles")
 local own_headers = require("generator.variants.own_headers")
 local space = require("generator.space")
 local target_macros = require("tuning_db.gate.target_macros")
@@ -96,15 +97,16 @@ end
 ---@param builder Builder
 ---@param variant Variant
 ---@param message string
----@return string?
+---@return string? obstacle
 local function find_refused(builder, variant, message)
-    -- templates/prelude/dialect/host.h has the compiler say this.
-    local place, named = message:match("([^\n]-:%d+):%d+: error: [^\n]*" .. notes.CANNOT_MODEL:format("([^\n]*)"))
-    if named then
-        return ("%s on %s"):format(named, place)
-    elseif builder:has_compiler(variant.target, variant.algorithm.vendor) and builder:object(variant) then
+    local vendor = variant.algorithm.vendor
+    local named = vendor and obstacles.named_in(message)
+    if not builder:has_compiler(variant.target, vendor) then
+        return named and named.message or nil
+    elseif builder:object(variant) then
         local first = message:match("[^\n]*error[^\n]*") or message:match("[^\n]*")
-        return "what its compiler refuses: " .. first:gsub("; ", ", ")
+        return named and named.message
+            or notes.CANNOT_MODEL:format("what its compiler refuses: " .. first:gsub("; ", ", "))
     end
 end
 
@@ -125,7 +127,7 @@ function modelling.obstacle(builder, variant, twin, code)
     local object, message = builder:object(twin)
     local refused = not object and find_refused(builder, variant, assert(message))
     if refused then
-        return cannot:format(refused), false
+        return refused, false
     elseif not vendor and builder:has_edited_backend(variant) then
         return cannot:format("a change to the prelude for " .. variant.target.backend), true
     end
