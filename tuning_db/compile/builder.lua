@@ -5,7 +5,6 @@ local Preprocessor = require("tuning_db.compile.preprocessor")
 local Queue = require("tuning_db.compile.queue")
 local Source = require("generator.variants.source")
 local cache = require("tuning_db.compile.cache")
-local clang_vectors = require("tuning_db.compile.clang_vectors")
 local compilation = require("generator.compilation")
 local compilers = require("tuning_db.compile.compilers")
 local declarations = require("tuning_db.compile.declarations")
@@ -16,9 +15,9 @@ local files = require("tuning_db.support.files")
 local hosted_source = require("generator.variants.hosted_source")
 local judges = require("tuning_db.compile.judges")
 local lists = require("generator.lists")
-local loop_pragmas = require("tuning_db.compile.loop_pragmas")
 local native = require("native")
 local plans = require("generator.variants.plans")
+local source_builds = require("tuning_db.compile.source_builds")
 local space = require("generator.space")
 local spellings = require("tuning_db.compile.spellings")
 local symbol_in = require("tuning_db.compile.symbols")
@@ -183,20 +182,20 @@ function Builder:text(variants)
     return (self.source:unit(variants))
 end
 
---- What the compiler is given for them. If a source cannot be preprocessed, compiling it will say why.
+--- What the compiler is given for them.
 ---@param variants Variant[]
 ---@return string
 function Builder:unit(variants)
     local variant, text = variants[1], self:text(variants)
-    local target, vendor = variant.target, variant.algorithm.vendor
-    if vendor and target.backend == "host" then
-        local preprocessed = Preprocessor.start(self:command(variant), target, text):finish()
-        return preprocessed and native.translate_for_host(clang_vectors(preprocessed)) or text
-    elseif self:compiler(target, vendor).needs_translation then
-        local preprocessed = Preprocessor.start(lists.extend(self:command(variant), { "-dD" }), target, text):finish()
-        return preprocessed and native.translate_for_amd(loop_pragmas(preprocessed)) or text
-    end
-    return text
+    local vendor = variant.algorithm.vendor
+    return vendor
+            and source_builds.translated(
+                text,
+                variant.target,
+                self:compiler(variant.target, vendor),
+                self:command(variant)
+            )
+        or text
 end
 
 --- Whether its templates call the vendor's math.
@@ -226,19 +225,7 @@ function Builder:command(variant)
     local vendor = variant.algorithm.vendor
     local compiler = self:compiler(variant.target, vendor)
     local command = device_library.link(compiler.command, self:library(variant))
-    for _, directory in ipairs(vendor and vendor.includes or {}) do
-        table.insert(command, "-I" .. directory)
-    end
-    if vendor and variant.target.backend == "cuda" and spellings(vendor).has_hip then
-        lists.extend(command, compilation.HIP_FOR_NVCC)
-    end
-    return lists.extend(
-        command,
-        lists.filter(vendor and vendor.flags(variant.parameters, variant.target) or {}, function(flag)
-            -- The dialect needs C++17.
-            return not (compiler.needs_translation and flag:find("^%-std=c%+%+[019]"))
-        end)
-    )
+    return lists.extend(command, vendor and source_builds.options(variant, compiler) or {})
 end
 
 ---@param variant Variant
