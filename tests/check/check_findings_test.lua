@@ -167,6 +167,24 @@ __global__ void k(Fence fence, unsigned *done, int *parts, int *sum) {
     end
 end)
 
+t.test("the last block to count itself may set the counter back, but no other", function(directory)
+    local check = support.kernel(
+        directory,
+        [[
+__global__ void k(unsigned place, unsigned *done) {
+    __shared__ bool is_chosen;
+    __threadfence();
+    if (threadIdx.x == 0) is_chosen = atomicInc(done, 3) == place;
+    __syncthreads();
+    if (is_chosen && threadIdx.x == 40) *done = 0;
+}
+]]
+    )
+    local launch = "--target sm_80 --grid 3 --block 64 --json done=inout:1:0"
+    check(0, launch, "2")
+    t.equal(support.findings(check(1, launch, "1")), { "race 4 6" })
+end)
+
 t.test("a barrier of the whole grid orders its blocks, which keep their shared memory", function(directory)
     local check = support.kernel(
         directory,

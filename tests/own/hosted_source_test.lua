@@ -166,6 +166,7 @@ __global__ void other(cudaTextureObject_t image, float *y) {
 #pragma unroll
     for (int i = 0; i < 2; i++) y[i] = tex2D<float>(image, i, 0);
 }
+static constexpr __device__ int unused_width() { return cub::WIDTH; }
 namespace turn {
 enum { LAST = 63 };
 typedef int (*Rule)(int);

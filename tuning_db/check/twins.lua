@@ -140,23 +140,26 @@ end
 
 ---@param subject Subject
 ---@param preprocessed string
+---@param target Target
 ---@return {name: string, is_template: boolean}[]
-local function kernels_in(subject, preprocessed)
+local function kernels_in(subject, preprocessed, target)
     local seen = { [hosted_source.symbol(1)] = true }
     local kernels = lists.filter(native_check.list_kernels(preprocessed), function(kernel)
         local is_first = not seen[kernel.name]
         seen[kernel.name] = true
         return is_first
     end)
-    return kernels[1] and kernels or errors.usage("%s has no __global__ function", subject.path)
+    local objection = "%s has no __global__ function with the macros of %s; --target names another"
+    return kernels[1] and kernels or errors.usage(objection, subject.path, target.name)
 end
 
 --- Says what is wrong with the choice of a kernel, if anything plainly is.
 ---@param subject Subject
 ---@param preprocessed string
+---@param target Target
 ---@return string kernel
-local function choose_kernel(subject, preprocessed)
-    local kernels = kernels_in(subject, preprocessed)
+local function choose_kernel(subject, preprocessed, target)
+    local kernels = kernels_in(subject, preprocessed, target)
     local all = lists.pluck(kernels, "name")
     if not subject.kernel and kernels[2] then
         errors.usage("%s has several kernels; choose one with --kernel: %s", subject.path, table.concat(all, ", "))
@@ -253,7 +256,7 @@ local function build(subject, options, twin, is_for_signature)
     local compiler = compilers.find(target, options.host_compiler, true)
     local text, messages = preprocess(subject, compiler, target)
     if text then
-        twin.kernel = subject.kernel or choose_kernel(subject, text)
+        twin.kernel = subject.kernel or choose_kernel(subject, text, twin.target)
         local translated = native.translate_for_host(clang_vectors((text:gsub(UNNAMED, twin.kernel))))
         translated = is_for_signature and translated:gsub(FORBIDDEN, "") or translated
         local directory = Builder.new(options).cache
@@ -267,7 +270,7 @@ local function build(subject, options, twin, is_for_signature)
         twin.signature = signature.read(files.read(twin.object), twin.kernel, subject.symbols)
         return
     elseif text and messages:find("prelude/entry:1:") then
-        choose_kernel(subject, text)
+        choose_kernel(subject, text, twin.target)
     end
     twin.obstacle = obstacles.named_in(messages)
     twin.mistake = not twin.obstacle and refusals.mistakes_in(messages) or nil

@@ -60,6 +60,12 @@ static struct token *past_qualified(struct span span, struct token *token) {
     return token;
 }
 
+static struct token *past_attributes(struct span span, struct token *token) {
+    while (span_has(span, token, "__attribute__ __asm__ alignas") && span_has(span, token + 1, "("))
+        token = span_closing(span, token + 1) + 1;
+    return token;
+}
+
 static void add_qualified(struct index *index, struct span name) {
     for (struct token *token = name.first; token < name.end; token++) {
         struct token *last = token_is(token, "<") ? span_closing_angle(name, token) : NULL;
@@ -92,9 +98,8 @@ static void add_names(struct index *index, struct declaration declaration) {
             token = last;
         } else if (token->is_word && !token_is_among(token, SPECIFIERS " __asm__ noexcept throw")) {
             struct token *next = past_qualified(span, token);
-            const bool is_named = span_has(span, next, "= ; , [ ( { : final __attribute__ __asm__ alignas");
-            if (is_named &&
-                !token_is_among(token, CLASS_KEYS " const static inline extern typedef template void"))
+            if (span_has(span, past_attributes(span, next), "= ; , [ ( { : final") &&
+                !token_is_among(token, CLASS_KEYS " const void"))
                 add_qualified(index, (struct span){token, next});
             token = next - 1;
         }

@@ -79,6 +79,9 @@ static void check_cell(const struct shadow_page *page, struct cell *cell, uintpt
         stop_at_race(address, cell->write, true, access, writes);
     if (writes && conflicts(page, cell->read, true, access))
         stop_at_race(address, cell->read, false, access, true);
+    /* A loop of compare-and-swap reads first, and its release must speak for that too. */
+    if (writes && is_atomic(access) && is_atomic(cell->read) && is_past(page, cell->read, true))
+        cell->read = access;
     if (writes && is_atomic(access) && is_atomic(cell->write))
         keep_riskier(page, &cell->write, false, access);
     else if (writes && !is_unordered)

@@ -29,8 +29,9 @@ static void observe_atomic(const volatile void *word, size_t bytes, unsigned kin
     observe(address, bytes, kind, code);
     if (observer.observation->log && kind != ATOMIC_STORE)
         supervision_poll(word, bytes, code);
-    if (releases && !(needs_fence ? ordering_release_fenced : ordering_release)(&observer.ordering,
-                                                                                observer.clock, address))
+    if (releases &&
+        !(needs_fence ? ordering_release_fenced(&observer.ordering, observer.clock, address, acquires)
+                      : ordering_release(&observer.ordering, observer.clock, address)))
         stop_for_memory();
 }
 

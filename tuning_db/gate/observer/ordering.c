@@ -12,7 +12,7 @@ static bool log_handover(struct handovers *log, struct executor_clock *clock, co
             return false;
         *log = (struct handovers){larger, log->count, 2 * log->capacity + 64};
     }
-    log->list[log->count++] = (struct handover){address, *clock, *clock, false};
+    log->list[log->count++] = (struct handover){address, *clock, *clock, clock->now, false};
     clock->now++;
     return true;
 }
@@ -50,7 +50,10 @@ static const struct executor_clock *fenced_until(const struct fences *fences,
     return fences->latest.now >= clock->thread ? &fences->latest : NULL;
 }
 
-bool ordering_release_fenced(struct ordering *ordering, struct executor_clock *clock, const void *address) {
+bool ordering_release_fenced(struct ordering *ordering, struct executor_clock *clock, const void *address,
+                             bool is_update) {
+    /* A store shares its time with the plain accesses before it. */
+    const uint32_t own_time = is_update ? clock->now : 0;
     const struct executor_clock *wide = fenced_until(&ordering->fences[FENCE_DEVICE], clock);
     const struct executor_clock *narrow = fenced_until(&ordering->fences[FENCE_BLOCK], clock);
     const struct executor_clock *reaches[] = {
@@ -63,6 +66,7 @@ bool ordering_release_fenced(struct ordering *ordering, struct executor_clock *c
             return false;
         struct handover *release = &ordering->releases.list[ordering->releases.count - 1];
         release->covered = covered;
+        release->own_time = own_time;
         release->is_within_block = scope == FENCE_BLOCK;
     }
     return true;
@@ -72,7 +76,7 @@ bool ordering_release_fenced(struct ordering *ordering, struct executor_clock *c
 static const struct handover *next_release(const struct handovers *releases, const struct handover *from,
                                            uint32_t time) {
     for (; from < releases->list + releases->count && from->clock.block <= time; from++)
-        if (precedes_handover(&from->covered, time))
+        if (time == from->own_time || precedes_handover(&from->covered, time))
             return from;
     return NULL;
 }

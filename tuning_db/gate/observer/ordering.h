@@ -20,6 +20,7 @@ struct handover {
     const void *address;
     struct executor_clock clock;
     struct executor_clock covered; /* a release hands over what precedes this */
+    uint32_t own_time;             /* and its own update of the word, which any later one has seen */
     bool is_within_block;
 };
 
@@ -48,7 +49,8 @@ bool ordering_acquire(struct ordering *ordering, struct executor_clock *clock, c
 
 /* A relaxed atomic write releases what came before a fence, as far as that fence reaches. */
 void ordering_fence(struct ordering *ordering, struct executor_clock *clock, enum fence_scope scope);
-bool ordering_release_fenced(struct ordering *ordering, struct executor_clock *clock, const void *address);
+bool ordering_release_fenced(struct ordering *ordering, struct executor_clock *clock, const void *address,
+                             bool is_update);
 
 /* Whether some release has followed `time`, so that another block may yet acquire it. */
 bool ordering_is_released(const struct ordering *ordering, uint32_t time);
