@@ -83,7 +83,7 @@ static void integers(operands o) {
     put((wide_word)a * b >> 32);
     put((__int128)(long long)wide * (long long)sparse >> 84);
     put((unsigned __int128)wide * sparse >> 84);
-    put((int)floor((signed_a + signed_b) / 2.0));
+    put((int)floor((double)(signed_a + signed_b) / 2));
     put((unsigned)ceil(((double)a + b) / 2));
     put((signed_a > signed_b ? signed_a - signed_b : signed_b - signed_a) + o.c);
     put((a > b ? a - b : b - a) + o.c);
@@ -98,7 +98,8 @@ static void integers(operands o) {
     put((signed_a < 0 ? -signed_a : signed_a) / 2);
 }
 
-static unsigned bits(float x) {
+static unsigned bits(double number) {
+    const float x = (float)number;
     unsigned word;
     memcpy(&word, &x, sizeof word);
     return x != x ? NOT_A_NUMBER : word;
@@ -112,11 +113,11 @@ static void floats(operands o) {
     const double x = o.x;
     wide_word x_bits;
     memcpy(&x_bits, &x, sizeof x);
-    put(as_int(rint(o.odd)));
-    put(as_int(floor(o.odd)));
-    put((unsigned)clamped(ceil(o.odd), 0, 0x1p32 - 1));
-    put(as_int(trunc(o.odd)));
-    put(as_int(floor(trunc(o.odd) / 0x1p32)));
+    put(as_int(rint((double)o.odd)));
+    put(as_int(floor((double)o.odd)));
+    put((unsigned)clamped(ceil((double)o.odd), 0, 0x1p32 - 1));
+    put(as_int(trunc((double)o.odd)));
+    put(as_int(floor(trunc((double)o.odd) / 0x1p32)));
     put(bits((float)o.a));
     put(bits((float)(x * o.y) + o.x));
     put(bits(fmaf(o.x, o.y, o.x)));
@@ -176,7 +177,7 @@ static void directed(operands o) {
 }
 
 static void waves(const operands *block, int t) {
-    const operands *warp = block + t / 32 * 32;
+    const operands *warp = block + (t - t % 32);
     unsigned votes = 0, has_multiple = 0, alike = 0, sum = 0, least = 0x7fffffff, parity = 0, odd = 0,
              multiples = 0;
     for (int lane = 0; lane < 32; lane++) {
@@ -202,7 +203,7 @@ static void waves(const operands *block, int t) {
 }
 
 static void groups(const operands *block, int t) {
-    const operands *tile = block + t / 8 * 8;
+    const operands *tile = block + (t - t % 8);
     unsigned votes = 0, most = 0, before = 0;
     for (int rank = 0; rank < 8; rank++) {
         votes |= (tile[rank].a >> 1 & 1) << rank;

@@ -1,10 +1,10 @@
 #include <math.h>
 
-#define TAKE_IN(T, array, value)                                                                             \
-    array[0] += (T)value;                                                                                    \
-    array[3]++;                                                                                              \
-    array[1] = (T)value < array[1] ? (T)value : array[1];                                                    \
-    array[2] = (T)value > array[2] ? (T)value : array[2];
+#define TAKE_IN(array, value)                                                                                \
+    (array)[0] += (value);                                                                                   \
+    (array)[3]++;                                                                                            \
+    (array)[1] = (value) < (array)[1] ? (value) : (array)[1];                                                \
+    (array)[2] = (value) > (array)[2] ? (value) : (array)[2];
 
 void extras_reference(int64_t n, const real *x, real *y, int *ints, unsigned *words, int64_t *indices,
                       real *extremes, real *counts) {
@@ -14,11 +14,11 @@ void extras_reference(int64_t n, const real *x, real *y, int *ints, unsigned *wo
         for (int column = 0; column < 6; column++)
             y[i + column * n] = results[column];
         const int whole = (int)(x[i] * 1024);
-        TAKE_IN(int, ints, whole)
-        TAKE_IN(unsigned, words, whole)
-        TAKE_IN(int64_t, indices, whole)
+        TAKE_IN(ints, whole)
+        TAKE_IN(words, (unsigned)whole)
+        TAKE_IN(indices, (int64_t)whole)
         extremes[0] = fmin(extremes[0], x[i]);
         extremes[1] = fmax(extremes[1], x[i]);
-        counts[i] = 3 * fmin(64, n - i / 64 * 64);
+        counts[i] = 3 * fmin(64, (double)(n - i + i % 64));
     }
 }
