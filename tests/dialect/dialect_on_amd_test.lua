@@ -66,7 +66,7 @@ end)
 
 t.test("a loop is unrolled as often as a macro says, even under an older standard", function(directory)
     local code = disassembly(directory, "gfx1152", {
-        before = "#define TURNS 3\n#define FACTOR TURNS",
+        before = "constexpr int turns = 3;\n#define TURNS turns\n#define FACTOR TURNS",
         body = '\n#pragma unroll FACTOR\nfor (int j = 0; j < 3000; j++) asm volatile("s_sleep 7");',
         more = 'flags = { "-std=c++11" }',
     })

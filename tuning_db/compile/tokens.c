@@ -49,9 +49,7 @@ static const char *past_number(const char *at) {
 /* Only the operators that could be taken for a bracket, a colon or an assignment need be whole. */
 static struct token token_at(const char *at) {
     struct token token = {.text = at, .length = 2};
-    if (*at == '#') {
-        token.length = strcspn(at, "\n");
-    } else if (*at == '"' || *at == '\'') {
+    if (*at == '"' || *at == '\'') {
         token.length = (size_t)(past_quoted(at) - at);
     } else if (isdigit((unsigned char)*at)) {
         token.length = (size_t)(past_number(at) - at);
@@ -82,7 +80,7 @@ static void follow_marker(struct nesting *nesting, const char *line) {
     }
 }
 
-/* One of these must go if its loop does. */
+/* One of these may name a constant, and must go if its loop does. */
 static bool is_loop_pragma(const char *line) {
     static const char *const starts[] = {"#pragma unroll", "#pragma nounroll", "#pragma clang loop",
                                          "#pragma GCC unroll", "#pragma GCC ivdep"};

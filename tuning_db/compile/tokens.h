@@ -13,8 +13,8 @@ struct token {
     const char *before, *after;
 };
 
-/* Finds those that are in no system header and no directive; a loop's pragma is one token. With `tokens`
- * NULL, it only counts them. */
+/* Finds those that are in no system header, and in no directive but a loop's pragma. With `tokens` NULL, it
+ * only counts them. */
 size_t tokens_scan(const char *text, struct token *tokens);
 
 typedef void text_writer(void *context, const char *text, size_t length);

@@ -101,7 +101,9 @@ end
 local function find_refused(builder, variant, message)
     local vendor = variant.algorithm.vendor
     local named = vendor and obstacles.named_in(message)
-    if not builder:has_compiler(variant.target, vendor) then
+    -- An unknown name may be a slip, but not what the dialect itself refuses.
+    local is_certain = named and message:find(notes.CANNOT_MODEL:format(""), 1, true)
+    if is_certain or not builder:has_compiler(variant.target, vendor) then
         return named and named.message or nil
     elseif builder:object(variant) then
         local first = message:match("[^\n]*error[^\n]*") or message:match("[^\n]*")
