@@ -23,7 +23,8 @@ hone_status arena_reset(struct arena *arena, size_t bytes, size_t limit);
 /* What a piece of this size takes of the room. */
 size_t arena_footprint(size_t bytes);
 
-void *arena_take(struct arena *arena, size_t bytes);
+/* Of 0 bytes, the piece is NULL. */
+hone_status arena_take(struct arena *arena, unsigned char **piece, size_t bytes);
 
 void arena_release(struct arena *arena);
 

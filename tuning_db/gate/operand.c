@@ -95,8 +95,7 @@ static hone_status allocate_on_device(const struct operand *operand, struct aren
         return bytes ? placement_map(&arena->handle->device, memory, bytes) : HONE_SUCCESS;
     if (operand->is_tight)
         return hone_malloc(arena->handle, (void **)memory, bytes);
-    *memory = arena_take(arena, bytes);
-    return HONE_SUCCESS;
+    return arena_take(arena, memory, bytes);
 }
 
 hone_status operand_allocate(struct operand *operand, struct arena *arena, size_t window_items) {

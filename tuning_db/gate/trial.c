@@ -25,7 +25,7 @@ struct trial {
     int32_t folded_extent; /* the argument that is shorter on the host */
     struct scratch_watch scratch;
     bool has_duplicates, may_read_unwritten_shared, has_stages, has_accepted[MAX_KINDS];
-    void *flush;
+    unsigned char *flush;
     size_t flush_bytes;
 };
 
@@ -126,7 +126,7 @@ static hone_status allocate(struct trial *trial, struct arena *arena, const stru
         return FAIL(&trial->handle->device.failure, HONE_MEMORY_ERROR,
                     "needs %zu bytes of device memory; --max-memory is %zu", bytes, plan->max_bytes);
     TRY(arena_reset(arena, bytes - outside, plan->max_bytes - outside));
-    trial->flush = arena_take(arena, plan->flush_bytes);
+    TRY(arena_take(arena, &trial->flush, plan->flush_bytes));
     trial->window_items = trial->repeats > 1 ? 1 : WINDOW_BYTES / slots + 1;
     FOR_EACH_OPERAND (trial) {
         TRY(operand_allocate(operand, arena, trial->window_items));
