@@ -83,7 +83,7 @@ t.test("a kernel that needs the missing device library says so", function(direct
 end)
 
 t.test("a hipcc that knows the target comes first, but for a source that only CUDA's headers serve", function(directory)
-    local hipcc = "HONE_HIPCC=" .. t.source .. "/tests/arguments/hipcc/hipcc"
+    local hipcc = "HONE_HIPCC=" .. t.source .. "/tests/dialect/hipcc/hipcc"
     local function uses_hipcc(parts)
         dialect.build(directory, 0, "gfx90a", dialect.family(directory, parts), hipcc)
         return files.read(directory .. "/out/build.ninja"):find("hipcc/hipcc", 1, true) ~= nil
