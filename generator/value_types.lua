@@ -46,20 +46,25 @@ local FIXED = {
     index = whole("i64", "int64_t", 8),
 }
 
+local FOLLOWS_ELEMENT = { element = true, scalar = true, real = true }
+
 --- nil for a type whose size only its family's problem knows.
 ---@param name? string
----@param element? Element needed for the types "element" and "real"
+---@param element? Element needed for the types "element", "scalar" and "real"
 ---@return ValueType?
 return function(name, element)
-    if not element or name ~= "element" and name ~= "real" then
+    if not (element and FOLLOWS_ELEMENT[name]) then
         return FIXED[name]
+    elseif name == "element" and element.stored then
+        return FIXED[element.stored]
     end
+    local part, is_complex = FIXED[element.real], element.complex and name ~= "real"
     return {
-        c = name == "element" and "scalar" or "real",
-        in_header = name == "element" and element.complex and ("hone_%s_complex"):format(element.real) or element.real,
-        bytes = name == "element" and element.bytes or element.alignment,
-        alignment = element.alignment,
+        c = name == "real" and "real" or "scalar",
+        in_header = is_complex and ("hone_%s_complex"):format(element.real) or element.real,
+        bytes = is_complex and 2 * part.bytes or part.bytes,
+        alignment = part.bytes,
         is_floating = true,
-        exponent_bits = FIXED[element.real].exponent_bits,
+        exponent_bits = part.exponent_bits,
     }
 end

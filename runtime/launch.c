@@ -103,7 +103,7 @@ hone_status launch_load(hone_handle handle, const struct choice *choice, const s
                         uint32_t count, const struct kernel **kernels) {
     struct kernel **slot =
         &handle->kernels[choice->pack - handle->packs.packs][choice->variant - choice->pack->variants];
-    if (!*slot)
+    if (!*slot && count > 0)
         TRY(load(handle, choice, declared, count, slot));
     *kernels = *slot;
     return HONE_SUCCESS;

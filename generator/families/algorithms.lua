@@ -1,12 +1,14 @@
 -- Reads the algorithms of a family file, and its baseline.
 
 local arguments = require("generator.families.arguments")
+local elements = require("generator.elements")
 local flags = require("generator.families.flags")
 local formula = require("generator.formula")
 local lists = require("generator.lists")
 local parameters = require("generator.families.parameters")
 local passing = require("generator.families.passing")
 local sandbox = require("generator.families.sandbox")
+local tiles = require("generator.targets.tiles")
 
 ---@alias Shape table<string, integer> values of scalar arguments
 ---@alias Ranges table<string, integer[]> the lowest and highest values of scalar arguments
@@ -71,8 +73,10 @@ end
 ---@param element Element
 ---@return table
 local function view_of_type(element)
-    return sandbox.view(element, "fact of the type")
+    return sandbox.view(lists.merge({ stored = false }, element), "fact of the type")
 end
+
+algorithms.view_of_type = view_of_type
 
 --- Of a twin, those of the target that it stands for: it must be the same variant.
 ---@param target Target
@@ -83,8 +87,12 @@ local function view_of_target(target)
         backend = target.backend,
         wave = target.wave,
         shared_bytes = target.shared_bytes,
+        most_shared_bytes = target.most_shared_bytes or target.shared_bytes,
         registers = target.registers,
         max_threads = target.max_threads,
+        tile = function(element)
+            return tiles.of(target, assert(elements[element.name]))
+        end,
     }, "fact of the target")
 end
 
@@ -168,7 +176,7 @@ local function read_kernel_name(declared, key)
     return kernel
 end
 
---- A lone kernel has no name.
+--- A lone kernel has no name. A plan that only calls other families has none.
 ---@param declared Declared
 ---@param is_vendor boolean
 ---@return table<string, string>
@@ -180,7 +188,9 @@ local function read_kernels(declared, is_vendor)
     local function read(holder, key)
         return is_vendor and read_kernel_name(holder, key) or declared.sources:add_template(holder, key)
     end
-    if not declared.fields.kernels then
+    if declared.fields.plan and not (is_vendor or declared.fields.kernels or declared.fields.template) then
+        return {}
+    elseif not declared.fields.kernels then
         return { [""] = read(declared, only) }
     elseif declared.fields[only] or not declared.fields.plan then
         declared:fail("kernels", "`kernels` need a `plan`, and stand in place of a `%s`", only)
@@ -321,7 +331,8 @@ function algorithms.read(declared, list, extent)
             return penalty(view_of(p), view_of_type(element), sandbox.view(shape, "size"), view_of_target(target))
         end,
     }
-    if not (block or lists.find(algorithm.parameters, "name", "threads") or take_block_sizes(algorithm)) then
+    local has_block = block or lists.find(algorithm.parameters, "name", "threads") or take_block_sizes(algorithm)
+    if not has_block and next(algorithm.kernels) then
         declared:fail("parameters", "%s needs a parameter called threads, or a function `block`", algorithm.name)
     end
     algorithm.plan = declared.fields.plan and read_plan(declared, algorithm, list)

@@ -25,6 +25,8 @@ local value_types = require("generator.value_types")
 ---@field count? string
 ---@field indirect? string where this is not 0, the operand is an array of pointers to the items
 ---@field triangle? string only a triangle is used: the lower where this is 0
+---@field unit_diagonal? string where this is not 0, the triangle's diagonal is not read
+---@field scaled_by? string an input of one number: where that is 0, this operand's old values do not count
 ---@field content? "opaque"|"status" not numbers to scan; outputs may hold anything where a status is not 0
 ---@field range? number[] of an input's random numbers
 ---@field is_cleared? boolean
@@ -201,9 +203,13 @@ end
 
 --- Whether an array holds 16-bit floating-point numbers.
 ---@param list Argument[]
+---@param element Element
 ---@return boolean
-function arguments.has_halves(list)
-    return (lists.find(list, "type", "half") or lists.find(list, "type", "bfloat16")) ~= nil
+function arguments.has_halves(list, element)
+    local types = lists.pluck(list, "type")
+    return lists.has(types, "half")
+        or lists.has(types, "bfloat16")
+        or element.stored ~= nil and lists.has(types, "element")
 end
 
 --- From 1; nil for no name.
@@ -409,11 +415,18 @@ local function read_extents(declared, operand, list)
         end
     end
     operand.count = operand.count and arguments.size_named(declared, "count", list).name
-    for _, key in ipairs({ "triangle", "real_if" }) do
+    for _, key in ipairs({ "triangle", "unit_diagonal", "real_if" }) do
         local scalar = operand[key] and lists.find(list, "name", operand[key])
         if operand[key] and (not scalar or scalar.direction or scalar.by_value) then
             declared:fail(key, "`%s` must name a choice or a hidden argument", key)
         end
+    end
+    local factor = operand.scaled_by and lists.find(list, "name", operand.scaled_by) or {}
+    local is_one_number = factor.bits and not (factor.rows or factor.count) and factor.type == "scalar"
+    if operand.scaled_by and not is_one_number then
+        declared:fail("scaled_by", '`scaled_by` must name one input of the type "scalar" that follows the pointer mode')
+    elseif operand.unit_diagonal and not operand.triangle then
+        declared:fail("unit_diagonal", "only a `triangle` can have a `unit_diagonal`")
     end
 end
 

@@ -86,7 +86,7 @@ local function read_typed_facts(declared, family)
     local check_bytes = check and check:callback("workspace", formula.of)
     local sizes, scalars = arguments.unknown_sizes(family.arguments), arguments.unknown_sizes(family.arguments, true)
     for _, type_name in ipairs(family.types) do
-        local element = sandbox.view(elements[type_name], "fact of the type")
+        local element = algorithms.view_of_type(elements[type_name])
         facts[type_name] = {
             flops = flops and flops(sizes, element),
             bytes = bytes and bytes(sizes, element),
@@ -203,8 +203,8 @@ end
 function reader.read(origin, path, find, objection_to)
     local declared = Declared.of_file(Sources.new(origin, path))
     declared:only(FIELDS)
-    local types =
-        declared:texts("types", declared.fields.declarations and lists.keys(elements) or { "s", "d", "c", "z" })
+    -- References and examples do not know the 16-bit types.
+    local types = declared:texts("types", declared.fields.judge and lists.keys(elements) or { "s", "d", "c", "z" })
     local family = {
         routine = declared:get("routine", "string"),
         types = types[1] and lists.unique(types) or { "s" },

@@ -5,12 +5,14 @@ local value_types = require("generator.value_types")
 
 local FIELDS = lists.words(
     [[name public direction type rows columns dimensions leading stride count range alignment indirect
-    triangle content is_cleared is_required is_optional by_pointer_mode by_value bits identity real_if unchanged_in]]
+    triangle unit_diagonal scaled_by content is_cleared is_required is_optional by_pointer_mode by_value bits identity
+    real_if unchanged_in]]
 )
 local TYPES =
-    lists.words("element real half bfloat16 float double byte int8 uint8 int16 uint16 int unsigned index bytes")
+    lists.words("element scalar real half bfloat16 float double byte int8 uint8 int16 uint16 int unsigned index bytes")
 local USUAL_RANGES = { int = { -100, 100 }, unsigned = { 0, 200 }, index = { -100, 100 } }
 local LARGEST_HALF = 65504
+local MAY_BE_COMPLEX = { element = true, scalar = true }
 
 -- Released families may give these a range that they cannot hold.
 local WRAP_ROUND = { byte = true, int = true, index = true }
@@ -50,7 +52,7 @@ end
 local function read_bits(declared, operand)
     local bits, rows, words = declared:texts("bits"), declared.fields.rows or 1, {}
     for row = 1, rows do
-        for _, part in ipairs(operand.type == "element" and { "_re", "_im" } or { "" }) do
+        for _, part in ipairs(MAY_BE_COMPLEX[operand.type] and { "_re", "_im" } or { "" }) do
             words[#words + 1] = ("%s%s%s_bits"):format(operand.name, rows > 1 and row or "", part)
         end
     end
@@ -116,6 +118,8 @@ function operands.read(declared, has_pointer_arrays)
         stride = declared:get("stride", "name?"),
         count = declared:get("count", "name?"),
         triangle = declared:get("triangle", "name?"),
+        unit_diagonal = declared:get("unit_diagonal", "name?"),
+        scaled_by = declared:get("scaled_by", "name?"),
         real_if = declared:get("real_if", "name?"),
         content = content,
         is_cleared = declared:get("is_cleared", "boolean?") or content == "status" or nil,

@@ -5,6 +5,8 @@
 ---@field backend "hip"|"cuda"|"host"
 ---@field wave integer
 ---@field shared_bytes integer per block
+---@field most_shared_bytes? integer if a pool may have more than that
+---@field matrix? MatrixInstructions
 ---@field registers integer 32-bit registers per thread
 ---@field max_threads integer per block
 ---@field unit? ComputeUnit of a listed AMD target

@@ -133,7 +133,7 @@ end
 local function argument_record(declaration, argument)
     local held, list = value_types(argument.type, declaration.element), declaration.arguments
     local direction = argument.direction or argument.formula and "derived" or "scalar"
-    local numbers = argument.type == "bfloat16" and "bfloat16" or "numbers"
+    local numbers = held == value_types("bfloat16") and "bfloat16" or "numbers"
     local record = {
         name = argument.name,
         direction = { lists.has(argument.unchanged_in or {}, declaration.element.name) and "in" or direction },
@@ -177,6 +177,8 @@ function PackIndex:interface_record(list, argument)
             return traits[trait]
         end),
         real_if = arguments.position(list, argument.real_if) or 0,
+        unit_diagonal = arguments.position(list, argument.unit_diagonal) or 0,
+        scaled_by = arguments.position(list, argument.scaled_by) or 0,
         presence = arguments.position(list, argument.presence) or 0,
         by_value = arguments.position(list, argument.value_flag) or 0,
         bits = arguments.position(list, argument.bits and argument.bits[1]) or 0,

@@ -20,12 +20,14 @@ local FACTS = { "threads", "items_per_block", "span", "blocks_per_unit", "units"
 local LAUNCH_FIELDS = lists.words("kernel grid block resident shared_bytes with takes is_required")
 local WORKSPACE_FIELDS = lists.words("type rows columns count")
 local WORKSPACE_TYPES =
-    lists.words("element real half bfloat16 float double byte int8 uint8 int16 uint16 int unsigned index bytes")
+    lists.words("element scalar real half bfloat16 float double byte int8 uint8 int16 uint16 int unsigned index bytes")
 
 ---@class PlanKernel
 ---@field name string "" for an algorithm's only one
 ---@field block integer[]
 ---@field resident? integer the blocks that need to fit into a compute unit
+---@field pool_bytes? integer of a template's shared pool
+---@field asks_for_shared? boolean it may go beyond what static arrays can have
 ---@field takes Argument[] after the family's
 ---@field loops boolean
 ---@field is_required boolean
@@ -171,17 +173,32 @@ function Recorder:geometry(launch)
         error(("a `block` has from 1 to %d threads, whatever the sizes"):format(variant.target.max_threads), 0)
     elseif algorithm.vendor then
         return grid, block
-    elseif launch.shared_bytes then
-        error("a template declares its shared memory itself, with HONE_SHARED", 0)
     end
     return { grid[1] * grid[2] * grid[3], 1, 1 }, { threads, 1, 1 }
+end
+
+--- A template's pool is an array like any other, but on NVIDIA, where a launch must ask for it.
+---@param launch table
+---@return any asked bytes
+---@return integer? pool_bytes
+function Recorder:shared_memory(launch)
+    local target, bytes = self.variant.target, launch.shared_bytes
+    if self.variant.algorithm.vendor or not bytes then
+        return bytes or 0
+    end
+    local most, pool_bytes = target.most_shared_bytes or target.shared_bytes, math.tointeger(bytes)
+    if not pool_bytes or pool_bytes < 1 or pool_bytes > most then
+        error(("a template's `shared_bytes` are from 1 to %d on this target, whatever the sizes"):format(most), 0)
+    end
+    return target.backend == "cuda" and pool_bytes or 0, pool_bytes
 end
 
 ---@param kernel PlanKernel
 ---@return string
 local function outline_of(kernel)
     local words = lists.extend(lists.pluck(kernel.takes, "name"), lists.pluck(kernel.takes, "type"))
-    return table.concat(lists.extend(lists.extend(words, kernel.block), { kernel.resident }), " ")
+    lists.extend(lists.extend(words, kernel.block), { kernel.resident })
+    return table.concat(lists.extend(words, { kernel.pool_bytes and "pool" .. kernel.pool_bytes }), " ")
 end
 
 --- What a launch passes, if it or its algorithm has `takes`.
@@ -215,9 +232,12 @@ function Recorder:launch(launch)
     end
     local takes, values = self:extras(launch.with or {})
     local grid, block = self:geometry(launch)
+    local shared_bytes, pool_bytes = self:shared_memory(launch)
     local kernel = {
         name = name,
         block = block,
+        pool_bytes = pool_bytes,
+        asks_for_shared = launch.shared_bytes and true,
         takes = takes,
         loops = algorithm.loops,
         is_required = launch.is_required or false,
@@ -228,10 +248,10 @@ function Recorder:launch(launch)
         position = position + 1
     end
     if kernels[position] and outline_of(kernels[position]) ~= outline_of(kernel) then
-        error("all launches of a kernel must have the same `block`, and the same names in `with`", 0)
+        error("all launches of a kernel must have the same `block` and pool, and the same names in `with`", 0)
     end
     kernels[position] = kernel
-    local geometry, listed = lists.extend(grid, { launch.shared_bytes or 0 }), self:listed(launch)
+    local geometry, listed = lists.extend(grid, { shared_bytes }), self:listed(launch)
     local action = self:add("launch", position - 1, lists.extend(geometry, listed and listed.values or values))
     if listed then
         action.fields, action.parameters = listed.fields, listed.parameters
@@ -381,8 +401,8 @@ function plans.of(variant)
             end
             variant.algorithm.plan(verbs, variant.parameters, variant.element, variant.target)
         end)
-    if not recorded[variant].kernels[1] then
-        errors.fail("the plan of %s launches no kernel of its own", variant.name)
+    if not (recorded[variant].kernels[1] or recorded[variant].callees[1]) then
+        errors.fail("the plan of %s launches no kernel, and calls no family", variant.name)
     end
     return recorded[variant]
 end

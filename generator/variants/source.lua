@@ -9,6 +9,7 @@ local paths = require("generator.paths")
 local plans = require("generator.variants.plans")
 local sandbox = require("generator.families.sandbox")
 local template = require("generator.template")
+local tiles = require("generator.targets.tiles")
 local value_types = require("generator.value_types")
 local vendor_source = require("generator.variants.vendor_source")
 
@@ -56,11 +57,14 @@ end
 ---@param family? Family whose template it is
 ---@return string
 function Source:expand(name, values, family)
-    if family and family.sources and not family.sources.origin.is_templates then
-        local element, target = algorithms.facts(values.element, values.target)
+    if not family then
+        return self:template(name)(values)
+    end
+    local element, target = algorithms.facts(values.element, values.target)
+    if family.sources and not family.sources.origin.is_templates then
         return family.sources:expand(name, setmetatable({ element = element, target = target }, { __index = values }))
     end
-    return self:template(name)(values)
+    return self:template(name)(lists.merge(values, { target = lists.merge(values.target, target) }))
 end
 
 ---@private
@@ -103,7 +107,7 @@ function Source:prelude(variant)
         self:backend_prelude(variant),
         target.original and self:expand_once("prelude/observed.h") or "",
         self:expand_once("prelude/scalar.h"),
-        arguments.has_halves(variant.family.arguments) and self:expand_once("prelude/halves.h") or "",
+        arguments.has_halves(variant.family.arguments, element) and self:expand_once("prelude/halves.h") or "",
         variant.predefined or "",
     })
 end
@@ -167,6 +171,16 @@ local function host_entry(variant, symbol, taken)
 ]]):format(exemption, symbol, symbol, table.concat(values, ", "))
 end
 
+--- Defines HONE_SHARED_POOL for a kernel whose launch has `shared_bytes`.
+---@param kernel PlanKernel
+---@param backend string
+---@return string
+local function pool_macro(kernel, backend)
+    local body = backend == "cuda" and "extern __shared__ int4 hone_pool[]; type *const name = (type *)hone_pool"
+        or ("HONE_SHARED(type, name, %s / sizeof(type))"):format(kernel.pool_bytes)
+    return kernel.pool_bytes and ("#define HONE_SHARED_POOL(type, name) %s\n"):format(body) or ""
+end
+
 --- Of a template's kernel.
 ---@param variant Variant
 ---@param kernel PlanKernel
@@ -201,7 +215,10 @@ function Source:kernel(variant, kernel)
     if not text:find(values.kernel, 1, true) then
         error(name .. ": defines no kernel; expected UTF-8 text that uses ${kernel}", 0)
     end
-    return text .. (on_host and host_entry(variant, symbol, taken) or "")
+    return pool_macro(kernel, variant.target.backend)
+        .. text
+        .. (kernel.pool_bytes and "#undef HONE_SHARED_POOL\n" or "")
+        .. (on_host and host_entry(variant, symbol, taken) or "")
 end
 
 --- All that its plan launches.
@@ -216,11 +233,18 @@ function Source:kernels(variant)
     end))
 end
 
+---@param variant Variant
 ---@param extras Extras
 ---@return string
-function Source:extra_prelude(extras)
+function Source:extra_prelude(variant, extras)
     return table.concat(lists.map(extras.headers, function(name)
-        return self:expand_once(name)
+        return name:find("%.h$") and self:expand_once(name)
+            or self:expand(name, {
+                element = variant.element,
+                tile = tiles.of(variant.target, variant.element),
+                instruction = extras.instruction,
+                is_modelled = variant.target.backend == "host",
+            })
     end))
 end
 
@@ -234,8 +258,8 @@ function Source:unit(variants)
         parts[#parts + 1] = self:kernels(variant)
     end
     local own = table.concat(parts)
-    local extras = extras_in(variants[1].family, variants[1].algorithm.vendor and "" or own)
-    return self:prelude(variants[1]) .. self:extra_prelude(extras) .. own, extras
+    local extras = extras_in(variants[1], variants[1].algorithm.vendor and "" or own)
+    return self:prelude(variants[1]) .. self:extra_prelude(variants[1], extras) .. own, extras
 end
 
 return Source

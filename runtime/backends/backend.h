@@ -93,7 +93,7 @@ struct backend {
     void (*unload)(struct device *device, struct kernel *kernel);
 
     /* Only in CUDA. AMD's code objects say this themselves. */
-    hone_status (*needs)(struct device *device, const struct kernel *kernel, int threads,
+    hone_status (*needs)(struct device *device, const struct kernel *kernel, int threads, size_t pool_bytes,
                          struct kernel_needs *needs);
 
     hone_status (*current_queue)(struct device *device, struct queue *queue);

@@ -73,6 +73,7 @@ static const struct gpu_symbol symbols[] = {
     {"cuModuleGetFunction", &driver.call.find_function},
     {"cuModuleGetGlobal_v2", &driver.call.find_variable},
     {"cuFuncGetAttribute", &driver.call.function_attribute},
+    {"cuFuncSetAttribute", &driver.call.set_function_attribute},
     {"cuLaunchKernel", &driver.call.launch},
     {"cuEventCreate", &driver.call.create_event},
     {"cuEventDestroy_v2", &driver.call.destroy_event},

@@ -198,9 +198,17 @@ hone_status gpu_release_mapped(struct device *device, void *pointer) {
     return leave(&visit, "freeing pinned host memory");
 }
 
-static void find_function(struct visit *visit, struct kernel *kernel) {
+static void find_function(struct visit *visit, const struct device *device, const struct pack_variant *variant,
+                          struct kernel *kernel) {
     STEP(*visit, find_function, &kernel->function, kernel->module, kernel->symbol);
     STEP(*visit, function_attribute, &kernel->scratch_bytes, GPU_ATTRIBUTE_SCRATCH_BYTES, kernel->function);
+    if (!visit->call->set_function_attribute || variant->shared_limit <= (uint32_t)device->facts.shared_bytes)
+        return;
+    /* CUDA gives a launch no more than static arrays may have, unless the kernel has been allowed more. */
+    int static_bytes = 0;
+    STEP(*visit, function_attribute, &static_bytes, GPU_ATTRIBUTE_SHARED_BYTES, kernel->function);
+    STEP(*visit, set_function_attribute, kernel->function, CUDA_ATTRIBUTE_MOST_DYNAMIC_SHARED_BYTES,
+         (int)variant->shared_limit - static_bytes);
 }
 
 hone_status gpu_load(struct device *device, const struct pack_variant *variant, const void *image,
@@ -210,23 +218,24 @@ hone_status gpu_load(struct device *device, const struct pack_variant *variant, 
                     variant->name, variant->wave, device->facts.name, device->facts.wave);
     struct visit visit = enter_beside_capture(device);
     const bool loaded = STEP(visit, load_module, &kernel->module, image) == 0;
-    find_function(&visit, kernel);
+    find_function(&visit, device, variant, kernel);
     return leave_with(&visit, loaded ? kernel->module : NULL, visit.call->unload_module,
                       "loading a code object");
 }
 
-hone_status gpu_needs(struct device *device, const struct kernel *kernel, int threads,
+hone_status gpu_needs(struct device *device, const struct kernel *kernel, int threads, size_t pool_bytes,
                       struct kernel_needs *needs) {
     struct visit visit = enter(device);
     STEP(visit, function_attribute, &needs->registers, GPU_ATTRIBUTE_REGISTERS, kernel->function);
     STEP(visit, function_attribute, &needs->shared_bytes, GPU_ATTRIBUTE_SHARED_BYTES, kernel->function);
-    STEP(visit, resident_blocks, &needs->blocks_per_unit, kernel->function, threads, 0);
+    STEP(visit, resident_blocks, &needs->blocks_per_unit, kernel->function, threads, pool_bytes);
+    needs->shared_bytes += (int)pool_bytes;
     return leave(&visit, "asking what a kernel needs");
 }
 
 hone_status gpu_find(struct device *device, struct kernel *kernel) {
     struct visit visit = enter_beside_capture(device);
-    find_function(&visit, kernel);
+    find_function(&visit, device, kernel->variant, kernel);
     return leave(&visit, "loading a code object");
 }
 

@@ -59,7 +59,7 @@ hone_status gpu_allocate_mapped(struct device *device, void **pointer, size_t by
 hone_status gpu_release_mapped(struct device *device, void *pointer);
 hone_status gpu_load(struct device *device, const struct pack_variant *variant, const void *image,
                      struct kernel *kernel);
-hone_status gpu_needs(struct device *device, const struct kernel *kernel, int threads,
+hone_status gpu_needs(struct device *device, const struct kernel *kernel, int threads, size_t pool_bytes,
                       struct kernel_needs *needs);
 hone_status gpu_find(struct device *device, struct kernel *kernel);
 hone_status gpu_find_variable(struct device *device, const struct kernel *kernel, const char *symbol,

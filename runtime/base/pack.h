@@ -207,7 +207,9 @@ struct argument_interface {
     uint8_t traits;
     uint8_t real_if;          /* where this scalar is not 0, a complex operand is real */
     uint8_t presence;         /* of an operand that may be NULL: the choice that is 0 if it is */
-    uint16_t by_value, bits;  /* of an input that may come by value: its flag, and the first of its words */
+    uint8_t unit_diagonal;    /* where this scalar is not 0, a triangle's diagonal is not read */
+    uint8_t scaled_by;        /* where this operand's one number is 0, the old values do not count */
+    uint8_t by_value, bits;   /* of an input that may come by value: its flag, and the first of its words */
     struct pack_span options; /* of a choice, which the kernel gets as a position among these */
     double identity;          /* an input on the host that starts with this leaves nothing to do */
 };

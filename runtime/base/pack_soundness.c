@@ -82,7 +82,11 @@ static bool argument_interface_is_sound(const struct pack *pack, const struct pa
     const uint32_t count = family->arguments.count;
     if (!IS_TEXT(interface->name) || !within(interface->options, pack->plan_count->options) ||
         interface->real_if > count || interface->presence > count || interface->by_value > count ||
+        interface->unit_diagonal > count || interface->scaled_by > count ||
         !interface->by_value != !interface->bits)
+        return false;
+    if (interface->scaled_by &&
+        !pack->argument_interfaces[family->arguments.first + interface->scaled_by - 1].bits)
         return false;
     if (interface->presence &&
         (pack_arguments(pack, family)[interface->presence - 1].direction != PACK_SCALAR ||
@@ -157,7 +161,7 @@ static bool action_is_sound(const struct pack *pack, const struct variant_plan *
 
 static bool plan_is_sound(const struct pack *pack, const struct variant_plan *plan) {
     const uint32_t count = plan->actions.count;
-    bool sound = within(plan->kernels, pack->plan_count->kernels) && plan->kernels.count > 0 &&
+    bool sound = within(plan->kernels, pack->plan_count->kernels) &&
                  within(plan->actions, pack->plan_count->actions) && count <= PACK_MAX_ACTIONS &&
                  within(plan->fields, pack->plan_count->fields) &&
                  within(plan->variables, pack->plan_count->variables) && plan->rehearsed <= count;

@@ -47,6 +47,25 @@ static hone_status scan_view(struct inspection *inspection, const struct view *v
     return HONE_SUCCESS;
 }
 
+/* Of an input of one number, which is on the device or has come by value. */
+static hone_status find_whether_zero(const struct job *job, size_t position, bool *is_zero) {
+    const struct pack_argument *operand = &job->declared->arguments[position];
+    const struct argument_interface *interface = &job->declared->interfaces[position];
+    const size_t word_bytes = operand->alignment == sizeof(float) ? sizeof(float) : sizeof(double);
+    *is_zero = true;
+    for (size_t word = 0; word < operand->element_bytes / word_bytes; word++) {
+        uint64_t bits = 0;
+        if (job->arguments[interface->by_value - 1].scalar)
+            memcpy(&bits, &job->arguments[interface->bits - 1 + word], word_bytes);
+        else
+            TRY(hone_download(job->handle, &bits, (char *)job->arguments[position].pointer + word * word_bytes,
+                              word_bytes));
+        const uint64_t sign = UINT64_C(1) << (8 * word_bytes - 1);
+        *is_zero = *is_zero && (bits & ~sign) == 0;
+    }
+    return HONE_SUCCESS;
+}
+
 hone_status scan_operands(struct inspection *inspection, enum pack_direction side) {
     const struct view *end = inspection->views + inspection->view_count;
     void *statuses = NULL;
@@ -55,9 +74,13 @@ hone_status scan_operands(struct inspection *inspection, enum pack_direction sid
     for (const struct view *view = inspection->views; view < end; view++)
         if (view->is_status && side == PACK_OUT)
             statuses = view->pointer;
-    for (const struct view *view = inspection->views; view < end; view++)
-        if (view->exponent_bits && (view->direction == side || view->direction == PACK_INOUT))
+    for (const struct view *view = inspection->views; view < end; view++) {
+        bool is_unread = false;
+        if (side == PACK_IN && view->scaled_by)
+            TRY(find_whether_zero(inspection->job, view->scaled_by - 1, &is_unread));
+        if (view->exponent_bits && !is_unread && (view->direction == side || view->direction == PACK_INOUT))
             TRY(scan_view(inspection, view, side, statuses));
+    }
     return HONE_SUCCESS;
 }
 

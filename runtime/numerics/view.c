@@ -12,6 +12,7 @@ struct view view_of_array(const char *name, void *pointer, enum pack_direction d
 
 static struct view view_of(const struct job *job, size_t position) {
     const struct pack_argument *declared = &job->declared->arguments[position];
+    const struct argument_interface *interface = &job->declared->interfaces[position];
     const union argument *arguments = job->arguments;
     const int64_t rows = rows_of(declared, arguments),
                   leading = extent_at(arguments, declared->leading, rows);
@@ -23,9 +24,12 @@ static struct view view_of(const struct job *job, size_t position) {
                                                               : 0;
     view.is_status = declared->content == PACK_STATUS;
     view.is_matrix = declared->rows != PACK_NONE && declared->columns != PACK_NONE;
-    view.is_row_major = job->declared->interfaces[position].traits & PACK_ROW_MAJOR;
+    view.is_row_major = interface->traits & PACK_ROW_MAJOR;
     view.indirect = extent_at(arguments, declared->indirect, 0);
-    if (declared->triangle)
+    view.scaled_by = interface->scaled_by;
+    if (declared->triangle && extent_at(arguments, interface->unit_diagonal - 1, 0))
+        view.triangle = arguments[declared->triangle - 1].scalar ? ABOVE_DIAGONAL : BELOW_DIAGONAL;
+    else if (declared->triangle)
         view.triangle = arguments[declared->triangle - 1].scalar ? TRIANGLE_UPPER : TRIANGLE_LOWER;
 
     /* What an increment or a stride of 0 repeats is there only once. */

@@ -17,6 +17,7 @@ struct view {
     bool indirect;
     enum used_part triangle;
     bool is_status;
+    unsigned scaled_by; /* as in its argument_interface */
 
     /* How a position is told. */
     bool is_matrix, is_row_major, runs_backwards;

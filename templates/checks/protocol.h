@@ -2,7 +2,7 @@
 
 /* What the `scan` kernel does to each number of an operand. A copy is packed: it has no padding. */
 enum operation { OPERATION_SCAN, OPERATION_SAVE, OPERATION_RESTORE, OPERATION_COMPARE, OPERATION_SHAKE };
-enum used_part { TRIANGLE_NONE, TRIANGLE_LOWER, TRIANGLE_UPPER };
+enum used_part { TRIANGLE_NONE, TRIANGLE_LOWER, TRIANGLE_UPPER, BELOW_DIAGONAL, ABOVE_DIAGONAL };
 
 /* Worst first. A wrong result is noted as the first. */
 enum oddity { ODDITY_NAN, ODDITY_INFINITE, ODDITY_DENORMAL, ODDITIES };

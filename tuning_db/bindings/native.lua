@@ -76,7 +76,7 @@
 ---@field verify_results fun(self: Device, on: boolean): string the last warning before this
 --- Forces a variant, and gives its scratch bytes; or nil, the cause, and whether that is a lack of memory.
 ---@field pin fun(self: Device, id: string): integer?, string?, boolean?
----@field needs fun(self: Device, routine: string, type: string): table[] of the pinned kernels, on NVIDIA
+---@field needs fun(self: Device, routine: string, type: string, pool_bytes: integer[]): table[] of the pinned kernels
 ---@field limit_grid fun(self: Device, blocks?: integer)
 ---@field force_parts fun(self: Device, parts?: integer)
 ---@field schedule fun(self: Device, lanes: string, waves: string, blocks: string, seed: integer)

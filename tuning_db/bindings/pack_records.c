@@ -68,6 +68,7 @@ static const struct record records[] = {
            FIELD(family_interface, check_bytes), FIELD(family_interface, file)),
     RECORD(argument_interface, FIELD(argument_interface, name), FIELD(argument_interface, forms),
            FIELD(argument_interface, traits), FIELD(argument_interface, real_if), FIELD(argument_interface, presence),
+           FIELD(argument_interface, unit_diagonal), FIELD(argument_interface, scaled_by),
            FIELD(argument_interface, by_value), FIELD(argument_interface, bits),
            FIELD(argument_interface, options), FIELD(argument_interface, identity)),
     RECORD(variant_plan, FIELD(variant_plan, kernels), FIELD(variant_plan, actions), FIELD(variant_plan, fields),

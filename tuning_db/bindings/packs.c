@@ -157,6 +157,7 @@ int device_needs(lua_State *lua) {
     struct device *device = &handle->device;
     const struct family_selector *family =
         selector_family(&handle->selector, luaL_checkstring(lua, 2), luaL_checkstring(lua, 3));
+    luaL_checktype(lua, 4, LUA_TTABLE);
     lua_newtable(lua);
     if (!device->backend->needs || !family || !family->forced)
         return 1;
@@ -169,8 +170,11 @@ int device_needs(lua_State *lua) {
     for (uint32_t i = 0; i < plan.record.kernels.count; i++) {
         const uint32_t *block = plan.kernels[i].block;
         const int threads = (int)(block[0] ? block[0] * block[1] * block[2] : choice.variant->threads);
+        lua_geti(lua, 4, (lua_Integer)i + 1);
+        const size_t pool_bytes = (size_t)lua_tointeger(lua, -1);
+        lua_pop(lua, 1);
         struct kernel_needs needs;
-        if (device->backend->needs(device, &kernels[i], threads, &needs) != HONE_SUCCESS)
+        if (device->backend->needs(device, &kernels[i], threads, pool_bytes, &needs) != HONE_SUCCESS)
             return raise_failure(lua, &device->failure);
         lua_newtable(lua);
         set_integer(lua, "threads", threads);

@@ -166,7 +166,7 @@ end
 function Builder:has_edited_backend(variant)
     local extras = self.templates and self:draft_identity(variant).extras
     return self.source:backend_prelude(variant) ~= BUILT_IN:backend_prelude(variant)
-        or extras ~= nil and self.source:extra_prelude(extras) ~= BUILT_IN:extra_prelude(extras)
+        or extras ~= nil and self.source:extra_prelude(variant, extras) ~= BUILT_IN:extra_prelude(variant, extras)
 end
 
 ---@param variant Variant
@@ -205,6 +205,13 @@ end
 function Builder:has_math(variant)
     local extras = not variant.algorithm.vendor and self:draft_identity(variant).extras
     return extras and extras.has_math or false
+end
+
+--- The matrix instruction that its templates use.
+---@param variant Variant
+---@return MatrixInstruction?
+function Builder:matrix_instruction(variant)
+    return (self:draft_identity(variant).extras or {}).instruction
 end
 
 --- The device library that hone links with it.
@@ -443,6 +450,7 @@ end
 ---@return Kernel
 function Builder:describe(variant, object)
     local has_frame = variant.target.backend == "cuda" and (self:draft_identity(variant).extras or {}).has_long_math
+    local asks_for_shared = lists.find(plans.of(variant).kernels, "asks_for_shared", true)
     return lists.merge(declarations.describe(variant.family, variant.element), {
         id = self:identify(variant),
         name = variant.name,
@@ -452,7 +460,7 @@ function Builder:describe(variant, object)
         items_per_block = variant.family.cases and variant.items_per_block or 1,
         span = variant.span,
         wave = variant.target.wave,
-        shared_limit = variant.target.shared_bytes,
+        shared_limit = asks_for_shared and variant.target.most_shared_bytes or variant.target.shared_bytes,
         serves = variant.serves,
         is_baseline = variant.is_baseline,
         plan = plan_of(variant, object),

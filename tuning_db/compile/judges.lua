@@ -63,7 +63,7 @@ local function reference_text(family, element)
         parameters = parameters_of(family, element),
         source = ("#line 1 %q\n%s"):format(reference.name, reference.text),
         makes_inputs = family.makes_inputs,
-        halves = arguments.has_halves(family.arguments) and native.embedded("templates/prelude/halves.h"),
+        halves = arguments.has_halves(family.arguments, element) and native.embedded("templates/prelude/halves.h"),
     })
 end
 

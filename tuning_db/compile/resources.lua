@@ -88,7 +88,10 @@ end
 ---@param kernel Kernel
 ---@return Resources
 function resources.on_nvidia(device, kernel)
-    return most_of(lists.map(device:needs(kernel.routine, kernel.element.name), function(needs)
+    local pools = lists.map(kernel.plan.kernels, function(launched)
+        return launched.pool_bytes or 0
+    end)
+    return most_of(lists.map(device:needs(kernel.routine, kernel.element.name, pools), function(needs)
         local waves = needs.blocks_per_unit * math.ceil(needs.threads / kernel.wave)
         return lists.merge(needs, { occupancy = math.ceil(waves / SIMDS) })
     end))

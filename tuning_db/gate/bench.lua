@@ -204,7 +204,7 @@ function Bench:trial(case, flush_bytes)
         live_run = live.run,
         live_period = live.period,
         seed = case.seed or self.seed,
-        poison = case.poison and arguments.has_halves(self.kernel.arguments) and HUGE_POISON
+        poison = case.poison and arguments.has_halves(self.kernel.arguments, self.kernel.element) and HUGE_POISON
             or case.poison
             or NAN_POISON,
         tight = case.tight,

@@ -133,7 +133,10 @@ function modelling.obstacle(builder, variant, twin, code)
     elseif not vendor and builder:has_edited_backend(variant) then
         return cannot:format("a change to the prelude for " .. variant.target.backend), true
     end
-    local is_suspect = false
+    local is_suspect, instruction = false, builder:matrix_instruction(twin)
+    if instruction and instruction.vendor == "amd" then
+        return cannot:format(("`%s` beyond its layout"):format(instruction.name)), true
+    end
     for name in code:gmatch("%f[%w_][_a][%w_]+") do
         if name:find("^__has_") then
             return cannot:format(("`%s`, which each compiler answers for itself"):format(name)), true

@@ -11,6 +11,8 @@ local FILES = {
     "templates/prelude/halves.h",
     "templates/prelude/math.h",
     "templates/prelude/atomics.h",
+    "templates/prelude/tile/model.kc",
+    "generator/targets/instructions.lua",
 }
 
 local paths = lists.filter(native.list_embedded(), function(path)

@@ -39,6 +39,7 @@ return function(builder, variant, gate, place)
     local object = kernel and files.read(kernel.object)
     -- An object that hipcc has bundled shows no metadata.
     local is_readable = object
+        and assert(kernel).plan.kernels[1]
         and variant.target.backend == "hip"
         and (not variant.algorithm.vendor or native.amd_metadata(object))
     local resources = kernel and is_readable and kernel_resources.on_amd(kernel, assert(object), variant.target) or nil

@@ -39,11 +39,13 @@ local ACTIONS = {
     end,
 }
 
---- Of the pinned kernel. Nothing on the host, or for an object that hipcc has bundled.
+--- Of the pinned kernel. Nothing on the host, for a plan that only calls, or for an object that hipcc has bundled.
 ---@param bench Bench
 ---@return Resources?
 local function resources_of(bench)
-    if bench.facts.backend == "cuda" then
+    if not bench.kernel.plan.kernels[1] then
+        return nil
+    elseif bench.facts.backend == "cuda" then
         return resources.on_nvidia(bench.device, bench.kernel)
     end
     local object = bench.facts.backend == "hip" and files.read(bench.kernel.object)

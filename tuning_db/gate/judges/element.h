@@ -10,10 +10,15 @@ struct element_type {
     bool is_single, is_complex;
     int64_t bytes;
     double epsilon, smallest, largest; /* the smallest is subnormal */
+    char narrow;                       /* the prefix of a 16-bit type, whose arithmetic is single; or 0 */
 };
 
 struct element_type element_type(const char *prefix);
 struct element_type element_real_type(struct element_type type);
+
+/* That of its sums, and of a factor such as alpha. */
+struct element_type element_scalar_type(struct element_type type);
+
 double complex element_get(struct element_type type, const void *array, int64_t index);
 void element_set(struct element_type type, void *array, int64_t index, double complex value);
 

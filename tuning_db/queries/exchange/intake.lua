@@ -70,7 +70,7 @@ end
 ---@param device table
 ---@param given {variant: string, name: string, parameters?: table}
 function Intake:variant(device, given)
-    local routine, type_name = given.name:match("^(.-)_([sdczh])_")
+    local routine, type_name = given.name:match("^(.-)_([sdczhb])_")
     routine, type_name = routine or given.name:match("^%w*"), type_name or ""
     local family = not given.parameters and elements[type_name] and lists.find(families, "routine", routine)
     local by_name = family
@@ -146,7 +146,7 @@ end
 ---@param name string a variant's
 ---@return string
 local function reproduce_recorded(device, name)
-    local routine = name:match("^(.-)_[sdczh]_") or name
+    local routine = name:match("^(.-)_[sdczhb]_") or name
     return ninja.command_line({ "hone", "verify", routine, "--variant", name, "--device", device.architecture })
 end
 

@@ -42,7 +42,7 @@ end
 local function gains(routines, views)
     local types = lists.unique(lists.pluck(views, "type"))
     lists.sort_by(types, function(name)
-        return ("sdczh"):find(name, 1, true) or math.huge
+        return ("sdczhb"):find(name, 1, true) or math.huge
     end)
     local has_columns, has_vendor = #types <= MOST_TYPE_COLUMNS, parts.totals(views).vendor_ratios > 0
     local rows = lists.map(routines, function(routine)

@@ -13,7 +13,7 @@ WITH chosen AS (
         AND (:problems IS NULL OR (v.routine, v.type) IN (SELECT routine, type FROM chosen))
 )
 SELECT device, routine, type, json_group_array(problem) FILTER (WHERE problem IS NOT NULL) AS problems
-FROM met GROUP BY device, routine, type ORDER BY routine, instr('sdczh', type), type;
+FROM met GROUP BY device, routine, type ORDER BY routine, instr('sdczhb', type), type;
 
 -- name: report_failures
 SELECT d.id AS device, f.routine, f.type, f.shape, f.variant, f.name, f.status, f.detail, f.reproduce, f.passes_on,
