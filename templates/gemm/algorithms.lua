@@ -34,21 +34,28 @@ local function in_blocks(name, method, ideal_sums)
         template = "blocks.kc",
         parameters = method.parameters,
         block = method.threads,
-        allows = method.allows,
+        allows = function(p, element, target)
+            return product.allows(method, p, element, target)
+        end,
         span = function(p)
             return p.rows
         end,
-        plan = function(plan, p, size, element)
-            local blocks = math.ceil(size.m / p.rows) * math.ceil(size.n / p.columns)
-            plan.launch({ grid = blocks * size.batch, shared_bytes = method.shared_bytes(p, element), resident = 1 })
+        plan = function(plan, p, size, element, target)
+            plan.launch({
+                grid = math.ceil(size.m / p.rows) * math.ceil(size.n / p.columns) * size.batch,
+                shared_bytes = method.shared_bytes(p, element),
+                resident = math.max(1, product.resident(method, p, element, target)),
+            })
         end,
         penalty = function(p, element, shape, target)
             local side = ideal_side(shape, element)
             local sums = p.rows * p.columns / method.threads(p, target)
+            local ideal_depth = element.stored and 32 or side * element.bytes > 512 and 8 or 16
             return doublings(p.rows, side)
                 + doublings(p.columns, math.min(side, math.max(shape.n, 16)))
                 + doublings(sums, ideal_sums(side, element)) / 2
-                + doublings(p.depth, element.stored and 32 or 16) / 4
+                + doublings(p.depth, math.min(shape.k, ideal_depth)) / 4
+                + p.tight / 8
                 + math.abs(p.stages - (shape.k > 64 and 2 or 1)) / 4
         end,
     }
@@ -141,7 +148,7 @@ algorithms.skinny = {
     span = skinny_rows,
     plan = function(plan, p, size)
         local blocks = math.ceil(size.m / skinny_rows(p)) * math.ceil(size.n / p.columns)
-        plan.launch({ grid = blocks * size.batch, resident = 1 })
+        plan.launch({ grid = blocks * size.batch })
     end,
     penalty = function(p, _, shape)
         local threads = shape.m * shape.batch / skinny_rows(p) * p.threads

@@ -33,7 +33,8 @@ local function shapes(device)
     end
     for _, size in ipairs(on_host and { 8 } or algorithms.SMALL_SIZES) do
         local batch = on_host and 256 or math.min(device.units, 100) * (size <= 4 and 10000 or size <= 32 and 1000 or 100)
-        local more = { fixed = { size = size }, quick = size & size - 1 == 0 }
+        local side = 16 << formula.doublings(16, size)
+        local more = { fixed = { size = size, rows = side, columns = side }, quick = size & size - 1 == 0 }
         add_cube(TIMED_AT[size] or size, batch, { m = { 1, size }, n = { 1, size } }, more)
     end
     if on_host then
@@ -61,7 +62,7 @@ local function shapes(device)
     return list
 end
 
-local HEADERS = { "../level3/scalars.h", "../level3/factors.h", "operands.h" }
+local HEADERS = { "../solver/arithmetic.h", "../level3/scalars.h", "../level3/factors.h", "operands.h" }
 
 return lists.merge(level3.FAMILY, {
     routine = "gemm",
@@ -103,6 +104,7 @@ return lists.merge(level3.FAMILY, {
         own_rows = 4,
         own_columns = 4,
         stages = 1,
+        tight = 0,
     },
     shapes = shapes,
     flops = function(size, element)

@@ -116,16 +116,6 @@ static double entry_error(const struct product *p, const struct term *row, const
                                          creal(p->alpha) * im + cimag(p->alpha) * re + cimagl(scaled_old), scale));
 }
 
-static bool is_finite(const struct matrix *matrix, int64_t rows, int64_t columns) {
-    for (int64_t j = 0; j < columns; j++)
-        for (int64_t i = 0; i < rows; i++) {
-            const double complex value = matrix_get(matrix, i, j);
-            if (!isfinite(creal(value)) || !isfinite(cimag(value)))
-                return false;
-        }
-    return true;
-}
-
 static void judge(const struct item *item, const union argument *before, const union argument *after,
                   struct finding *finding) {
     const struct product p = product_of(item, before);
@@ -153,7 +143,7 @@ static void judge(const struct item *item, const union argument *before, const u
         }
     }
     free(lines);
-    if (rows * columns < p.m * p.n && !is_finite(&result, p.m, p.n))
+    if (rows * columns < p.m * p.n && !matrix_is_finite(&result, p.m, p.n))
         worst = INFINITY;
     finding_bound(finding, "error of an entry", worst,
                   ((double)p.k + 4) * element_scalar_type(p.c.type).epsilon);

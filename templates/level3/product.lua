@@ -3,14 +3,19 @@
 -- Addresses, bounds and counters.
 local OVERHEAD_REGISTERS = 40
 
+-- What a kernel that is not `tight` may take beyond the estimate.
+local SPARE_REGISTERS = 32
+
 local SIDES, STAGES = { 16, 32, 64, 128 }, { name = "stages", values = { 1, 2 } }
+local TIGHT = { name = "tight", values = { 0, 1 } }
 
 --- One way to multiply a stage.
 ---@class Method
 ---@field parameters Parameter[]
 ---@field threads fun(p: table, target: Target): integer
 ---@field shared_bytes fun(p: table, element: Element): integer at least what its stages take
----@field allows fun(p: table, element: Element, target: Target): boolean
+---@field operands fun(p: table, element: Element, target: Target): integer the elements that a thread reads at once
+---@field suits fun(p: table, element: Element, target: Target): boolean
 
 local product = {}
 
@@ -43,20 +48,36 @@ function product.registers(p, element, group, operands)
     return held * product.words(element) + OVERHEAD_REGISTERS
 end
 
+--- The blocks that a compute unit's 2^16 registers should hold. Told so, nvcc takes no more registers than that leaves.
 ---@param method Method
 ---@param p table
 ---@param element Element
 ---@param target Target
----@param operands integer
----@return boolean
-local function fits(method, p, element, target, operands)
+---@return integer
+function product.resident(method, p, element, target)
     local threads = method.threads(p, target)
+    local registers = product.registers(p, element, threads, method.operands(p, element, target))
+    local allowed = math.min(target.registers, registers + (1 - p.tight) * SPARE_REGISTERS)
+    return registers <= target.registers and math.min(65536 // (threads * allowed), 16) or 0
+end
+
+---@param method Method
+---@param p table
+---@param element Element
+---@param target Target
+---@return boolean
+function product.allows(method, p, element, target)
+    if not method.suits(p, element, target) or p.tight == 1 and target.backend ~= "cuda" then
+        return false
+    end
+    local threads = method.threads(p, target)
+    local loose = p.tight * product.resident(method, lists.merge(p, { tight = 0 }), element, target)
     return p.rows >= p.columns
         and (p.rows <= 2 * p.columns or p.columns == 16)
         and threads >= target.wave
         and threads <= 512
         and product.can_fetch(p, threads)
-        and product.registers(p, element, threads, operands) <= math.min(target.registers, 65536 // threads)
+        and product.resident(method, p, element, target) > loose
         and method.shared_bytes(p, element) <= target.most_shared_bytes
 end
 
@@ -69,6 +90,7 @@ product.with_registers = {
         { name = "own_rows", values = { 2, 4, 8 } },
         { name = "own_columns", values = { 2, 4, 8 } },
         STAGES,
+        TIGHT,
     },
     threads = function(p)
         return p.rows // p.own_rows * (p.columns // p.own_columns)
@@ -76,9 +98,11 @@ product.with_registers = {
     shared_bytes = function(p, element)
         return p.stages * p.depth * ((p.rows + p.columns) * 4 * product.words(element) + 32)
     end,
-    allows = function(p, element, target)
-        return (p.own_rows == p.own_columns or p.own_rows == 2 * p.own_columns)
-            and fits(product.with_registers, p, element, target, p.own_rows + p.own_columns)
+    operands = function(p)
+        return p.own_rows + p.own_columns
+    end,
+    suits = function(p)
+        return p.own_rows == p.own_columns or p.own_rows == 2 * p.own_columns
     end,
 }
 
@@ -91,6 +115,7 @@ product.with_tiles = {
         { name = "wave_rows", values = { 16, 32, 64 } },
         { name = "wave_columns", values = { 16, 32 } },
         STAGES,
+        TIGHT,
     },
     threads = function(p, target)
         return math.max(1, p.rows // p.wave_rows * (p.columns // p.wave_columns)) * target.wave
@@ -100,16 +125,17 @@ product.with_tiles = {
         local length = element.stored and lines * (p.depth > 16 and p.depth + 16 or p.depth) or p.depth * (lines + 8)
         return p.stages * length * element.bytes
     end,
-    allows = function(p, element, target)
+    operands = function(p, element, target)
         local tile = target.tile(element)
-        local operands = (p.wave_columns // 16 + 1) * tile.rows * tile.run // (element.stored and 2 or 1)
+        return (p.wave_columns // 16 + 1) * tile.rows * tile.run // (element.stored and 2 or 1)
+    end,
+    suits = function(p, element, target)
+        local tile = target.tile(element)
         return tile.has_instruction
             and p.depth >= tile.depth
             and p.depth * element.bytes <= 256
-            and p.wave_rows <= p.rows
+            and p.wave_rows <= math.min(p.rows, 2 * p.wave_columns)
             and p.wave_columns <= math.min(p.columns, p.wave_rows)
-            and p.wave_rows <= 2 * p.wave_columns
-            and fits(product.with_tiles, p, element, target, operands)
     end,
 }
 

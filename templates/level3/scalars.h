@@ -17,14 +17,6 @@ HONE_FUNCTION int is_zero(scalar z) {
     return hone_magnitude(z) == 0;
 }
 
-HONE_FUNCTION scalar sum_of(scalar a, scalar b) {
-#if HONE_COMPLEX
-    return hone_complex(a.re + b.re, a.im + b.im);
-#else
-    return a + b;
-#endif
-}
-
 HONE_FUNCTION scalar times(scalar a, scalar b) {
 #if HONE_COMPLEX
     return hone_complex(a.re * b.re - a.im * b.im, a.im * b.re + a.re * b.im);

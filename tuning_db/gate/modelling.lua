@@ -135,7 +135,7 @@ function modelling.obstacle(builder, variant, twin, code)
     end
     local is_suspect, instruction = false, builder:matrix_instruction(twin)
     if instruction and instruction.vendor == "amd" then
-        return cannot:format(("`%s` beyond its layout"):format(instruction.name)), true
+        return cannot:format(("more than the layout of `%s`"):format(instruction.name)), true
     end
     for name in code:gmatch("%f[%w_][_a][%w_]+") do
         if name:find("^__has_") then

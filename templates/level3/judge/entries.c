@@ -23,6 +23,16 @@ void matrix_set(const struct matrix *matrix, int64_t row, int64_t column, double
                 matrix->is_conjugated ? conj(value) : value);
 }
 
+bool matrix_is_finite(const struct matrix *matrix, int64_t rows, int64_t columns) {
+    for (int64_t j = 0; j < columns; j++)
+        for (int64_t i = 0; i < rows; i++) {
+            const double complex value = matrix_get(matrix, i, j);
+            if (!isfinite(creal(value)) || !isfinite(cimag(value)))
+                return false;
+        }
+    return true;
+}
+
 double complex random_entry(const struct item *item, int operand, int64_t row, int64_t column) {
     const uint64_t seed = (item->seed * MAX_KINDS + item->kind) * 4 + (uint64_t)operand;
     const uint64_t index = ((uint64_t)column << 32) + 2 * (uint64_t)row;

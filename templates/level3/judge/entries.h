@@ -18,6 +18,7 @@ struct matrix matrix_of(const struct item *item, union argument start, union arg
 
 double complex matrix_get(const struct matrix *matrix, int64_t row, int64_t column);
 void matrix_set(const struct matrix *matrix, int64_t row, int64_t column, double complex value);
+bool matrix_is_finite(const struct matrix *matrix, int64_t rows, int64_t columns);
 
 /* Each part is in [-1, 1). `operand` tells an item's matrices apart. */
 double complex random_entry(const struct item *item, int operand, int64_t row, int64_t column);
