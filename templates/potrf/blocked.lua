@@ -83,7 +83,6 @@ right.plan = function(plan, p, size)
     end)
 end
 
---- The baseline would take seconds on the largest, so those are timed without it.
 ---@param device {backend: string, units: integer}
 ---@param low integer
 ---@return TuningShape[]
@@ -96,7 +95,6 @@ local function shapes(device, low)
                 covers = { n = { band.low, band.high }, upper = { upper, upper }, batch = batch.covers },
                 fixed = {},
                 quick = quick,
-                without_baseline = band.n > 256,
             }
         end
     end

@@ -5,6 +5,8 @@ local orders = import("../solver/orders.lua")
 -- Without a size class, the largest n that is checked in depth: three of the widest panels.
 local UNLIMITED_TOP = 130
 
+local ABOVE_ONE_BLOCK = 259
+
 ---@type Problem
 return {
     plain_input = "dominant",
@@ -29,6 +31,12 @@ return {
         return orders.typical(serves, UNLIMITED_TOP, "mixed")
     end,
 
+    long = function(serves)
+        return lists.map(orders.served(serves, { not serves.n and ABOVE_ONE_BLOCK or nil }), function(shape)
+            return { shape = shape, input = "dominant", items = 1, far = "leading" }
+        end)
+    end,
+
     smallest = function(serves)
         return orders.smallest(serves, "mixed")
     end,
@@ -44,6 +52,10 @@ return {
         add({ 2 }, { input = "last_indefinite", items = 262145, tight = true })
         -- The tiles that a launch shares out form triangles of every side up to five.
         add({ kernel.span > 0 and 6 * kernel.span + 1 or 0 }, { input = "mixed" })
+        -- The baseline goes by panels only above the orders of most cases.
+        local by_panels = { not serves.n and ABOVE_ONE_BLOCK or nil }
+        add(by_panels, { input = "mixed", items = 3, padding = 1, indirect = true })
+        add(by_panels, { input = "nan_below", items = 1, tight = true })
         -- Only the baseline, which serves every order, loops over rows.
         local threads = serves.n and 0 or kernel.threads
         return lists.extend(edges, orders.long(serves, threads, { input = "last_pivot_negative" }))

@@ -2,6 +2,7 @@
 
 local blocked = import("blocked.lua")
 local matrices = import("../solver/matrices.lua")
+local planned = import("planned.lua")
 local tiled = import("tiled.lua")
 
 -- Each size class, with the n at which it is timed.
@@ -91,12 +92,6 @@ local shared = {
     end,
 }
 
-local global = {
-    name = "global",
-    template = "block.kc",
-    parameters = { { name = "threads", values = { 128 } } },
-}
-
 --- Every class and triangle, with a batch that fills the device and, on a GPU, one that does not; then the
 --- blocked sizes.
 ---@param device {backend: string, units: integer}
@@ -145,7 +140,18 @@ return lists.merge(matrices.FAMILY, {
         matrices.INFO,
         { name = "batch" },
     },
-    algorithms = { global, shared, thread, wave, blocked.right, blocked.left, tiled.tile(SIZE), tiled.panel(SIZE) },
+    algorithms = {
+        planned.global,
+        shared,
+        thread,
+        wave,
+        planned.nested_registers,
+        planned.nested_tiles,
+        blocked.right,
+        blocked.left,
+        tiled.tile(SIZE),
+        tiled.panel(SIZE),
+    },
     baseline = { algorithm = "global", threads = 128 },
     shapes = shapes,
     flops = matrices.factorisation_flops,

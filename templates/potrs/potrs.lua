@@ -43,9 +43,26 @@ local wave = {
     end,
 }
 
+-- L and then L^H, or U^H and then U, each by the winner of trsm.
+local triangles = {
+    name = "triangles",
+    serves = function()
+        return { n = { CLASSES[#CLASSES][2] + 1, matrices.LARGEST_ORDER } }
+    end,
+    plan = function(plan, _, size)
+        local sizes = { side = 0, upper = size.upper, diag = 0, m = size.n, n = size.nrhs, batch = size.batch }
+        for _, conjugates in ipairs({ size.upper, 1 - size.upper }) do
+            local operands = { trans = 2 * conjugates, alpha = 1, a = plan.arguments.a, b = plan.arguments.b }
+            plan.call("trsm", lists.merge(sizes, operands))
+        end
+    end,
+}
+
 local TYPED = "uplo n nrhs A lda B ldb info"
 
-return solve({ small = CLASSES, algorithm = wave }, {
+local LARGE = { { 256, 512 }, { 1024, 2048 }, { 4096 } }
+
+return solve({ small = CLASSES, large = LARGE, algorithms = { triangles, wave } }, {
     routine = "potrs",
     doc = [[Solves A X = B with the factor that potrf left in A. X overwrites B, which is n x nrhs. A is only read, so
         a stride_A of 0 gives every item the same factor.]],

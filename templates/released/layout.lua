@@ -64,6 +64,8 @@ return {
     -- Those in which a fault has been found, by the hash of their tidied text.
     mended_since = {
         ["blas1/extreme.kc"] = "806ff914b85c29f1",
+        ["checks/protocol.h"] = "fcd701a9bde34f39",
+        ["checks/scan.kc"] = "5ce4d9d6f8f51ed1",
         ["prelude/amd.h"] = "63ef21dd05d3429c",
         ["prelude/host.h"] = "5b39f40a78b2fc8c",
         ["solver/potrf_blocked.kc"] = "34ddb4bd459b67f8",

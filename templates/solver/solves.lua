@@ -35,9 +35,10 @@ local block = {
 
 --- One right-hand side and many. A kernel serves both triangles, and only the lower is timed.
 ---@param small integer[][] the bands that are timed as large batches only
----@param has_classes boolean an algorithm is compiled for each of those
+---@param large integer[][] those above them, on a GPU
+---@param has_classes boolean an algorithm is compiled for each of the small ones
 ---@return fun(device: {backend: string, units: integer}): TuningShape[]
-local function shapes(small, has_classes)
+local function shapes(small, large, has_classes)
     return function(device)
         local list, on_host = {}, device.backend == "host"
         local function add(band, batch, many, quick)
@@ -58,9 +59,7 @@ local function shapes(small, has_classes)
         end
         local above = small[#small][2] + 1
         add({ n = 64, low = 1, high = above - 1 }, { count = 1, covers = { 1, device.units } }, 64, false)
-        for _, band in
-            ipairs(matrices.bands(above, on_host and { { math.max(96, above) } } or { { 256, 512 }, { 1024 } }))
-        do
+        for _, band in ipairs(matrices.bands(above, on_host and { { math.max(96, above) } } or large)) do
             local batches = matrices.batches_or_one(device, band.n)
             for position, batch in ipairs(batches) do
                 local is_last = position == #batches
@@ -82,7 +81,7 @@ local function factors_in(pivots)
     end
 end
 
----@param solve {pivots?: table, small: integer[][], algorithm?: table} the last is one for the size classes
+---@param solve {pivots?: table, small: integer[][], large: integer[][], algorithms?: table[]} with size classes
 ---@param own table the rest of the family
 ---@return table
 return function(solve, own)
@@ -92,9 +91,9 @@ return function(solve, own)
     return lists.merge(matrices.FAMILY, {
         arguments = lists.extend(arguments, { matrices.operand("b", "inout", "nrhs"), { name = "batch" } }),
         headers = { "../solver/arithmetic.h" },
-        algorithms = { block, solve.algorithm },
+        algorithms = lists.extend({ block }, solve.algorithms or {}),
         baseline = { algorithm = "block", panel = 8, sides = 1, threads = 64 },
-        shapes = shapes(solve.small, solve.algorithm ~= nil),
+        shapes = shapes(solve.small, solve.large, solve.algorithms ~= nil),
         flops = function(size, element)
             return 2 * size.batch * size.n * size.n * size.nrhs * (element.complex and 4 or 1)
         end,

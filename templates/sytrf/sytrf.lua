@@ -22,7 +22,7 @@ local blocked = {
             local with, rest =
                 { turn = turn, workspace = workspace }, plan.let(math.max(size.n - (turn + 1) * p.panel, 0))
             local tiles = math.ceil(rest / p.threads) * math.ceil(rest / p.panel)
-            plan.launch({ kernel = "panel", grid = size.batch, with = with })
+            plan.launch({ kernel = "panel", grid = size.batch, with = with, resident = 1 })
             plan.launch({ kernel = "update", grid = tiles * size.batch, with = with })
         end)
     end,

@@ -13,7 +13,7 @@ local XSYTRS = {
     clears_info = "one",
 }
 
-return solve({ pivots = matrices.pivots("in"), small = { { 64, 96 } } }, {
+return solve({ pivots = matrices.pivots("in"), small = { { 64, 96 } }, large = { { 256, 512 }, { 1024 } } }, {
     routine = "sytrs",
     doc = [[Solves A X = B with the factor and pivots of hone's sytrf or of LAPACK's. X overwrites B, which is n x
         nrhs. A and ipiv are only read. Pivots that sytrf cannot have written give a meaningless X, but never an

@@ -37,6 +37,13 @@ local function up_to_size(p)
     return { side = { p.right, p.right }, [algorithms.names_on(p.right)] = { 1, p.size } }
 end
 
+--- Left to itself, nvcc spills a few of a complex kernel's registers to fit one more block.
+---@param element Element
+---@return integer?
+local function resident_for(element)
+    return element.complex and 1 or nil
+end
+
 algorithms.panels = {
     name = "panels",
     template = "panels.kc",
@@ -91,6 +98,9 @@ algorithms.wave = {
         return p.threads // p.lanes
     end,
     serves = up_to_size,
+    plan = function(plan, p, size, element)
+        plan.launch({ grid = math.ceil(size.batch / (p.threads // p.lanes)), resident = resident_for(element) })
+    end,
     penalty = function(p, element)
         return doublings(p.lanes, p.size)
             + doublings(p.size // p.lanes * p.columns * element.bytes, 128) / 2
@@ -121,9 +131,9 @@ algorithms.columns = {
     span = function(p)
         return p.width
     end,
-    plan = function(plan, p, size)
+    plan = function(plan, p, size, element)
         local groups = math.ceil((p.right == 1 and size.m or size.n) / p.width) * size.batch
-        plan.launch({ grid = math.ceil(groups / (p.threads // p.width)) })
+        plan.launch({ grid = math.ceil(groups / (p.threads // p.width)), resident = resident_for(element) })
     end,
     penalty = function(p, _, shape)
         return doublings(p.width, select(2, system_of(shape))) + doublings(p.threads, 64) / 4

@@ -119,10 +119,7 @@ return {
         return level3.cases(shapes_of(serves, repeated({ order, 3 }, 6), 4), { input = "uniform" })
     end,
 
-    -- A plan of calls gives its items to other blocks in each.
     smallest = function(serves)
-        local range = serves.side and serves[serves.side[1] == 1 and "n" or "m"] or { 1 }
-        local systems = range[1] <= 2 and { { 2, 1 }, { 1, 1 } } or {}
-        return level3.cases(shapes_of(serves, systems, 1), { input = "uniform" })
+        return level3.cases(shapes_of(serves, { { 2, 1 }, { 1, 1 } }, 1), { input = "uniform" })
     end,
 }

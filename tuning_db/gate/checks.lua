@@ -197,7 +197,7 @@ function checks.full(bench, serves, asked)
         for _, step in ipairs(inspection.is_heavy and { check_heavy } or USUAL_STEPS) do
             step(inspection)
         end
-        if kernel.is_twin then
+        if kernel.is_twin and kernel.plan.kernels[1] then
             local lines = native.unreached_lines()
             inspection.notes.unreached = "its lines could not be traced"
             if lines then

@@ -113,7 +113,9 @@ function layout_cases.far(bench, serves)
             table.insert(cases, lists.merge(sample, { far = "stride", stride_sign = is_backwards and -1 or nil }))
         end
     end
-    for i, sample in ipairs(problem.smallest and problem.smallest(serves) or {}) do
+    -- A callee gives the items to other blocks than its caller, and has met such a batch in its own gate.
+    local makes_calls = kernel.plan.callees[1] ~= nil
+    for i, sample in ipairs(problem.smallest and not makes_calls and problem.smallest(serves) or {}) do
         local case = lists.merge(sample, { indirect = i % 2 == 0, items = 1 })
         table.insert(cases, far_batch(kernel, case, bench:bytes_per_item(case)))
     end
