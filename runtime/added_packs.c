@@ -60,13 +60,13 @@ static bool has_code(const struct family_selector *family) {
     return family && (family->table || family->forced);
 }
 
-hone_status added_packs_find(hone_handle handle, const char *routine, const char *type,
+hone_status added_packs_find(hone_handle handle, const char *routine, const char *type, uint64_t signature,
                              const struct family_selector **family) {
-    *family = selector_family(&handle->selector, routine, type);
-    if (has_code(*family))
+    *family = selector_family_with(&handle->selector, routine, type, signature);
+    if (has_code(*family) && pack_signature((*family)->pack, (*family)->family) == signature)
         return HONE_SUCCESS;
     TRY(added_packs_attach(handle));
-    *family = selector_family(&handle->selector, routine, type);
+    *family = selector_family_with(&handle->selector, routine, type, signature);
     *family = has_code(*family) ? *family : NULL;
     return HONE_SUCCESS;
 }

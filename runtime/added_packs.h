@@ -8,7 +8,7 @@
 hone_status added_packs_attach(hone_handle handle);
 
 /* Looks in those too. *family is NULL if none has code for the device; it lasts until the next pack comes. */
-hone_status added_packs_find(hone_handle handle, const char *routine, const char *type,
+hone_status added_packs_find(hone_handle handle, const char *routine, const char *type, uint64_t signature,
                              const struct family_selector **family);
 
 #endif

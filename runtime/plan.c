@@ -225,7 +225,7 @@ static hone_status find_callee(const struct activation *active, const struct pac
                                const struct family_selector **family) {
     hone_handle handle = active->run->job->handle;
     const char *name = active->choice->variant->name;
-    TRY(added_packs_find(handle, callee->routine, callee->type, family));
+    TRY(added_packs_find(handle, callee->routine, callee->type, callee->signature, family));
     if (!*family)
         return REFUSE(active, HONE_NO_CODE, "%s calls %s%s, which has no code for %s: ship them together",
                       name, callee->type, callee->routine, handle->device.facts.architecture);

@@ -7,19 +7,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A user's family may have a name that hone has taken since. It then comes before the built-in one. */
+static int order_of(const struct family_selector *selected, const char *routine, const char *type,
+                    bool is_users) {
+    const int order = pack_family_order(selected->family, routine, type);
+    return order ? order : is_users - pack_family_is_users(selected->pack, selected->family);
+}
+
 /* Where the family is, or would go. */
 static size_t position_of(const struct selector *selector, const char *routine, const char *type,
-                          bool *found) {
+                          bool is_users) {
     size_t low = 0, high = selector->count;
-    *found = false;
     while (low < high) {
         const size_t middle = (low + high) / 2;
-        const int order = pack_family_order(selector->families[middle].family, routine, type);
-        if (order == 0) {
-            *found = true;
-            return middle;
-        }
-        if (order < 0)
+        if (order_of(&selector->families[middle], routine, type, is_users) < 0)
             low = middle + 1;
         else
             high = middle;
@@ -53,15 +54,15 @@ static void match_built_in(struct family_selector *selected) {
 
 static void add_family(struct selector *selector, const struct pack *pack, uint32_t index) {
     const struct pack_family *family = &pack->families[index];
-    bool found;
-    const size_t position = position_of(selector, family->routine, family->type, &found);
+    const bool is_users = pack_family_is_users(pack, family);
+    const size_t position = position_of(selector, family->routine, family->type, is_users);
     struct family_selector *place = &selector->families[position];
+    const bool found =
+        position < selector->count && !order_of(place, family->routine, family->type, is_users);
     if (!found)
         memmove(place + 1, place, (selector->count++ - position) * sizeof *place);
     if (found && place->table)
         return;
-    /* A user's family of format 5 may have a name that hone has taken since. */
-    const bool is_users = !pack->plans && pack_signature(pack, family);
     *place = (struct family_selector){pack, family, table_for(pack, index, selector->facts),
                                       .built_in =
                                           is_users ? NULL : built_in_family(family->routine, family->type)};
@@ -104,11 +105,26 @@ void selector_close(struct selector *selector) {
     *selector = (struct selector){0};
 }
 
+static const struct family_selector *family_at(const struct selector *selector, size_t position,
+                                               const char *routine, const char *type) {
+    const bool is_there = position < selector->count &&
+                          pack_family_order(selector->families[position].family, routine, type) == 0;
+    return is_there ? &selector->families[position] : NULL;
+}
+
 const struct family_selector *selector_family(const struct selector *selector, const char *routine,
                                               const char *type) {
-    bool found;
-    const size_t position = position_of(selector, routine, type, &found);
-    return found ? &selector->families[position] : NULL;
+    return family_at(selector, position_of(selector, routine, type, true), routine, type);
+}
+
+const struct family_selector *selector_family_with(const struct selector *selector, const char *routine,
+                                                   const char *type, uint64_t signature) {
+    const size_t position = position_of(selector, routine, type, true);
+    const struct family_selector *first = family_at(selector, position, routine, type);
+    if (!first || pack_signature(first->pack, first->family) == signature)
+        return first;
+    const struct family_selector *second = family_at(selector, position + 1, routine, type);
+    return second && pack_signature(second->pack, second->family) == signature ? second : first;
 }
 
 hone_status selector_require_code(const struct selector *selector, struct failure *failure) {

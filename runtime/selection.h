@@ -46,6 +46,10 @@ void selector_close(struct selector *selector);
 const struct family_selector *selector_family(const struct selector *selector, const char *routine,
                                               const char *type);
 
+/* Of a user's family and a built-in one with the same name, the one that has this signature. */
+const struct family_selector *selector_family_with(const struct selector *selector, const char *routine,
+                                                   const char *type, uint64_t signature);
+
 /* The same for a family of built_in_pack, without a search. */
 static inline const struct family_selector *selector_built_in(const struct selector *selector,
                                                               size_t family) {

@@ -176,7 +176,7 @@ local function read_kernel_name(declared, key)
     return kernel
 end
 
---- A lone kernel has no name. A plan that only calls other families has none.
+--- The `template` or `kernel` has no name. A plan that only calls other families has none.
 ---@param declared Declared
 ---@param is_vendor boolean
 ---@return table<string, string>
@@ -192,10 +192,10 @@ local function read_kernels(declared, is_vendor)
         return {}
     elseif not declared.fields.kernels then
         return { [""] = read(declared, only) }
-    elseif declared.fields[only] or not declared.fields.plan then
-        declared:fail("kernels", "`kernels` need a `plan`, and stand in place of a `%s`", only)
+    elseif not declared.fields.plan then
+        declared:fail("kernels", "`kernels` need a `plan`")
     end
-    local named, kernels = declared:record("kernels"), {}
+    local named, kernels = declared:record("kernels"), { [""] = declared.fields[only] and read(declared, only) }
     for name in pairs(named.fields) do
         if type(name) ~= "string" or not name:find("^%l[%l%d_]*$") or #name > 23 then
             declared:fail("kernels", 'expected kernels by name, as in { update = "update.kc" }')

@@ -13,6 +13,7 @@ local template = require("generator.template")
 
 local families = source_tree.families(root, { select(3, ...) })
 local pack, positions = built_in_pack(families)
+local first_released = families[1].sources:run("released/plans.lua")
 
 ---@param name string
 ---@param from string
@@ -29,7 +30,7 @@ local function definitions_of(family)
         return (form or "call_built_in(handle, __func__, %d, hone_slots)"):format(
             positions[public.stem.type .. family.routine]
         )
-    end)
+    end, not first_released[family.routine])
 end
 
 --- As a caller that has the arguments in an array passes it.

@@ -124,8 +124,9 @@ end
 
 --- A family's part of a header.
 ---@param family Family
+---@param is_declared? fun(name: string): boolean whether hone.h has a function of that name, with other arguments
 ---@return string
-function interface.declarations(family)
+function interface.declarations(family, is_declared)
     local parts, form = {}, nil
     for _, choice in ipairs(lists.pluck(family.arguments, "choice")) do
         local names = table.concat(lists.pluck(choice.options, "name"), ", ")
@@ -138,20 +139,26 @@ function interface.declarations(family)
         if public.form ~= form and public.form == "workspace" then
             table.insert(parts, "/* The workspace that such a call needs on this handle, in any form. */")
         end
-        parts[#parts + 1], form = head(family, public, ";"), public.form
+        local name, ending = public.name, ";"
+        if is_declared and is_declared(name) then
+            table.insert(parts, ("#define %s hone_own_%s /* in place of hone's */"):format(name, name:sub(#"hone_" + 1)))
+            ending = (' __asm__("%s");'):format(name)
+        end
+        parts[#parts + 1], form = head(family, public, ending), public.form
     end
     return table.concat(parts, "\n")
 end
 
 --- Those of several families, section by section. Handwritten ones stand once, however many families share them.
 ---@param families Family[] in order
+---@param is_declared? fun(name: string): boolean
 ---@return string
-function interface.sections(families)
+function interface.sections(families, is_declared)
     local by_section, parts = {}, {}
     for _, family in ipairs(families) do
         local text = family.declarations and family.sources.origin.read(family.declarations):gsub("%s+$", "")
         local heading = family.section and comment(family.section) or ""
-        by_section[heading] = lists.extend(by_section[heading] or {}, { text or interface.declarations(family) })
+        by_section[heading] = lists.extend(by_section[heading] or {}, { text or interface.declarations(family, is_declared) })
     end
     for _, heading in ipairs(lists.keys(by_section)) do
         lists.extend(lists.extend(parts, { heading ~= "" and heading or nil }), lists.unique(by_section[heading]))
@@ -163,8 +170,9 @@ end
 ---@param family Family
 ---@param slots string declares that array, `hone_slots`
 ---@param handing_on fun(public: PublicFunction): string an expression
+---@param are_weak? boolean a program's own function of the same name may take the place of each
 ---@return string
-function interface.definitions(family, slots, handing_on)
+function interface.definitions(family, slots, handing_on, are_weak)
     local lines = {}
     for _, public in ipairs(functions.of(family)) do
         local statements = {}
@@ -179,7 +187,8 @@ function interface.definitions(family, slots, handing_on)
             local form = STORES[parameter.argument.direction and "pointer" or is_floating and "floating" or "whole"]
             statements[parameter.position + 1] = form:gsub("%u+", { PLACE = parameter.position, NAME = parameter.name })
         end
-        lists.extend(lines, { "", head(family, public, " {"), "    " .. slots .. ";", table.concat(statements, "\n") })
+        lists.extend(lines, { "", are_weak and "__attribute__((weak))" or nil })
+        lists.extend(lines, { head(family, public, " {"), "    " .. slots .. ";", table.concat(statements, "\n") })
         lists.extend(lines, { ("    return %s;"):format(handing_on(public)), "}" })
     end
     return table.concat(lines, "\n")

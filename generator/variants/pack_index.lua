@@ -94,6 +94,7 @@ function PackIndex.declaration_of(family, element, signature)
         check_bytes = facts.check_bytes,
         interface = {
             file = file_of(family),
+            is_users = family.sources ~= nil and not family.sources.origin.is_templates,
             convention = family.convention,
             verification = family.check and "by_check_kernel" or facts.tolerance and "by_tolerance" or "by_equal_bits",
             takes_workspace = family.takes_workspace or false,
@@ -200,6 +201,7 @@ function PackIndex:add_family(declaration)
     table.insert(arrays.family_recipes, { signature = declaration.signature, tolerance = declaration.tolerance })
     table.insert(arrays.family_interfaces, {
         file = interface.file,
+        is_users = interface.is_users or false,
         convention = { interface.convention },
         verification = { interface.verification },
         takes_workspace = interface.takes_workspace,

@@ -198,8 +198,8 @@ hone_status gpu_release_mapped(struct device *device, void *pointer) {
     return leave(&visit, "freeing pinned host memory");
 }
 
-static void find_function(struct visit *visit, const struct device *device, const struct pack_variant *variant,
-                          struct kernel *kernel) {
+static void find_function(struct visit *visit, const struct device *device,
+                          const struct pack_variant *variant, struct kernel *kernel) {
     STEP(*visit, find_function, &kernel->function, kernel->module, kernel->symbol);
     STEP(*visit, function_attribute, &kernel->scratch_bytes, GPU_ATTRIBUTE_SCRATCH_BYTES, kernel->function);
     if (!visit->call->set_function_attribute || variant->shared_limit <= (uint32_t)device->facts.shared_bytes)

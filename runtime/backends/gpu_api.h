@@ -35,7 +35,7 @@ struct gpu_calls {
     int (*find_function)(void **function, void *module, const char *name);
     int (*find_variable)(void **address, size_t *bytes, void *module, const char *name);
     int (*function_attribute)(int *value, int attribute, void *function);
-    int (*set_function_attribute)(void *function, int attribute, int value); /* NULL in HIP */
+    int (*set_function_attribute)(void *function, int attribute, int value);               /* NULL in HIP */
     int (*resident_blocks)(int *blocks, void *function, int threads, size_t shared_bytes); /* NULL in HIP */
     int (*launch)(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
                   unsigned block_y, unsigned block_z, unsigned shared_bytes, void *stream, void **parameters,

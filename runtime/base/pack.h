@@ -183,7 +183,8 @@ enum pack_verification { PACK_BY_TOLERANCE, PACK_BY_EQUAL_BITS, PACK_BY_CHECK_KE
 struct family_interface {
     uint16_t convention, verification;
     uint16_t takes_workspace;     /* hone_set_workspace applies to it */
-    uint16_t amplifies_errors;    /* rounding errors may grow without limit, as in a solve */
+    uint8_t amplifies_errors;     /* rounding errors may grow without limit, as in a solve */
+    uint8_t is_users;             /* it is from no templates/, though a built-in family may have its name */
     struct pack_span check_bytes; /* a formula: what its check kernel works in */
     char file[80];                /* a user's family was read from this, whose folders are left out */
 };
@@ -341,6 +342,11 @@ int pack_family_order(const struct pack_family *family, const char *routine, con
 /* 0 for a built-in family in a pack without plans. */
 static inline uint64_t pack_signature(const struct pack *pack, const struct pack_family *family) {
     return pack->steps ? pack->family_recipes[family - pack->families].signature : 0;
+}
+
+static inline bool pack_family_is_users(const struct pack *pack, const struct pack_family *family) {
+    return pack->plans ? pack->family_interfaces[family - pack->families].is_users
+                       : pack_signature(pack, family) != 0;
 }
 
 #endif

@@ -58,8 +58,8 @@ static hone_status find_whether_zero(const struct job *job, size_t position, boo
         if (job->arguments[interface->by_value - 1].scalar)
             memcpy(&bits, &job->arguments[interface->bits - 1 + word], word_bytes);
         else
-            TRY(hone_download(job->handle, &bits, (char *)job->arguments[position].pointer + word * word_bytes,
-                              word_bytes));
+            TRY(hone_download(job->handle, &bits,
+                              (char *)job->arguments[position].pointer + word * word_bytes, word_bytes));
         const uint64_t sign = UINT64_C(1) << (8 * word_bytes - 1);
         *is_zero = *is_zero && (bits & ~sign) == 0;
     }

@@ -133,7 +133,7 @@ static hone_status take_from_pack(const struct job *job, const char *routine, co
     hone_handle handle = job->handle;
     const struct family_selector *found;
     TRY(check_handle(job->function, handle));
-    TRY(added_packs_find(handle, routine, type, &found));
+    TRY(added_packs_find(handle, routine, type, signature, &found));
     if (!found)
         return FAIL(&handle->device.failure, HONE_NO_CODE,
                     "%s has no code for %s: add that to the targets with which its family is shipped",

@@ -41,6 +41,10 @@ static bool fits(const struct layout *layout, int64_t count, int64_t step) {
 hone_status layouts_check_leading(const struct sized_call *call) {
     FOR_EACH_BIT (i, declaration_present(call->declared, call->arguments)) {
         const struct layout layout = layout_of(call, i);
+        if (layout.leading < layout.rows && layout.declared->rows >= (int32_t)call->declared->given)
+            return REFUSE_SIZE(call, "%s is %" PRId64 "; it must be at least the %" PRId64 " rows of %s",
+                               name_of(&layout, layout.declared->leading), layout.leading, layout.rows,
+                               name_of(&layout, PACK_NONE));
         if (layout.leading < layout.rows)
             return REFUSE_SIZE(call, "%s is %" PRId64 "; it must be at least %s = %" PRId64,
                                name_of(&layout, layout.declared->leading), layout.leading,

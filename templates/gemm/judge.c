@@ -1,5 +1,5 @@
-/* Judges each entry of a product against a sum in long double. Of a large one it judges a grid of entries, and
- * sees that the others are finite. */
+/* Judges each entry of a product against a sum in long double. Of a large one it judges a grid of entries,
+ * and sees that the others are finite. */
 #include "level3/judge/entries.h"
 
 #include <math.h>
@@ -112,8 +112,9 @@ static double entry_error(const struct product *p, const struct term *row, const
         type, creal(actual), creal(p->alpha) * re - cimag(p->alpha) * im + creall(scaled_old), scale);
     if (!type.is_complex)
         return of_real_part;
-    return fmax(of_real_part, part_error(type, cimag(actual),
-                                         creal(p->alpha) * im + cimag(p->alpha) * re + cimagl(scaled_old), scale));
+    return fmax(of_real_part,
+                part_error(type, cimag(actual),
+                           creal(p->alpha) * im + cimag(p->alpha) * re + cimagl(scaled_old), scale));
 }
 
 static void judge(const struct item *item, const union argument *before, const union argument *after,
@@ -149,4 +150,5 @@ static void judge(const struct item *item, const union argument *before, const u
                   ((double)p.k + 4) * element_scalar_type(p.c.type).epsilon);
 }
 
-const struct judge JUDGE = {"trans_a trans_b m n k alpha a lda b ldb beta c ldc", .fill = fill, .judge = judge};
+const struct judge JUDGE = {"trans_a trans_b m n k alpha a lda b ldb beta c ldc", .fill = fill,
+                            .judge = judge};

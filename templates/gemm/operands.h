@@ -1,8 +1,8 @@
 /* A kernel's view of one item of a call. A factor that is not read may be NULL. */
 HONE_FUNCTION factor factor_of(void *batch, i64 indirect, i64 stride, i64 item, i64 leading, int along_depth,
                                i64 operation, scaling s) {
-    const factor whole = {hone_element_item(batch, indirect && s.depths > 0, stride, item), leading, along_depth,
-                          operation == 2, 0};
+    const factor whole = {hone_element_item(batch, indirect && s.depths > 0, stride, item), leading,
+                          along_depth, operation == 2, 0};
     return whole;
 }
 

@@ -41,7 +41,7 @@ function level3.nearest(serves, shape)
     return served
 end
 
---- Likewise for several, each once.
+--- Likewise for several, each once. An empty matrix has nothing to check.
 ---@param serves Ranges
 ---@param shapes Shape[]
 ---@return Shape[]
@@ -50,7 +50,7 @@ function level3.served(serves, shapes)
     return lists.map(shapes, function(shape)
         local served = level3.nearest(serves, shape)
         local key = lists.assignments(served)
-        local is_new = not is_seen[key]
+        local is_new = not is_seen[key] and math.min(served.m, served.n, served.k or 1) > 0
         is_seen[key] = true
         return is_new and served or nil
     end)

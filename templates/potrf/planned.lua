@@ -42,11 +42,12 @@ end
 -- It calls no other family, so that it ships whatever becomes of those.
 planned.global = {
     name = "global",
-    kernels = { whole = "block.kc", diagonal = "diagonal.kc", below = "below.kc", update = "update.kc" },
+    template = "block.kc",
+    kernels = { diagonal = "diagonal.kc", below = "below.kc", update = "update.kc" },
     parameters = { { name = "threads", values = { 128 } } },
     plan = function(plan, p, size, element)
         local is_whole = plan.let(formula.less(size.n, LARGEST_WHOLE + 1))
-        plan.launch({ kernel = "whole", grid = is_whole * size.batch })
+        plan.launch({ grid = is_whole * size.batch })
         for_each_panel(plan, (1 - is_whole) * size.n, NARROWEST_PANEL, function(with)
             plan.launch({ kernel = "diagonal", grid = size.batch, block = NARROWEST_PANEL, with = with })
         end, function(with, rest)

@@ -1,5 +1,5 @@
-/* Judges a triangular solve by its residual, entry by entry and in long double. Of many right-hand sides it judges
- * some, and sees that the others are finite. */
+/* Judges a triangular solve by its residual, entry by entry and in long double. Of many right-hand sides it
+ * judges some, and sees that the others are finite. */
 #include "level3/judge/entries.h"
 
 #include <math.h>
@@ -13,8 +13,7 @@ static const struct input {
     const char *name;
     double alpha[2];
 } inputs[] = {
-    {"plain", {1, 0}},
-    {"uniform", {0.7, -0.9}},
+    {"plain", {1, 0}},         {"uniform", {0.7, -0.9}},
     {"graded", {-1.5, 0.25}},  /* rows of very different sizes */
     {"imaginary", {1, 2}},     /* only that part tells alpha from 1 */
     {"tiny", {1, 0}},          /* A and B are subnormal, so a diagonal's reciprocal overflows */
@@ -72,7 +71,8 @@ static bool fill(const struct item *item, const union argument *arguments) {
         return false;
     const struct system system = system_of(item, arguments);
     const double share = 1 / sqrt((double)system.order + 1), of_b = input_is(item, "huge") ? 0x1p-6 : 1;
-    element_set(system.t.type, arguments[ALPHA].pointer, 0, element_from_parts(input->alpha[0], input->alpha[1]));
+    element_set(system.t.type, arguments[ALPHA].pointer, 0,
+                element_from_parts(input->alpha[0], input->alpha[1]));
     for (int64_t i = 0; i < system.order; i++) {
         const double scale = scale_of_row(item, &system, i);
         const double complex direction = random_entry(item, 0, i, i);

@@ -25,10 +25,11 @@ local function measured(groups, setup)
 end
 
 local function shrunk(point)
-    local n = math.min(point.n, point.m and 45 or 9)
+    local n = math.min(point.n, point.density and 45 or 9)
     return lists.merge(point, {
         n = n,
         m = point.m and 37,
+        k = point.k and 11,
         lda = point.lda and n + 2,
         batch = point.batch and math.min(point.batch, point.routine == "potrf" and 63 or 3),
         nrhs = point.nrhs and math.min(point.nrhs, 3),
@@ -57,7 +58,7 @@ t.test("every kind of point is checked and timed, with the peer where it has the
     t.equal(run.card, "A stand-in on the CPU")
     t.equal(#run.points, #figures.all_points(groups))
     for _, point in ipairs(figures.all_points(figures.of(run, groups))) do
-        local is_batch_of_vectors = point.form and point.form ~= "plain" and not point.routine:find("^potr")
+        local is_batch_of_vectors = point.form and point.form ~= "plain" and not (point.routine:find("^potr") or point.m)
         local lacks_peer = is_batch_of_vectors or (point.format or ""):find("ell") or point.format == "coo_aos"
         t.equal({ point, point.ratio == nil }, { point, not not lacks_peer })
         assert(point.share > 0 and point.gain > 0 and point.lead > 0, figures.describe(point))
@@ -72,10 +73,13 @@ t.test("a result that is 0.2% off gets no time, and the other groups are still m
     local points = {
         { routine = "potrf", type = "c", form = "pointers", n = 9, batch = 70 },
         { routine = "potrs", form = "pointers", n = 9, batch = 70 },
+        { routine = "gemm", type = "h", trans_a = 1, m = 9, n = 4, k = 7 },
+        { routine = "gemm", form = "strided", m = 9, n = 4, k = 7, batch = 3 },
+        { routine = "trsm", form = "pointers", m = 9, n = 4, batch = 70 },
         { routine = "dense2sparse", m = 20, n = 30, density = 0.3 },
         { routine = "sparse2dense", m = 20, n = 30, density = 0.3 },
     }
-    for _, routine in ipairs(lists.words("potrf sytrf sytrs asum nrm2 dot iamax rot")) do
+    for _, routine in ipairs(lists.words("potrf potrs sytrf sytrs asum nrm2 dot iamax rot")) do
         points[#points + 1] = { routine = routine, type = "d", n = 20 }
     end
     local groups = lists.map(points, function(point)
@@ -169,6 +173,18 @@ t.test("the page gets the means, whether a goal is met, and the losses", functio
     t.equal(#files.lines(files.read(directory .. "/comparison.csv")), 13)
 end)
 
+t.test("a goal for the share of the limit is of the mean", function()
+    local group = lists.find(grids.groups, "name", "Batched gemm")
+    local function meets_goal(launch_us)
+        local limits = { launch_us = launch_us, bytes_per_us = 1e15, float_flops_per_us = 1e15, double_flops_per_us = 1e15 }
+        local points = lists.map(group.points, function(point)
+            return lists.merge(point, { group = group.name, hone_us = 100, peer_us = 100 })
+        end)
+        return figures.of({ points = points, limits = limits }, { group })[1].meets_goal
+    end
+    t.equal({ meets_goal(74), meets_goal(76) }, { false, true })
+end)
+
 t.test("a copy's speed counts the bytes that it reads and those that it writes", function(directory)
     local timer = directory .. "/timer"
     files.write(timer, "#!/bin/sh\nprintf '@\\tcard=A card\\n'\nprintf '@\\tpeer_us=%s\\n' 2 4 8 16\n")
@@ -203,7 +219,7 @@ end)
 
 t.test("wrong usage, the lack of a GPU and a wrong tree are named", function(directory)
     t.contains(main(2, "--out", directory), "one of --hone, --library and --from")
-    t.contains(main(2, "--out", directory, "--library", shipped, "--only", "gemm"), "no group's name contains 'gemm'")
+    t.contains(main(2, "--out", directory, "--library", shipped, "--only", "fft"), "no group's name contains 'fft'")
     local on_host = { "env", "HONE_DEVICE=host", os.getenv("HONE_RUNNER"), here .. "main.lua" }
     t.contains(t.run(1, lists.extend(on_host, { "--out", directory, "--library", shipped })), "needs a GPU")
     t.contains(select(2, pcall(build_program, "hip", directory, "x")).message, "no tree of `hone ship`")

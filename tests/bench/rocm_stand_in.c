@@ -2,6 +2,8 @@
  */
 #include "rocm_stand_in.h"
 
+#include "../../templates/prelude/halves.h"
+
 #include <cblas.h>
 
 #include <stdbool.h>
@@ -88,6 +90,12 @@ int rocblas_get_version_string(char *text, size_t bytes) {
                         ldc);                                                                                \
         return 0;                                                                                            \
     }                                                                                                        \
+    TRSM_OF(t, T) {                                                                                          \
+        for (int item = 0; item < batch; item++)                                                             \
+            cblas_##t##trsm(CblasColMajor, (int)side, (int)uplo, (int)of_a, (int)diag, m, n,                 \
+                            fault() * *alpha, a[item], lda, b[item], ldb);                                   \
+        return 0;                                                                                            \
+    }                                                                                                        \
     SUM_OF(t##asum, T) {                                                                                     \
         *result = fault() * cblas_##t##asum(n, x, incx);                                                     \
         return 0;                                                                                            \
@@ -112,6 +120,41 @@ int rocblas_get_version_string(char *text, size_t bytes) {
 DEFINE_BLAS(s, float)
 DEFINE_BLAS(d, double)
 
+static double number_at(rocblas_datatype type, const void *array, int64_t at) {
+    return type == rocblas_datatype_f16_r   ? hone_half_to_float(((const hone_half *)array)[at])
+           : type == rocblas_datatype_f32_r ? ((const float *)array)[at]
+                                            : ((const double *)array)[at];
+}
+
+/* With a beta of 0, and B as it is. */
+int rocblas_gemm_strided_batched_ex(rocblas_handle handle, rocblas_operation of_a, rocblas_operation of_b,
+                                    int m, int n, int k, const void *alpha, const void *a,
+                                    rocblas_datatype a_type, int lda, int64_t stride_a, const void *b,
+                                    rocblas_datatype b_type, int ldb, int64_t stride_b, const void *beta,
+                                    const void *c, rocblas_datatype c_type, int ldc, int64_t stride_c,
+                                    void *d, rocblas_datatype d_type, int ldd, int64_t stride_d, int batch,
+                                    rocblas_datatype sums, rocblas_gemm_algo algorithm, int32_t solution,
+                                    uint32_t flags) {
+    for (int64_t entry = 0; entry < (int64_t)m * n * batch; entry++) {
+        const int64_t i = entry % m, j = entry / m % n, item = entry / m / n,
+                      at = item * stride_d + i + j * ldd;
+        double sum = 0;
+        for (int64_t depth = 0; depth < k; depth++)
+            sum += number_at(a_type, a,
+                             item * stride_a +
+                                 (of_a == rocblas_operation_none ? i + depth * lda : depth + i * lda)) *
+                   number_at(b_type, b, item * stride_b + depth + j * ldb);
+        sum *= fault() * number_at(sums, alpha, 0);
+        if (d_type == rocblas_datatype_f16_r)
+            ((hone_half *)d)[at] = hone_float_to_half((float)sum);
+        else if (d_type == rocblas_datatype_f32_r)
+            ((float *)d)[at] = (float)sum;
+        else
+            ((double *)d)[at] = sum;
+    }
+    return number_at(sums, beta, 0) != 0 || of_b != rocblas_operation_none;
+}
+
 static const char *triangle(rocblas_fill uplo) {
     return uplo == rocblas_fill_upper ? "U" : "L";
 }
@@ -121,6 +164,12 @@ static const char *triangle(rocblas_fill uplo) {
     void t##potrf_(const char *, const int *, T *, const int *, int *, size_t);                              \
     void t##potrs_(const char *, const int *, const int *, T *, const int *, T *, const int *, int *,        \
                    size_t);                                                                                  \
+    ONE_POTRF_OF(t, T) {                                                                                     \
+        return rocsolver_##t##potrf_batched(handle, uplo, n, &a, lda, info, 1);                              \
+    }                                                                                                        \
+    ONE_POTRS_OF(t, T) {                                                                                     \
+        return rocsolver_##t##potrs_batched(handle, uplo, n, nrhs, &a, lda, &b, ldb, 1);                     \
+    }                                                                                                        \
     POTRF_OF(t, T) {                                                                                         \
         for (int item = 0; item < batch; item++)                                                             \
             t##potrf_(triangle(uplo), &n, a[item], &lda, info + item, 1);                                    \
@@ -139,10 +188,6 @@ DEFINE_CHOLESKY(s, float)
 DEFINE_CHOLESKY(d, double)
 DEFINE_CHOLESKY(c, float _Complex)
 DEFINE_CHOLESKY(z, double _Complex)
-
-int rocsolver_dpotrf(rocblas_handle handle, rocblas_fill uplo, int n, double *a, int lda, int *info) {
-    return rocsolver_dpotrf_batched(handle, uplo, n, &a, lda, info, 1);
-}
 
 void dsytrf_(const char *, const int *, double *, const int *, int *, double *, const int *, int *, size_t);
 

@@ -29,6 +29,14 @@ typedef int rocblas_status;
 typedef enum { rocblas_pointer_mode_device = 1 } rocblas_pointer_mode;
 typedef enum { rocblas_operation_none = 111, rocblas_operation_transpose } rocblas_operation;
 typedef enum { rocblas_fill_upper = 121, rocblas_fill_lower } rocblas_fill;
+typedef enum { rocblas_side_left = 141 } rocblas_side;
+typedef enum { rocblas_diagonal_non_unit = 131 } rocblas_diagonal;
+typedef enum {
+    rocblas_datatype_f16_r = 150,
+    rocblas_datatype_f32_r,
+    rocblas_datatype_f64_r
+} rocblas_datatype;
+typedef enum { rocblas_gemm_algo_standard } rocblas_gemm_algo;
 
 int rocblas_create_handle(rocblas_handle *handle);
 int rocblas_set_pointer_mode(rocblas_handle handle, rocblas_pointer_mode mode);
@@ -39,6 +47,16 @@ int rocblas_get_version_string(char *text, size_t bytes);
     int rocblas_##t##gemm(rocblas_handle handle, rocblas_operation of_a, rocblas_operation of_b, int m,      \
                           int n, int k, const T *alpha, const T *a, int lda, const T *b, int ldb,            \
                           const T *beta, T *c, int ldc)
+#define TRSM_OF(t, T)                                                                                        \
+    int rocblas_##t##trsm_batched(rocblas_handle handle, rocblas_side side, rocblas_fill uplo,               \
+                                  rocblas_operation of_a, rocblas_diagonal diag, int m, int n,               \
+                                  const T *alpha, const T *const a[], int lda, T *const b[], int ldb,        \
+                                  int batch)
+#define ONE_POTRF_OF(t, T)                                                                                   \
+    int rocsolver_##t##potrf(rocblas_handle handle, rocblas_fill uplo, int n, T *a, int lda, int *info)
+#define ONE_POTRS_OF(t, T)                                                                                   \
+    int rocsolver_##t##potrs(rocblas_handle handle, rocblas_fill uplo, int n, int nrhs, T *a, int lda, T *b, \
+                             int ldb)
 #define SUM_OF(name, T) int rocblas_##name(rocblas_handle handle, int n, const T *x, int incx, T *result)
 #define IAMAX_OF(t, T) int rocblas_i##t##amax(rocblas_handle handle, int n, const T *x, int incx, int *result)
 #define DOT_OF(t, T)                                                                                         \
@@ -55,12 +73,15 @@ int rocblas_get_version_string(char *text, size_t bytes);
 
 #define DECLARE_BLAS(t, T)                                                                                   \
     GEMM_OF(t, T);                                                                                           \
+    TRSM_OF(t, T);                                                                                           \
     SUM_OF(t##asum, T);                                                                                      \
     SUM_OF(t##nrm2, T);                                                                                      \
     IAMAX_OF(t, T);                                                                                          \
     DOT_OF(t, T);                                                                                            \
     ROT_OF(t, T)
 #define DECLARE_CHOLESKY(t, T)                                                                               \
+    ONE_POTRF_OF(t, T);                                                                                      \
+    ONE_POTRS_OF(t, T);                                                                                      \
     POTRF_OF(t, T);                                                                                          \
     POTRS_OF(t, T)
 
@@ -70,7 +91,14 @@ DECLARE_CHOLESKY(s, float);
 DECLARE_CHOLESKY(d, double);
 DECLARE_CHOLESKY(c, float _Complex);
 DECLARE_CHOLESKY(z, double _Complex);
-int rocsolver_dpotrf(rocblas_handle handle, rocblas_fill uplo, int n, double *a, int lda, int *info);
+int rocblas_gemm_strided_batched_ex(rocblas_handle handle, rocblas_operation of_a, rocblas_operation of_b,
+                                    int m, int n, int k, const void *alpha, const void *a,
+                                    rocblas_datatype a_type, int lda, int64_t stride_a, const void *b,
+                                    rocblas_datatype b_type, int ldb, int64_t stride_b, const void *beta,
+                                    const void *c, rocblas_datatype c_type, int ldc, int64_t stride_c,
+                                    void *d, rocblas_datatype d_type, int ldd, int64_t stride_d, int batch,
+                                    rocblas_datatype sums, rocblas_gemm_algo algorithm, int32_t solution,
+                                    uint32_t flags);
 int rocsolver_dsytrf(rocblas_handle handle, rocblas_fill uplo, int n, double *a, int lda, int *ipiv,
                      int *info);
 

@@ -60,6 +60,7 @@ hone_public_test(level1 LIBRARIES PkgConfig::OPENBLAS)
 hone_public_test(level1_arguments)
 hone_public_test(level1_cases)
 hone_public_test(level1_huge)
+hone_public_test(level3)
 hone_public_test(numerics_scan)
 hone_public_test(numerics_verify)
 hone_public_test(pointer_mode SOURCES throwing.cpp)
@@ -78,7 +79,8 @@ function(hone_repeat_test name setting)
     ENVIRONMENT ${setting} FIXTURES_REQUIRED shipped_library SKIP_RETURN_CODE ${skipped_code})
 endfunction()
 
-foreach(name conversions conversions_cases level1 level1_cases level1_huge potrf potrf_cases solvers solvers_cases)
+foreach(name conversions conversions_cases level1 level1_cases level1_huge level3 potrf potrf_cases solvers
+             solvers_cases)
   foreach(setting HONE_MAX_GRID=1 HONE_MAX_GRID=3 HONE_MAX_GRID=7 HONE_VARIANT=baseline HONE_CHECK_NUMERICS=verify)
     hone_repeat_test(${name} ${setting})
   endforeach()
@@ -110,7 +112,7 @@ else()
   hone_skipped_test(threads "ThreadSanitizer does not go with this build's sanitizers")
 endif()
 
-foreach(library blas lapack)
+foreach(library blas lapack level3)
   add_library(netlib_${library}_shim MODULE netlib_${library}_shim.c shim.c)
   target_link_libraries(netlib_${library}_shim PRIVATE hone_stand_in)
   hone_use_shipped_library(netlib_${library}_shim)
@@ -122,6 +124,7 @@ find_path(NETLIB_LAPACK_TESTS xlintsts PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTU
 if(NETLIB_TESTS AND NETLIB_LAPACK_TESTS)
   hone_lua_test(netlib ENVIRONMENT
     HONE_BLAS_TESTS=${NETLIB_TESTS} HONE_BLAS_SHIM=$<TARGET_FILE:netlib_blas_shim>
+    HONE_LEVEL3_TESTS=${NETLIB_TESTS} HONE_LEVEL3_SHIM=$<TARGET_FILE:netlib_level3_shim>
     HONE_LAPACK_TESTS=${NETLIB_LAPACK_TESTS} HONE_LAPACK_SHIM=$<TARGET_FILE:netlib_lapack_shim>)
   set_tests_properties(netlib PROPERTIES FIXTURES_REQUIRED shipped_library)
 else()

@@ -52,6 +52,37 @@ t.test("a wrong norm from hone would be seen", function(directory)
     t.equal({ passes(report, "dnrm2"), passes(report, "dasum") }, { false, true })
 end)
 
+-- The files for the summary and for snapshots, each with its unit; three switches, of which the last is for XERBLA's
+-- error exits; the threshold; the sizes and the values of alpha and beta, each after their count; and the routines.
+local LEVEL_3_INPUT = "'%s'\n7\n'unused'\n-1\nF\nF\nF\n16.0\n%d\n%s\n3\n%s\n3\n%s\n@GEMM  T\n@TRSM  T\n"
+
+-- Returns the routines that passed, and the calls.
+local function run_level_3(directory, type_name, sizes, ...)
+    local alphas, betas = "0.0 1.0 0.7", "0.0 1.0 1.3"
+    if type_name:find("[cz]") then
+        alphas, betas = "(0.0,0.0) (1.0,0.0) (0.7,-0.9)", "(0.0,0.0) (1.0,0.0) (1.3,-1.1)"
+    end
+    local input = LEVEL_3_INPUT:gsub("@", type_name:upper()):format("summary", #lists.words(sizes), sizes, alphas, betas)
+    local _, calls = run(directory, "LEVEL3", "xblat3" .. type_name, input, "env", "-C", directory, ...)
+    local passed = {}
+    for name in files.read(directory .. "/summary"):gmatch("(%u+) +PASSED THE COMPUTATIONAL TESTS") do
+        passed[#passed + 1] = name:lower()
+    end
+    return passed, calls
+end
+
+for _, type_name in ipairs(TYPES) do
+    t.test("xblat3" .. type_name .. " passes gemm and trsm", function(directory)
+        local passed, calls = run_level_3(directory, type_name, "0 1 2 9 35")
+        t.equal(passed, { type_name .. "gemm", type_name .. "trsm" })
+        t.equal(calls, { [passed[1]] = 5 * 5 * 5 * 9 * 9, [passed[2]] = 5 * 5 * 24 * 3 })
+    end)
+end
+
+t.test("a wrong product from hone would be seen", function(directory)
+    t.equal((run_level_3(directory, "d", "1 2", "HONE_SHIM_SPOILS=dgemm")), { "dtrsm" })
+end)
+
 -- Returns the report, what passed, and the calls.
 local function run_solvers(directory, type_name, largest, ...)
     local paths = ("@PO 9\n@SY %d\n"):format(type_name:find("[cz]") and 11 or 10):gsub("@", type_name:upper())

@@ -26,7 +26,8 @@ local function check(reading)
     for _, call in ipairs(reading.served) do
         assert(call.calls > 0 and table.concat(call.family.types):find(call.type))
         for name, size in pairs(call.shape) do
-            assert(math.type(size) == "integer" and (size > 0 or size == 0 and name == "upper"), call.key)
+            local is_choice = lists.find(call.family.arguments, "name", name).choice
+            assert(math.type(size) == "integer" and (size > 0 or size == 0 and is_choice), call.key)
         end
     end
     for _, group in ipairs(groups.of(reading.served, { backend = "cuda", units = 132 })) do

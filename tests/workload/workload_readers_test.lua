@@ -27,7 +27,7 @@ t.test("logs are read among other output, and what hone does not serve is counte
         ["iamax s batch=4,n=512"] = 3,
         ["potrf d batch=1000,n=48,upper=1"] = 1,
         ["potrf s batch=1,n=8,upper=0"] = 1000000,
-        ["sgemm not in hone"] = 1,
+        ["gemm s batch=1,k=8,m=8,n=8,trans_a=0,trans_b=0"] = 1,
         ["dgetrf not in hone"] = 1,
         ["hdot not in hone"] = 1,
         ["asum quick returns"] = 2,
@@ -92,7 +92,7 @@ t.test("a CSV gives the same calls however it was saved", function(directory)
                 ["potrf s batch=12500,n=50,upper=1"] = 3,
                 ["nrm2 d batch=1,n=1000000000"] = 20,
                 ["potrs z batch=7,n=12,nrhs=2,upper=0"] = 1,
-                ["sgemm not in hone"] = 7,
+                ["sgemm without its sizes"] = 7,
             },
         })
     end
@@ -130,7 +130,7 @@ t.test("the command names the first few mistakes, counts the rest, and makes no 
     local output = t.hone(1, "tune", { "--workload", path, "--db", directory .. "/db" })
     t.contains(output, path .. ":12: n is 'x'")
     assert(not output:find(":13:") and not io.open(directory .. "/db"))
-    for _, part in ipairs({ "500 lines could not", "not in hone: sgemm (1)", "ignored: bacth", "has no call" }) do
+    for _, part in ipairs({ "500 lines could not", "without its sizes: sgemm (1)", "ignored: bacth", "has no call" }) do
         t.contains(output, part)
     end
     t.contains(t.hone(1, "tune", { "--workload", directory .. "/none" }), "none: No such file")

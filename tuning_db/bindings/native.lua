@@ -128,7 +128,7 @@
 ---@field list_devices fun(): DeviceFacts[], string[] the second list says why any GPU cannot be used
 ---@field find_device fun(name?: string): DeviceFacts?, string?, boolean? the last is true for a malformed name
 ---@field open_device fun(name: string): Device
----@field pack_families fun(pack: string): {routine: string, type: string, file: string}[]? nothing if it is unsound
+---@field pack_families fun(pack: string): {routine: string, type: string, file: string, is_users: boolean}[]? if sound
 ---@field unreached_lines fun(): {file: string, number: integer}[]? of the twin that has run since forget_lines
 ---@field forget_lines fun()
 ---@field take_doubt fun(): string? what the host executor has had to guess in a twin's run since this was last asked

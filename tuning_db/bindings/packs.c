@@ -37,6 +37,8 @@ static void set_family(lua_State *lua, const struct pack *pack, const struct pac
     set_text(lua, "routine", family->routine);
     set_text(lua, "type", family->type);
     set_text(lua, "file", pack->plans ? pack->family_interfaces[family - pack->families].file : "");
+    lua_pushboolean(lua, pack_family_is_users(pack, family));
+    lua_setfield(lua, -2, "is_users");
 }
 
 int pack_families(lua_State *lua) {

@@ -8,6 +8,7 @@ local choices = require("tuning_db.cli.common.choices")
 local cli_options = require("tuning_db.cli.common.options")
 local elements = require("generator.elements")
 local errors = require("tuning_db.support.errors")
+local families = require("tuning_db.families")
 local lists = require("generator.lists")
 local output = require("tuning_db.cli.common.output")
 local records = require("tuning_db.store.records")
@@ -18,7 +19,7 @@ local targets = require("generator.targets")
 local tasks = require("tuning_db.support.tasks")
 
 local SAMPLES, MOST_CALLS = 15, 10000
-local PRECISIONS = { f16_r = "h", bf16_r = "h", f32_r = "s", f64_r = "d", f32_c = "c", f64_c = "z" }
+local PRECISIONS = { f16_r = "h", bf16_r = "b", f32_r = "s", f64_r = "d", f32_c = "c", f64_c = "z" }
 
 ---@type Column[]
 local COLUMNS = {
@@ -65,9 +66,10 @@ local function calls_of(options)
     local shapes, list = shapes_of(options), {}
     local named = options.routine and options.routine:gsub("_strided_batched$", ""):gsub("_batched$", "")
     local filters = { routines = lists.extend(options.routines, { named }), shape = shapes[1] }
+    local family = lists.find(families, "routine", filters.routines[1])
     filters.type = options.type
         and lists.map(options.type, function(name)
-            return PRECISIONS[name] or name
+            return PRECISIONS[name] and choices.type_in(family, PRECISIONS[name]) or name
         end)
     if #filters.routines == 0 then
         errors.usage("name a routine")

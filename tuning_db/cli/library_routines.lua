@@ -3,6 +3,7 @@
 local errors = require("tuning_db.support.errors")
 local families = require("tuning_db.families")
 local files = require("tuning_db.support.files")
+local giving_way = require("tuning_db.families.giving_way")
 local linked_packs = require("tuning_db.compile.linked_packs")
 local lists = require("generator.lists")
 local native = require("native")
@@ -11,15 +12,18 @@ local wanted = require("tuning_db.families.wanted")
 
 ---@param options {library: string, routines: string[]}
 return function(options)
-    local unknown = lists.filter(options.routines, function(routine)
-        return not lists.find(families, "routine", routine)
-    end)
-    local bytes = unknown[1] and files.read(shipped.file(options.library)) or ""
+    local bytes = files.read(shipped.file(options.library))
     local version, packs = linked_packs.read(bytes)
     for _, pack in ipairs(version and lists.values(packs) or { bytes }) do
-        local packed = lists.find(native.pack_families(pack) or {}, "routine", unknown[1])
-        if packed then
-            errors.usage("%s has %s, which is a user's routine: %s", options.library, packed.routine, wanted(packed))
+        for _, packed in ipairs(native.pack_families(pack) or {}) do
+            local family = lists.find(families, "routine", packed.routine)
+            local is_another = family and packed.is_users and giving_way.applies_to(family)
+            if is_another then
+                giving_way.remove(assert(family))
+            end
+            if (is_another or not family) and lists.has(options.routines, packed.routine) then
+                errors.usage("%s has %s, which is a user's routine: %s", options.library, packed.routine, wanted(packed))
+            end
         end
     end
 end

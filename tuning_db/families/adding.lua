@@ -4,6 +4,7 @@ local check_families = require("generator.families.checks")
 local errors = require("tuning_db.support.errors")
 local families = require("tuning_db.families")
 local functions = require("generator.families.functions")
+local giving_way = require("tuning_db.families.giving_way")
 local lists = require("generator.lists")
 local native = require("native")
 local origins = require("tuning_db.families.origins")
@@ -18,9 +19,12 @@ local adding = {}
 ---@param names string[] of its functions
 ---@return string?
 local function objection_to(routine, names)
-    local is_taken = lists.find(families, "routine", routine) or check_families.has_routine(routine)
+    local rivals, is_taken = giving_way.rivals(routine, names), check_families.has_routine(routine)
+    for _, rival in ipairs(rivals) do
+        is_taken = is_taken or not giving_way.applies_to(rival)
+    end
     for _, name in ipairs(names) do
-        is_taken = is_taken or native.embedded("hone.h"):find(name .. "(", 1, true) ~= nil
+        is_taken = is_taken or not giving_way.has_function(name) and native.embedded("hone.h"):find(name .. "(", 1, true)
     end
     -- Its header would take the place of hone's.
     return (is_taken or routine == "hone") and ("the name %s is taken by another family or function"):format(routine)
@@ -49,6 +53,12 @@ local function add(origin, path)
     end)
     -- Its shapes are read now, so that a mistake in them is told at once.
     family.shapes({ backend = "hip", units = 1 })
+    for _, rival in ipairs(giving_way.rivals(family.routine, lists.pluck(functions.of(family), "name"))) do
+        if rival.routine == family.routine and family.check then
+            errors.fail("%s has a `check`, so it cannot take the name of the built-in %s", origin.located(path), rival.routine)
+        end
+        giving_way.remove(rival)
+    end
     table.insert(families, family)
     return family
 end

@@ -5,6 +5,7 @@ local arguments = require("generator.families.arguments")
 local declarations = require("tuning_db.compile.declarations")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
+local giving_way = require("tuning_db.families.giving_way")
 local interface = require("generator.interface")
 local native = require("native")
 local template = require("generator.template")
@@ -23,7 +24,8 @@ end
 ---@param family Family
 ---@return string
 function family_functions.header(family)
-    return render("family.h.in", { routine = family.routine, declarations = interface.sections({ family }) })
+    local text = interface.sections({ family }, giving_way.has_function)
+    return render("family.h.in", { routine = family.routine, declarations = text })
 end
 
 ---@param family Family

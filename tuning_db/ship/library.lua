@@ -102,7 +102,8 @@ function library.link(compiler, packs, objects)
     for name, bytes in pairs(objects or {}) do
         scratch:write(name, bytes)
     end
-    local linked = lists.extend({ "runtime.o", "packs.o" }, lists.keys(objects or {}))
+    -- From an archive, a linker takes the first definition of a function, though that may be the runtime's weak one.
+    local linked = lists.extend(lists.keys(objects or {}), { "runtime.o", "packs.o" })
     run_in(scratch, { "ar", "rcsD", "libhone.a" }, linked)
     local shared = link_shared(scratch, compiler, SONAME, lists.extend({ "-Wl,--version-script=exports.map" }, linked))
     return {

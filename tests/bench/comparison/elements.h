@@ -1,4 +1,4 @@
-/* Arrays of any of the four types on the host. */
+/* Arrays of any type on the host. */
 #ifndef HONE_ELEMENTS_H
 #define HONE_ELEMENTS_H
 
@@ -8,6 +8,8 @@
 #include <float.h>
 #include <stdlib.h>
 
+#include "../../../templates/prelude/halves.h"
+
 /* Calls the function of the point's type. */
 #define BY_PRECISION(point, in_s, in_d, ...) (int)((point)->type == S ? in_s(__VA_ARGS__) : in_d(__VA_ARGS__))
 #define BY_TYPE(point, in_s, in_d, in_c, in_z, ...)                                                          \
@@ -16,20 +18,22 @@
                           : BY_PRECISION(point, in_s, in_d, __VA_ARGS__))
 
 static inline size_t element_bytes(enum type type) {
-    return type == S ? 4 : type == Z ? 16 : 8;
+    return type == H ? 2 : type == S ? 4 : type == Z ? 16 : 8;
 }
 
+/* Of its arithmetic. */
 static inline double epsilon(enum type type) {
-    return type == S || type == C ? FLT_EPSILON : DBL_EPSILON;
+    return type == D || type == Z ? DBL_EPSILON : FLT_EPSILON;
 }
 
-/* From -1 to 1, and exact in every type. */
+/* From -1 to 1, and exact in every type but f16. */
 static inline double random_real(void) {
     return (float)(2 * drand48() - 1);
 }
 
 static inline double complex load(enum type type, const void *array, size_t at) {
-    return type == S   ? ((const float *)array)[at]
+    return type == H   ? hone_half_to_float(((const hone_half *)array)[at])
+           : type == S ? ((const float *)array)[at]
            : type == D ? ((const double *)array)[at]
            : type == C ? ((const float complex *)array)[at]
                        : ((const double complex *)array)[at];
@@ -37,7 +41,9 @@ static inline double complex load(enum type type, const void *array, size_t at) 
 
 /* A real type takes the real part. */
 static inline void store(enum type type, void *array, size_t at, double complex value) {
-    if (type == S)
+    if (type == H)
+        ((hone_half *)array)[at] = hone_float_to_half((float)creal(value));
+    else if (type == S)
         ((float *)array)[at] = (float)creal(value);
     else if (type == D)
         ((double *)array)[at] = creal(value);

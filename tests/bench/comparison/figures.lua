@@ -7,14 +7,15 @@ local sizes = require("generator.families.sizes")
 
 local figures = {}
 
--- The longest of a launch, the bytes at the speed of a copy, and the operations at the speed of a matrix product.
+-- The longest of a launch, the bytes at the speed of a copy, and the operations at the speed of a matrix product. That
+-- is not known for 16-bit numbers, whose points are all bound by their bytes.
 local function least_time(point, limits)
     local family, element = lists.find(families, "routine", point.routine), elements[point.type]
     local shape = lists.merge({ batch = 1, nrhs = 1 }, point)
     return math.max(
         limits.launch_us,
         (point.bytes or sizes.bytes(family, shape, element)) / limits.bytes_per_us,
-        sizes.flops(family, shape, element) / limits[element.real .. "_flops_per_us"]
+        element.stored and 0 or sizes.flops(family, shape, element) / limits[element.real .. "_flops_per_us"]
     )
 end
 
@@ -40,13 +41,13 @@ function figures.spread(points, key)
 end
 
 -- Nothing if that cannot be told: the group has no goal, is not whole, or lacks the peer that its goal needs.
-local function meets_goal(group, points, ratio)
-    local goal = group.goal
+local function meets_goal(group, summary)
+    local goal, points, ratio = group.goal, summary.points, summary.ratio
     if not goal or #points < #group.points or not (ratio or goal.needs_no_peer) then
         return nil
     end
     local every_point_does = not goal.every or #lists.filter(points, goal.every) == #points
-    return every_point_does and (not goal.mean or ratio.mean >= goal.mean)
+    return every_point_does and (not goal.mean or ratio.mean >= goal.mean) and summary.share.mean >= (goal.share or 0)
 end
 
 -- The groups of which any point was measured.
@@ -59,7 +60,7 @@ function figures.of(run, groups)
         for _, key in ipairs({ "ratio", "share", "gain", "lead" }) do
             summary[key] = figures.spread(points, key)
         end
-        summary.meets_goal = meets_goal(group, points, summary.ratio)
+        summary.meets_goal = points[1] and meets_goal(group, summary)
         return points[1] and summary
     end)
 end
@@ -76,10 +77,11 @@ end
 function figures.describe(point)
     local parts = { point.routine .. " " .. (point.type or "s") }
     parts[#parts + 1] = point.form ~= "plain" and point.form or nil
-    parts[#parts + 1] = point.m and (point.format or "csr") or nil
+    parts[#parts + 1] = point.density and (point.format or "csr")
+    parts[#parts + 1] = point.trans_a == 1 and "A transposed" or nil
     parts[#parts + 1] = point.upper and (point.upper == 1 and "upper" or "lower")
     parts[#parts + 1] = point.row_major and (point.row_major == 1 and "by rows" or "by columns")
-    for _, key in ipairs({ "m", "n", "lda", "nrhs", "batch", "density" }) do
+    for _, key in ipairs({ "m", "n", "k", "lda", "nrhs", "batch", "density" }) do
         parts[#parts + 1] = point[key] and ("%s = %s"):format(key, point[key])
     end
     return table.concat(parts, ", ")

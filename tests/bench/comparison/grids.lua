@@ -56,7 +56,8 @@ local DENSE = product(
 
 local groups = {}
 
--- `goal` has its text, and a least geometric `mean` of the ratios or a test of `every` point, or both.
+-- `goal` has its text, and any of a least geometric `mean` of the ratios, a least mean `share` of the limit, and a test
+-- of `every` point.
 local function add(name, goal, ...)
     groups[#groups + 1] = { name = name, goal = goal, points = product(...) }
 end
@@ -94,6 +95,39 @@ add("One sytrf", {
     end,
 }, each("routine", "sytrf"), ONE_MATRIX)
 add("One sytrs", { text = "each 10x", every = at_least(10) }, each("routine", "sytrs"), ONE_MATRIX, each("nrhs", 1, 64))
+
+local LARGE_ORDERS = each("n", 512, 2048, 4096, 8192, 16384)
+add("Batched potrf, 300 of n = 150 and 400", { text = "3x", mean = 3 }, batched("potrf", "pointers", 0), REAL, batches(300, 150, 400))
+add("One large potrf", {
+    text = "each 1x; 0.85x above n = 2,048",
+    every = function(point)
+        return point.ratio >= (point.n <= 2048 and 1 or 0.85)
+    end,
+}, each("routine", "potrf"), REAL, LARGE_ORDERS)
+local ONCE = { text = "each 1x", every = at_least(1) }
+add("One large potrs", ONCE, each("routine", "potrs"), REAL, LARGE_ORDERS, each("nrhs", 1, 256))
+
+local cubes, half_cubes, systems = {}, {}, {}
+for _, n in ipairs({ 3, 8, 16, 32, 50, 64, 128 }) do
+    local batch = n == 3 and 1000000 or n <= 32 and 100000 or n <= 64 and 10000 or 2000
+    cubes[#cubes + 1] = n <= 64 and { m = n, n = n, k = n, batch = batch } or nil
+    half_cubes[#half_cubes + 1] = n >= 16 and n <= 64 and n ~= 50 and cubes[#cubes] or nil
+    lists.extend(systems, { { m = n, n = 1, batch = batch }, { m = n, n = n, batch = batch } })
+end
+local TRANSPOSED_HALVES = { { type = "h", trans_a = 1 } }
+add(
+    "Batched gemm",
+    { text = "75% of the limit; each 0.95x", share = 0.75, every = at_least(0.95) },
+    batched("gemm", "strided"),
+    lists.extend(product(REAL, cubes), product(TRANSPOSED_HALVES, half_cubes))
+)
+local SKINNY = { { m = 4096, n = 1, k = 4096 }, { m = 14336, n = 16, k = 4096 } }
+add("Skinny f16 gemm", { text = "1.15x", mean = 1.15 }, each("routine", "gemm"), TRANSPOSED_HALVES, SKINNY)
+local LARGE_CUBES = lists.map({ 1024, 4096, 8192 }, function(n)
+    return { m = n, n = n, k = n }
+end)
+add("One gemm", { text = "0.8x", mean = 0.8 }, each("routine", "gemm"), REAL, LARGE_CUBES)
+add("Batched trsm", { text = "3x; each 1x", mean = 3, every = at_least(1) }, batched("trsm", "pointers", 0), REAL, systems)
 
 local vectors, vector_batches = {}, {}
 for _, type_name in ipairs({ "s", "d" }) do
@@ -133,7 +167,7 @@ add("CSR to dense", { text = "1.8x; each 1x", mean = 1.8, every = at_least(1) },
 add("Dense to other formats", THIRD_OF_LIMIT, TO_SPARSE, DENSE, OTHER_FORMATS)
 add("Other formats to dense", THIRD_OF_LIMIT, TO_DENSE, DENSE, OTHER_FORMATS)
 
-add("Untuned batched potrf", { text = "each 1x", every = at_least(1) }, untuned.potrf)
+add("Untuned batched potrf", ONCE, untuned.potrf)
 add("Untuned others", nil, untuned.others)
 
 return {

@@ -13,7 +13,7 @@ static struct {
 
 static int call(hone_handle contender) {
     (void)contender;
-    if (limit.point->routine == GEMM)
+    if (limit.point->routine == PRODUCT)
         return peer_multiply(limit.point, limit.a, limit.b, limit.output);
     if (limit.point->routine == COPY)
         gpu_copy(limit.output, limit.a, (size_t)limit.point->n);
@@ -25,7 +25,7 @@ static int call(hone_handle contender) {
 void measure_limit(const struct point *point) {
     static double pattern[PERIOD];
     const size_t n = (size_t)point->n, element = element_bytes(point->type);
-    const size_t bytes = point->routine == GEMM ? n * n * element : n;
+    const size_t bytes = point->routine == PRODUCT ? n * n * element : n;
     for (size_t i = 0; i < PERIOD; i++)
         store(point->type, pattern, i, random_real());
     limit.point = point;

@@ -9,10 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const routines[ROUTINES] = {"launch", "copy",  "gemm",         "potrf",       "potrs",
-                                               "sytrf",  "sytrs", "asum",         "nrm2",        "dot",
-                                               "iamax",  "rot",   "dense2sparse", "sparse2dense"};
-static const char *const types[TYPES] = {"s", "d", "c", "z"};
+static const char *const routines[ROUTINES] = {
+    "launch", "copy", "product", "potrf", "potrs", "sytrf", "sytrs",        "gemm",
+    "trsm",   "asum", "nrm2",    "dot",   "iamax", "rot",   "dense2sparse", "sparse2dense"};
+static const char *const types[TYPES] = {"s", "d", "c", "z", "h"};
 static const char *const forms[FORMS] = {"plain", "strided", "pointers"};
 static const char *const formats[] = {
     [HONE_COO] = "coo", [HONE_COO_AOS] = "coo_aos", [HONE_CSR] = "csr",
@@ -27,10 +27,10 @@ static unsigned position(const char *name, const char *const *names, size_t coun
 
 static bool read_point(FILE *file, struct point *point) {
     char routine[16], type[16], form[16], format[16];
-    int upper, row_major, times_baseline;
-    if (fscanf(file, "%15s %15s %15s %15s %d %d %d %d %d %d %d %lf %d", routine, type, form, format,
-               &point->m, &point->n, &point->lda, &point->nrhs, &point->batch, &upper, &row_major,
-               &point->density, &times_baseline) != 13)
+    int upper, row_major, trans_a;
+    if (fscanf(file, "%15s %15s %15s %15s %d %d %d %d %d %d %d %d %lf %d", routine, type, form, format,
+               &point->m, &point->n, &point->k, &point->lda, &point->nrhs, &point->batch, &upper, &row_major,
+               &point->density, &trans_a) != 14)
         return false;
     point->routine = position(routine, routines, ROUTINES);
     point->type = position(type, types, TYPES);
@@ -38,7 +38,7 @@ static bool read_point(FILE *file, struct point *point) {
     point->format = position(format, formats, COUNT(formats));
     point->upper = upper;
     point->row_major = row_major;
-    point->times_baseline = times_baseline;
+    point->trans_a = trans_a;
     return true;
 }
 
@@ -55,7 +55,8 @@ int main(int argc, char **argv) {
         /* A point has the same inputs whichever others are measured. */
         srand48(1);
         (point.routine < POTRF          ? measure_limit
-         : point.routine < ASUM         ? measure_solver
+         : point.routine < GEMM         ? measure_solver
+         : point.routine < ASUM         ? measure_level3
          : point.routine < DENSE2SPARSE ? measure_level1
                                         : measure_conversion)(&point);
     }

@@ -12,20 +12,18 @@ local DEFAULTS = {
     form = "plain",
     format = "csr",
     m = 0,
+    k = 0,
+    trans_a = 0,
     nrhs = 1,
     batch = 1,
     upper = 0,
     row_major = 0,
     density = 0,
 }
-local FIELDS = lists.words("routine type form format m n lda nrhs batch upper row_major density times_baseline")
-
--- From here one block takes seconds for a Cholesky factor.
-local SLOWEST_BASELINE = 512
+local FIELDS = lists.words("routine type form format m n k lda nrhs batch upper row_major density trans_a")
 
 local function line_of(point)
     local whole = lists.merge(DEFAULTS, { lda = point.n }, point)
-    whole.times_baseline = point.routine == "potrf" and point.n >= SLOWEST_BASELINE and 0 or 1
     return table.concat(
         lists.map(FIELDS, function(field)
             return whole[field]
@@ -64,8 +62,8 @@ local function queue_of(grids)
     local queue = {
         { routine = "launch", n = 4 },
         { routine = "copy", n = grids.copy_bytes },
-        { routine = "gemm", type = "s", n = grids.product_order },
-        { routine = "gemm", type = "d", n = grids.product_order },
+        { routine = "product", type = "s", n = grids.product_order },
+        { routine = "product", type = "d", n = grids.product_order },
     }
     for _, group in ipairs(grids.groups) do
         for _, point in ipairs(group.points) do

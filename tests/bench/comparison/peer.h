@@ -11,6 +11,11 @@ struct solver_operands {
     int64_t *pivots;
 };
 
+/* Likewise. alpha is 1 and beta 0; trsm has no c. */
+struct matrix_operands {
+    void *a, *a_pointers, *b, *b_pointers, *c, *alpha, *beta;
+};
+
 struct vector_operands {
     void *x, *y, *x_pointers, *y_pointers, *c, *s, *results;
 };
@@ -25,6 +30,9 @@ int peer_multiply(const struct point *point, void *a, void *b, void *product);
 
 /* A batch goes by its pointers, whatever the point's form. sytrf writes the narrow pivots. */
 int peer_solve(const struct point *point, const struct solver_operands *operands);
+
+/* gemm by strides, and trsm by pointers, on the left side and with a lower triangle. No matrix is padded. */
+int peer_level3(const struct point *point, const struct matrix_operands *operands);
 
 /* One vector. iamax writes 32 bits. */
 int peer_level1(const struct point *point, const struct vector_operands *operands);

@@ -9,8 +9,8 @@
 
 #include <stdio.h>
 
-/* More than cuSOLVER asks for up to n = 4,096. */
-enum { WORKSPACE_BYTES = 256 << 20, WORKSPACE_DOUBLES = WORKSPACE_BYTES / 8, HOST_BYTES = 4 << 20 };
+/* cuSOLVER refuses a call for which this is too little. */
+enum { WORKSPACE_BYTES = 1 << 30, WORKSPACE_DOUBLES = WORKSPACE_BYTES / 8, HOST_BYTES = 4 << 20 };
 
 static struct {
     cublasHandle_t blas;
@@ -26,6 +26,8 @@ const char *peer_open(void) {
     int version;
     REQUIRE(cublasCreate(&peer.blas));
     REQUIRE(cublasSetPointerMode(peer.blas, CUBLAS_POINTER_MODE_DEVICE));
+    /* Like hone's, its sums are then never rounded to 16 bits on the way. */
+    REQUIRE(cublasSetMathMode(peer.blas, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
     REQUIRE(cusolverDnCreate(&peer.solver));
     REQUIRE(cusparseCreate(&peer.sparse));
     REQUIRE(cudaMalloc(&peer.workspace, WORKSPACE_BYTES));
@@ -50,6 +52,9 @@ int peer_solve(const struct point *point, const struct solver_operands *operands
     static char host_workspace[HOST_BYTES];
     const cublasFillMode_t uplo = point->upper ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER;
     const int n = point->n, lda = point->lda;
+    if (point->routine == POTRS && point->form == PLAIN)
+        return BY_PRECISION(point, cusolverDnSpotrs, cusolverDnDpotrs, peer.solver, uplo, n, point->nrhs,
+                            operands->a, lda, operands->b, n, operands->info);
     if (point->routine == POTRS)
         return BY_TYPE(point, cusolverDnSpotrsBatched, cusolverDnDpotrsBatched, cusolverDnCpotrsBatched,
                        cusolverDnZpotrsBatched, peer.solver, uplo, n, point->nrhs, operands->a_pointers, lda,
@@ -59,14 +64,32 @@ int peer_solve(const struct point *point, const struct solver_operands *operands
                        cusolverDnZpotrfBatched, peer.solver, uplo, n, operands->a_pointers, lda,
                        operands->info, point->batch);
     if (point->routine == POTRF)
-        return (int)cusolverDnDpotrf(peer.solver, uplo, n, operands->a, lda, peer.workspace,
-                                     WORKSPACE_DOUBLES, operands->info);
+        return BY_PRECISION(point, cusolverDnSpotrf, cusolverDnDpotrf, peer.solver, uplo, n, operands->a, lda,
+                            peer.workspace, WORKSPACE_DOUBLES, operands->info);
     if (point->routine == SYTRF)
         return (int)cusolverDnDsytrf(peer.solver, uplo, n, operands->a, lda, operands->narrow_pivots,
                                      peer.workspace, WORKSPACE_DOUBLES, operands->info);
     return (int)cusolverDnXsytrs(peer.solver, uplo, n, point->nrhs, CUDA_R_64F, operands->a, lda,
                                  operands->pivots, CUDA_R_64F, operands->b, n, peer.workspace,
                                  WORKSPACE_BYTES, host_workspace, HOST_BYTES, operands->info);
+}
+
+int peer_level3(const struct point *point, const struct matrix_operands *on) {
+    const int m = point->m, n = point->n, k = point->k, lda = point->trans_a ? k : m;
+    if (point->routine == TRSM)
+        return BY_PRECISION(point, cublasStrsmBatched, cublasDtrsmBatched, peer.blas, CUBLAS_SIDE_LEFT,
+                            CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT, m, n, on->alpha,
+                            on->a_pointers, m, on->b_pointers, m, point->batch);
+    const cublasOperation_t of_a = point->trans_a ? CUBLAS_OP_T : CUBLAS_OP_N;
+    const cudaDataType type = point->type == H ? CUDA_R_16F : point->type == S ? CUDA_R_32F : CUDA_R_64F;
+    const cublasComputeType_t sums = point->type == D ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F;
+    if (point->form == PLAIN)
+        return (int)cublasGemmEx(peer.blas, of_a, CUBLAS_OP_N, m, n, k, on->alpha, on->a, type, lda, on->b,
+                                 type, k, on->beta, on->c, type, m, sums, CUBLAS_GEMM_DEFAULT);
+    return (int)cublasGemmStridedBatchedEx(peer.blas, of_a, CUBLAS_OP_N, m, n, k, on->alpha, on->a, type, lda,
+                                           (long long)m * k, on->b, type, k, (long long)k * n, on->beta,
+                                           on->c, type, m, (long long)m * n, point->batch, sums,
+                                           CUBLAS_GEMM_DEFAULT);
 }
 
 int peer_level1(const struct point *point, const struct vector_operands *operands) {

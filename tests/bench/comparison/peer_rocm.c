@@ -45,6 +45,9 @@ int peer_multiply(const struct point *point, void *a, void *b, void *product) {
 int peer_solve(const struct point *point, const struct solver_operands *operands) {
     const rocblas_fill uplo = point->upper ? rocblas_fill_upper : rocblas_fill_lower;
     const int n = point->n, lda = point->lda;
+    if (point->routine == POTRS && point->form == PLAIN)
+        return BY_PRECISION(point, rocsolver_spotrs, rocsolver_dpotrs, peer.blas, uplo, n, point->nrhs,
+                            operands->a, lda, operands->b, n);
     if (point->routine == POTRS)
         return BY_TYPE(point, rocsolver_spotrs_batched, rocsolver_dpotrs_batched, rocsolver_cpotrs_batched,
                        rocsolver_zpotrs_batched, peer.blas, uplo, n, point->nrhs, operands->a_pointers, lda,
@@ -54,12 +57,29 @@ int peer_solve(const struct point *point, const struct solver_operands *operands
                        rocsolver_zpotrf_batched, peer.blas, uplo, n, operands->a_pointers, lda,
                        operands->info, point->batch);
     if (point->routine == POTRF)
-        return (int)rocsolver_dpotrf(peer.blas, uplo, n, operands->a, lda, operands->info);
+        return BY_PRECISION(point, rocsolver_spotrf, rocsolver_dpotrf, peer.blas, uplo, n, operands->a, lda,
+                            operands->info);
     if (point->routine == SYTRF)
         return (int)rocsolver_dsytrf(peer.blas, uplo, n, operands->a, lda, operands->narrow_pivots,
                                      operands->info);
     return (int)peer.dsytrs(peer.blas, uplo, n, point->nrhs, operands->a, lda, operands->narrow_pivots,
                             operands->b, n);
+}
+
+int peer_level3(const struct point *point, const struct matrix_operands *on) {
+    const int m = point->m, n = point->n, k = point->k;
+    if (point->routine == TRSM)
+        return BY_PRECISION(point, rocblas_strsm_batched, rocblas_dtrsm_batched, peer.blas, rocblas_side_left,
+                            rocblas_fill_lower, rocblas_operation_none, rocblas_diagonal_non_unit, m, n,
+                            on->alpha, on->a_pointers, m, on->b_pointers, m, point->batch);
+    const rocblas_datatype sums = point->type == D ? rocblas_datatype_f64_r : rocblas_datatype_f32_r;
+    const rocblas_datatype type = point->type == H ? rocblas_datatype_f16_r : sums;
+    const int64_t stride_c = (int64_t)m * n;
+    return (int)rocblas_gemm_strided_batched_ex(
+        peer.blas, point->trans_a ? rocblas_operation_transpose : rocblas_operation_none,
+        rocblas_operation_none, m, n, k, on->alpha, on->a, type, point->trans_a ? k : m, (int64_t)m * k,
+        on->b, type, k, (int64_t)k * n, on->beta, on->c, type, m, stride_c, on->c, type, m, stride_c,
+        point->batch, sums, rocblas_gemm_algo_standard, 0, 0);
 }
 
 int peer_level1(const struct point *point, const struct vector_operands *operands) {

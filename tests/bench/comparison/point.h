@@ -11,11 +11,13 @@
 enum routine {
     LAUNCH,
     COPY,
-    GEMM,
+    PRODUCT,
     POTRF,
     POTRS,
     SYTRF,
     SYTRS,
+    GEMM,
+    TRSM,
     ASUM,
     NRM2,
     DOT,
@@ -26,21 +28,21 @@ enum routine {
     ROUTINES
 };
 enum form { PLAIN, STRIDED, POINTERS, FORMS };
-enum type { S, D, C, Z, TYPES };
+enum type { S, D, C, Z, H, TYPES };
 
 struct point {
     enum routine routine;
     enum type type;
     enum form form;
     hone_format format;
-    int m, n, lda, nrhs, batch;
-    bool upper, row_major;
+    int m, n, k, lda, nrhs, batch;
+    bool upper, row_major, trans_a;
     double density;
-    bool times_baseline;
 };
 
 void measure_limit(const struct point *point);
 void measure_solver(const struct point *point);
+void measure_level3(const struct point *point);
 void measure_level1(const struct point *point);
 void measure_conversion(const struct point *point);
 

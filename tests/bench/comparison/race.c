@@ -81,7 +81,7 @@ void race_run(const struct point *point, const struct race *race) {
     const bool is_routine = point->routine >= POTRF;
     struct lane lanes[CONTENDERS] = {[PEER].runs = race->has_peer && peer_has(point->routine),
                                      [HONE].runs = is_routine,
-                                     [BASELINE].runs = is_routine && point->times_baseline,
+                                     [BASELINE].runs = is_routine,
                                      [OTHER].runs = is_routine && handles[OTHER]};
     FILE *line = fmemopen(text, sizeof text, "w");
     require(line, "allocating host memory");

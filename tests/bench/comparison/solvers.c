@@ -1,5 +1,6 @@
-/* Batches of potrf and potrs in every type, and potrf, sytrf and sytrs on one matrix of doubles. A batch
- * repeats a few random matrices, which are diagonally dominant for Cholesky. A solve gets hone's factor. */
+/* Batches of potrf and potrs in every type, and one real matrix, which for sytrf and sytrs is of doubles. A
+ * batch repeats a few random matrices, which are diagonally dominant for Cholesky. A solve gets hone's
+ * factor. */
 #include "../bench.h"
 #include "elements.h"
 #include "gpu.h"
@@ -8,7 +9,7 @@
 
 #include <math.h>
 
-enum { DISTINCT = 61, CHECKED_ITEMS = 33, LARGEST = 4096 };
+enum { DISTINCT = 61, CHECKED_ITEMS = 33, MOST_PIVOTS = 4096 };
 
 static struct {
     const struct point *point;
@@ -53,12 +54,14 @@ static int call_hone(hone_handle hone, enum routine routine) {
         return (int)hone_dsytrf(hone, uplo, n, on->a, lda, on->pivots, on->info);
     if (routine == SYTRS)
         return (int)hone_dsytrs(hone, uplo, n, nrhs, on->a, lda, on->pivots, on->b, n);
+    if (routine == POTRS && point->form == PLAIN)
+        return BY_PRECISION(point, hone_spotrs, hone_dpotrs, hone, uplo, n, nrhs, on->a, lda, on->b, n);
     if (routine == POTRS)
         return BY_TYPE(point, hone_spotrs_batched, hone_dpotrs_batched, hone_cpotrs_batched,
                        hone_zpotrs_batched, hone, uplo, n, nrhs, on->a_pointers, lda, on->b_pointers, n,
                        point->batch);
     if (point->form == PLAIN)
-        return (int)hone_dpotrf(hone, uplo, n, on->a, lda, on->info);
+        return BY_PRECISION(point, hone_spotrf, hone_dpotrf, hone, uplo, n, on->a, lda, on->info);
     if (point->form == POINTERS)
         return BY_TYPE(point, hone_spotrf_batched, hone_dpotrf_batched, hone_cpotrf_batched,
                        hone_zpotrf_batched, hone, uplo, n, on->a_pointers, lda, on->info, point->batch);
@@ -115,8 +118,8 @@ static bool solutions_are_right(hone_handle contender) {
 
 /* Each width from the other. */
 static void convert_pivots(bool from_narrow) {
-    static int narrow[LARGEST];
-    static int64_t wide[LARGEST];
+    static int narrow[MOST_PIVOTS];
+    static int64_t wide[MOST_PIVOTS];
     gpu_download(narrow, work.operands.narrow_pivots, 0, work.n * sizeof *narrow);
     gpu_download(wide, work.operands.pivots, 0, work.n * sizeof *wide);
     for (size_t i = 0; i < work.n; i++)
@@ -168,9 +171,11 @@ static void prepare(const struct point *point) {
 }
 
 void measure_solver(const struct point *point) {
-    const bool is_single = point->type == D && point->batch == 1 && point->n <= LARGEST;
+    const bool has_pivots = point->routine == SYTRF || point->routine == SYTRS;
+    const bool is_single =
+        point->batch == 1 && (has_pivots ? point->type == D && point->n <= MOST_PIVOTS : point->type <= D);
     require(point->form == PLAIN
-                ? is_single && point->routine != POTRS
+                ? is_single
                 : point->routine == POTRF || (point->routine == POTRS && point->form == POINTERS),
             "finding this form of the routine");
     prepare(point);

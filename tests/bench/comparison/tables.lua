@@ -11,8 +11,8 @@ local MOST_ROWS = 12
 local LOSS_RATIO, LOSS_US = 1.03, 0.5
 
 local CSV_COLUMNS = lists.words([[
-    group routine type form format m n lda nrhs batch upper row_major density peer_us hone_us baseline_us limit_us
-    ratio share gain hone_variant hone_provenance
+    group routine type form format m n k lda nrhs batch upper trans_a row_major density peer_us hone_us baseline_us
+    limit_us ratio share gain hone_variant hone_provenance
 ]])
 
 local MACHINE = [[

@@ -204,4 +204,12 @@ function choices.variants(builder, options, target, names)
     return lists.unique(chosen)
 end
 
+--- A family that only moves its numbers has one type for both 16-bit formats.
+---@param family? Family
+---@param type_name string
+---@return string
+function choices.type_in(family, type_name)
+    return type_name == "b" and family and family.declarations and "h" or type_name
+end
+
 return choices

@@ -1,8 +1,10 @@
 -- What a line says about a call, whatever its format: which family and shape that is, or why it is not tuned.
 
 local arguments = require("generator.families.arguments")
+local choices = require("tuning_db.cli.common.choices")
 local errors = require("tuning_db.support.errors")
 local families = require("tuning_db.families")
+local giving_way = require("tuning_db.families.giving_way")
 local lists = require("generator.lists")
 local sizes = require("generator.families.sizes")
 local values = require("tuning_db.cli.workload.values")
@@ -37,12 +39,15 @@ local SYNONYMS = values.meanings({
     n = "n size length columns cols",
     m = "m rows",
     uplo = "uplo triangle fill",
+    trans_a = "trans transa transposea",
+    trans_b = "transb transposeb",
 })
 
 -- BLAS puts the type first, or after the i of an index, and sometimes the real type beside a complex one.
 local MIXED_PREFIXES = { c = { "sc", "cs" }, z = { "dz", "zd" } }
 
-local PRECISIONS, COMPLEX = { s = "single", c = "single", d = "double", z = "double" }, { c = true, z = true }
+local PRECISIONS = { s = "single", c = "single", d = "double", z = "double", h = "f16", b = "bf16" }
+local COMPLEX = { c = true, z = true }
 
 ---@class Vocabulary
 ---@field routines table<string, {family: Family, type?: string}> by every spelling
@@ -155,14 +160,16 @@ local function objection_to(family, shape, given)
     return least <= 0 and "quick returns" or nil
 end
 
---- Whether an _ex function works in one precision, as the plain function does.
+--- Whether an _ex function works in one precision, as the plain function does. A 16-bit one has sums of floats.
 ---@param fields CallFields
 ---@return boolean
 local function has_one_precision(fields)
-    local precisions = lists.map({ "a_type", "b_type", "c_type", "compute_type" }, function(key)
+    local function precision_of(key)
         return fields[key] and (PRECISIONS[values.type(fields[key])] or "other")
-    end)
-    return #lists.unique(precisions) <= 1
+    end
+    local stored, sums = lists.unique(lists.map({ "a_type", "b_type", "c_type" }, precision_of)), precision_of("compute_type")
+    local has_float_sums = sums == "single" and (stored[1] == "f16" or stored[1] == "bf16")
+    return #stored <= 1 and (not (sums and stored[1]) or sums == stored[1] or has_float_sums)
 end
 
 --- rocBLAS gives the type of some routines as that of their first operand, and calls dotu dot.
@@ -196,15 +203,20 @@ function calls.of(written, decimal_mark)
     local stem, is_batched = calls.stem(name)
     local known, type_name = routines[name] or routines[stem], fields.type and values.type(fields.type)
     local suffix = name:lower():gsub("_64$", ""):match("_ex$")
-    if not known or suffix and not has_one_precision(fields) then
+    -- Files from before a routine came into hone may have it in any type, and without its sizes.
+    local is_new = known and giving_way.applies_to(known.family)
+    if not known or suffix and not has_one_precision(fields) or is_new and fields.type and not type_name then
         return calls.not_tuned((type_name or "") .. stem .. (suffix or ""), "not in hone", count)
     elseif fields.type and not type_name then
-        errors.fail("the type is '%s'; expected s, d, c, z or h", values.shown(fields.type))
+        errors.fail("the type is '%s'; expected s, d, c, z, h or b", values.shown(fields.type))
     elseif known.type and type_name and known.type ~= type_name then
         errors.fail("%s is of type %s, but the type is given as %s", stem, known.type, type_name)
     end
-    type_name = errors.check(known.type or type_name, stem .. " has no type")
     local family, shape = known.family, {}
+    if is_new and not (known.type or type_name) then
+        return calls.not_tuned(stem, "without its type", count)
+    end
+    type_name = choices.type_in(family, errors.check(known.type or type_name, stem .. " has no type"))
     if not lists.has(family.types, type_name) then
         return calls.not_tuned(type_name .. family.routine, "not in hone", count)
     end
@@ -212,6 +224,9 @@ function calls.of(written, decimal_mark)
     local is_strict = family.convention == "strict"
     for _, argument in ipairs(arguments.of_shape(family.arguments)) do
         local value = given(argument) or not (is_batched and argument.name == family.batch) and argument.default or nil
+        if is_new and not value then
+            return calls.not_tuned(type_name .. family.routine, "without its sizes", count)
+        end
         errors.check(value or is_strict, ("%s has no %s"):format(values.shown(name), argument.name))
         shape[argument.name] = value
     end

@@ -7,7 +7,7 @@ local values = require("tuning_db.cli.workload.values")
 
 local TRACE_FORMAT = "1"
 
-local BENCH_KEYS = lists.words("f function r precision atype btype ctype computetype")
+local BENCH_KEYS = lists.words("f function r precision atype btype ctype computetype transposea transposeb")
 local PROFILE_KEYS = lists.words("rocblasfunction callcount atype btype ctype computetype")
 
 ---@class LogFormat
@@ -86,7 +86,7 @@ local function read_profile(text)
         return nil
     end
     local body = errors.check(text:match("^[^}]*%f[}]"), "it ends before its '}'")
-    local found = pairs_in(body:gsub('"', ""), "%f[%w_]([%w_]+)%s*:%s*([^,%s]*)")
+    local found = pairs_in(body:gsub("[\"']", ""), "%f[%w_]([%w_]+)%s*:%s*([^,%s]*)")
     errors.check(found.callcount, "it has no call_count")
     return { calls.of(fields_of(found, PROFILE_KEYS)) }
 end

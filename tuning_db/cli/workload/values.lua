@@ -44,7 +44,8 @@ local TYPES = values.meanings({
     d = "d f64r f64 fp64 double float64",
     c = "c f32c complex64 complexfloat floatcomplex singlecomplex complexsingle",
     z = "z f64c complex128 complexdouble doublecomplex",
-    h = "h f16r f16 fp16 half float16 bf16r bf16 bfloat16",
+    h = "h f16r f16 fp16 half float16",
+    b = "b bf16r bf16 bfloat16",
 })
 
 ---@param text string

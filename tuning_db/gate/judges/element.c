@@ -16,9 +16,10 @@ struct element_type element_type(const char *prefix) {
         return (struct element_type){true, false, 2, 0x1p-7, 0x1p-133, 0x1.fep127, *prefix};
     const bool is_complex = *prefix == 'c' || *prefix == 'z';
     if (*prefix == 's' || *prefix == 'c')
-        return (struct element_type){true,        is_complex,   is_complex ? 8 : 4,
-                                     FLT_EPSILON, FLT_TRUE_MIN, FLT_MAX, 0};
-    return (struct element_type){false, is_complex, is_complex ? 16 : 8, DBL_EPSILON, DBL_TRUE_MIN, DBL_MAX, 0};
+        return (struct element_type){true,    is_complex, is_complex ? 8 : 4, FLT_EPSILON, FLT_TRUE_MIN,
+                                     FLT_MAX, 0};
+    return (struct element_type){false,   is_complex, is_complex ? 16 : 8, DBL_EPSILON, DBL_TRUE_MIN,
+                                 DBL_MAX, 0};
 }
 
 struct element_type element_real_type(struct element_type type) {

@@ -10,8 +10,8 @@ void subject_adopt(const char *routine, const struct judge *judge) {
     adopted = judge;
 }
 
-static const struct judge *judge_of(const char *routine) {
-    for (const struct built_in_judge *known = built_in_judges; known->routine; known++)
+static const struct judge *judge_of(const char *routine, bool is_built_in) {
+    for (const struct built_in_judge *known = built_in_judges; is_built_in && known->routine; known++)
         if (strcmp(known->routine, routine) == 0)
             return known->judge;
     return strcmp(adopted_routine, routine) == 0 ? adopted : NULL;
@@ -48,7 +48,7 @@ static hone_status find_positions(struct subject *subject, struct failure *failu
 
 hone_status subject_find(hone_handle handle, const char *routine, const char *type, struct subject *subject) {
     TRY(subject_declaration(handle, routine, type, &subject->declared));
-    subject->judge = judge_of(routine);
+    subject->judge = judge_of(routine, subject->declared.pack == &built_in_pack);
     if (!subject->judge || !subject->judge->fill || !subject->judge->judge)
         return FAIL(&handle->device.failure, HONE_INVALID_VALUE, "%s has no judge that fills and judges",
                     routine);
