@@ -5,6 +5,9 @@ local level3 = import("../level3/common.lua")
 -- More than two of the deepest stages.
 local DEEP = 67
 
+-- More than two turns of the most waves, and whole packs.
+local SKINNY_DEPTH = 4400
+
 --- Each shape is m, n, k, and gets the next of the nine pairs of operations.
 ---@param serves Ranges
 ---@param sizes integer[][]
@@ -49,11 +52,15 @@ local function edges(serves, kernel)
     add({ { 2, 3, 1 } }, { input = "uniform", items = 65537, tight = true })
     -- Blocks fill one band of rows and begin another.
     add({ { 9 * span + 1, span + 1, 1 }, { 1, 2 * span + 1, 2 } }, { input = "uniform", items = 1 })
-    -- A skinny kernel's threads take several turns of several depths, on lines that start at 16 bytes and on others.
-    local deepest = serves.trans_a and serves.trans_a[1] == serves.trans_a[2] and 2200 or serves.trans_a and 4400 or 300
-    local long = in_each_direction(serves, { serves.trans_a and math.min(span, 32) + 1 or 3, 5, deepest })
-    lists.extend(cases, level3.cases({ long[1] }, { input = "graded", items = 1 }))
-    return lists.extend(cases, level3.cases({ long[#long] }, { input = "graded", items = 1, padding = 1 }))
+    -- A skinny kernel, which serves only one way of A, takes several turns at the depths. It may read 16 bytes at once.
+    local is_skinny = serves.trans_a ~= nil
+    local long = in_each_direction(serves, is_skinny and { math.min(span, 32) + 1, 5, SKINNY_DEPTH } or { 3, 5, 300 })
+    local layouts = { {}, { padding = 1, only = "a" }, { padding = 1, only = "b" } }
+    lists.extend(layouts, is_skinny and { { misaligned = 1, only = "a" }, { misaligned = 1, only = "b" } } or {})
+    for position, layout in ipairs(layouts) do
+        table.insert(cases, lists.merge(layout, { shape = long[position % #long + 1], input = "graded", items = 1 }))
+    end
+    return cases
 end
 
 --- The last block of a product with more rows, or more columns, than 32 bits can count.
@@ -62,7 +69,7 @@ end
 local function probes(serves)
     return lists.map({ "m", "n" }, function(long)
         local function at(length)
-            local shape = level3.nearest(serves, { m = 2, n = 2, k = 2, trans_a = 0, trans_b = 0 })
+            local shape = level3.nearest(serves, { m = 1, n = 1, k = 1, trans_a = 0, trans_b = 0 })
             return { shape = lists.merge(shape, { [long] = length }), input = "ones", items = 1, blocks = { -1, 0 } }
         end
         return not serves[long] and { large = at((5 << 31) + 3), small = at((1 << 20) + 3) } or nil

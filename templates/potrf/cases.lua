@@ -19,7 +19,7 @@ return {
     end),
 
     sweep = function(serves)
-        return orders.sweep(serves, 72, { 95, 96, 97, 127, 128, 129, 200, 257 })
+        return orders.sweep(serves, 72, { 95, 96, 97, 127, 128, 129, 200, 256, 257 })
     end,
 
     corners = function(serves)
@@ -56,8 +56,6 @@ return {
         local by_panels = { not serves.n and ABOVE_ONE_BLOCK or nil }
         add(by_panels, { input = "mixed", items = 3, padding = 1, indirect = true })
         add(by_panels, { input = "nan_below", items = 1, tight = true })
-        -- Only the baseline, which serves every order, loops over rows.
-        local threads = serves.n and 0 or kernel.threads
-        return lists.extend(edges, orders.long(serves, threads, { input = "last_pivot_negative" }))
+        return lists.extend(edges, orders.long(serves, 0, { input = "last_pivot_negative" }))
     end,
 }

@@ -65,7 +65,11 @@ return {
     mended_since = {
         ["blas1/extreme.kc"] = "806ff914b85c29f1",
         ["checks/protocol.h"] = "fcd701a9bde34f39",
+        ["checks/reduction.kc"] = "05c5a7b753916868",
         ["checks/scan.kc"] = "5ce4d9d6f8f51ed1",
+        ["checks/solver.kc"] = "256bffa48d3d0ee2",
+        ["checks/sparse2dense.kc"] = "d2465d907f5dedcf",
+        ["checks/verdict.kc"] = "22e39cc2fabde76d",
         ["prelude/amd.h"] = "63ef21dd05d3429c",
         ["prelude/host.h"] = "5b39f40a78b2fc8c",
         ["solver/potrf_blocked.kc"] = "34ddb4bd459b67f8",

@@ -80,7 +80,7 @@ local function probes(serves, kernel)
     local list = { { large = case_of({ 70001, 1 }, 0) }, { large = case_of({ 70001, 1 }, 3) } }
     -- Otherwise one block takes every side in turn, or other families do the work.
     for kind = 0, kernel.span > 0 and 2 or -1, 2 do
-        list[#list + 1] = { large = case_of({ 2, (5 << 31) + 3 }, kind), small = case_of({ 2, (1 << 20) + 3 }, kind) }
+        list[#list + 1] = { large = case_of({ 1, (5 << 31) + 3 }, kind), small = case_of({ 1, (1 << 20) + 3 }, kind) }
     end
     return list
 end

@@ -49,6 +49,22 @@ t.test("the baseline builds for all ten AMD targets", function(directory)
     end
 end)
 
+t.test("a tile is each target's own matrix instruction", function(directory)
+    for _, case in ipairs({
+        { "gfx908", "s", "v_mfma_f32_16x16x4f32" },
+        { "gfx90a", "z", "v_mfma_f64_16x16x4f64" },
+        { "gfx90a", "b", "v_mfma_f32_16x16x16bf16_1k" },
+        { "gfx942", "h", "v_mfma_f32_16x16x16_f16" },
+        { "gfx1152", "b", "v_wmma_f32_16x16x16_bf16" },
+        { "gfx1201", "h", "v_wmma_f32_16x16x16_f16" },
+    }) do
+        local target, type_name, instruction = table.unpack(case)
+        local name = ("gemm_%s_tiles_rows16_columns16_depth16_wave_rows16_wave_columns16_stages1_tight0"):format(type_name)
+        t.hone(0, "build gemm --targets", target, "--variant", name, { "--out", directory })
+        t.contains(amd.llvm("llvm-objdump", "-d", ("%s/%s/%s.hsaco"):format(directory, target, name)), instruction)
+    end
+end)
+
 t.test("the baseline of every routine builds for both wave sizes", function(directory)
     t.hone(0, "build --type s,z --variant baseline --targets gfx90a,gfx1152", { "--out", directory })
     for _, target in ipairs({ "gfx90a", "gfx1152" }) do

@@ -38,6 +38,14 @@ t.test("the manifest's resources are those that LLVM reads in the code object", 
     t.equal(needs.scalars_in_lanes, tonumber(notes:match("%.sgpr_spill_count: +(%d+)")))
 end)
 
+t.test("a winner with a matrix instruction ships only for a GPU on which it has passed", function(directory)
+    local tiles = "gemm_h_tiles_rows16_columns16_depth16_wave_rows16_wave_columns16_stages1_tight0"
+    local records = shipping.record(directory, "gfx1152-4cu", { { { m = { 1, 16 } }, tiles } })
+    local output = ship(directory, "gemm --targets gfx1152,gfx1153", records)
+    t.contains(output, ("left out: this build of %s has not passed the gate on a gfx1153"):format(tiles))
+    t.equal({ shipping.winners(directory, "gfx1152"), shipping.winners(directory, "gfx1153") }, { { [tiles] = "measured" }, {} })
+end)
+
 t.test("amd stands for every member of each family that the compiler knows", function(directory)
     local old_clang = directory .. "/old-clang"
     local script = '#!/bin/sh\ncase "$*" in *gfx1153*) echo unknown >&2; exit 1; esac\nexec \'%s\' "$@"\n'
@@ -49,7 +57,7 @@ t.test("amd stands for every member of each family that the compiler knows", fun
     )
     local names = lists.pluck(select(2, shipping.manifest(directory, "host")).targets, "target")
     local known = t.run(0, { amd.clang, "--target=amdgcn-amd-amdhsa", "-nogpulib", "-mcpu=help" })
-    local expected = lists.words("gfx908 gfx90a gfx942 gfx950 host")
+    local expected = lists.words("gfx906 gfx908 gfx90a gfx942 gfx950 host")
     for family in ("gfx101 gfx103 gfx110 gfx115 gfx120"):gmatch("%S+") do
         for name in known:gmatch("(" .. family .. "%d)\n") do
             expected[#expected + 1] = name ~= "gfx1153" and name or nil

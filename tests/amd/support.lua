@@ -33,11 +33,11 @@ function amd.variant(target_name, type_name, algorithm, wanted)
     return (assert(found[1], ("%s has no such %s variant"):format(target_name, algorithm)))
 end
 
--- A variant of each of potrf's algorithms, in a real and in a complex type.
+-- A variant of each of potrf's algorithms that call no other family, in a real and in a complex type.
 function amd.every_algorithm(target_name)
     local variants = {}
     for _, algorithm in ipairs(potrf.algorithms) do
-        for _, type_name in ipairs({ "s", "z" }) do
+        for _, type_name in ipairs(algorithm.name:find("^nested") and {} or { "s", "z" }) do
             variants[#variants + 1] = amd.variant(target_name, type_name, algorithm.name)
         end
     end
@@ -54,10 +54,10 @@ function amd.build(directory, variants, ...)
     return paths
 end
 
--- What a code object with one kernel says of itself. Arguments that HIP supplies are left out.
+-- What a code object says of its first kernel. Arguments that HIP supplies are left out.
 function amd.read_object(path)
     local notes, arguments = amd.llvm("llvm-readelf", "--file-header", "--notes", path), {}
-    for offset, size, kind in notes:gmatch("%.offset: +(%d+).-%.size: +(%d+).-%.value_kind: +(%S+)") do
+    for offset, size, kind in notes:match(".-%.symbol:"):gmatch("%.offset: +(%d+).-%.size: +(%d+).-%.value_kind: +(%S+)") do
         if not kind:find("^hidden_") then
             arguments[#arguments + 1] = { offset = tonumber(offset), size = tonumber(size), kind = kind }
         end

@@ -17,6 +17,14 @@ t.test("a source in HIP's spellings builds, and passes", function(directory)
     t.contains(dialect.hone(directory, 0, "verify --target sm_90", family), ": passed: ")
 end)
 
+t.test("each target's matrix instructions build, with a pool beyond 48 KiB", function(directory)
+    for target, type_name in pairs({ sm_75 = "h", sm_86 = "b", sm_89 = "d", sm_90 = "z" }) do
+        local name = ("gemm_%s_tiles_rows64_columns64_depth16_wave_rows32_wave_columns16_stages2_tight0"):format(type_name)
+        t.hone(0, "build gemm --targets", target, "--variant", name, { "--out", directory })
+        t.contains(t.run(0, { "cat", ("%s/%s/%s.cu"):format(directory, target, name) }), "mma.sync")
+    end
+end)
+
 t.test("a mask waits for its lanes", function(directory)
     local body = "float v = x[i];\nif (t % 2) v = __shfl_sync(0xffffffff, v, 1);\n__syncthreads();\ny[i] = v;"
     local output = dialect.hone(directory, 1, "verify --target sm_90", dialect.family(directory, { body = body }))

@@ -101,7 +101,7 @@ rejects("a row in 16 bits", "potrs", {
 rejects(
     "a status in 8 bits",
     GLOBAL,
-    { BLOCK, "failed = (int)k + 1;", "failed = (k + 1) % 256;" },
+    { "potrf/diagonal.kc", "(int)first + k + 1;", "((int)first + k + 1) % 256;" },
     "edge_input",
     "info is"
 )
@@ -120,11 +120,11 @@ rejects(
     "n=300"
 )
 
-rejects("a loop that takes no fourth turn", GLOBAL, {
-    BLOCK,
-    "i < n; i += ${threads})\n                L(i, k) = i == k",
-    "i < n && i - k < 384; i += ${threads})\n                L(i, k) = i == k",
-}, "edge_input", "n=403")
+rejects("a loop that takes no fourth turn", "potrs", {
+    SOLVE,
+    "i < order; i += ${threads}) {" .. SWEEP_DOWN,
+    "i < order && i - k0 < 200; i += ${threads}) {" .. SWEEP_DOWN,
+}, "edge_input", "n=300")
 rejects(
     "a status that is wrong at one size",
     TILE,

@@ -21,6 +21,11 @@ t.test("a copy of them still ships, and the files that are not used are named", 
     assert(not output:find("sytrf.kc"), output)
 end)
 
+t.test("the routines that came later ship beside such a copy", function(directory)
+    local options = { "--templates", released_copy(directory), "--out", directory .. "/dist" }
+    t.contains(t.hone(0, "ship potrf gemm trsm --no-records --targets host", options), "Shipped ")
+end)
+
 t.test("a file that has since been split still gives each of its kernels", function(directory)
     local templates = released_copy(directory)
     local words = { "verify sytrf dense2sparse --type s --target gfx90a", { "--templates", templates } }

@@ -12,6 +12,29 @@ local function refusal(directory, text)
     return raised.message
 end
 
+t.test("rocBLAS's lines for gemm and trsm keep their transposes and their 16-bit types", function(directory)
+    local mixed = "./rocblas-bench -f gemm_ex --transposeA T --transposeB N -m 6 -n 1 -k 4 --a_type %s --b_type %s"
+        .. " --c_type %s --d_type f16_r --compute_type %s"
+    local lines = {
+        mixed:format("bf16_r", "bf16_r", "bf16_r", "f32_r"),
+        mixed:format("f16_r", "f16_r", "f32_r", "f32_r"),
+        mixed:format("i8_r", "i8_r", "i32_r", "i32_r"),
+        "./rocblas-bench -f trsm -r f64_r --side R --uplo U --transposeA C --diag U -m 2 -n 3 --lda 3 --ldb 2",
+        "- { rocblas_function: \"rocblas_hgemm\", transA: 'N', transB: 'T', M: 2, N: 3, K: 4, call_count: 5 }",
+        "./rocblas-bench -f dense2sparse -r bf16_r -m 2 -n 3",
+    }
+    local reading = read(directory, table.concat(lines, "\n") .. "\n")
+    t.equal(reading.causes, {})
+    t.equal(reading.counts, {
+        ["gemm b batch=1,k=4,m=6,n=1,trans_a=1,trans_b=0"] = 1,
+        ["hgemm_ex not in hone"] = 1,
+        ["gemm_ex not in hone"] = 1,
+        ["trsm d batch=1,diag=1,m=2,n=3,side=1,trans=2,upper=1"] = 1,
+        ["gemm h batch=1,k=4,m=2,n=3,trans_a=0,trans_b=1"] = 5,
+        ["dense2sparse h m=2,n=3,row_major=0"] = 1,
+    })
+end)
+
 t.test("logs are read among other output, and what hone does not serve is counted by name", function(directory)
     local reading = read(directory, samples.LOG)
     t.equal(reading.causes, {})

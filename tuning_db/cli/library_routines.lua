@@ -12,7 +12,7 @@ local wanted = require("tuning_db.families.wanted")
 
 ---@param options {library: string, routines: string[]}
 return function(options)
-    local bytes = files.read(shipped.file(options.library))
+    local bytes = native.file_kind(options.library) and files.read(shipped.file(options.library)) or ""
     local version, packs = linked_packs.read(bytes)
     for _, pack in ipairs(version and lists.values(packs) or { bytes }) do
         for _, packed in ipairs(native.pack_families(pack) or {}) do
