@@ -82,3 +82,9 @@ t.test("a callee is tuned first, ships with its caller, and runs on a part of ea
         t.contains(output, "hone_dturn: side is 7")
     end
 end)
+
+t.test("a plan that calls its own family is timed with that family's winners, in the first tuning", function(directory)
+    own.hone(directory, 0, "tune twice", own.copy(directory, "tests/families/twice"))
+    local winners = t.query(directory .. "/hone.db", "SELECT name FROM winners ORDER BY shape")
+    t.equal(lists.pluck(winners, "name"), { "twice_d_whole_threads64_is_slow0", "twice_d_halves" })
+end)

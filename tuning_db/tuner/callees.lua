@@ -9,14 +9,21 @@ local callees = {}
 
 --- One variant of each algorithm stands for the others.
 ---@param workload Workload
+---@return table<Algorithm, string[]> routines
+local function calls_by_algorithm(workload)
+    local routines = {}
+    for _, variant in ipairs(assert(workload.variants)) do
+        routines[variant.algorithm] = routines[variant.algorithm] or lists.pluck(plans.of(variant).callees, "routine")
+    end
+    return routines
+end
+
+---@param workload Workload
 ---@return string[] routines other than its own
 local function called_by(workload)
-    local routines, is_seen = {}, {}
-    for _, variant in ipairs(assert(workload.variants)) do
-        if not is_seen[variant.algorithm] then
-            lists.extend(routines, lists.pluck(plans.of(variant).callees, "routine"))
-        end
-        is_seen[variant.algorithm] = true
+    local routines = {}
+    for _, called in pairs(calls_by_algorithm(workload)) do
+        lists.extend(routines, called)
     end
     return lists.filter(routines, function(routine)
         return routine ~= workload.family.routine
@@ -35,6 +42,22 @@ function callees.first(workloads)
         table.insert(must_wait and waiting or ready, workload)
     end
     return ready[1] and waiting[1] and lists.extend({ ready }, callees.first(waiting)) or { workloads }
+end
+
+--- A variant that calls its own family would be timed with the baseline, and lose for good, if the family had no
+--- winners yet. So the other variants hold their rounds first.
+---@param workloads Workload[]
+---@param has_winners fun(workload: Workload): boolean
+---@return Workload[] those that need it, limited to the other variants
+function callees.groundwork(workloads, has_winners)
+    return lists.map(workloads, function(workload)
+        local calls, hand, calls_itself = calls_by_algorithm(workload), {}, false
+        for _, variant in ipairs(assert(workload.variants)) do
+            hand[variant] = not lists.has(calls[variant.algorithm], workload.family.routine)
+            calls_itself = calls_itself or not hand[variant]
+        end
+        return calls_itself and not has_winners(workload) and lists.merge(workload, { hand = hand }) or nil
+    end)
 end
 
 --- For a builder: a family's winners on the run's device as its rounds began, the narrowest first.

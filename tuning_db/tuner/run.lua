@@ -45,6 +45,7 @@ local SHORTEST_ROUND_SECONDS = 1
 ---@field shapes TuningShape[]
 ---@field variants? Variant[] filled in by the run
 ---@field weight? number how much of a budget its shapes deserve, at most 1
+---@field hand? table<Variant, boolean> the variants that take part, if not all
 
 ---@class TuningRun
 ---@field facts DeviceFacts
@@ -127,7 +128,7 @@ function Run:set_up_contests(workloads, options)
             end
             for _, tuning in ipairs(workload.shapes) do
                 local problem = self.ledger:add_problem(workload.family, variants[1].element, tuning.shape)
-                local hand = deal and deal(variants, tuning)
+                local hand = deal and deal(variants, tuning) or workload.hand
                 local contest = Contest.new(problem, variants, tuning, options or self.options, hand)
                 contest.weight = workload.weight or contest.weight
                 contest.device_seconds = device_seconds[problem] or contest.device_seconds
@@ -194,12 +195,27 @@ function Run:hold_in_order(workloads, deadline)
         end
         return count
     end
-    local finished, contests, left = true, {}, count_shapes(workloads)
+    local function has_winners(workload)
+        local variant = workload.variants[1]
+        return self.builder.rules_for(workload.family, variant.element, variant.target)[1] ~= nil
+    end
+    self.earlier_winners = self.ledger:run("winners")
+    local groups, left = {}, 0
     for _, group in ipairs(callees.first(workloads)) do
+        local groundwork = self.options.finals and {} or callees.groundwork(group, has_winners)
+        groups[#groups + 1] = groundwork[1] and groundwork or nil
+        groups[#groups + 1], left = group, left + count_shapes(groundwork) + count_shapes(group)
+    end
+    local finished, contests = true, {}
+    for _, group in ipairs(groups) do
         local shapes = count_shapes(group)
         local share = deadline and (deadline - native.now()) * shapes / math.max(left, 1)
-        finished = self:hold_rounds(group, share and native.now() + share) and finished
-        contests, left = lists.extend(contests, self.contests), left - shapes
+        local is_finished = self:hold_rounds(group, share and native.now() + share)
+        left = left - shapes
+        -- Groundwork's contests are held again, in full.
+        if not (group[1] and group[1].hand) then
+            finished, contests = finished and is_finished, lists.extend(contests, self.contests)
+        end
     end
     self.contests = contests
     return finished
