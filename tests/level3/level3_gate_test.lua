@@ -9,8 +9,10 @@ local targets = require("generator.targets")
 -- The names of a seeded variant of each algorithm.
 local function one_of_each(routine, type_name, target)
     local by_algorithm = {}
-    for _, variant in ipairs(space.variants(lists.find(families, "routine", routine), type_name, targets.find(target))) do
-        by_algorithm[variant.algorithm.name] = lists.extend(by_algorithm[variant.algorithm.name] or {}, { variant.name })
+    local family = lists.find(families, "routine", routine)
+    for _, variant in ipairs(space.variants(family, type_name, targets.find(target))) do
+        local name = variant.algorithm.name
+        by_algorithm[name] = lists.extend(by_algorithm[name] or {}, { variant.name })
     end
     return lists.map(lists.values(by_algorithm), function(names)
         return names[math.random(#names)]
@@ -59,7 +61,13 @@ end
 local SGEMM, CGEMM, STRSM, CTRSM = "gemm --type s", "gemm --type c", "trsm --type s", "trsm --type c"
 local FACTORS, PRODUCT, SYSTEM = "level3/factors.h", "level3/product.kc", "trsm/system.h"
 
-rejects("a beta of 0 that still reads C", SGEMM, { PRODUCT, "if (is_zero(s.beta)) {", "if (0) {" }, "inaccurate", "product")
+rejects(
+    "a beta of 0 that still reads C",
+    SGEMM,
+    { PRODUCT, "if (is_zero(s.beta)) {", "if (0) {" },
+    "inaccurate",
+    "product"
+)
 rejects("an alpha of 0 that still reads A", SGEMM, { FACTORS, " && !is_zero(alpha)", "" }, "edge_input", "alpha_zero")
 rejects(
     "an alpha that is taken for 0 by its real part",
@@ -79,7 +87,11 @@ rejects(
 rejects(
     "sums in 16 bits",
     "gemm --type h",
-    { "level3/with_registers.kc", "= hone_plus_product(sums[r + c * ${own_rows}], left[r], right);", "= hone_widen(hone_narrow(hone_plus_product(sums[r + c * ${own_rows}], left[r], right)));" },
+    {
+        "level3/with_registers.kc",
+        "= hone_plus_product(sums[r + c * ${own_rows}], left[r], right);",
+        "= hone_widen(hone_narrow(hone_plus_product(sums[r + c * ${own_rows}], left[r], right)));",
+    },
     "inaccurate",
     "error of an entry"
 )
@@ -100,7 +112,11 @@ rejects(
 rejects(
     "a block's row in 32 bits",
     SGEMM,
-    { "gemm/blocks.kc", "top = (band + in_band % height) * ${rows};", "top = (unsigned)((band + in_band % height) * ${rows});" },
+    {
+        "gemm/blocks.kc",
+        "top = (band + in_band % height) * ${rows};",
+        "top = (unsigned)((band + in_band % height) * ${rows});",
+    },
     "skips_items",
     "m=10737418243"
 )
@@ -125,7 +141,13 @@ rejects(
     "crash",
     "aligned"
 )
-rejects("a unit diagonal that is read", STRSM, { "trsm/panels.kc", "k < i + !t.is_unit", "k <= i" }, "inaccurate", "diag=1")
+rejects(
+    "a unit diagonal that is read",
+    STRSM,
+    { "trsm/panels.kc", "k < i + !t.is_unit", "k <= i" },
+    "inaccurate",
+    "diag=1"
+)
 rejects(
     "a reciprocal that overflows",
     STRSM,
@@ -133,7 +155,13 @@ rejects(
     "edge_input",
     "input tiny"
 )
-rejects("a right side that is not conjugated", CTRSM, { SYSTEM, "trans == 2", "trans == 2 && !is_right" }, "inaccurate", "side=1")
+rejects(
+    "a right side that is not conjugated",
+    CTRSM,
+    { SYSTEM, "trans == 2", "trans == 2 && !is_right" },
+    "inaccurate",
+    "side=1"
+)
 rejects("an alpha that is applied again", STRSM, { "trsm/panels.kc", "step < 2", "step != 2" }, "edge_input", "uniform")
 rejects(
     "a side's number in 32 bits",
@@ -149,3 +177,7 @@ rejects(
     "edge_input",
     "alpha_zero"
 )
+
+local NESTED, STATUSES = "--variant potrf_s_nested_registers_64_32_32_16_4_2_1_0", "potrf/statuses.kc"
+rejects("a last panel whose status is lost", NESTED, { STATUSES, "(n - 1) /", "(n - 2) /" }, "edge_input", "n=129")
+rejects("a turn that passes a status by", NESTED, { STATUSES, "blocks() *", "blocks() +" }, "unwritten", "batch=65")

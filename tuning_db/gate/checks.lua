@@ -90,7 +90,7 @@ local function check_edges(inspection)
     for _, case in ipairs(inspection.problem.edges(inspection.serves, kernel)) do
         ---@type CheckOptions
         local options = { blame = { inaccurate = "edge_input" }, schedules = reversal(inspection) }
-        if case.items and is_host then
+        if case.items and is_host and not case.grid then
             -- What a batch that is past a GPU's grid limit comes to on the host.
             local items = math.min(case.items, math.max(4 * kernel.items_per_block + 1, KINDS_OF_ITEM))
             lists.extend(inspection.scaled_down, { items < case.items and "batch=" .. case.items or nil })
