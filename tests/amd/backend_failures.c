@@ -46,6 +46,11 @@ static hone_status load(void) {
     return HONE_SUCCESS;
 }
 
+static hone_status find_variable(void) {
+    struct variable weights;
+    return hip_backend.find_variable(&device, &kernel, "weights", &weights);
+}
+
 static hone_status ask_about_pointer(void) {
     bool reaches;
     return hip_backend.can_reach(&device, SIDE_DEVICE, &on_host, &reaches);
@@ -124,6 +129,7 @@ static const struct step steps[] = {
     STEP_OF(allocate, STEP_WORKS),
     STEP_OF(allocate_mapped, STEP_WORKS),
     STEP_OF(load, STEP_WORKS),
+    STEP_OF(find_variable, STEP_WORKS),
     STEP_OF(ask_about_pointer, STEP_WORKS),
     STEP_OF(upload, STEP_WORKS),
     STEP_OF(copy_on_device, STEP_WORKS),

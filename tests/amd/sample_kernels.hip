@@ -1,6 +1,8 @@
 // Kernels of known shapes, for the double's own tests and the backend's.
 #define KERNEL(threads) extern "C" __attribute__((global, amdgpu_flat_work_group_size(1, threads))) void
 
+__attribute__((constant)) long weights[4];
+
 KERNEL(128) store(long value, long *to) {
     *to = value;
 }
