@@ -109,8 +109,11 @@ t.test("the views have the registers, shared memory and occupancy of the code th
     local rows = query(directory, "SELECT name, registers, shared_bytes, occupancy FROM failures")
     for _, launch in ipairs(launches) do
         local notes, row = amd.llvm("llvm-readelf", "--notes", launch.object), lists.find(rows, "name", launch.kernel)
-        local own = notes:match("%.name: +" .. launch.kernel .. "\n.-%.vgpr_count: +%d+")
-        t.equal(row.registers, tonumber(own:match("%d+$")))
+        local most = 0
+        for count in notes:gmatch("%.name: +" .. launch.kernel .. ".-%.vgpr_count: +(%d+)") do
+            most = math.max(most, tonumber(count))
+        end
+        t.equal(row.registers, most)
         assert(row.occupancy >= 1 and row.occupancy <= 8)
     end
     assert(math.max(table.unpack(lists.pluck(rows, "shared_bytes"))) > 0)

@@ -5,6 +5,7 @@ local TILE, GLOBAL = "potrf_s_tile_size32_upper0_rows8_columns2_threads64", "pot
 local WAVE = "potrs_s_wave_size16_lanes16_threads64"
 local SCALAR, BLOCK, VECTOR = "prelude/scalar.h", "potrf/block.kc", "blas1/vector.h"
 local SOLVE, TILES = "solver/solve_block.kc", "sparse2dense/tiles.kc"
+local ORIGIN = "\n                        int origin = i;"
 local SWEEP_DOWN = '\n                        scalar entries[${panel}];\n% along_row("width", "entries[c] = entry")'
 
 -- `variant` is a name, or a routine for its baseline.
@@ -122,8 +123,8 @@ rejects(
 
 rejects("a loop that takes no fourth turn", "potrs", {
     SOLVE,
-    "i < order; i += ${threads}) {" .. SWEEP_DOWN,
-    "i < order && i - k0 < 200; i += ${threads}) {" .. SWEEP_DOWN,
+    "i < order; i += ${threads}) {" .. ORIGIN .. SWEEP_DOWN,
+    "i < order && i - k0 < 200; i += ${threads}) {" .. ORIGIN .. SWEEP_DOWN,
 }, "edge_input", "n=300")
 rejects(
     "a status that is wrong at one size",
