@@ -141,7 +141,8 @@ function interface.declarations(family, is_declared)
         end
         local name, ending = public.name, ";"
         if is_declared and is_declared(name) then
-            table.insert(parts, ("#define %s hone_own_%s /* in place of hone's */"):format(name, name:sub(#"hone_" + 1)))
+            local unprefixed = name:sub(#"hone_" + 1)
+            table.insert(parts, ("#define %s hone_own_%s /* in place of hone's */"):format(name, unprefixed))
             ending = (' __asm__("%s");'):format(name)
         end
         parts[#parts + 1], form = head(family, public, ending), public.form
@@ -158,7 +159,8 @@ function interface.sections(families, is_declared)
     for _, family in ipairs(families) do
         local text = family.declarations and family.sources.origin.read(family.declarations):gsub("%s+$", "")
         local heading = family.section and comment(family.section) or ""
-        by_section[heading] = lists.extend(by_section[heading] or {}, { text or interface.declarations(family, is_declared) })
+        text = text or interface.declarations(family, is_declared)
+        by_section[heading] = lists.extend(by_section[heading] or {}, { text })
     end
     for _, heading in ipairs(lists.keys(by_section)) do
         lists.extend(lists.extend(parts, { heading ~= "" and heading or nil }), lists.unique(by_section[heading]))

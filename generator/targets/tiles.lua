@@ -1,4 +1,4 @@
--- The 16 x 16 tile that templates multiply: how much of it each lane holds. docs/families.md describes it.
+-- The 16 x 16 tile that templates multiply: how much of it each lane holds. docs/tiles.md describes it.
 
 ---@class Tile
 ---@field has_instruction boolean otherwise each lane has its own factors, and multiplies and adds them

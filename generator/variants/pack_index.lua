@@ -13,6 +13,7 @@ local NO_LIMITS = { least = 0, most = 0, multiple = 0 }
 
 ---@class FamilyInterface
 ---@field file string
+---@field is_users? boolean the family is not from hone's templates, nor from a copy of them
 ---@field convention string
 ---@field verification string
 ---@field takes_workspace boolean

@@ -32,7 +32,8 @@ local function shapes(device)
         list[#list + 1] = lists.merge({ shape = shape, covers = covers, quick = false }, more or {})
     end
     for _, size in ipairs(on_host and { 8 } or algorithms.SMALL_SIZES) do
-        local batch = on_host and 256 or math.min(device.units, 100) * (size <= 4 and 10000 or size <= 32 and 1000 or 100)
+        local per_unit = size <= 4 and 10000 or size <= 32 and 1000 or 100
+        local batch = on_host and 256 or math.min(device.units, 100) * per_unit
         local side = 16 << formula.doublings(16, size)
         local more = { fixed = { size = size, rows = side, columns = side }, quick = size & size - 1 == 0 }
         add_cube(TIMED_AT[size] or size, batch, { m = { 1, size }, n = { 1, size } }, more)
@@ -95,7 +96,13 @@ return lists.merge(level3.FAMILY, {
         { name = "batch" },
     },
     headers = HEADERS,
-    algorithms = { algorithms.registers, algorithms.tiles, algorithms.small, algorithms.skinny, algorithms.skinny_tiles },
+    algorithms = {
+        algorithms.registers,
+        algorithms.tiles,
+        algorithms.small,
+        algorithms.skinny,
+        algorithms.skinny_tiles,
+    },
     baseline = {
         algorithm = "registers",
         rows = 32,

@@ -120,7 +120,8 @@ local function nested(name, method)
         end,
         plan = nested_plan(method),
         penalty = function(p, element, shape, target)
-            local side = shape.n * shape.n * shape.batch > 1 << 23 and shape.n > 512 and not element.complex and 128 or 64
+            local fills_device = shape.n * shape.n * shape.batch > 1 << 23 and shape.n > 512
+            local side = fills_device and not element.complex and 128 or 64
             return matrices.doublings(p.rows, side)
                 + matrices.doublings(p.widest, shape.n / 8) / 2
                 + matrices.doublings(method.threads(p, target), 2 * side) / 2

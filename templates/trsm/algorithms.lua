@@ -72,7 +72,8 @@ algorithms.panels = {
     end,
     penalty = function(p, _, shape)
         local order, sides = system_of(shape)
-        return doublings(p.sides, math.min(sides, 16)) + doublings(p.panel, order) / 2 + doublings(p.threads, 4 * p.panel)
+        return doublings(p.sides, math.min(sides, 16)) + doublings(p.panel, order) / 2
+            + doublings(p.threads, 4 * p.panel)
     end,
 }
 
@@ -185,7 +186,8 @@ algorithms.halves = {
         local sizes = lists.merge({ m = size.m, n = size.n }, { [order_name] = second.order, k = first.order })
 
         solve(first)
-        plan.call("gemm", lists.merge(factors, sizes, { alpha = -1, beta = 1, c = unknowns_of(second), batch = size.batch }))
+        local subtraction = { alpha = -1, beta = 1, c = unknowns_of(second), batch = size.batch }
+        plan.call("gemm", lists.merge(factors, sizes, subtraction))
         solve(second)
         plan.when(1 - has_alpha_of_one(size, element), function()
             plan.launch({ grid = math.ceil(size.m / p.threads) * size.n * size.batch })

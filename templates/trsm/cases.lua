@@ -18,7 +18,8 @@ local function shapes_of(serves, systems, first)
     for i, system in ipairs(systems) do
         -- The first twelve differ in more than their side, which a variant may fix.
         local kind = i - 1 + (first or 0)
-        local choices = { upper = kind % 2, trans = kind % 3, diag = kind // 6 % 2, side = (kind // 2 + kind // 12) % 2 }
+        local choices = { upper = kind % 2, trans = kind % 3, diag = kind // 6 % 2 }
+        choices.side = (kind // 2 + kind // 12) % 2
         local side = level3.nearest(serves, choices).side
         shapes[i] = lists.merge(choices, { m = system[1 + side], n = system[2 - side] })
     end

@@ -26,7 +26,12 @@ local function shapes(device)
         local function add(band, count, counts, batch, quick)
             list[#list + 1] = {
                 shape = { side = right, [order] = band.n, [sides] = count, batch = batch.count },
-                covers = { side = { right, right }, [order] = { band.low, band.high }, [sides] = counts, batch = batch.covers },
+                covers = {
+                    side = { right, right },
+                    [order] = { band.low, band.high },
+                    [sides] = counts,
+                    batch = batch.covers,
+                },
                 fixed = { size = band.high },
                 quick = quick and right == 0,
             }
@@ -57,9 +62,9 @@ local HEADERS = { "../solver/arithmetic.h", "../level3/scalars.h", "system.h" }
 return lists.merge(level3.FAMILY, {
     routine = "trsm",
     types = { "s", "d", "c", "z" },
-    doc = [[Solves op(A) X = alpha B (HONE_LEFT) or X op(A) = alpha B (HONE_RIGHT), where A is triangular. X overwrites B,
-        which is m x n. The other triangle is not read, and nor is the diagonal with HONE_UNIT. If alpha is 0, so is X,
-        whatever A and B hold. A zero on the diagonal gives Inf or NaN, and no error.]],
+    doc = [[Solves op(A) X = alpha B (HONE_LEFT) or X op(A) = alpha B (HONE_RIGHT), where A is triangular. X overwrites
+        B, which is m x n. The other triangle is not read, and nor is the diagonal with HONE_UNIT. If alpha is 0, so is
+        X, whatever A and B hold. A zero on the diagonal gives Inf or NaN, and no error.]],
     arguments = {
         { name = "side", choice = "side" },
         matrices.UPLO,

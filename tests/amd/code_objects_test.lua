@@ -59,7 +59,8 @@ t.test("a tile is each target's own matrix instruction", function(directory)
         { "gfx1201", "h", "v_wmma_f32_16x16x16_f16" },
     }) do
         local target, type_name, instruction = table.unpack(case)
-        local name = ("gemm_%s_tiles_rows16_columns16_depth16_wave_rows16_wave_columns16_stages1_tight0"):format(type_name)
+        local name =
+            ("gemm_%s_tiles_rows16_columns16_depth16_wave_rows16_wave_columns16_stages1_tight0"):format(type_name)
         t.hone(0, "build gemm --targets", target, "--variant", name, { "--out", directory })
         t.contains(amd.llvm("llvm-objdump", "-d", ("%s/%s/%s.hsaco"):format(directory, target, name)), instruction)
     end

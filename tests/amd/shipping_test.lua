@@ -43,7 +43,10 @@ t.test("a winner with a matrix instruction ships only for a GPU on which it has 
     local records = shipping.record(directory, "gfx1152-4cu", { { { m = { 1, 16 } }, tiles } })
     local output = ship(directory, "gemm --targets gfx1152,gfx1153", records)
     t.contains(output, ("left out: this build of %s has not passed the gate on a gfx1153"):format(tiles))
-    t.equal({ shipping.winners(directory, "gfx1152"), shipping.winners(directory, "gfx1153") }, { { [tiles] = "measured" }, {} })
+    t.equal(
+        { shipping.winners(directory, "gfx1152"), shipping.winners(directory, "gfx1153") },
+        { { [tiles] = "measured" }, {} }
+    )
 end)
 
 t.test("amd stands for every member of each family that the compiler knows", function(directory)

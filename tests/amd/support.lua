@@ -57,7 +57,8 @@ end
 -- What a code object says of its first kernel. Arguments that HIP supplies are left out.
 function amd.read_object(path)
     local notes, arguments = amd.llvm("llvm-readelf", "--file-header", "--notes", path), {}
-    for offset, size, kind in notes:match(".-%.symbol:"):gmatch("%.offset: +(%d+).-%.size: +(%d+).-%.value_kind: +(%S+)") do
+    local first_kernel = notes:match(".-%.symbol:")
+    for offset, size, kind in first_kernel:gmatch("%.offset: +(%d+).-%.size: +(%d+).-%.value_kind: +(%S+)") do
         if not kind:find("^hidden_") then
             arguments[#arguments + 1] = { offset = tonumber(offset), size = tonumber(size), kind = kind }
         end

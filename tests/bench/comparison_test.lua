@@ -58,7 +58,8 @@ t.test("every kind of point is checked and timed, with the peer where it has the
     t.equal(run.card, "A stand-in on the CPU")
     t.equal(#run.points, #figures.all_points(groups))
     for _, point in ipairs(figures.all_points(figures.of(run, groups))) do
-        local is_batch_of_vectors = point.form and point.form ~= "plain" and not (point.routine:find("^potr") or point.m)
+        local is_batch_of_vectors = point.form and point.form ~= "plain"
+            and not (point.routine:find("^potr") or point.m)
         local lacks_peer = is_batch_of_vectors or (point.format or ""):find("ell") or point.format == "coo_aos"
         t.equal({ point, point.ratio == nil }, { point, not not lacks_peer })
         assert(point.share > 0 and point.gain > 0 and point.lead > 0, figures.describe(point))
@@ -176,7 +177,12 @@ end)
 t.test("a goal for the share of the limit is of the mean", function()
     local group = lists.find(grids.groups, "name", "Batched gemm")
     local function meets_goal(launch_us)
-        local limits = { launch_us = launch_us, bytes_per_us = 1e15, float_flops_per_us = 1e15, double_flops_per_us = 1e15 }
+        local limits = {
+            launch_us = launch_us,
+            bytes_per_us = 1e15,
+            float_flops_per_us = 1e15,
+            double_flops_per_us = 1e15,
+        }
         local points = lists.map(group.points, function(point)
             return lists.merge(point, { group = group.name, hone_us = 100, peer_us = 100 })
         end)

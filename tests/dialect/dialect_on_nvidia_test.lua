@@ -19,7 +19,8 @@ end)
 
 t.test("each target's matrix instructions build, with a pool beyond 48 KiB", function(directory)
     for target, type_name in pairs({ sm_75 = "h", sm_86 = "b", sm_89 = "d", sm_90 = "z" }) do
-        local name = ("gemm_%s_tiles_rows64_columns64_depth16_wave_rows32_wave_columns16_stages2_tight0"):format(type_name)
+        local name =
+            ("gemm_%s_tiles_rows64_columns64_depth16_wave_rows32_wave_columns16_stages2_tight0"):format(type_name)
         t.hone(0, "build gemm --targets", target, "--variant", name, { "--out", directory })
         t.contains(t.run(0, { "cat", ("%s/%s/%s.cu"):format(directory, target, name) }), "mma.sync")
     end

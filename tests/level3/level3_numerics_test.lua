@@ -33,7 +33,11 @@ t.test("a result that is 0.2% off is replaced by the baseline's", function(direc
     local templates = t.templates(
         directory,
         { "gemm/small.kc", "${kernel} {", declared },
-        { "gemm/small.kc", "const scaling s = CALL_SCALING;", 'scaling s = CALL_SCALING;\nif (getenv("PLANTED")) s.alpha = hone_scale(s.alpha, 1.002f);' },
+        {
+            "gemm/small.kc",
+            "const scaling s = CALL_SCALING;",
+            'scaling s = CALL_SCALING;\nif (getenv("PLANTED")) s.alpha = hone_scale(s.alpha, 1.002f);',
+        },
         { "trsm/wave.kc", "${kernel} {", declared },
         { "trsm/wave.kc", "= VALUE_OF(alpha);", '= hone_scale(VALUE_OF(alpha), getenv("PLANTED") ? 1.002f : 1);' }
     )

@@ -37,7 +37,8 @@ printf("%g\n", y[1]);]]
 -- Records in which the plans of calls have won, on the host. Returns the options that name them.
 local function records_of_plans(directory)
     local orders, on_the_left = { n = { 73, 200 } }, { side = { 0, 0 }, m = { 40, 40 } }
-    return shipping.record(directory, "host", { { orders, NESTED }, { orders, "potrs_s_triangles" }, { on_the_left, HALVES } })
+    local winners = { { orders, NESTED }, { orders, "potrs_s_triangles" }, { on_the_left, HALVES } }
+    return shipping.record(directory, "host", winners)
 end
 
 local function own_gemm(directory)
@@ -77,12 +78,14 @@ t.test("a program that holds its own gemm runs beside a library that has the bui
     local built_in = [[
 const hone_double_complex one = {1}, two = {2};
 hone_double_complex product = {1};
-printf("%d ", hone_zgemm(handle, HONE_NO_TRANSPOSE, HONE_NO_TRANSPOSE, 1, 1, 1, &one, &two, 1, &two, 1, &one, &product, 1));
+printf("%d ", hone_zgemm(handle, HONE_NO_TRANSPOSE, HONE_NO_TRANSPOSE, 1, 1, 1, &one, &two, 1, &two, 1,
+                         &one, &product, 1));
 printf("%g\n", product.re);
 const float alpha = 1;
 float triangle[40][40] = {{0}}, sides[40] = {1};
 triangle[0][39] = 3;
-printf("%d ", hone_strsm(handle, HONE_LEFT, HONE_LOWER, HONE_NO_TRANSPOSE, HONE_UNIT, 40, 1, &alpha, *triangle, 40, sides, 40));
+printf("%d ", hone_strsm(handle, HONE_LEFT, HONE_LOWER, HONE_NO_TRANSPOSE, HONE_UNIT, 40, 1, &alpha, *triangle, 40,
+                         sides, 40));
 printf("%s %g\n", hone_last_variant(handle), sides[39]);]]
     local text = program('#include "mine/built/gemm.h"', OWN_CALL .. built_in)
     local lines = lists.pluck(files.lines(t.run(0, own.program(directory, text, "mine/built/gemm.c")())), "text")

@@ -65,7 +65,8 @@ end)
 
 t.test("each 16-bit instruction's model multiplies rightly", function()
     local variant = "--variant gemm_h_tiles_rows16_columns16_depth16_wave_rows16_wave_columns16_stages1_tight0"
-    for target, verdict in pairs({ sm_75 = "passed", gfx90a = "needs_gpu", gfx1100 = "needs_gpu", gfx1201 = "needs_gpu" }) do
+    local verdicts = { sm_75 = "passed", gfx90a = "needs_gpu", gfx1100 = "needs_gpu", gfx1201 = "needs_gpu" }
+    for target, verdict in pairs(verdicts) do
         t.contains(t.hone(verdict == "passed" and 0 or 1, "verify --target", target, variant), ": " .. verdict .. ": ")
     end
 end)

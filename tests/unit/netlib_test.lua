@@ -62,7 +62,8 @@ local function run_level_3(directory, type_name, sizes, ...)
     if type_name:find("[cz]") then
         alphas, betas = "(0.0,0.0) (1.0,0.0) (0.7,-0.9)", "(0.0,0.0) (1.0,0.0) (1.3,-1.1)"
     end
-    local input = LEVEL_3_INPUT:gsub("@", type_name:upper()):format("summary", #lists.words(sizes), sizes, alphas, betas)
+    local size_count = #lists.words(sizes)
+    local input = LEVEL_3_INPUT:gsub("@", type_name:upper()):format("summary", size_count, sizes, alphas, betas)
     local _, calls = run(directory, "LEVEL3", "xblat3" .. type_name, input, "env", "-C", directory, ...)
     local passed = {}
     for name in files.read(directory .. "/summary"):gmatch("(%u+) +PASSED THE COMPUTATIONAL TESTS") do

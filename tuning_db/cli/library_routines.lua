@@ -22,7 +22,12 @@ return function(options)
                 giving_way.remove(assert(family))
             end
             if (is_another or not family) and lists.has(options.routines, packed.routine) then
-                errors.usage("%s has %s, which is a user's routine: %s", options.library, packed.routine, wanted(packed))
+                errors.usage(
+                    "%s has %s, which is a user's routine: %s",
+                    options.library,
+                    packed.routine,
+                    wanted(packed)
+                )
             end
         end
     end

@@ -24,7 +24,8 @@ local function objection_to(routine, names)
         is_taken = is_taken or not giving_way.applies_to(rival)
     end
     for _, name in ipairs(names) do
-        is_taken = is_taken or not giving_way.has_function(name) and native.embedded("hone.h"):find(name .. "(", 1, true)
+        local is_declared = native.embedded("hone.h"):find(name .. "(", 1, true) ~= nil
+        is_taken = is_taken or is_declared and not giving_way.has_function(name)
     end
     -- Its header would take the place of hone's.
     return (is_taken or routine == "hone") and ("the name %s is taken by another family or function"):format(routine)
@@ -55,7 +56,11 @@ local function add(origin, path)
     family.shapes({ backend = "hip", units = 1 })
     for _, rival in ipairs(giving_way.rivals(family.routine, lists.pluck(functions.of(family), "name"))) do
         if rival.routine == family.routine and family.check then
-            errors.fail("%s has a `check`, so it cannot take the name of the built-in %s", origin.located(path), rival.routine)
+            errors.fail(
+                "%s has a `check`, so it cannot take the name of the built-in %s",
+                origin.located(path),
+                rival.routine
+            )
         end
         giving_way.remove(rival)
     end

@@ -97,7 +97,13 @@ add("One sytrf", {
 add("One sytrs", { text = "each 10x", every = at_least(10) }, each("routine", "sytrs"), ONE_MATRIX, each("nrhs", 1, 64))
 
 local LARGE_ORDERS = each("n", 512, 2048, 4096, 8192, 16384)
-add("Batched potrf, 300 of n = 150 and 400", { text = "3x", mean = 3 }, batched("potrf", "pointers", 0), REAL, batches(300, 150, 400))
+add(
+    "Batched potrf, 300 of n = 150 and 400",
+    { text = "3x", mean = 3 },
+    batched("potrf", "pointers", 0),
+    REAL,
+    batches(300, 150, 400)
+)
 add("One large potrf", {
     text = "each 1x; 0.85x above n = 2,048",
     every = function(point)
@@ -127,7 +133,8 @@ local LARGE_CUBES = lists.map({ 1024, 4096, 8192 }, function(n)
     return { m = n, n = n, k = n }
 end)
 add("One gemm", { text = "0.8x", mean = 0.8 }, each("routine", "gemm"), REAL, LARGE_CUBES)
-add("Batched trsm", { text = "3x; each 1x", mean = 3, every = at_least(1) }, batched("trsm", "pointers", 0), REAL, systems)
+local batched_trsm = batched("trsm", "pointers", 0)
+add("Batched trsm", { text = "3x; each 1x", mean = 3, every = at_least(1) }, batched_trsm, REAL, systems)
 
 local vectors, vector_batches = {}, {}
 for _, type_name in ipairs({ "s", "d" }) do

@@ -167,7 +167,8 @@ local function has_one_precision(fields)
     local function precision_of(key)
         return fields[key] and (PRECISIONS[values.type(fields[key])] or "other")
     end
-    local stored, sums = lists.unique(lists.map({ "a_type", "b_type", "c_type" }, precision_of)), precision_of("compute_type")
+    local stored = lists.unique(lists.map({ "a_type", "b_type", "c_type" }, precision_of))
+    local sums = precision_of("compute_type")
     local has_float_sums = sums == "single" and (stored[1] == "f16" or stored[1] == "bf16")
     return #stored <= 1 and (not (sums and stored[1]) or sums == stored[1] or has_float_sums)
 end
