@@ -103,7 +103,8 @@ t.test("two tuners share one database and measure nothing twice", function(direc
         assert(tuner:wait(600) and tuner.code == 0, tuner.output)
     end
     assert_intact(directory)
-    local total = tonumber(tuners[1].output:match("candidates: %d+ of (%d+)"))
+    -- The last round has every candidate.
+    local total = tonumber(tuners[1].output:match(".*candidates: %d+ of (%d+)"))
     t.equal(statuses(directory), { passed = total })
     t.equal(#t.query(directory .. "/hone.db", "SELECT * FROM winners"), 12)
 end)
