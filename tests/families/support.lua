@@ -13,7 +13,9 @@ return function(directory, program, options)
         return t.run(0, lists.extend(words, more or {}))
     end
     hone("tune centre --type d", options)
-    local winners = lists.pluck(native.decode(hone("best centre --format json")), "name")
+    local best = native.decode(hone("best centre --shape length=300 --format json"))[1]
+    -- Within 2%, the baseline ships in the winner's place.
+    local shipped = best.gain <= 1.02 and "centre_d_two_passes_threads32_stretch16" or best.name
     t.contains(hone("ship centre", options), "Shipped")
     local headers = t.run(0, { "grep", "-rh", "x becomes x minus its mean", directory .. "/dist/include" })
     t.equal(headers, "/* x becomes x minus its mean. */\n")
@@ -22,9 +24,7 @@ return function(directory, program, options)
     local output = t.run(0, main("HONE_TRACE=calls.trace"))
     t.contains(output, "hone_dcentre_strided_batched: this call needs a workspace of")
     t.contains(output, "hone_dcentre: x is NULL")
-    -- Within 2%, another shape's winner or the baseline ships in the place of this one's.
-    local chosen = assert(output:match("%-99%.5 and 199, by (%S+)"), output)
-    assert(lists.has(winners, chosen) or chosen == "centre_d_two_passes_threads32_stretch16", output)
+    t.contains(output, "-99.5 and 199, by " .. shipped)
     t.contains(files.read(directory .. "/calls.trace"), "routine=centre type=d length=200 batch=2 calls=")
 
     hone("tune --workload calls.trace", options)
