@@ -8,11 +8,11 @@ local cache = require("tuning_db.compile.cache")
 local compilation = require("generator.compilation")
 local compilers = require("tuning_db.compile.compilers")
 local declarations = require("tuning_db.compile.declarations")
+local descriptions = require("tuning_db.compile.descriptions")
 local device_library = require("tuning_db.compile.device_library")
 local dialect = require("tuning_db.compile.dialect")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
-local hosted_source = require("generator.variants.hosted_source")
 local judges = require("tuning_db.compile.judges")
 local lists = require("generator.lists")
 local native = require("native")
@@ -20,7 +20,6 @@ local plans = require("generator.variants.plans")
 local source_builds = require("tuning_db.compile.source_builds")
 local space = require("generator.space")
 local spellings = require("tuning_db.compile.spellings")
-local symbol_in = require("tuning_db.compile.symbols")
 local tasks = require("tuning_db.support.tasks")
 local template_copies = require("tuning_db.families.template_copies")
 
@@ -205,6 +204,13 @@ end
 function Builder:has_math(variant)
     local extras = not variant.algorithm.vendor and self:draft_identity(variant).extras
     return extras and extras.has_math or false
+end
+
+--- Whether its templates use math that nvcc's library works out in local memory.
+---@param variant Variant
+---@return boolean?
+function Builder:has_long_math(variant)
+    return (self:draft_identity(variant).extras or {}).has_long_math
 end
 
 --- The matrix instruction that its templates use.
@@ -404,106 +410,11 @@ end
 
 Builder.__close = Builder.cancel
 
---- A variant as plain data: what a pack holds of it, and all that a worker is told.
----@class Kernel: Described
----@field id string
----@field name string
----@field architecture string
----@field threads integer
----@field items_per_block integer
----@field span integer
----@field wave integer
----@field shared_limit integer
----@field serves Ranges
----@field is_baseline boolean
----@field plan Plan
----@field object string the path of its code object
----@field callees? DecisionTable[] of the families that it calls, and that those call
----@field may_use_scratch? boolean its author cannot be asked to keep everything in registers
----@field is_twin? boolean it runs only under the observer
----@field has_passed_as_twin? boolean so it has no race
-
----@param variant Variant
----@param object string "" if it has not been built
----@return Plan
-local function plan_of(variant, object)
-    local plan, vendor, kernels = plans.of(variant), variant.algorithm.vendor, {}
-    for number, kernel in ipairs(plan.kernels) do
-        local symbol = not vendor and Source.symbol_of(variant, kernel)
-            or variant.target.backend == "host" and hosted_source.symbol(number)
-            or object ~= "" and symbol_in(object, assert(vendor).path, variant.algorithm.kernels[kernel.name])
-        kernels[number] = lists.merge(kernel, { symbol = symbol or "" })
-    end
-    return lists.merge(plan, {
-        kernels = kernels,
-        callees = lists.map(plan.callees, function(callee)
-            return lists.merge(
-                callee,
-                { signature = declarations.signature(assert(variant.family.find(callee.routine))) }
-            )
-        end),
-    })
-end
-
 ---@param variant Variant
 ---@param object string
 ---@return Kernel
 function Builder:describe(variant, object)
-    local has_frame = variant.target.backend == "cuda" and (self:draft_identity(variant).extras or {}).has_long_math
-    local asks_for_shared = lists.find(plans.of(variant).kernels, "asks_for_shared", true)
-    return lists.merge(declarations.describe(variant.family, variant.element), {
-        id = self:identify(variant),
-        name = variant.name,
-        architecture = variant.target.name,
-        threads = variant.threads,
-        -- The gate's own cases count blocks, not items.
-        items_per_block = variant.family.cases and variant.items_per_block or 1,
-        span = variant.span,
-        wave = variant.target.wave,
-        shared_limit = asks_for_shared and variant.target.most_shared_bytes or variant.target.shared_bytes,
-        serves = variant.serves,
-        is_baseline = variant.is_baseline,
-        plan = plan_of(variant, object),
-        object = object,
-        may_use_scratch = (variant.algorithm.vendor or has_frame) and true or nil,
-        is_twin = variant.target.original and true,
-    })
-end
-
---- A twin's verdict is remembered, so it calls only baselines. On a device a plan meets what has won there so far.
----@private
----@param baseline Variant
----@return CalleeRule[]
-function Builder:callee_rules(baseline)
-    local is_tuned = self.rules_for and not baseline.target.original
-    local rules = is_tuned and self.rules_for(baseline.family, baseline.element, baseline.target) or {}
-    return lists.extend(rules, { { variant = baseline, covers = {} } })
-end
-
---- Of the families that a variant calls, and that those call.
----@private
----@param variant Variant
----@return DecisionTable[]?
----@return Finding? rejection
-function Builder:callee_tables(variant)
-    local baselines, tables = self:callees(variant), {}
-    for position, baseline in ipairs(baselines) do
-        local rules = self:callee_rules(baseline)
-        for i, rule in ipairs(rules) do
-            local object, message = self:object(rule.variant)
-            if not object then
-                local detail = ("it calls %s: %s"):format(rule.variant.name, message)
-                return nil, { status = "compile_error", detail = detail }
-            end
-            local provenance = rule.variant.is_baseline and "baseline" or "measured"
-            rules[i] = { kernel = self:describe(rule.variant, object), covers = rule.covers, provenance = provenance }
-            for _, further in ipairs(self:callees(rule.variant)) do
-                baselines[#baselines + 1] = not lists.has(baselines, further) and further or nil
-            end
-        end
-        tables[position] = { units = 0, rules = rules }
-    end
-    return tables
+    return descriptions.kernel(self, variant, object)
 end
 
 ---@param variant Variant
@@ -515,7 +426,7 @@ function Builder:kernel(variant, may_share)
     if not object then
         return nil, { status = "compile_error", detail = message }
     end
-    local kernel, callees, rejection = self:describe(variant, object), self:callee_tables(variant)
+    local kernel, callees, rejection = self:describe(variant, object), descriptions.callee_tables(self, variant)
     if kernel.judging then
         kernel.judging.object = judges.object(self, variant.family, variant.element)
     end
