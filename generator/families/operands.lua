@@ -8,8 +8,6 @@ local FIELDS = lists.words(
     triangle unit_diagonal scaled_by content is_cleared is_required is_optional by_pointer_mode by_value bits identity
     real_if unchanged_in]]
 )
-local TYPES =
-    lists.words("element scalar real half bfloat16 float double byte int8 uint8 int16 uint16 int unsigned index bytes")
 local USUAL_RANGES = { int = { -100, 100 }, unsigned = { 0, 200 }, index = { -100, 100 } }
 local LARGEST_HALF = 65504
 local MAY_BE_COMPLEX = { element = true, scalar = true }
@@ -24,6 +22,10 @@ local MOST_BY_POINTER_MODE = 8
 local WIDEST_ALIGNMENT = 256
 
 local operands = {}
+
+--- What an array may hold, in a workspace too.
+operands.TYPES =
+    lists.words("element scalar real half bfloat16 float double byte int8 uint8 int16 uint16 int unsigned index bytes")
 
 --- Narrow integers take every value, so that a wrong sign shows.
 ---@param declared Declared
@@ -105,7 +107,8 @@ function operands.read(declared, has_pointer_arrays)
             declared:fail(key, "an array with `dimensions` cannot have `%s` too", key)
         end
     end
-    local type_name, indirect = declared:choice("type", TYPES, "element"), declared:get("indirect", "name|boolean?")
+    local type_name = declared:choice("type", operands.TYPES, "element")
+    local indirect = declared:get("indirect", "name|boolean?")
     local content = declared:choice("content", { "opaque", "status" })
     ---@type Argument
     local operand = {

@@ -3,6 +3,7 @@
 
 local arguments = require("generator.families.arguments")
 local errors = require("generator.errors")
+local family_operands = require("generator.families.operands")
 local formula = require("generator.formula")
 local kernel_parameters = require("generator.variants.kernel_parameters")
 local lists = require("generator.lists")
@@ -18,9 +19,8 @@ local MOST_ACTIONS, FIRST_FACT = 256, 60
 local FACTS = { "threads", "items_per_block", "span", "blocks_per_unit", "units" }
 
 local LAUNCH_FIELDS = lists.words("kernel grid block resident shared_bytes with takes is_required")
+local WORKSPACE_TYPES = family_operands.TYPES
 local WORKSPACE_FIELDS = lists.words("type rows columns count")
-local WORKSPACE_TYPES =
-    lists.words("element scalar real half bfloat16 float double byte int8 uint8 int16 uint16 int unsigned index bytes")
 
 ---@class PlanKernel
 ---@field name string "" for an algorithm's only one
@@ -405,6 +405,17 @@ function plans.of(variant)
         errors.fail("the plan of %s launches no kernel, and calls no family", variant.name)
     end
     return recorded[variant]
+end
+
+--- What each algorithm calls. One of its variants stands for the others.
+---@param variants Variant[]
+---@return table<Algorithm, string[]> routines
+function plans.calls_by_algorithm(variants)
+    local routines = {}
+    for _, variant in ipairs(variants) do
+        routines[variant.algorithm] = routines[variant.algorithm] or lists.pluck(plans.of(variant).callees, "routine")
+    end
+    return routines
 end
 
 --- The blocks of the largest launch and of all together, with a loop's first turn standing for the others. A call

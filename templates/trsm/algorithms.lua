@@ -26,9 +26,16 @@ end
 ---@param shape Shape
 ---@return integer order
 ---@return integer sides
-local function system_of(shape)
+function algorithms.system_of(shape)
     local order, sides = algorithms.names_on(shape.side)
     return shape[order], shape[sides]
+end
+
+--- As a formula.
+---@param size table
+---@return integer
+function algorithms.order_of(size)
+    return formula.choose(size.side, size.n, size.m)
 end
 
 ---@param p table
@@ -62,8 +69,7 @@ algorithms.panels = {
         return p.panel
     end,
     plan = function(plan, p, size)
-        local order = formula.choose(size.side, size.n, size.m)
-        local panels = plan.let(math.ceil(order / p.panel))
+        local panels = plan.let(math.ceil(algorithms.order_of(size) / p.panel))
         local blocks = plan.let(math.ceil(formula.choose(size.side, size.m, size.n) / p.sides) * size.batch)
         plan.loop(panels, function(step)
             local grid = formula.choose(formula.equal(step, 0), 1, panels - step) * blocks
@@ -71,7 +77,7 @@ algorithms.panels = {
         end)
     end,
     penalty = function(p, _, shape)
-        local order, sides = system_of(shape)
+        local order, sides = algorithms.system_of(shape)
         return doublings(p.sides, math.min(sides, 16)) + doublings(p.panel, order) / 2
             + doublings(p.threads, 4 * p.panel)
     end,
@@ -137,7 +143,7 @@ algorithms.columns = {
         plan.launch({ grid = math.ceil(groups / (p.threads // p.width)), resident = resident_for(element) })
     end,
     penalty = function(p, _, shape)
-        return doublings(p.width, select(2, system_of(shape))) + doublings(p.threads, 64) / 4
+        return doublings(p.width, select(2, algorithms.system_of(shape))) + doublings(p.threads, 64) / 4
     end,
 }
 

@@ -9,12 +9,6 @@ local ANY = math.maxinteger
 -- Up to so many right-hand sides are tuned like one.
 local FEW_SIDES = 2
 
----@param size table
----@return integer
-local function order_of(size)
-    return formula.choose(size.side, size.n, size.m)
-end
-
 --- A kernel takes every triangle, transpose and diagonal, so one of each is timed. On the right side, few right-hand
 --- sides are too rare to have small shapes of their own.
 ---@param device {backend: string, units: integer}
@@ -75,8 +69,8 @@ return lists.merge(level3.FAMILY, {
         level3.scalar("alpha"),
         level3.matrix("a", {
             direction = "in",
-            rows = order_of,
-            columns = order_of,
+            rows = algorithms.order_of,
+            columns = algorithms.order_of,
             triangle = "upper",
             unit_diagonal = "diag",
             scaled_by = "alpha",
@@ -89,13 +83,13 @@ return lists.merge(level3.FAMILY, {
     baseline = { algorithm = "panels", panel = 32, sides = 8, threads = 128 },
     shapes = shapes,
     flops = function(size, element)
-        return order_of(size) * size.m * size.n * size.batch * (element.complex and 4 or 1)
+        return algorithms.order_of(size) * size.m * size.n * size.batch * (element.complex and 4 or 1)
     end,
 
     judge = { "judge.c", "../level3/judge/entries.c" },
     cases = "cases.lua",
     check = { template = "check.kc", headers = HEADERS, amplifies_errors = true },
     is_checkable = function(shape)
-        return matrices.is_checkable(shape.side == 1 and shape.n or shape.m, shape.side == 1 and shape.m or shape.n)
+        return matrices.is_checkable(algorithms.system_of(shape))
     end,
 })

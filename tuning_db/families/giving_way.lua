@@ -50,15 +50,9 @@ end
 ---@param family Family
 ---@param routine string
 local function drop_callers(family, routine)
-    local calls_it = {}
-    for _, variant in ipairs(space.variants(family, family.types[1], FULLEST_TARGET)) do
-        local algorithm = variant.algorithm
-        if calls_it[algorithm] == nil then
-            calls_it[algorithm] = lists.find(plans.of(variant).callees, "routine", routine) ~= nil
-        end
-    end
+    local calls = plans.calls_by_algorithm(space.variants(family, family.types[1], FULLEST_TARGET))
     family.algorithms = lists.filter(family.algorithms, function(algorithm)
-        return not calls_it[algorithm]
+        return not lists.has(calls[algorithm] or {}, routine)
     end)
 end
 

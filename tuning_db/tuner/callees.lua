@@ -7,22 +7,11 @@ local space = require("generator.space")
 
 local callees = {}
 
---- One variant of each algorithm stands for the others.
----@param workload Workload
----@return table<Algorithm, string[]> routines
-local function calls_by_algorithm(workload)
-    local routines = {}
-    for _, variant in ipairs(assert(workload.variants)) do
-        routines[variant.algorithm] = routines[variant.algorithm] or lists.pluck(plans.of(variant).callees, "routine")
-    end
-    return routines
-end
-
 ---@param workload Workload
 ---@return string[] routines other than its own
 local function called_by(workload)
     local routines = {}
-    for _, called in pairs(calls_by_algorithm(workload)) do
+    for _, called in pairs(plans.calls_by_algorithm(assert(workload.variants))) do
         lists.extend(routines, called)
     end
     return lists.filter(routines, function(routine)
@@ -51,8 +40,8 @@ end
 ---@return Workload[] those that need it, limited to the other variants
 function callees.groundwork(workloads, has_winners)
     return lists.map(workloads, function(workload)
-        local calls, hand, calls_itself = calls_by_algorithm(workload), {}, false
-        for _, variant in ipairs(assert(workload.variants)) do
+        local calls, hand, calls_itself = plans.calls_by_algorithm(assert(workload.variants)), {}, false
+        for _, variant in ipairs(workload.variants) do
             hand[variant] = not lists.has(calls[variant.algorithm], workload.family.routine)
             calls_itself = calls_itself or not hand[variant]
         end
