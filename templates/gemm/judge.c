@@ -4,10 +4,15 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { TRANS_A, TRANS_B, M, N, K, ALPHA, A, LDA, B, LDB, BETA, C, LDC };
 
 enum { MOST_PRODUCTS = 1 << 25 };
+
+/* Drawing every entry of a matrix larger than this would take most of the tuner's time, so its lines repeat.
+ * The period is a prime, which no block's side divides. */
+enum { MOST_DRAWN = 1 << 22, PERIOD = 251 };
 
 /* What a factor of 0 scales is all NaN. */
 static const struct input {
@@ -46,12 +51,17 @@ static struct product product_of(const struct item *item, const union argument *
 static void fill_matrix(const struct item *item, int operand, const struct matrix *matrix, int64_t rows,
                         int64_t columns, double scale, int range) {
     const int64_t outer = matrix->is_transposed ? rows : columns, inner = rows + columns - outer;
-    for (int64_t line = 0; line < outer; line++)
+    const int64_t drawn = outer > PERIOD && (double)outer * (double)inner > MOST_DRAWN ? PERIOD : outer;
+    for (int64_t line = 0; line < drawn; line++)
         for (int64_t along = 0; along < inner; along++) {
             const int64_t i = matrix->is_transposed ? line : along, j = line + along - i;
             const double size = range ? scale * grade(i, range) * grade(j + operand, range / 4) : scale;
             matrix_set(matrix, i, j, size * random_entry(item, operand, i, j));
         }
+    const int64_t pitch = matrix->leading * matrix->type.bytes;
+    for (int64_t line = drawn; line < outer; line++)
+        memcpy((char *)matrix->start + line * pitch, (char *)matrix->start + (line - PERIOD) * pitch,
+               (size_t)(inner * matrix->type.bytes));
 }
 
 static bool fill(const struct item *item, const union argument *arguments) {

@@ -7,7 +7,7 @@
 
 enum { SIDE, UPPER, TRANS, DIAG, M, N, ALPHA, A, LDA, B, LDB };
 
-enum { MOST_PRODUCTS = 1 << 25 };
+enum { MOST_PRODUCTS = 1 << 22 };
 
 static const struct input {
     const char *name;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SAMPLED_REPETITIONS = 32 };
+enum { SAMPLED_REPETITIONS = 32, SLOW_UPLOAD_BYTES = 4 << 20 };
 
 static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
@@ -62,6 +62,10 @@ static size_t allocation_bytes(const struct operand *operand) {
 
 size_t operand_device_bytes(const struct operand *operand) {
     return operand->is_sparse ? 0 : allocation_bytes(operand) + arena_footprint(pointer_bytes(operand));
+}
+
+size_t operand_spare_bytes(const struct operand *operand) {
+    return operand->kinds * operand->slot < SLOW_UPLOAD_BYTES ? 0 : allocation_bytes(operand);
 }
 
 static unsigned char *item_on_device(const struct operand *operand, size_t item) {
@@ -197,8 +201,7 @@ static hone_status upload(const struct operand *operand, struct device *device, 
     return HONE_SUCCESS;
 }
 
-hone_status operand_restore(const struct operand *operand, hone_handle handle) {
-    struct device *device = &handle->device;
+static hone_status restore_from_host(const struct operand *operand, struct device *device) {
     unsigned char *start = operand->region.start;
     const size_t in_pattern = operand->kinds - 1, last = operand->items - 1;
     TRY(device->backend->fill(device, operand->allocation, operand->poison, operand->lead_guard));
@@ -214,6 +217,18 @@ hone_status operand_restore(const struct operand *operand, hone_handle handle) {
     TRY(upload(operand, device, in_pattern, last, 1));
     TRY(upload(operand, device, 0, 0, in_pattern));
     return repeat(device, start, in_pattern * device_slot(operand), last * device_slot(operand));
+}
+
+hone_status operand_restore(struct operand *operand, hone_handle handle) {
+    struct device *device = &handle->device;
+    const size_t bytes = allocation_bytes(operand);
+    if (operand->is_spare_filled)
+        return device->backend->copy(device, COPY_ON_DEVICE, operand->allocation, operand->spare, bytes);
+    TRY(restore_from_host(operand, device));
+    if (operand->spare)
+        TRY(device->backend->copy(device, COPY_ON_DEVICE, operand->spare, operand->allocation, bytes));
+    operand->is_spare_filled = operand->spare != NULL;
+    return HONE_SUCCESS;
 }
 
 hone_status operand_download(struct operand *operand, hone_handle handle, size_t first, size_t count) {

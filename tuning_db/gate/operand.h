@@ -40,6 +40,8 @@ struct operand {
     bool is_sparse;    /* in a mapping of its own, where a folded item's repetitions are left as zeros */
     bool is_tight;     /* has an allocation of its own, and ends where that does */
     unsigned char *allocation, *pointers; /* on the device */
+    unsigned char *spare;                 /* there too, or NULL: a copy of the allocation before a call */
+    bool is_spare_filled;
 
     unsigned char *before, *accepted; /* a slot per kind: the input, and an output that passed */
     unsigned char *window;            /* slots downloaded for inspection */
@@ -51,6 +53,9 @@ void operand_lay_out(struct operand *operand, const struct operand_layout *layou
 size_t operand_device_bytes(const struct operand *operand);
 
 hone_status operand_allocate(struct operand *operand, struct arena *arena, size_t window_items);
+
+/* What a spare copy would take, or 0 if restoring the operand uploads too little for one to pay. */
+size_t operand_spare_bytes(const struct operand *operand);
 void operand_release(struct operand *operand, hone_handle handle);
 
 /* A slot of `before`, `accepted` or `window`. An operand of one item serves every item of the batch. */
@@ -63,7 +68,7 @@ void *operand_argument(const struct operand *operand);
 struct region operand_pointer_region(const struct operand *operand);
 
 /* Puts the input and the guard zones on the device. */
-hone_status operand_restore(const struct operand *operand, hone_handle handle);
+hone_status operand_restore(struct operand *operand, hone_handle handle);
 
 hone_status operand_download(struct operand *operand, hone_handle handle, size_t first, size_t count);
 

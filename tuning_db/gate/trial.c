@@ -115,21 +115,26 @@ static hone_status lay_out(struct trial *trial, const struct trial_plan *plan) {
 }
 
 static hone_status allocate(struct trial *trial, struct arena *arena, const struct trial_plan *plan) {
-    size_t slots = 1, operand_bytes = 0;
+    size_t slots = 1, operand_bytes = 0, spare_bytes = 0;
     FOR_EACH_OPERAND (trial) {
         slots += operand->slot;
         operand_bytes += operand_device_bytes(operand);
+        spare_bytes += arena_footprint(operand_spare_bytes(operand));
     }
     const size_t bytes = operand_bytes + arena_footprint(plan->flush_bytes),
                  outside = plan->tight ? operand_bytes : 0;
     if (bytes > plan->max_bytes)
         return FAIL(&trial->handle->device.failure, HONE_MEMORY_ERROR,
                     "needs %zu bytes of device memory; --max-memory is %zu", bytes, plan->max_bytes);
-    TRY(arena_reset(arena, bytes - outside, plan->max_bytes - outside));
+    /* A trial that is timed is restored dozens of times, which a GPU does far faster from its own memory. */
+    const bool has_spares = plan->flush_bytes > 0 && trial->handle->device.backend != &host_backend &&
+                            spare_bytes <= plan->max_bytes - bytes;
+    TRY(arena_reset(arena, bytes - outside + (has_spares ? spare_bytes : 0), plan->max_bytes - outside));
     TRY(arena_take(arena, &trial->flush, plan->flush_bytes));
     trial->window_items = trial->repeats > 1 ? 1 : WINDOW_BYTES / slots + 1;
     FOR_EACH_OPERAND (trial) {
         TRY(operand_allocate(operand, arena, trial->window_items));
+        TRY(arena_take(arena, &operand->spare, has_spares ? operand_spare_bytes(operand) : 0));
         trial->placed[operand->position].pointer = operand_argument(operand);
     }
     return HONE_SUCCESS;

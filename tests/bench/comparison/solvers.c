@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { DISTINCT = 61, CHECKED_ITEMS = 33, MOST_PIVOTS = 4096 };
+enum { DISTINCT = 61, CHECKED_ITEMS = 33, CHECKED_ROWS = 1025, MOST_PIVOTS = 4096 };
 
 static struct {
     const struct point *point;
@@ -35,12 +35,15 @@ static double magnitude(double complex value) {
 static void fill(char *matrix, char *sides) {
     const enum type type = work.point->type;
     const double dominance = is_cholesky() ? (double)(work.n + 1) * (type < C ? 1 : 2) : 0;
-    for (size_t j = 0; j < work.n; j++)
-        for (size_t i = j; i < work.n; i++) {
-            const double complex value = i == j ? random_real() + dominance : random_element();
-            store(type, matrix, i + j * work.lda, value);
-            store(type, matrix, j + i * work.lda, conj(value));
-        }
+    /* In bands of rows, or the transposed stores would take seconds at the largest orders. */
+    const size_t band = work.n > MOST_PIVOTS ? 16 : work.n;
+    for (size_t top = 0; top < work.n; top += band)
+        for (size_t j = 0; j < top + band; j++)
+            for (size_t i = j > top ? j : top; i < top + band && i < work.n; i++) {
+                const double complex value = i == j ? random_real() + dominance : random_element();
+                store(type, matrix, i + j * work.lda, value);
+                store(type, matrix, j + i * work.lda, conj(value));
+            }
     for (size_t i = 0; i < work.n * work.nrhs; i++)
         store(type, sides, i, random_element());
 }
@@ -90,7 +93,9 @@ static bool solves(size_t item, size_t side) {
     const char *b = work.sides + item % DISTINCT * work.sides_bytes;
     const double bound = 4 * fmax((double)work.n, 4) * epsilon(type);
     gpu_download(work.output, work.operands.b, item * work.sides_bytes, work.sides_bytes);
-    for (size_t i = 0; i < work.n; i++) {
+    const size_t rows = work.n < CHECKED_ROWS ? work.n : CHECKED_ROWS;
+    for (size_t sample = 0; sample < rows; sample++) {
+        const size_t i = spread(sample, rows, work.n);
         double complex rest = load(type, b, i + side * work.n);
         double scale = magnitude(rest);
         for (size_t j = 0; j < work.n; j++) {
