@@ -1,6 +1,7 @@
 -- Plans: they are gated whole, are a part of the identity, and call other families' winners.
 local t = ...
 
+local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local native = require("native")
 local own = assert(loadfile(t.source .. "/tests/own/support.lua"))(t)
@@ -85,6 +86,17 @@ end)
 
 t.test("a plan that calls its own family is timed with that family's winners, in the first tuning", function(directory)
     own.hone(directory, 0, "tune twice", own.copy(directory, "tests/families/twice"))
+    local winners = t.query(directory .. "/hone.db", "SELECT name FROM winners ORDER BY shape")
+    t.equal(lists.pluck(winners, "name"), { "twice_d_whole_threads64_is_slow0", "twice_d_halves" })
+end)
+
+t.test("such a plan is timed with itself for the calls that it would serve as the winner", function(directory)
+    local family = own.copy(directory, "tests/families/twice")
+    local folder = family[2]:match("(.*)/")
+    t.edit(folder .. "/twice.kc", "n == 200", "n >= 200")
+    local text = files.read(family[2]):gsub("n = 200", "n = 400"):gsub("255", "511")
+    files.write(family[2], text)
+    own.hone(directory, 0, "tune twice", family)
     local winners = t.query(directory .. "/hone.db", "SELECT name FROM winners ORDER BY shape")
     t.equal(lists.pluck(winners, "name"), { "twice_d_whole_threads64_is_slow0", "twice_d_halves" })
 end)

@@ -67,4 +67,22 @@ function callees.winners(run)
     end
 end
 
+--- A candidate as it would ship if it won: those of its own calls that the contest covers come back to it.
+---@param kernel Kernel
+---@param covers Ranges
+---@return Kernel
+function callees.as_winner(kernel, covers)
+    local itself = lists.merge(kernel)
+    itself.callees = nil
+    local tables = lists.map(kernel.callees or {}, function(decisions)
+        local called = decisions.rules[1].kernel
+        if called.routine ~= kernel.routine or called.element.name ~= kernel.element.name then
+            return decisions
+        end
+        local rules = lists.extend({ { kernel = itself, covers = covers, provenance = "measured" } }, decisions.rules)
+        return lists.merge(decisions, { rules = lists.sort_by(rules, space.volume) })
+    end)
+    return lists.merge(kernel, { callees = tables })
+end
+
 return callees

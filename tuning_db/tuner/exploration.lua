@@ -1,6 +1,7 @@
 -- The search phase: candidates are compiled ahead on all cores while one at a time is checked and timed.
 
 local Progress = require("tuning_db.support.progress")
+local callees = require("tuning_db.tuner.callees")
 local lists = require("generator.lists")
 local native = require("native")
 local tasks = require("tuning_db.support.tasks")
@@ -97,7 +98,7 @@ function exploration.evaluate(run, contest, variant)
         return rejection
             or contest:excuse(worker:ask({
                 action = "screen",
-                kernels = { kernel },
+                kernels = { callees.as_winner(assert(kernel), contest.tuning.covers) },
                 shape = contest.tuning.shape,
                 best_us = contest.best and contest.best.time_us,
                 gentle = run.is_gentle,

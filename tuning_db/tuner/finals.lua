@@ -1,6 +1,7 @@
 -- Naming winners: the finalists are timed again side by side, and the fastest must pass the full gate.
 
 local Progress = require("tuning_db.support.progress")
+local callees = require("tuning_db.tuner.callees")
 local lists = require("generator.lists")
 local native = require("native")
 local notes = require("tuning_db.gate.notes")
@@ -71,7 +72,7 @@ local function time_again(run, contest, finalists)
             run.ledger:reject(entry.variant, contest, assert(rejection))
             return false
         end
-        kernels[i] = kernel
+        kernels[i] = callees.as_winner(kernel, contest.tuning.covers)
     end
     local worker <close> = run.pool:acquire()
     local finding = worker:ask({ action = "compare", kernels = kernels, shape = contest.tuning.shape })
