@@ -33,11 +33,12 @@ local tiles = require("generator.targets.tiles")
 ---@field span? fun(p: table, element: Element): integer the columns of a part or a panel, for the gate's cases
 ---@field penalty? fun(p: table, element: Element, shape: Shape, target: Target): number the lowest is tried first
 ---@field is_small? fun(p: table): boolean compiles so fast that it may share a unit
+---@field may_spill? boolean on NVIDIA, a few words
 ---@field loops boolean its kernels cover whatever a clamped grid leaves out
 ---@field plan fun(plan: table, p: table, element: Element, target: Target) calls the verbs of a plan
 
 local FIELDS = "name parameters allows block grid serves penalty plan kernels span "
-local TEMPLATE_FIELDS = lists.words(FIELDS .. "template items_per_block is_small")
+local TEMPLATE_FIELDS = lists.words(FIELDS .. "template items_per_block is_small may_spill")
 local VENDOR_FIELDS = lists.words(FIELDS .. "source kernel defines flags includes shared_bytes loops takes constants")
 local BLOCK_SIZES = { "block_size_x", "block_size_y", "block_size_z" }
 local MOST_IN_BLOCK, MOST_SPAN = 1 << 20, (1 << 16) - 1
@@ -90,6 +91,7 @@ local function view_of_target(target)
         most_shared_bytes = target.most_shared_bytes or target.shared_bytes,
         registers = target.registers,
         max_threads = target.max_threads,
+        has_async_copies = target.has_async_copies == true,
         tile = function(element)
             return tiles.of(target, assert(elements[element.name]))
         end,
@@ -310,6 +312,7 @@ function algorithms.read(declared, list, extent)
         vendor = is_vendor and read_vendor(declared, declared.sources) or nil,
         passing = is_vendor and passing.read(declared, list) or nil,
         loops = not is_vendor or declared:get("loops", "boolean?") or false,
+        may_spill = declared:get("may_spill", "boolean?"),
         parameters = parameters.read(declared),
         serves = read_serves(declared, list),
         allows = allows and function(p, element, target)

@@ -7,6 +7,7 @@
 ---@field shared_bytes integer per block
 ---@field most_shared_bytes? integer if a pool may have more than that
 ---@field matrix? MatrixInstructions
+---@field has_async_copies? boolean from global to shared memory
 ---@field tile? fun(element: Element): Tile in the copy that a family gets
 ---@field registers integer 32-bit registers per thread
 ---@field max_threads integer per block

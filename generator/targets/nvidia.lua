@@ -22,6 +22,7 @@ local function sm(name, cuda, most_shared_kib, matrix)
         registers = 255,
         max_threads = 1024,
         matrix = matrix,
+        has_async_copies = name ~= "sm_75",
         needs = ("the CUDA toolkit, %s or newer"):format(cuda),
     }
 end

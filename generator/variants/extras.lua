@@ -4,6 +4,8 @@ local arguments = require("generator.families.arguments")
 local lists = require("generator.lists")
 local tiles = require("generator.targets.tiles")
 
+local HEADERS = { "math.h", "atomics.h", "halves.h", "element.kc", "tile/tile.kc", "copies.kc" }
+
 ---@class Extras
 ---@field headers string[] from templates/
 ---@field has_math boolean
@@ -36,9 +38,10 @@ return function(variant, text)
         ["halves.h"] = has_elements and element.stored and not arguments.has_halves(family.arguments, element),
         ["element.kc"] = has_elements,
         ["tile/tile.kc"] = has_tiles,
+        ["copies.kc"] = uses(text, "copy"),
     }
     return {
-        headers = lists.map({ "math.h", "atomics.h", "halves.h", "element.kc", "tile/tile.kc" }, function(name)
+        headers = lists.map(HEADERS, function(name)
             return is_wanted[name] and "prelude/" .. name or nil
         end),
         has_math = has_math,

@@ -243,6 +243,7 @@ function Source:extra_prelude(variant, extras)
                 element = variant.element,
                 tile = tiles.of(variant.target, variant.element),
                 instruction = extras.instruction,
+                has_async_copies = variant.target.has_async_copies,
                 is_modelled = variant.target.backend == "host",
             })
     end))

@@ -23,8 +23,12 @@ local symbol_in = require("tuning_db.compile.symbols")
 ---@field object string the path of its code object
 ---@field callees? DecisionTable[] of the families that it calls, and that those call
 ---@field may_use_scratch? boolean its author cannot be asked to keep everything in registers
+---@field most_spilled_bytes? integer otherwise, for each thread; 0 if absent
 ---@field is_twin? boolean it runs only under the observer
 ---@field has_passed_as_twin? boolean so it has no race
+
+-- NVIDIA's driver keeps more stack than this for every thread anyway, so such a frame costs only what the timer sees.
+local SMALL_FRAME_BYTES = 128
 
 local descriptions = {}
 
@@ -55,7 +59,8 @@ end
 ---@param object string
 ---@return Kernel
 function descriptions.kernel(builder, variant, object)
-    local has_frame = variant.target.backend == "cuda" and builder:has_long_math(variant)
+    local is_on_nvidia = variant.target.backend == "cuda"
+    local has_frame = is_on_nvidia and builder:has_long_math(variant)
     local asks_for_shared = lists.find(plans.of(variant).kernels, "asks_for_shared", true)
     return lists.merge(declarations.describe(variant.family, variant.element), {
         id = builder:identify(variant),
@@ -72,6 +77,7 @@ function descriptions.kernel(builder, variant, object)
         plan = plan_of(variant, object),
         object = object,
         may_use_scratch = (variant.algorithm.vendor or has_frame) and true or nil,
+        most_spilled_bytes = variant.algorithm.may_spill and is_on_nvidia and SMALL_FRAME_BYTES or nil,
         is_twin = variant.target.original and true,
     })
 end

@@ -116,7 +116,8 @@ end
 ---@return Finding? rejection
 function Bench:pin(position)
     local rejection, scratch_bytes = self:load(self.kernels[position])
-    if not rejection and scratch_bytes > 0 and not (self.kernel.is_baseline or self.kernel.may_use_scratch) then
+    local spills = not rejection and scratch_bytes > (self.kernel.most_spilled_bytes or 0)
+    if spills and not (self.kernel.is_baseline or self.kernel.may_use_scratch) then
         return { status = "spills", detail = ("%d bytes of scratch memory per thread"):format(scratch_bytes) }
     end
     return rejection

@@ -11,6 +11,7 @@ local FILES = {
     "templates/prelude/halves.h",
     "templates/prelude/math.h",
     "templates/prelude/atomics.h",
+    "templates/prelude/copies.kc",
     "templates/prelude/tile/model.kc",
     "generator/targets/instructions.lua",
 }
