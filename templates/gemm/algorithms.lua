@@ -34,8 +34,11 @@ local function in_blocks(name, method, ideal_sums)
         template = "blocks.kc",
         parameters = method.parameters,
         block = method.threads,
+        may_spill = true,
         allows = function(p, element, target)
-            return product.allows(method, p, element, target)
+            return p.rows >= p.columns
+                and (p.rows <= 2 * p.columns or p.columns == 16)
+                and product.allows(method, p, element, target)
         end,
         span = function(p)
             return p.rows
@@ -43,20 +46,22 @@ local function in_blocks(name, method, ideal_sums)
         plan = function(plan, p, size, element, target)
             plan.launch({
                 grid = math.ceil(size.m / p.rows) * math.ceil(size.n / p.columns) * size.batch,
-                shared_bytes = method.shared_bytes(p, element),
+                shared_bytes = product.shared_bytes(method, p, element, target),
                 resident = math.max(1, product.resident(method, p, element, target)),
             })
         end,
         penalty = function(p, element, shape, target)
             local side = ideal_side(shape, element)
             local sums = p.rows * p.columns / method.threads(p, target)
-            local ideal_depth = element.stored and 32 or side * element.bytes > 512 and 8 or 16
+            local is_copied = method.is_copied(element, target)
+            local ideal_depth = element.stored and 32 or side * element.bytes > 512 and not is_copied and 8 or 16
+            local ideal_stages = is_copied and math.min(math.ceil(shape.k / p.depth), 4) or shape.k > 64 and 2 or 1
             return doublings(p.rows, side)
                 + doublings(p.columns, math.min(side, math.max(shape.n, 16)))
                 + doublings(sums, ideal_sums(side, element)) / 2
                 + doublings(p.depth, math.min(shape.k, ideal_depth)) / 4
                 + p.tight / 8
-                + math.abs(p.stages - (shape.k > 64 and 2 or 1)) / 4
+                + math.abs(p.stages - ideal_stages) / 4
         end,
     }
 end
@@ -80,7 +85,7 @@ algorithms.small = {
     template = "small.kc",
     parameters = {
         { name = "size", values = algorithms.SMALL_SIZES },
-        { name = "depth", values = { 3, 4, 8, 16 } },
+        { name = "depth", values = { 3, 4, 8, 16, 24, 32, 56, 64 } },
         { name = "own_rows", values = { 1, 2, 3, 4, 8 } },
         { name = "own_columns", values = { 1, 2, 3, 4, 7, 8 } },
         { name = "items", values = { 1, 2, 4, 8, 16, 32, 64 } },
@@ -92,14 +97,15 @@ algorithms.small = {
         if p.size % p.own_rows > 0 or p.size % p.own_columns > 0 or p.own_rows > 2 * p.own_columns then
             return false
         end
-        local group, sides = group_of(p), { rows = p.size, columns = p.size, depth = p.depth }
-        local bytes = p.items * (product.with_registers.shared_bytes(lists.merge(sides, { stages = 1 }), element) + 128)
-        return (p.depth == p.size or p.depth >= 8 and p.depth < p.size)
+        local method, group = product.with_registers, group_of(p)
+        local sides = lists.merge(p, { rows = p.size, columns = p.size, stages = 1 })
+        local bytes = p.items * (product.shared_bytes(method, sides, element, target) + 128)
+        return (p.depth == p.size or (p.depth == 8 or p.depth == 16) and p.depth < p.size)
             and (p.size <= 8 or p.own_columns <= 2 * p.own_rows)
             and group * p.items >= 56
             and group * p.items <= 256
             and product.can_fetch(sides, group)
-            and product.registers(sides, element, group, p.own_rows + p.own_columns) <= target.registers * 3 // 4
+            and product.registers(method, sides, element, target) <= target.registers * 3 // 4
             and bytes <= target.shared_bytes
     end,
     items_per_block = function(p)
@@ -140,7 +146,10 @@ algorithms.skinny = {
     allows = function(p, element, target)
         local words = p.own_rows * p.columns * product.words(element)
         local side_by_side = p.transposed == 1 and p.slices or p.threads // p.slices
-        return side_by_side * element.bytes >= 64 and words <= 32 and 4 * words * p.threads <= target.shared_bytes
+        return side_by_side * element.bytes >= 64
+            and skinny_rows(p) > 1 -- in the gate's longest batches, a block must hold a whole item of two rows
+            and words <= 32
+            and 4 * words * p.threads <= target.shared_bytes
     end,
     serves = function(p)
         return { trans_a = { p.transposed, 2 * p.transposed }, n = { 1, 4 * p.columns } }

@@ -5,6 +5,9 @@ local level3 = import("../level3/common.lua")
 -- More than two of the deepest stages.
 local DEEP = 67
 
+-- More than five of them, so that a ring of four comes round; in whole packs. Those in 16 bits are twice as deep.
+local RING_DEPTH = 168
+
 -- More than two turns of the most waves, and whole packs.
 local SKINNY_DEPTH = 4400
 
@@ -35,6 +38,19 @@ local function in_each_direction(serves, size)
     )
 end
 
+--- Factors that are aligned, so that they can be copied in packs. In the last two, the packs at their ends are ragged.
+---@param serves Ranges
+---@param kernel Kernel
+---@return Shape[]
+local function in_packs(serves, kernel)
+    local k = RING_DEPTH * (kernel.element.stored and 2 or 1)
+    local shapes, ragged = in_each_direction(serves, { 40, 24, k }), in_each_direction(serves, { 37, 21, k - 3 })
+    for position = math.max(#ragged - 1, 1), #ragged do
+        table.insert(shapes, lists.merge(ragged[position], { lda = k, ldb = k, ldc = 40 }))
+    end
+    return shapes
+end
+
 ---@param serves Ranges
 ---@param kernel Kernel
 ---@return Case[]
@@ -52,6 +68,7 @@ local function edges(serves, kernel)
     add({ { 2, 3, 1 } }, { input = "uniform", items = 65537, tight = true })
     -- Blocks fill one band of rows and begin another.
     add({ { 9 * span + 1, span + 1, 1 }, { 1, 2 * span + 1, 2 } }, { input = "uniform", items = 1 })
+    lists.extend(cases, level3.cases(in_packs(serves, kernel), { input = "uniform", items = 1 }))
     -- A skinny kernel, which serves only one way of A, takes several turns at the depths. It may read 16 bytes at once.
     local is_skinny = serves.trans_a ~= nil
     local long = in_each_direction(serves, is_skinny and { math.min(span, 32) + 1, 5, SKINNY_DEPTH } or { 3, 5, 300 })
@@ -112,7 +129,8 @@ return {
     -- A long line of each factor, so that a step of several lines or depths passes 32 bits too.
     narrow = function(serves, kernel)
         local side = math.min(kernel.span + 1, 40)
-        return level3.cases(in_each_direction(serves, { side, side, 35 }), { input = "uniform", items = 2 })
+        local cases = level3.cases(in_each_direction(serves, { side, side, 35 }), { input = "uniform", items = 2 })
+        return lists.extend(cases, { { shape = in_packs(serves, kernel)[1], input = "uniform", items = 1 } })
     end,
 
     smallest = function(serves)

@@ -26,6 +26,22 @@ HONE_FUNCTION scalar factor_entry(factor f, i64 offset) {
     return conjugated_if(f.conjugates, hone_widen(f.start[offset]));
 }
 
+/* Whether each column of a matrix starts at a multiple of 16 bytes. */
+HONE_FUNCTION int lies_in_packs(const hone_element *start, i64 leading) {
+    return ((unsigned long long)start | (unsigned long long)leading * sizeof *start) % 16 == 0;
+}
+
+/* Or what follows from a thread's number is worked out once, and takes registers from the busiest loop. */
+HONE_FUNCTION unsigned unhoisted(unsigned member) {
+    return member + (unsigned)hone_opaque(0);
+}
+
+/* How the two factors lie in a stage of shared memory. */
+typedef struct {
+    int a_along_depth, b_along_depth;
+    int conjugates_a, conjugates_b;
+} arrangement;
+
 /* C becomes alpha S + beta C, for the sums S of so many `depths`. */
 typedef struct {
     scalar alpha, beta;

@@ -6,14 +6,15 @@ local OVERHEAD_REGISTERS = 40
 -- What a kernel that is not `tight` may take beyond the estimate.
 local SPARE_REGISTERS = 32
 
-local SIDES, STAGES = { 16, 32, 64, 128 }, { name = "stages", values = { 1, 2 } }
+local SIDES, STAGES = { 16, 32, 64, 128 }, { name = "stages", values = { 1, 2, 3, 4 } }
 local TIGHT = { name = "tight", values = { 0, 1 } }
 
 --- One way to multiply a stage.
 ---@class Method
 ---@field parameters Parameter[]
 ---@field threads fun(p: table, target: Target): integer
----@field shared_bytes fun(p: table, element: Element): integer at least what its stages take
+---@field stage_bytes fun(p: table, element: Element, target: Target): integer at least what one stage takes
+---@field is_copied fun(element: Element, target: Target): boolean as in product.kc
 ---@field operands fun(p: table, element: Element, target: Target): integer the elements that a thread reads at once
 ---@field suits fun(p: table, element: Element, target: Target): boolean
 
@@ -37,18 +38,52 @@ function product.can_fetch(p, group)
         and math.min(p.rows, p.columns) * p.depth % group == 0
 end
 
---- Those that a thread needs for its sums, what it has fetched, and `operands` more elements.
+--- Of a block's sums, when they lie in shared memory.
+---@param p {rows: integer, columns: integer}
+---@param element Element
+---@return integer
+function product.laid_out_bytes(p, element)
+    return p.columns * (p.rows * 4 * product.words(element) + 16)
+end
+
+--- What a group needs for its stages, and then for its sums if they go out through the same memory.
+---@param method Method
 ---@param p table
 ---@param element Element
----@param group integer
----@param operands integer
+---@param target Target
 ---@return integer
-function product.registers(p, element, group, operands)
-    local held = (p.rows * p.columns + (p.rows + p.columns) * p.depth) // group + operands
+function product.shared_bytes(method, p, element, target)
+    local stage_bytes = method.stage_bytes(p, element, target)
+    if method.is_copied(element, target) then
+        return math.max(p.stages * stage_bytes, product.laid_out_bytes(p, element))
+    end
+    return math.min(p.stages, 2) * stage_bytes
+end
+
+--- The same for a kernel that lays a tile out there on every target.
+---@param method Method
+---@param p table
+---@param element Element
+---@param target Target
+---@return integer
+function product.tile_pool_bytes(method, p, element, target)
+    return math.max(product.shared_bytes(method, p, element, target), product.laid_out_bytes(p, element))
+end
+
+--- Those that a thread needs for its sums, its operands, and what it has fetched.
+---@param method Method
+---@param p table
+---@param element Element
+---@param target Target
+---@return integer
+function product.registers(method, p, element, target)
+    local fetched = method.is_copied(element, target) and 0 or (p.rows + p.columns) * p.depth
+    local held = (p.rows * p.columns + fetched) // method.threads(p, target) + method.operands(p, element, target)
     return held * product.words(element) + OVERHEAD_REGISTERS
 end
 
---- The blocks that a compute unit's 2^16 registers should hold. Told so, nvcc takes no more registers than that leaves.
+--- The blocks that a compute unit's 2^16 registers and its shared memory should hold. Told so, nvcc takes no more
+--- registers than that leaves.
 ---@param method Method
 ---@param p table
 ---@param element Element
@@ -56,9 +91,10 @@ end
 ---@return integer
 function product.resident(method, p, element, target)
     local threads = method.threads(p, target)
-    local registers = product.registers(p, element, threads, method.operands(p, element, target))
+    local registers = product.registers(method, p, element, target)
     local allowed = math.min(target.registers, registers + (1 - p.tight) * SPARE_REGISTERS)
-    return registers <= target.registers and math.min(65536 // (threads * allowed), 16) or 0
+    local by_memory = target.most_shared_bytes // product.shared_bytes(method, p, element, target)
+    return registers <= target.registers and math.min(65536 // (threads * allowed), by_memory, 16) or 0
 end
 
 ---@param method Method
@@ -72,13 +108,10 @@ function product.allows(method, p, element, target)
     end
     local threads = method.threads(p, target)
     local loose = p.tight * product.resident(method, lists.merge(p, { tight = 0 }), element, target)
-    return p.rows >= p.columns
-        and (p.rows <= 2 * p.columns or p.columns == 16)
-        and threads >= target.wave
+    return threads >= target.wave
         and threads <= 512
         and product.can_fetch(p, threads)
         and product.resident(method, p, element, target) > loose
-        and method.shared_bytes(p, element) <= target.most_shared_bytes
 end
 
 ---@type Method
@@ -86,8 +119,8 @@ product.with_registers = {
     parameters = {
         { name = "rows", values = { 32, 64, 128 } },
         { name = "columns", values = SIDES },
-        { name = "depth", values = { 8, 16 } },
-        { name = "own_rows", values = { 2, 4, 8 } },
+        { name = "depth", values = { 8, 16, 32 } },
+        { name = "own_rows", values = { 2, 4, 8, 16 } },
         { name = "own_columns", values = { 2, 4, 8 } },
         STAGES,
         TIGHT,
@@ -95,14 +128,18 @@ product.with_registers = {
     threads = function(p)
         return p.rows // p.own_rows * (p.columns // p.own_columns)
     end,
-    shared_bytes = function(p, element)
-        return p.stages * p.depth * ((p.rows + p.columns) * 4 * product.words(element) + 32)
+    stage_bytes = function(p, element)
+        return p.depth * ((p.rows + p.columns) * 4 * product.words(element) + 32)
+    end,
+    is_copied = function(element, target)
+        return target.has_async_copies == true and not element.stored
     end,
     operands = function(p)
         return p.own_rows + p.own_columns
     end,
-    suits = function(p)
-        return p.own_rows == p.own_columns or p.own_rows == 2 * p.own_columns
+    suits = function(p, element)
+        return (p.own_rows == p.own_columns or p.own_rows == 2 * p.own_columns)
+            and (p.depth <= 16 or product.words(element) == 1)
     end,
 }
 
@@ -111,7 +148,7 @@ product.with_tiles = {
     parameters = {
         { name = "rows", values = SIDES },
         { name = "columns", values = SIDES },
-        { name = "depth", values = { 8, 16, 32 } },
+        { name = "depth", values = { 8, 16, 32, 64 } },
         { name = "wave_rows", values = { 16, 32, 64 } },
         { name = "wave_columns", values = { 16, 32 } },
         STAGES,
@@ -120,10 +157,19 @@ product.with_tiles = {
     threads = function(p, target)
         return math.max(1, p.rows // p.wave_rows * (p.columns // p.wave_columns)) * target.wave
     end,
-    shared_bytes = function(p, element)
+    stage_bytes = function(p, element, target)
         local lines = p.rows + p.columns
-        local length = element.stored and lines * (p.depth > 16 and p.depth + 16 or p.depth) or p.depth * (lines + 8)
-        return p.stages * length * element.bytes
+        local along_depth = lines * (element.stored and p.depth | target.tile(element).depth or p.depth + 4)
+        local side_by_side = p.depth * (lines + (element.stored and 16 or 8))
+        local known = lists.merge(p).known_along_depth -- only some kernels have it
+        if target.has_async_copies and not known then
+            return math.max(along_depth, side_by_side) * element.bytes
+        end
+        local lies_along_depth = element.stored or target.has_async_copies and known == 1
+        return (lies_along_depth and along_depth or side_by_side) * element.bytes
+    end,
+    is_copied = function(_, target)
+        return target.has_async_copies == true
     end,
     operands = function(p, element, target)
         local tile = target.tile(element)

@@ -56,11 +56,11 @@ return {
         local by_panels = { not serves.n and ABOVE_ONE_BLOCK or nil }
         add(by_panels, { input = "mixed", items = 3, padding = 1, indirect = true })
         add(by_panels, { input = "nan_below", items = 1, tight = true })
-        if serves.n and not orders.limit(serves) then
-            -- A panel of one column, and more statuses than one block gathers in a turn.
-            add({ 129 }, { input = "last_pivot_negative", items = 1 })
-            add({ serves.n[1] }, { input = "mixed", items = 65, grid = 1, unwatched = true })
-        end
+        -- A last panel of one column.
+        add({ serves.n and 129 }, { input = "last_pivot_negative", items = 1 })
+        -- With the longest lag, the updates come in three bands, or on the host in two.
+        local banded = { input = "graded", items = 1, unwatched = true, smaller = { n = 10 * kernel.span + 1 } }
+        add({ kernel.span > 0 and 19 * kernel.span + 1 or 0 }, banded)
         return lists.extend(edges, orders.long(serves, 0, { input = "last_pivot_negative" }))
     end,
 }

@@ -1,8 +1,8 @@
 -- Cholesky factorisation of a batch of matrices.
 
-local blocked = import("blocked.lua")
+local baseline = import("baseline.lua")
+local looking = import("looking.lua")
 local matrices = import("../solver/matrices.lua")
-local planned = import("planned.lua")
 local tiled = import("tiled.lua")
 
 -- Each size class, with the n at which it is timed.
@@ -120,7 +120,7 @@ local function shapes(device)
             end
         end
     end
-    local above = blocked.shapes(device, CLASSES[#CLASSES].size + 1)
+    local above = looking.shapes(device, CLASSES[#CLASSES].size + 1)
     return table.move(above, 1, #above, #list + 1, list)
 end
 
@@ -141,14 +141,14 @@ return lists.merge(matrices.FAMILY, {
         { name = "batch" },
     },
     algorithms = {
-        planned.global,
+        baseline,
         shared,
         thread,
         wave,
-        planned.nested_registers,
-        planned.nested_tiles,
-        blocked.right,
-        blocked.left,
+        looking.right_registers,
+        looking.right_tiles,
+        looking.left_registers,
+        looking.left_tiles,
         tiled.tile(SIZE),
         tiled.panel(SIZE),
     },

@@ -14,8 +14,6 @@ for now, before in pairs({
     ["blas1/check.kc"] = "checks/reduction.kc",
     ["solver/check.kc"] = "checks/solver.kc",
     ["potrf/block.kc"] = "solver/potrf_block.kc",
-    ["potrf/left.kc"] = "solver/potrf_blocked.kc",
-    ["potrf/right.kc"] = "solver/potrf_blocked.kc",
     ["potrf/panel.kc"] = "solver/potrf_panel.kc",
     ["potrf/thread.kc"] = "solver/potrf_thread.kc",
     ["potrf/tile.kc"] = "solver/potrf_tile.kc",
@@ -35,7 +33,6 @@ for now, before in pairs({
 end
 
 files["sytrf/panel.kc"] = { file = "solver/sytrf.kc", declares = "const i64 step = 2 * turn;" }
-files["sytrf/update.kc"] = { file = "solver/sytrf.kc", declares = "const i64 step = 2 * turn + 1;" }
 
 for _, stage in ipairs({ "mark", "scan", "rows", "entries", "slots", "blocks" }) do
     local declares = ("const i64 stage = STAGE_%s%s;"):format(
@@ -72,7 +69,6 @@ return {
         ["checks/verdict.kc"] = "22e39cc2fabde76d",
         ["prelude/amd.h"] = "63ef21dd05d3429c",
         ["prelude/host.h"] = "5b39f40a78b2fc8c",
-        ["solver/potrf_blocked.kc"] = "34ddb4bd459b67f8",
         ["solver/potrf_panel.kc"] = "ee66cf4d39f00657",
         ["sparse/sparse2dense.kc"] = "b6b6464498c47861",
     },

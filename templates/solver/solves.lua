@@ -33,12 +33,20 @@ local block = {
     end,
 }
 
+---@class Solve
+---@field pivots? table the argument
+---@field small integer[][] the bands that are timed as large batches only
+---@field large integer[][] those above them, on a GPU
+---@field has_classes? boolean an algorithm is compiled for each of the small ones
+---@field algorithms fun(factors_in: fun(size: table): integer): table[] beside `block`
+
 --- One right-hand side and many. A kernel serves both triangles, and only the lower is timed.
----@param small integer[][] the bands that are timed as large batches only
----@param large integer[][] those above them, on a GPU
----@param has_classes boolean an algorithm is compiled for each of the small ones
+---@param solve Solve
 ---@return fun(device: {backend: string, units: integer}): TuningShape[]
-local function shapes(small, large, has_classes)
+local function shapes(solve)
+    local small, large, has_classes = solve.small, solve.large, solve.has_classes
+    -- A solve that copies its factors is best for one large matrix, but not for a batch of them.
+    local batches_of = solve.pivots and matrices.batches or matrices.batches_or_one
     return function(device)
         local list, on_host = {}, device.backend == "host"
         local function add(band, batch, many, quick)
@@ -60,7 +68,7 @@ local function shapes(small, large, has_classes)
         local above = small[#small][2] + 1
         add({ n = 64, low = 1, high = above - 1 }, { count = 1, covers = { 1, device.units } }, 64, false)
         for _, band in ipairs(matrices.bands(above, on_host and { { math.max(96, above) } } or large)) do
-            local batches = matrices.batches_or_one(device, band.n)
+            local batches = batches_of(device, band.n)
             for position, batch in ipairs(batches) do
                 local is_last = position == #batches
                 add(band, batch, 1, is_last)
@@ -81,7 +89,7 @@ local function factors_in(pivots)
     end
 end
 
----@param solve {pivots?: table, small: integer[][], large: integer[][], algorithms?: table[]} with size classes
+---@param solve Solve
 ---@param own table the rest of the family
 ---@return table
 return function(solve, own)
@@ -91,9 +99,9 @@ return function(solve, own)
     return lists.merge(matrices.FAMILY, {
         arguments = lists.extend(arguments, { matrices.operand("b", "inout", "nrhs"), { name = "batch" } }),
         headers = { "../solver/arithmetic.h" },
-        algorithms = lists.extend({ block }, solve.algorithms or {}),
+        algorithms = lists.extend({ block }, solve.algorithms(factors_in(solve.pivots))),
         baseline = { algorithm = "block", panel = 8, sides = 1, threads = 64 },
-        shapes = shapes(solve.small, solve.large, solve.algorithms ~= nil),
+        shapes = shapes(solve),
         flops = function(size, element)
             return 2 * size.batch * size.n * size.n * size.nrhs * (element.complex and 4 or 1)
         end,

@@ -1,11 +1,13 @@
 -- Bunch-Kaufman factorisation of a batch of symmetric matrices.
 
 local matrices = import("../solver/matrices.lua")
+local product = import("../level3/product.lua")
 
 local SIZES = { 8, 16, 32, 64 }
 
 local blocked = {
     name = "blocked",
+    may_spill = true,
     kernels = { panel = "panel.kc", update = "update.kc" },
     parameters = {
         { name = "panel", values = { 8, 16, 32 } },
@@ -15,15 +17,24 @@ local blocked = {
         return p.panel
     end,
     -- Each panel is factorised by one launch, and taken off the rest by the next. workspace.kc has the layout.
-    plan = function(plan, p, size)
+    plan = function(plan, p, size, element, target)
+        local side = p.threads >= 512 and not element.complex and 64 or 32
+        local tile = { rows = side, columns = side, depth = 8, stages = 3 }
         local columns = 2 * (math.min(size.n, p.panel) + 3)
         local workspace = plan.workspace({ rows = size.n, columns = columns, count = size.batch })
         plan.loop(math.ceil(size.n / p.panel), function(turn)
             local with, rest =
                 { turn = turn, workspace = workspace }, plan.let(math.max(size.n - (turn + 1) * p.panel, 0))
-            local tiles = math.ceil(rest / p.threads) * math.ceil(rest / p.panel)
+            local tiles = plan.let(math.ceil(rest / side))
             plan.launch({ kernel = "panel", grid = size.batch, with = with, resident = 1 })
-            plan.launch({ kernel = "update", grid = tiles * size.batch, with = with })
+            plan.launch({
+                kernel = "update",
+                grid = tiles * tiles * size.batch,
+                block = 4 * side,
+                shared_bytes = product.tile_pool_bytes(product.with_registers, tile, element, target),
+                resident = element.complex and 1 or 128 // side,
+                with = with,
+            })
         end)
     end,
     penalty = function(p, _, shape)
@@ -35,6 +46,7 @@ local blocked = {
 local shared = {
     name = "shared",
     template = "shared.kc",
+    may_spill = true,
     parameters = { { name = "size", values = SIZES }, { name = "threads", values = { 32, 64, 128, 256 } } },
     allows = function(p, element, target)
         local bytes = (p.size * (p.size + 1) // 2 + 6 * p.size) * element.bytes + 16 * p.threads

@@ -2,6 +2,7 @@
 
 local matrices = import("../solver/matrices.lua")
 local solve = import("../solver/solves.lua")
+local triangles = import("triangles.lua")
 
 local GENERIC = "uplo n nrhs data_type A lda ipiv other_type B ldb"
 
@@ -13,7 +14,14 @@ local XSYTRS = {
     clears_info = "one",
 }
 
-return solve({ pivots = matrices.pivots("in"), small = { { 64, 96 } }, large = { { 256, 512 }, { 1024 } } }, {
+return solve({
+    pivots = matrices.pivots("in"),
+    small = { { 64, 96 } },
+    large = { { 256, 512 }, { 1024 } },
+    algorithms = function(factors_in)
+        return { triangles(factors_in) }
+    end,
+}, {
     routine = "sytrs",
     doc = [[Solves A X = B with the factor and pivots of hone's sytrf or of LAPACK's. X overwrites B, which is n x
         nrhs. A and ipiv are only read. Pivots that sytrf cannot have written give a meaningless X, but never an

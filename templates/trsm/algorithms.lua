@@ -83,6 +83,48 @@ algorithms.panels = {
     end,
 }
 
+local STRIP = 32
+
+algorithms.strips = {
+    name = "strips",
+    template = "strips.kc",
+    may_spill = true,
+    parameters = {
+        { name = "panel", values = { 64, 128, 192, 256 } },
+        { name = "sides", values = { 1, 2, 4 } },
+        { name = "workers", values = { 128, 256, 512 } },
+        { name = "at_once", values = { 1, 2, 4 } },
+    },
+    block = function(p, target)
+        return p.workers + p.sides * target.wave
+    end,
+    allows = function(p, element, target)
+        local held = (2 * p.panel + (2 + p.sides) * STRIP) * STRIP // p.workers * element.bytes // 4
+        local shared = (p.sides * (p.workers // STRIP + 1) + 2 * STRIP) * (STRIP + 1) + (p.sides + 1) * 2 * p.panel
+        return held + OVERHEAD_REGISTERS // 2 <= matrices.registers(p.workers + p.sides * target.wave, target)
+            and shared * element.bytes <= target.shared_bytes
+    end,
+    span = function(p)
+        return p.panel
+    end,
+    plan = function(plan, p, size)
+        local order = plan.let(algorithms.order_of(size))
+        local blocks = plan.let(math.ceil(formula.choose(size.side, size.m, size.n) / p.sides) * size.batch)
+        plan.loop(math.ceil(order / p.panel), function(step)
+            local rest = math.min(step, 1) * math.max(order - (step + 1) * p.panel, 0)
+            plan.launch({ grid = (1 + math.ceil(rest / STRIP)) * blocks, with = { step = step }, resident = 1 })
+        end)
+    end,
+    penalty = function(p, element, shape)
+        local order, sides = algorithms.system_of(shape)
+        local is_busy = sides * shape.batch > 1024
+        return doublings(p.sides, math.min(sides, is_busy and 4 or math.max(sides / 128, 1)))
+            + doublings(p.panel, order / (is_busy and 4 or 1))
+            + doublings(p.workers, is_busy and 128 or 256) / 2
+            + doublings(p.at_once, element.complex and 1 or 2) / 4
+    end,
+}
+
 algorithms.wave = {
     name = "wave",
     template = "wave.kc",
@@ -196,7 +238,8 @@ algorithms.halves = {
         plan.call("gemm", lists.merge(factors, sizes, subtraction))
         solve(second)
         plan.when(1 - has_alpha_of_one(size, element), function()
-            plan.launch({ grid = math.ceil(size.m / p.threads) * size.n * size.batch })
+            -- On the device alpha is most often 1 too, and then a large grid would only take time to end.
+            plan.launch({ grid = math.min(math.ceil(size.m / p.threads) * size.n * size.batch, 16 * plan.units) })
         end)
     end,
 }

@@ -40,7 +40,7 @@ local function shapes(device)
             end
             add(band, band.n, { right == 0 and FEW_SIDES + 1 or 1, ANY }, batch, not on_host)
         end
-        local large = on_host and { { 64 } } or { { 256, 512 }, { 2048 } }
+        local large = on_host and { { 64 } } or { { 256, 256 }, { 512, 768 }, { 2048 } }
         for _, band in ipairs(matrices.bands(classes[#classes][1] + 1, large)) do
             for _, batch in ipairs(matrices.batches_or_one(device, band.n)) do
                 add(band, 1, { 1, 8 }, batch, false)
@@ -49,6 +49,22 @@ local function shapes(device)
         end
     end
     return list
+end
+
+--- Many right-hand sides go by halves, where the records have no winner.
+---@param right integer
+---@return table
+local function known_on(right)
+    local order, sides = algorithms.names_on(right)
+    return {
+        targets = "sm_90",
+        parameters = { algorithm = "halves", right = right },
+        covers = {
+            side = { right, right },
+            [order] = { 33, matrices.LARGEST_ORDER },
+            [sides] = { FEW_SIDES + 1, ANY },
+        },
+    }
 end
 
 local HEADERS = { "../solver/arithmetic.h", "../level3/scalars.h", "system.h" }
@@ -79,8 +95,9 @@ return lists.merge(level3.FAMILY, {
         { name = "batch" },
     },
     headers = HEADERS,
-    algorithms = { algorithms.panels, algorithms.halves, algorithms.wave, algorithms.columns },
+    algorithms = { algorithms.panels, algorithms.strips, algorithms.halves, algorithms.wave, algorithms.columns },
     baseline = { algorithm = "panels", panel = 32, sides = 8, threads = 128 },
+    known = { known_on(0), known_on(1) },
     shapes = shapes,
     flops = function(size, element)
         return algorithms.order_of(size) * size.m * size.n * size.batch * (element.complex and 4 or 1)

@@ -79,8 +79,8 @@ end)
 
 t.test("complex numbers stay in registers in the solvers, or the tuner would reject every variant", function(directory)
     local variants = {
-        "potrf_z_left_upper0_panel32_depth16_rows16_columns8_threads128",
-        "potrf_z_right_upper1_panel32_depth16_rows8_columns16_threads128",
+        "potrf_z_left_registers_rows64_upper0_panel32_depth8_stages2_tight0_own_rows4_own_columns4",
+        "potrf_z_right_registers_lag2_upper1_panel32_depth8_stages2_tight0_own_rows4_own_columns4",
         "potrs_z_wave_size16_lanes8_threads64",
         "potrs_z_block_panel8_sides2_threads64",
         "sytrf_z_shared_size16_threads64",

@@ -33,11 +33,11 @@ function amd.variant(target_name, type_name, algorithm, wanted)
     return (assert(found[1], ("%s has no such %s variant"):format(target_name, algorithm)))
 end
 
--- A variant of each of potrf's algorithms that call no other family, in a real and in a complex type.
+-- A variant of each of potrf's algorithms that need no matrix instruction, in a real and in a complex type.
 function amd.every_algorithm(target_name)
     local variants = {}
     for _, algorithm in ipairs(potrf.algorithms) do
-        for _, type_name in ipairs(algorithm.name:find("^nested") and {} or { "s", "z" }) do
+        for _, type_name in ipairs(algorithm.name:find("_tiles$") and {} or { "s", "z" }) do
             variants[#variants + 1] = amd.variant(target_name, type_name, algorithm.name)
         end
     end

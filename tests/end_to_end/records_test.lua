@@ -161,6 +161,15 @@ t.test("a deny list refuses by name, pattern or id, on its own architecture only
     end
 end)
 
+t.test("a winner and a denial whose algorithm has been replaced do not stop a library", function(directory)
+    local retired, path = "potrf_s_left_upper0_panel32_depth8_rows8_columns8_threads64", directory .. "/deny.txt"
+    local options = shipping.record(directory, "host", { { only(3), THREAD }, { only(4), retired, stale = true } })
+    files.write(path, ("host %s hangs\n"):format(retired))
+    local output = ship(0, directory, options, { "--deny", path })
+    t.contains(output, retired .. " won on host, but the family no longer has it")
+    t.equal(shipping.winners(directory, "host"), { [THREAD] = "measured" })
+end)
+
 t.test("within 2% of the best, a variant that ships anyway takes the winner's place", function(directory)
     for rival_us, expected in pairs({
         [10.19] = { [WAVE] = "measured" },

@@ -30,7 +30,7 @@ t.test("a file that has since been split still gives each of its kernels", funct
     local templates = released_copy(directory)
     local words = { "verify sytrf dense2sparse --type s --target gfx90a", { "--templates", templates } }
     t.contains(t.hone(0, table.unpack(words)), "2 of 2 variants")
-    t.edit(templates .. "/solver/sytrf.kc", "const i64 apart", "const int apart")
+    t.edit(templates .. "/solver/sytrf.kc", "hone_barrier(); /* the step is complete */", "")
     t.contains(t.hone(1, table.unpack(words)), "solver/sytrf.kc:")
 end)
 

@@ -1,8 +1,9 @@
 -- Faults of the blocked solvers, planted in the real templates, must be rejected for the right reason.
 local t = ...
 
-local POTRF, SOLVE = "potrf/right.kc", "solver/solve_block.kc"
-local RIGHT = "potrf --variant potrf_s_right_upper0_panel32_depth8_rows8_columns8_threads64"
+local POTRF, SOLVE = "potrf/right_looking.kc", "solver/solve_block.kc"
+local RIGHT = "potrf --variant "
+    .. "potrf_s_right_registers_lag2_upper0_panel32_depth8_stages2_tight0_own_rows4_own_columns4"
 local PANELS = "potrf/panel.kc"
 local PANEL = "potrf --type c --variant potrf_c_panel_size32_rows8_columns8_width4_unrolled0_threads64"
 
@@ -10,8 +11,8 @@ local rejects = t.rejects
 
 t.test("every algorithm passes unchanged in waves of 64", function()
     local variants = {
-        "potrf_c_left_upper1_panel64_depth8_rows8_columns16_threads128",
-        "potrf_c_right_upper1_panel32_depth16_rows8_columns16_threads128",
+        "potrf_c_left_registers_rows64_upper1_panel32_depth8_stages2_tight0_own_rows4_own_columns4",
+        "potrf_c_right_registers_lag2_upper1_panel32_depth8_stages2_tight0_own_rows4_own_columns4",
         "potrf_c_panel_size32_rows8_columns4_width4_unrolled1_threads64",
         "potrf_d_panel_size56_rows16_columns8_width2_unrolled0_threads128",
         "potrs_c_wave_size24_lanes8_threads64",
@@ -19,8 +20,9 @@ t.test("every algorithm passes unchanged in waves of 64", function()
         "sytrf_c_shared_size16_threads128",
         "sytrf_c_blocked_panel8_threads128",
         "sytrs_c_block_panel8_sides4_threads128",
+        "sytrs_c_triangles_panel256_chunk64_threads256",
     }
-    t.contains(t.hone(0, "verify --target gfx90a --variant", table.concat(variants, ",")), "9 of 9 variants")
+    t.contains(t.hone(0, "verify --target gfx90a --variant", table.concat(variants, ",")), "10 of 10 variants")
 end)
 
 rejects(
@@ -47,19 +49,19 @@ rejects(
 rejects(
     "storing the diagonal tile while other blocks read it is a race",
     RIGHT,
-    { POTRF, "stores_first = update >= -1 || below == 0", "stores_first = update >= 0 || task == 0" },
+    { POTRF, "is_updating || is_storing || below == 0", "is_updating || task == 0" },
     "race",
     "`a` at row 0, column 0"
 )
 rejects(
     "a later panel must not overwrite info",
     RIGHT,
-    { POTRF, " && (here == 0 || info[item] == 0)", "" },
+    { "potrf/finishing.kc", " && *info == 0", "" },
     "inaccurate",
     "info is"
 )
 t.test("a wrong tile is seen in a timed matrix that is too large for the reference", function(directory)
-    local fault = { POTRF, "from = to > span ? to - span : 0", "from = to > span && j0 != 512 ? to - span : 0" }
+    local fault = { POTRF, "to - at_most(to, depths)", "(p.left == 512 ? 0 : to - at_most(to, depths))" }
     local words = RIGHT:gsub("_s_", "_d_") .. " --device host --type d --shape n=520,batch=1"
     local output = t.hone(1, "verify", words, { "--templates", t.templates(directory, fault) })
     t.contains(output, ": inaccurate: ")
@@ -137,7 +139,7 @@ rejects(
 rejects(
     "nor a tile's",
     "sytrf",
-    { "sytrf/update.kc", "(int)(tile / down)", "(unsigned char)(tile / down)" },
+    { "sytrf/update.kc", "(int)(tile / tiles)", "(unsigned char)(tile / tiles)" },
     "skips_items",
     "only launch 2"
 )

@@ -1,3 +1,4 @@
+hone_lua_test(copies)
 hone_lua_test(level3_gate)
 hone_lua_test(level3_numerics)
 hone_lua_test(level3_plans)

@@ -24,8 +24,8 @@ for _, case in ipairs({
     { "gemm", "h", "sm_90", 5 },
     { "gemm", "z", "sm_90", 4 },
     { "gemm", "s", "gfx906", 3 },
-    { "trsm", "s", "gfx90a", 4 },
-    { "trsm", "z", "gfx1152", 4 },
+    { "trsm", "s", "gfx90a", 5 },
+    { "trsm", "z", "gfx1152", 5 },
 }) do
     local routine, type_name, target, count = table.unpack(case)
     local names = table.concat(one_of_each(routine, type_name, target), ",")
@@ -49,22 +49,27 @@ t.test("on every target each shape has the baseline and a rival", function()
     end
 end)
 
+local FETCHES, COPIES = "level3/by_fetches.kc", "level3/by_copies.kc"
+
 -- `subject` names a routine and a type, or a variant.
 local function rejects(name, subject, fault, reason, detail)
     t.test(name, function(directory)
-        local output = t.hone(1, "verify --target sm_90", subject, { "--templates", t.templates(directory, fault) })
+        local target = fault[1] == FETCHES and "gfx1152" or "sm_90"
+        local output = t.hone(1, "verify --target", target, subject, { "--templates", t.templates(directory, fault) })
         t.contains(output, ": " .. reason .. ": ")
         t.contains(output, detail)
     end)
 end
 
 local SGEMM, CGEMM, STRSM, CTRSM = "gemm --type s", "gemm --type c", "trsm --type s", "trsm --type c"
-local FACTORS, PRODUCT, SYSTEM = "level3/factors.h", "level3/product.kc", "trsm/system.h"
+local FACTORS, SYSTEM = "level3/factors.h", "trsm/system.h"
+local RING = "--variant gemm_s_registers_rows32_columns32_depth16_own_rows4_own_columns4_stages3_tight0"
+local STRIPS = "--variant trsm_s_strips_panel64_sides2_workers128_at_once2"
 
 rejects(
     "a beta of 0 that still reads C",
     SGEMM,
-    { PRODUCT, "if (is_zero(s.beta)) {", "if (0) {" },
+    { FETCHES, "if (is_zero(s.beta)) {", "if (0) {" },
     "inaccurate",
     "product"
 )
@@ -98,7 +103,7 @@ rejects(
 rejects(
     "a step between loads in 32 bits",
     SGEMM,
-    { PRODUCT, "from += step * leading", "from += (int)(step * leading)" },
+    { FETCHES, "from += step * leading", "from += (int)(step * leading)" },
     "out_of_bounds",
     "lda=42949"
 )
@@ -123,13 +128,13 @@ rejects(
 rejects(
     "a stage that is overwritten while it is read",
     SGEMM,
-    { PRODUCT, "hone_barrier(); /* the stage is read */", "" },
+    { FETCHES, "hone_barrier(); /* the stage is read */", "" },
     "race",
     "shared"
 )
 rejects(
     "a pool that is smaller than its stages",
-    SGEMM,
+    RING,
     { "level3/with_registers.kc", "and per_read or 0", "and 2 * per_read or 0" },
     "out_of_bounds",
     "shared"
@@ -137,7 +142,7 @@ rejects(
 rejects(
     "packs that are read from any address",
     "--variant gemm_h_skinny_tiles_rows16_waves4_turns1",
-    { "gemm/skinny_tiles.kc", "is_aligned(of_a) && is_aligned(of_b)", "is_aligned(of_a)" },
+    { "gemm/skinny_tiles.kc", " && lies_in_packs(of_b.start, ldb)", "" },
     "crash",
     "aligned"
 )
@@ -177,7 +182,46 @@ rejects(
     "edge_input",
     "alpha_zero"
 )
-
-local NESTED, STATUSES = "--variant potrf_s_nested_registers_64_32_32_16_4_2_1_0", "potrf/statuses.kc"
-rejects("a last panel whose status is lost", NESTED, { STATUSES, "(n - 1) /", "(n - 2) /" }, "edge_input", "n=129")
-rejects("a turn that passes a status by", NESTED, { STATUSES, "blocks() *", "blocks() +" }, "unwritten", "batch=65")
+rejects(
+    "a beta of 0 that still reads C in packs",
+    SGEMM,
+    { "level3/storing.kc", "!is_zero(s.beta) && ", "" },
+    "inaccurate",
+    "product"
+)
+rejects(
+    "a pack that is stored past the last row",
+    SGEMM,
+    { "level3/storing.kc", " && rows % ${per_pack} == 0", "" },
+    "out_of_bounds",
+    "`c`"
+)
+rejects("a ring that awaits too little", RING, { COPIES, "${stages - 2}", "${stages - 1}" }, "inaccurate", "k=17")
+rejects(
+    "a ragged pack that is copied whole once the ring has come round",
+    RING,
+    { COPIES, " && (along_depth || f.lines % run == 0)", "" },
+    "out_of_bounds",
+    "padding of `a` at row 35"
+)
+rejects(
+    "a ragged last stage that is copied whole",
+    RING,
+    { COPIES, "done + ${stages * depth} <= depths", "done + ${(stages - 1) * depth} < depths" },
+    "out_of_bounds",
+    "k=67"
+)
+rejects(
+    "a triangle that is written while the one before is solved",
+    STRIPS,
+    { "trsm/strips.kc", " + (done & ${strip}) * ${strip + 1}", "" },
+    "race",
+    "`triangles`"
+)
+rejects(
+    "a scaled diagonal that is taken for a plain one",
+    STRIPS,
+    { "trsm/strips.kc", "divisors[i].scale != 1", "0" },
+    "edge_input",
+    "input tiny"
+)

@@ -6,7 +6,6 @@ local lists = require("generator.lists")
 local own = assert(loadfile(t.source .. "/tests/own/support.lua"))(t)
 local shipping = assert(loadfile(t.source .. "/tests/support/shipping.lua"))(t)
 
-local NESTED = "potrf_s_nested_registers_64_32_32_16_4_2_1_0"
 local HALVES = "trsm_s_halves_right0_threads128"
 
 -- It factorises A(i, j) = 4 min(i, j) of order 100, whose factor is all 2, and solves for ones.
@@ -24,6 +23,8 @@ static void solve(hone_handle handle) {
 }
 ]]
 
+local SOLVED = "0 potrf_s_global_threads128 0 2\n0 potrs_s_triangles 1 1\n"
+
 local function program(headers, body)
     return ("#include <hone.h>\n#include <stdio.h>\n%s\n%s"):format(headers, SOLVING)
         .. ("int main(void) {\nhone_handle handle;\nhone_create(&handle);\n%s\nsolve(handle);\n}\n"):format(body)
@@ -37,7 +38,7 @@ printf("%g\n", y[1]);]]
 -- Records in which the plans of calls have won, on the host. Returns the options that name them.
 local function records_of_plans(directory)
     local orders, on_the_left = { n = { 73, 200 } }, { side = { 0, 0 }, m = { 40, 40 } }
-    local winners = { { orders, NESTED }, { orders, "potrs_s_triangles" }, { on_the_left, HALVES } }
+    local winners = { { orders, "potrs_s_triangles" }, { on_the_left, HALVES } }
     return shipping.record(directory, "host", winners)
 end
 
@@ -49,22 +50,28 @@ end
 t.test("a plan that only calls ships with its callees, and runs", function(directory)
     own.hone(directory, 0, "ship potrf potrs", records_of_plans(directory))
     local output = t.run(0, own.program(directory, program("", ""))())
-    t.equal(output, ("0 %s 0 2\n0 potrs_s_triangles 1 1\n"):format(NESTED))
+    t.equal(output, SOLVED)
     t.contains(own.hone(directory, 0, "verify potrs --type s --library dist --shape n=80"), "potrs_s_triangles")
 end)
 
-t.test("a nested factorisation that forgets where a panel starts is rejected", function(directory)
-    local fault = { "potrf/statuses.kc", "(int)(panel * width) + within", "within" }
-    local output = t.hone(1, "verify --target host --variant", NESTED, { "--templates", t.templates(directory, fault) })
-    t.contains(output, "info is")
-end)
+for name, fault in pairs({
+    ["that leaves the later interchanges out"] = { "sytrs/unfold.kc", "k--)\n            FOLLOW(k);", "k--);" },
+    ["that keeps the corner of a 2 x 2 pivot in L"] = { "sytrs/unfold.kc", "last[k - c] < row", "k - c < row" },
+    ["that loses count of the 2 x 2 pivots"] = { "sytrs/interchanges.kc", "count += negatives[other];", ";" },
+    ["that copies no panel again on the way back"] = { "sytrs/triangles.lua", "less(0, turn)", "less(9, turn)" },
+}) do
+    t.test(("a symmetric solve %s is rejected"):format(name), function(directory)
+        local variant, copy = "sytrs_d_triangles_panel256_chunk16_threads256", t.templates(directory, fault)
+        t.contains(t.hone(1, "verify --target host --variant", variant, { "--templates", copy }), "backward error")
+    end)
+end
 
 t.test("a user's gemm is tuned and shipped in the place of the built-in one, and of its callers", function(directory)
     local family = own_gemm(directory)
     own.hone(directory, 0, "tune --quick", family)
     own.hone(directory, 0, "ship gemm trsm potrf potrs", family, records_of_plans(directory))
     local text = program("#include <gemm.h>", OWN_CALL)
-    local expected = ("0 26\n0 %s 0 2\n0 potrs_s_triangles 1 1\n"):format(NESTED)
+    local expected = "0 26\n" .. SOLVED
     t.equal(t.run(0, own.program(directory, text)()), expected)
     t.equal(t.run(0, own.program(directory, text, "dist/lib/libhone.a", "-ldl", "-lpthread")()), expected)
     t.equal(shipping.winners(directory, "host")[HALVES], nil)

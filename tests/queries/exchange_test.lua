@@ -59,6 +59,14 @@ t.test("the built-in records come back as they went", function(directory)
     t.run(0, { "diff", "-r", "--exclude=deny.txt", records, directory .. "/records" })
 end)
 
+t.test("so does a reserve whose algorithm has been replaced, beside such a winner", function(directory)
+    local text = files.read(t.source .. "/tuning_db/records/sm_90-132cu.jsonl"):gsub("(potrf_%a_)right_tiles", "%1right")
+    files.write(directory .. "/old.jsonl", (text:gsub("(potrf_%a_)right_registers", "%1nested")))
+    t.hone(0, "import", { directory .. "/old.jsonl", "--db", directory .. "/hone.db" })
+    t.hone(0, "export", { "--db", directory .. "/hone.db", "--out", directory .. "/again.jsonl" })
+    t.contains(files.read(directory .. "/again.jsonl"), '"reserve_name": "potrf_d_nested_')
+end)
+
 t.test("whole numbers may be written with a point", function(directory)
     local record = t.source .. "/tuning_db/records/sm_90-132cu.jsonl"
     local pointed, count = files.read(record):gsub('("[%a_]+": %d+)([,}])', "%1.0%2")

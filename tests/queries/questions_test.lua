@@ -213,7 +213,7 @@ t.test("a device is named by its model, and a record's rejection is shown again 
     local database = { "--db", directory .. "/hone.db" }
     t.hone(0, "import", { t.source .. "/tuning_db/records" }, database)
     t.equal(support.json(0, "best rotg --device h100", database)[1].device, "sm_90-132cu")
-    t.contains(t.hone(1, "best --device H200", database), "did you mean H100?")
+    t.contains(t.hone(1, "best --device H1000", database), "did you mean H100?")
     t.contains(t.hone(0, "why potrf --type s -n 50 --device H100"), "on sm_90-132cu")
     local command = support.json(0, "failures", database)[1].reproduce
     t.contains(

@@ -10,6 +10,7 @@ local targets = require("generator.targets")
 local text = require("tuning_db.support.text")
 
 local DENY_LIST = "tuning_db/records/deny.txt"
+local RETIRED = families[1].sources:run("released/retired.lua")
 
 ---@class Denial
 ---@field architecture string a Lua pattern
@@ -53,7 +54,7 @@ local function names_a_variant(denial, target)
     return false
 end
 
---- A mistyped line would let its variant ship, so each must match something.
+--- A mistyped line would let its variant ship, so each must match something, now or in an earlier release.
 ---@param path string
 ---@param line {number: integer, text: string}
 ---@param known Target[]
@@ -65,8 +66,11 @@ local function parse_denial(path, line, known)
     local denial = { architecture = pattern_of(architecture), variant = pattern_of(variant), reason = reason }
     local is_id = #variant == 16 and variant:find("^%x+$")
     denial.id, denial.place = is_id and variant:lower() or nil, place
+    local is_retired = lists.filter(RETIRED, function(start)
+        return variant:lower():find("^" .. start)
+    end)[1]
     for _, target in ipairs(known) do
-        if is_id and target.name:find(denial.architecture) or names_a_variant(denial, target) then
+        if (is_id or is_retired) and target.name:find(denial.architecture) or names_a_variant(denial, target) then
             return denial
         end
     end

@@ -81,8 +81,10 @@ function Intake:variant(device, given)
             end
             return variants
         end)
+    -- Of an algorithm that the family no longer has, only the name is left. A reserve is told from a winner by that.
+    local retired = { algorithm = family and given.name:match("^.-_%a_(%a+)") or nil }
     local row = lists.merge(
-        { routine = routine, type = type_name, parameters = {}, is_baseline = false },
+        { routine = routine, type = type_name, parameters = retired, is_baseline = false },
         by_name and by_name[given.name] or {},
         given
     )
