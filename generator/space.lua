@@ -89,14 +89,15 @@ local function fix(family, algorithm, element, target, values)
     }
 end
 
---- The variant with these parameters, if they are allowed. It is added to a sample that lacks it.
+--- The variant with these parameters, if they are allowed and their algorithm has not given way with a family that it
+--- calls. It is added to a sample that lacks it.
 ---@param variants Variant[] of one family, type and target
 ---@param values Parameters
 ---@return Variant?
 function space.admit(variants, values)
     local family, element, target = variants[1].family, variants[1].element, variants[1].target
-    local algorithm = assert(lists.find(family.algorithms, "name", values.algorithm))
-    if is_allowed(algorithm, values, element, target) then
+    local algorithm = lists.find(family.algorithms, "name", values.algorithm)
+    if algorithm and is_allowed(algorithm, values, element, target) then
         local variant = fix(family, algorithm, element, target, values)
         local present = lists.find(variants, "name", variant.name)
         variants[#variants + 1] = not present and variant or nil
