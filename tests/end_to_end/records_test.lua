@@ -5,11 +5,12 @@ local Builder = require("tuning_db.compile.builder")
 local HostGate = require("tuning_db.gate.host_gate")
 local Refusals = require("tuning_db.ship.refusals")
 local contents = require("tuning_db.ship.contents")
+local families = require("tuning_db.families")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local native = require("native")
 local plan_targets = require("tuning_db.ship.plan")
-local potrf = lists.find(require("tuning_db.families"), "routine", "potrf")
+local potrf = lists.find(families, "routine", "potrf")
 local record_file = require("tuning_db.store.record_file")
 local records = require("tuning_db.store.records")
 local shipping = assert(loadfile(t.source .. "/tests/support/shipping.lua"))(t)
@@ -73,14 +74,23 @@ t.test("an export adds to a record, and a database's winner comes before a recor
     t.contains(t.hone(1, "export --device gfx90a", database), "no device 'gfx90a'; there are: host")
 end)
 
+-- The longest that fits, since one algorithm's name may begin with another's.
+local function algorithm_of(name)
+    local routine, rest = name:match("^(%w+)_%a_(.*)")
+    local fitting = lists.filter(lists.pluck(lists.find(families, "routine", routine).algorithms, "name"), function(own)
+        return (rest .. "_"):find(own .. "_", 1, true) == 1
+    end)
+    table.sort(fitting)
+    return assert(fitting[#fitting], name)
+end
+
 t.test("the H100's reserves are of other algorithms than its winners, and survive a database", function(directory)
     local database, reserves = { "--db", directory .. "/hone.db" }, {}
     t.hone(0, "import", { t.source .. "/tuning_db/records" }, database)
     t.hone(0, "export", database, { "--out", directory .. "/records" })
     for i, record in ipairs({ records.of_directory()[1], records.of_directory(directory .. "/records")[1] }) do
         reserves[i] = lists.map(record.contests, function(contest)
-            local algorithm = contest.times[1].name:match("^%w+_%a_%a+_")
-            assert(not (contest.reserve and contest.reserve_name:find(algorithm, 1, true)))
+            assert(not contest.reserve or algorithm_of(contest.reserve_name) ~= algorithm_of(contest.times[1].name))
             return records.reserve(contest)
         end)
     end
