@@ -10,9 +10,6 @@ local SMALLEST = 73
 -- Addresses, bounds and counters.
 local OVERHEAD_REGISTERS = 40
 
--- So many matrices leave most of a GPU idle.
-local FEW = 500
-
 local SHARED_PARAMETERS = {
     { name = "upper", values = { 0, 1 } },
     { name = "panel", values = { 32, 64 } },
@@ -50,7 +47,7 @@ local LEFT = {
         plan.launch(lists.merge(launch, { grid = size.batch }))
     end,
     penalty = function(p, element, shape, threads)
-        local is_few = shape.batch < FEW
+        local is_few = shape.batch < matrices.FEW
         local rows = shape.n > 256 and 128 or (shape.n > 128 or is_few) and 64 or 32
         return doublings(p.panel, shape.n > 256 and not element.complex and 64 or 32)
             + doublings(p.rows, rows)

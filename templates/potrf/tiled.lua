@@ -12,10 +12,17 @@ local MOST_TILE_COLUMNS = 48
 -- A thread's entries times the size. Beyond this, unrolled panels outgrow the instruction caches.
 local MOST_UNROLLED = 6500
 
--- So many matrices leave most of a GPU idle.
-local FEW = 500
-
 local tiled = {}
+
+--- The sides of a grid of threads along and across the direction in which memory is contiguous.
+---@param p table with `upper`
+---@return integer, integer
+local function grid_sides(p)
+    if p.upper == 1 then
+        return p.columns, p.rows
+    end
+    return p.rows, p.columns
+end
 
 --- The entries that one thread holds, and those of them in its first column.
 ---@param p table
@@ -43,7 +50,7 @@ end
 ---@param target Target
 ---@return number?
 local function penalty_for_few(p, upper, shape, target)
-    if target.backend == "host" or shape.batch > FEW then
+    if target.backend == "host" or shape.batch > matrices.FEW then
         return nil
     end
     local group = p.size <= 8 and 16 or p.size <= 56 and 64 or upper == 1 and 256 or 128
@@ -65,7 +72,7 @@ function tiled.tile(size)
         },
         allows = function(p, element, target)
             local group = p.rows * p.columns
-            local along, across = matrices.grid_sides(p)
+            local along, across = grid_sides(p)
             local entries, column = held_entries(p)
             return along >= across
                 and along * element.bytes >= 16
@@ -81,7 +88,7 @@ function tiled.tile(size)
         end,
         -- Fewer threads repeat less of each step, until registers limit how many matrices are in flight.
         penalty = function(p, element, shape, target)
-            local along, across = matrices.grid_sides(p)
+            local along, across = grid_sides(p)
             local registers = held_entries(p) * element.bytes // 4
             local partial_sectors = along * element.bytes < 32 and 1 or 0
             local is_lopsided = p.columns > p.rows and p.rows * p.columns > target.wave

@@ -62,12 +62,7 @@ local TYPED = "uplo n nrhs A lda B ldb info"
 
 local LARGE = { { 256, 512 }, { 1024 } }
 
----@return table[]
-local function algorithms()
-    return { triangles, wave }
-end
-
-return solve({ small = CLASSES, large = LARGE, has_classes = true, algorithms = algorithms }, {
+return solve({ small = CLASSES, large = LARGE, has_classes = true, algorithms = { triangles, wave } }, {
     routine = "potrs",
     doc = [[Solves A X = B with the factor that potrf left in A. X overwrites B, which is n x nrhs. A is only read, so
         a stride_A of 0 gives every item the same factor.]],

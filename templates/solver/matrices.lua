@@ -5,6 +5,9 @@ local matrices = {}
 --- No square matrix of a higher order fits into a 64-bit address space, so kernels count rows in an int.
 matrices.LARGEST_ORDER = (1 << 31) - 1
 
+--- So many matrices leave most of a GPU idle.
+matrices.FEW = 500
+
 --- What a solver's family starts from.
 matrices.FAMILY = {
     types = { "s", "d", "c", "z" },
@@ -50,6 +53,16 @@ function matrices.pivots(direction)
         count = "batch",
         indirect = false,
     }
+end
+
+--- How many different factors a solve has: with strides of 0, all items have the same.
+---@param has_pivots boolean
+---@return fun(size: table): integer
+function matrices.factors_in(has_pivots)
+    return function(size)
+        local strides = formula.equal(size.stride_a, 0) * (has_pivots and formula.equal(size.stride_ipiv, 0) or 1)
+        return formula.choose(strides * (1 - size.indirect), 1, size.batch)
+    end
 end
 
 --- Its workspace holds each factor, and then two columns for each matrix or right-hand side.
@@ -108,16 +121,6 @@ end
 ---@return integer
 function matrices.registers(threads, target)
     return math.min(target.registers, 65536 // threads)
-end
-
---- The sides of a grid of threads along and across the direction in which memory is contiguous.
----@param p table with `upper`
----@return integer, integer
-function matrices.grid_sides(p)
-    if p.upper == 1 then
-        return p.columns, p.rows
-    end
-    return p.rows, p.columns
 end
 
 --- How far a value is from the one that is guessed to be best.

@@ -38,7 +38,7 @@ local block = {
 ---@field small integer[][] the bands that are timed as large batches only
 ---@field large integer[][] those above them, on a GPU
 ---@field has_classes? boolean an algorithm is compiled for each of the small ones
----@field algorithms fun(factors_in: fun(size: table): integer): table[] beside `block`
+---@field algorithms table[] beside `block`
 
 --- One right-hand side and many. A kernel serves both triangles, and only the lower is timed.
 ---@param solve Solve
@@ -79,16 +79,6 @@ local function shapes(solve)
     end
 end
 
---- With strides of 0, all items have the same factor.
----@param pivots? table
----@return fun(size: table): integer
-local function factors_in(pivots)
-    return function(size)
-        local strides = formula.equal(size.stride_a, 0) * (pivots and formula.equal(size.stride_ipiv, 0) or 1)
-        return formula.choose(strides * (1 - size.indirect), 1, size.batch)
-    end
-end
-
 ---@param solve Solve
 ---@param own table the rest of the family
 ---@return table
@@ -99,7 +89,7 @@ return function(solve, own)
     return lists.merge(matrices.FAMILY, {
         arguments = lists.extend(arguments, { matrices.operand("b", "inout", "nrhs"), { name = "batch" } }),
         headers = { "../solver/arithmetic.h" },
-        algorithms = lists.extend({ block }, solve.algorithms(factors_in(solve.pivots))),
+        algorithms = lists.extend({ block }, solve.algorithms),
         baseline = { algorithm = "block", panel = 8, sides = 1, threads = 64 },
         shapes = shapes(solve),
         flops = function(size, element)
@@ -108,7 +98,7 @@ return function(solve, own)
 
         judge = matrices.judge("../solver/judge/solves.c"),
         cases = "cases.lua",
-        check = matrices.check(factors_in(solve.pivots), true),
+        check = matrices.check(matrices.factors_in(solve.pivots ~= nil), true),
         is_checkable = function(shape)
             return matrices.is_checkable(shape.n, shape.nrhs)
         end,

@@ -18,9 +18,7 @@ return solve({
     pivots = matrices.pivots("in"),
     small = { { 64, 96 } },
     large = { { 256, 512 }, { 1024 } },
-    algorithms = function(factors_in)
-        return { triangles(factors_in) }
-    end,
+    algorithms = { triangles },
 }, {
     routine = "sytrs",
     doc = [[Solves A X = B with the factor and pivots of hone's sytrf or of LAPACK's. X overwrites B, which is n x
