@@ -146,10 +146,7 @@ algorithms.skinny = {
     allows = function(p, element, target)
         local words = p.own_rows * p.columns * product.words(element)
         local side_by_side = p.transposed == 1 and p.slices or p.threads // p.slices
-        return side_by_side * element.bytes >= 64
-            and skinny_rows(p) > 1 -- in the gate's longest batches, a block must hold a whole item of two rows
-            and words <= 32
-            and 4 * words * p.threads <= target.shared_bytes
+        return side_by_side * element.bytes >= 64 and words <= 32 and 4 * words * p.threads <= target.shared_bytes
     end,
     serves = function(p)
         return { trans_a = { p.transposed, 2 * p.transposed }, n = { 1, 4 * p.columns } }
@@ -168,6 +165,17 @@ algorithms.skinny = {
     end,
 }
 
+--- The blocks that a compute unit's registers hold.
+---@param p table
+---@param element Element
+---@param target Target
+---@return integer
+local function resident_tiles(p, element, target)
+    local tile = target.tile(element)
+    local registers = p.turns * (p.rows // 16 + 1) * tile.rows * math.max(tile.run, 8) // 2 + 64
+    return 65536 // (p.waves * target.wave * registers)
+end
+
 algorithms.skinny_tiles = {
     name = "skinny_tiles",
     template = "skinny_tiles.kc",
@@ -180,9 +188,7 @@ algorithms.skinny_tiles = {
         return p.waves * target.wave
     end,
     allows = function(p, element, target)
-        local tile = target.tile(element)
-        local registers = p.turns * (p.rows // 16 + 1) * tile.rows * math.max(tile.run, 8) // 2 + 64
-        return element.stored and tile.has_instruction and registers <= 65536 // (p.waves * target.wave)
+        return element.stored and target.tile(element).has_instruction and resident_tiles(p, element, target) > 0
     end,
     serves = function()
         return { trans_a = { 1, 2 }, trans_b = { 0, 0 }, n = { 1, 32 } }
@@ -190,11 +196,13 @@ algorithms.skinny_tiles = {
     span = function(p)
         return p.rows
     end,
-    plan = function(plan, p, size)
-        plan.launch({ grid = math.ceil(size.m / p.rows) * math.ceil(size.n / 16) * size.batch, resident = 1 })
+    plan = function(plan, p, size, element, target)
+        local blocks = math.ceil(size.m / p.rows) * math.ceil(size.n / 16)
+        plan.launch({ grid = blocks * size.batch, resident = math.max(1, resident_tiles(p, element, target)) })
     end,
     penalty = function(p, _, shape)
-        return doublings(p.rows, shape.n > 4 and 32 or 16) + doublings(p.waves, 8) + doublings(p.turns, 4)
+        local is_long = shape.m > 8192
+        return doublings(p.rows, 16) + doublings(p.waves, is_long and 4 or 8) + doublings(p.turns, is_long and 4 or 2)
     end,
 }
 

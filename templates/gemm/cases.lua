@@ -133,7 +133,8 @@ return {
         return lists.extend(cases, { { shape = in_packs(serves, kernel)[1], input = "uniform", items = 1 } })
     end,
 
+    -- One block must make a whole item, and a skinny one may have only one row.
     smallest = function(serves)
-        return level3.cases(shapes_of(serves, { { 1, 1, 2 }, { 2, 1, 1 } }), { input = "uniform" })
+        return level3.cases(shapes_of(serves, { { 1, 1, 2 }, { 1, 1, 1 } }), { input = "uniform" })
     end,
 }

@@ -31,8 +31,21 @@ HONE_FUNCTION int hone_arrive(unsigned *counter, unsigned arrivals) {
     return before == arrivals - 1;
 }
 
+/* The rest of a line will soon be wanted too, and memory is faster if it is asked for all of it at once. */
+HONE_FUNCTION int4 hone_streamed_pack(const int4 *from) {
+#if __CUDA_ARCH__ >= 750
+    int4 pack;
+    asm volatile("ld.global.cs.L2::128B.v4.s32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(pack.x), "=r"(pack.y), "=r"(pack.z), "=r"(pack.w)
+                 : "l"(from));
+    return pack;
+#else
+    return __ldcs(from);
+#endif
+}
+
 HONE_FUNCTION void hone_load_pack(void *to, const void *from, int streaming) {
-    const int4 pack = streaming ? __ldcs((const int4 *)from) : *(const int4 *)from;
+    const int4 pack = streaming ? hone_streamed_pack((const int4 *)from) : *(const int4 *)from;
     memcpy(to, &pack, sizeof pack);
 }
 
