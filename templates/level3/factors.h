@@ -40,6 +40,7 @@ HONE_FUNCTION unsigned unhoisted(unsigned member) {
 typedef struct {
     int a_along_depth, b_along_depth;
     int conjugates_a, conjugates_b;
+    int a_lines; /* any others are 0 */
 } arrangement;
 
 /* C becomes alpha S + beta C, for the sums S of so many `depths`. */

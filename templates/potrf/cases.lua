@@ -7,6 +7,9 @@ local UNLIMITED_TOP = 130
 
 local ABOVE_ONE_BLOCK = 259
 
+-- The host takes long to watch such a matrix, above all in z.
+local PANELS_SECONDS = 60
+
 ---@type Problem
 return {
     plain_input = "dominant",
@@ -33,7 +36,7 @@ return {
 
     long = function(serves)
         return lists.map(orders.served(serves, { not serves.n and ABOVE_ONE_BLOCK or nil }), function(shape)
-            return { shape = shape, input = "dominant", items = 1, far = "leading" }
+            return { shape = shape, input = "dominant", items = 1, far = "leading", seconds = PANELS_SECONDS }
         end)
     end,
 
@@ -54,8 +57,8 @@ return {
         add({ kernel.span > 0 and 6 * kernel.span + 1 or 0 }, { input = "mixed" })
         -- The baseline goes by panels only above the orders of most cases.
         local by_panels = { not serves.n and ABOVE_ONE_BLOCK or nil }
-        add(by_panels, { input = "mixed", items = 3, padding = 1, indirect = true })
-        add(by_panels, { input = "nan_below", items = 1, tight = true })
+        add(by_panels, { input = "mixed", items = 3, padding = 1, indirect = true, seconds = PANELS_SECONDS })
+        add(by_panels, { input = "nan_below", items = 1, tight = true, seconds = PANELS_SECONDS })
         -- A last panel of one column.
         add({ serves.n and 129 }, { input = "last_pivot_negative", items = 1 })
         -- With the longest lag, the updates come in three bands, or on the host in two.
