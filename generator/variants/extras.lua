@@ -38,7 +38,7 @@ return function(variant, text)
         ["halves.h"] = has_elements and element.stored and not arguments.has_halves(family.arguments, element),
         ["element.kc"] = has_elements,
         ["tile/tile.kc"] = has_tiles,
-        ["copies.kc"] = uses(text, "copy"),
+        ["copies.kc"] = uses(text, "copy prefetch"),
     }
     return {
         headers = lists.map(HEADERS, function(name)

@@ -67,6 +67,9 @@ local function edges(serves, kernel)
         input = "uniform",
         items = 1,
     })
+    -- Several blocks take a panel off the rows beyond the next, along the triangle's columns and along its rows.
+    local beyond = { 3 * kernel.span + 37, 1 }
+    add(serves.side and {} or { beyond, beyond }, 0, { input = "uniform", items = 1 })
     return cases
 end
 

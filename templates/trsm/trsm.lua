@@ -17,9 +17,9 @@ local function shapes(device)
     local list, on_host = {}, device.backend == "host"
     for right = 0, on_host and 0 or 1 do
         local order, sides = algorithms.names_on(right)
-        local function add(band, count, counts, batch, quick)
+        local function add(band, count, counts, batch, quick, trans)
             list[#list + 1] = {
-                shape = { side = right, [order] = band.n, [sides] = count, batch = batch.count },
+                shape = { side = right, trans = trans, [order] = band.n, [sides] = count, batch = batch.count },
                 covers = {
                     side = { right, right },
                     [order] = { band.low, band.high },
@@ -43,28 +43,13 @@ local function shapes(device)
         local large = on_host and { { 64 } } or { { 256, 256 }, { 512, 768 }, { 2048 } }
         for _, band in ipairs(matrices.bands(classes[#classes][1] + 1, large)) do
             for _, batch in ipairs(matrices.batches_or_one(device, band.n)) do
-                add(band, 1, { 1, 8 }, batch, false)
+                -- Variants differ most where the triangle's rows lie side by side, as in the second half of potrs.
+                add(band, 1, { 1, 8 }, batch, false, batch.count == 1 and 1 - right or 0)
                 add(band, math.min(band.n, 256), { 9, ANY }, batch, band.n > 512)
             end
         end
     end
     return list
-end
-
---- Many right-hand sides go by halves, where the records have no winner.
----@param right integer
----@return table
-local function known_on(right)
-    local order, sides = algorithms.names_on(right)
-    return {
-        targets = "sm_90",
-        parameters = { algorithm = "halves", right = right },
-        covers = {
-            side = { right, right },
-            [order] = { 33, matrices.LARGEST_ORDER },
-            [sides] = { FEW_SIDES + 1, ANY },
-        },
-    }
 end
 
 local HEADERS = { "../solver/arithmetic.h", "../level3/scalars.h", "system.h" }
@@ -97,7 +82,6 @@ return lists.merge(level3.FAMILY, {
     headers = HEADERS,
     algorithms = { algorithms.panels, algorithms.strips, algorithms.halves, algorithms.wave, algorithms.columns },
     baseline = { algorithm = "panels", panel = 32, sides = 8, threads = 128 },
-    known = { known_on(0), known_on(1) },
     shapes = shapes,
     flops = function(size, element)
         return algorithms.order_of(size) * size.m * size.n * size.batch * (element.complex and 4 or 1)

@@ -225,3 +225,10 @@ rejects(
     "edge_input",
     "input tiny"
 )
+rejects(
+    "a stretch of rows whose second strip is taken for one of the panel",
+    "--variant trsm_s_strips_panel192_sides1_workers256_at_once2",
+    { "trsm/strips.kc", "r.solves * (done)", "(done)" },
+    "edge_input",
+    "m=613"
+)
