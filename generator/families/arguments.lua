@@ -46,7 +46,8 @@ local value_types = require("generator.value_types")
 ---@field empties? boolean below 1 it leaves nothing to do
 ---@field default? integer of a size or a choice, where a command or a workload leaves it out
 ---@field choice? Choice
----@field formula? Formula gives an operand's extent, which no kernel takes
+---@field formula? Formula gives an operand's extent, or what a size has to spare; no kernel takes those
+---@field bounds? string that size
 
 -- A plan needs the rest of the frame of runtime/base/pack.h.
 local MOST_ARGUMENTS, LARGEST_INT = 48, (1 << 31) - 1
@@ -55,6 +56,12 @@ local MOST_ARGUMENTS, LARGEST_INT = 48, (1 << 31) - 1
 local MOST_DIMENSIONS = 32
 
 local IS_WHOLE = { int = true, unsigned = true, index = true }
+
+local SIZE_FIELDS =
+    lists.words("name public type least most at_most multiple fixed default direction value choice is_hidden")
+
+-- Of a size that is `at_most` others, so that the name of its bound fits into a pack.
+local LONGEST_BOUNDED_NAME = 17
 
 -- The public function, the prelude, a trace, or C and C++ have other uses for these.
 local RESERVED = lists.words([[handle real scalar i64 routine type calls function auto bool break case char class const
@@ -116,7 +123,7 @@ local function read_size(declared, convention)
     then
         declared:fail("name", "%s needs a `direction` to be an array, or a `value` to be a number", fields.name)
     end
-    declared:only(lists.words("name public type least most multiple fixed default direction value choice is_hidden"))
+    declared:only(SIZE_FIELDS)
     local type_name = declared:choice("type", { "int", "index" }, "index")
     local multiple, widest =
         declared:get("multiple", "count?") or 1, type_name == "int" and LARGEST_INT or math.maxinteger
@@ -430,7 +437,26 @@ local function read_extents(declared, operand, list)
     end
 end
 
---- Those that are listed, then the hidden ones that they imply, then the derived extents.
+--- A size's bound is kept as what the size has to spare: the runtime refuses any derived number that is negative.
+---@param family Declared
+---@param list Argument[]
+---@param sources table<Argument, Declared>
+local function add_bounds(family, list, sources)
+    for _, size in ipairs(arguments.sizes(list)) do
+        local declared = sources[size]
+        if declared.fields.at_most then
+            if not family.fields.cases then
+                declared:fail("at_most", "the usual cases would break `at_most`; give the family its own `cases`")
+            elseif #size.name > LONGEST_BOUNDED_NAME then
+                declared:fail("name", "with `at_most`, a name may have %d characters", LONGEST_BOUNDED_NAME)
+            end
+            local spare = read_extent(declared, "at_most", list) - arguments.unknown_sizes(list)[size.name]
+            table.insert(list, { name = size.name .. ".spare", formula = formula.of(spare), bounds = size.name })
+        end
+    end
+end
+
+--- Those that are listed, then the hidden ones that they imply, then the derived extents and bounds.
 ---@param family Declared
 ---@param facts {routine: string, convention: string, forms: string[]}
 ---@return Argument[]
@@ -450,6 +476,7 @@ function arguments.read(family, facts)
             read_extents(sources[operand], operand, list)
         end
     end
+    add_bounds(family, list, sources)
     check_batch(list, sources)
     if not (lists.find(list, "direction", "out") or lists.find(list, "direction", "inout")) then
         family:fail("arguments", 'no argument has the direction "out" or "inout", so nothing could be checked')

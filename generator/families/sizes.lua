@@ -173,6 +173,10 @@ function sizes.objection(sized, shape)
                 or value > limits.most and "at most " .. limits.most
                 or "a multiple of " .. limits.multiple
             return ("%s is %d; expected %s"):format(size.name, value, expected), size.name
+        elseif size.bounds and sizes.evaluate(sized.arguments, size.formula, shape) < 0 then
+            local given = shape[size.bounds]
+            local most = given + sizes.evaluate(sized.arguments, size.formula, shape)
+            return ("%s is %d; expected at most %d"):format(size.bounds, given, most), size.bounds
         end
     end
     if sizes.work(sized, shape) >= 2 ^ 56 then

@@ -1,9 +1,8 @@
 #include "inspection.h"
 
 #include "bytes.h"
+#include "checks/saved.h"
 #include "plan.h"
-
-enum { COPY_ALIGNMENT = 16 };
 
 hone_status inspection_allocate(const struct inspection *inspection, void **memory, double bytes) {
     struct failure *failure = &inspection->handle->device.failure;
@@ -79,7 +78,7 @@ size_t inspection_offset(const struct inspection *inspection, const struct view 
     for (const struct view *view = inspection->views; view < wanted; view++)
         if (view->direction != PACK_IN) {
             const int64_t bytes = view->word_bytes * view->words * view->rows * view->columns * view->count;
-            offset += ((size_t)bytes + COPY_ALIGNMENT - 1) / COPY_ALIGNMENT * COPY_ALIGNMENT;
+            offset += (size_t)SAVED_BYTES(bytes);
         }
     return offset;
 }

@@ -70,16 +70,29 @@ static hone_status check_as_lapack(const struct sized_call *call, uint64_t batch
     return has_layouts ? layouts_check(call) : HONE_SUCCESS;
 }
 
+/* It is an operand's extent, or as in "n.spare" how far a size is below its bound. */
+static hone_status refuse_derived(const struct sized_call *call, int32_t position) {
+    const char *name = call->declared->arguments[position].name;
+    FOR_EACH_BIT (i, call->declared->sizes) {
+        const char *size_name = call->declared->arguments[i].name;
+        const size_t length = strlen(size_name);
+        const int64_t size = call->arguments[i].scalar, spare = call->arguments[position].scalar;
+        if (spare < 0 && strncmp(name, size_name, length) == 0 && strcmp(name + length, ".spare") == 0)
+            return REFUSE_SIZE(call, "%s is %" PRId64 "; expected at most %" PRId64,
+                               declaration_name(call->declared, i), size, size + spare);
+    }
+    return REFUSE_SIZE(call, "at these sizes, %s would be negative or too large", name);
+}
+
 hone_status sizes_check(const struct sized_call *call, bool has_layouts, bool *has_work) {
     const struct declaration *declared = call->declared;
     const bool is_lapack = declared->interface->convention == PACK_LAPACK;
     const int32_t count = is_lapack ? declaration_batch(declared) : PACK_NONE;
     const uint64_t batch = count == PACK_NONE ? 0 : UINT64_C(1) << count;
     TRY(check_limits(call, declared->sizes & ~batch, true));
-    const int32_t extent = declaration_derive(declared, call->arguments);
-    if (extent != PACK_NONE)
-        return REFUSE_SIZE(call, "at these sizes, %s would be negative or too large",
-                           declared->arguments[extent].name);
+    const int32_t derived = declaration_derive(declared, call->arguments);
+    if (derived != PACK_NONE)
+        return refuse_derived(call, derived);
     if (is_lapack)
         TRY(check_as_lapack(call, batch, has_layouts));
     *has_work = declaration_has_work(declared, call->arguments);

@@ -112,7 +112,8 @@ algorithms.strips = {
         local blocks = plan.let(math.ceil(formula.choose(size.side, size.m, size.n) / p.sides) * size.batch)
         plan.loop(math.ceil(order / p.panel), function(step)
             local rest = math.min(step, 1) * math.max(order - (step + 1) * p.panel, 0)
-            plan.launch({ grid = (1 + math.ceil(rest / (p.panel // 2))) * blocks, with = { step = step }, resident = 1 })
+            local stretches = math.ceil(rest / (p.panel // 2))
+            plan.launch({ grid = (1 + stretches) * blocks, with = { step = step }, resident = 1 })
         end)
     end,
     penalty = function(p, element, shape)

@@ -43,6 +43,7 @@ in_family("an array without a direction", 'direction = "in", rows = "n"', "rows 
 in_family("a name used twice", '{ name = "y",', '{ name = "x" ,', "the name x is taken")
 in_family("a built-in routine's name", '"axpy",', '"potrf",', "is taken")
 in_family("no output", '"inout"', '"in"', "nothing could be checked", "arguments = {")
+in_family("a bound that the usual cases would break", '{ name = "n" }', '{ name = "n", at_most = 9 }', "own `cases`")
 in_family("a missing file", '"axpy.kc"', '"apxy.kc"', "there is no file")
 in_family("a baseline outside the space", "threads = 256, each", "threads = 96, each", "not among 64, 128, 256, 512")
 in_family("a baseline that is not allowed", ALLOWS, "p.each > 1", "refuses the baseline", "baseline = {")

@@ -70,8 +70,10 @@ static void try_scalars(const struct call *call) {
     FOR_EACH_BIT (i, declared->sizes) {
         struct call empty = *call;
         empty.given[i].scalar = declared->interface->convention == PACK_LEVEL1 ? -1 : 0;
+        const bool bounds_another = declaration_derive(declared, empty.given) != PACK_NONE;
         if (declared->interface->convention != PACK_STRICT)
-            assert_int_equal(empty.function->call(empty.handle, empty.given), HONE_SUCCESS);
+            assert_int_equal(empty.function->call(empty.handle, empty.given),
+                             bounds_another ? HONE_INVALID_SIZE : HONE_SUCCESS);
         if (takes(call, (int32_t)i) && declared->interface->convention != PACK_LEVEL1)
             expect_refusal(*call, i, (union argument){.scalar = -1}, HONE_INVALID_SIZE);
     }

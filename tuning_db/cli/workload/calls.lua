@@ -146,15 +146,16 @@ end
 ---@param given fun(argument: Argument): integer?
 ---@return string?
 local function objection_to(family, shape, given)
-    local least, is_narrow = math.maxinteger, nil
+    local least, is_invalid = math.maxinteger, nil
     for _, argument in ipairs(family.arguments) do
         local size = argument.limits and shape[argument.name] or argument.empties and given(argument)
         local leading = argument.leading and argument.rows and lists.find(family.arguments, "name", argument.leading)
         least = math.min(least, size or least)
-        is_narrow = is_narrow
+        is_invalid = is_invalid
+            or argument.bounds and sizes.evaluate(family.arguments, argument.formula, shape) < 0
             or leading and (given(leading) or math.huge) < sizes.extents(family.arguments, argument, shape)
     end
-    if family.convention ~= "level1" and (least < 0 or is_narrow) then
+    if family.convention ~= "level1" and (least < 0 or is_invalid) then
         return "invalid sizes"
     end
     return least <= 0 and "quick returns" or nil
