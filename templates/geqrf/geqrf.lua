@@ -1,0 +1,56 @@
+-- Householder QR factorisation of a batch of matrices.
+
+local panels = import("../qr/panels.lua")
+local qr = import("../qr/common.lua")
+local shapes = import("../qr/shapes.lua")
+local tiles = import("../qr/tiles.lua")
+
+local CONJUGATE_TRANSPOSE = 2
+
+-- A root and a division.
+local REFLECTOR_CYCLES = 50
+
+---@param size table
+---@return integer
+local function reflectors_in(size)
+    return math.min(size.m, size.n)
+end
+
+--- From the left, each panel is factorised and then applied to the later columns.
+---@type PanelWalk
+local function walk(plan, size, width, own, trailing)
+    local count = plan.let(reflectors_in(size))
+    plan.loop(math.ceil(count / width), function(turn)
+        local first = plan.let(turn * width)
+        local past = plan.let(math.min(first + width, count))
+        local panel = { first = first, past = past, right = past }
+        own(panel)
+        trailing(panel)
+    end)
+end
+
+return lists.merge(qr.FAMILY, {
+    routine = "geqrf",
+    doc = [[Factorises the m x n matrix A as Q R. R overwrites the diagonal, which is real, and what lies above it. The
+        min(m, n) reflectors of Q go below it and into tau. A column that is already reduced gets a tau of 0.]],
+    arguments = {
+        { name = "m" },
+        { name = "n" },
+        qr.matrix("a", { direction = "inout", rows = "m", columns = "n" }),
+        qr.taus("out", reflectors_in),
+        { name = "batch" },
+    },
+    algorithms = {
+        panels.global(walk),
+        tiles.algorithm(REFLECTOR_CYCLES),
+        panels.blocked(walk, CONJUGATE_TRANSPOSE, function(plan, arguments)
+            plan.call("geqrf", arguments)
+        end),
+    },
+    baseline = { algorithm = "global", lanes = 8, threads = 64 },
+    shapes = shapes(false),
+    flops = function(size, element)
+        return qr.flops(size, reflectors_in(size), element)
+    end,
+    check = qr.check(qr.HEADERS),
+})
