@@ -1,6 +1,8 @@
 -- gels by geqrf, ormqr and trsm. What is factorised as Q R is A, or A^H if A is wide. Least squares then takes
 -- X = R^-1 Q^H B, and the least norm X = Q R^-H B. A^H is only ever held a panel at a time, in the workspace.
 
+local systems = import("systems.lua")
+
 local LEFT, RIGHT, AS_IT_IS, TRANSPOSE, ADJOINT = 0, 1, 0, 1, 2
 
 local THREADS = 128
@@ -97,18 +99,15 @@ return {
         return p.panel
     end,
     plan = function(plan, p, size, element)
-        -- As in LAPACK, A is left alone if there is no right-hand side.
-        local order = plan.let(math.min(size.m, size.n) * formula.less(0, size.nrhs))
-        local is_wide, is_adjoint = plan.let(formula.less(size.m, size.n)), plan.let(math.min(size.trans, 1))
-        local is_least_squares = plan.let(formula.equal(is_wide, is_adjoint))
-        local taus = plan.workspace({ rows = order, count = size.batch })
-        local factorisations = { of_tall(plan, size, taus), of_wide(plan, size, taus, p.panel) }
-        local blocks_over_b = math.ceil(math.max(size.m, size.n) * size.nrhs * size.batch / THREADS)
+        local system = systems.of(plan, size)
+        local factorisations = { of_tall(plan, size, system.taus), of_wide(plan, size, system.taus, p.panel) }
+        local blocks_over_b = math.ceil(system.length * size.nrhs * size.batch / THREADS)
 
         local function take_step(truth, name)
             for position, factorisation in ipairs(factorisations) do
-                plan.when(truth * formula.less(0, order) * formula.equal(is_wide, position - 1), function()
-                    factorisation[name](is_least_squares)
+                local is_chosen = formula.less(0, system.order) * formula.equal(system.is_wide, position - 1)
+                plan.when(truth * is_chosen, function()
+                    factorisation[name](system.is_least_squares)
                 end)
             end
         end
@@ -121,17 +120,15 @@ return {
 
         conjugate_if_transposed()
         take_step(1, "factorise")
-        local first_zero_row = formula.choose(is_least_squares * formula.less(0, order), math.max(size.m, size.n), order)
-        local with = { order = order, first_zero_row = plan.let(first_zero_row) }
-        local zeros = (math.max(size.m, size.n) - with.first_zero_row) * size.nrhs
-        plan.launch({ kernel = "prepare", grid = math.ceil(math.max(zeros, 1) * size.batch / THREADS), with = with })
-        local system = { side = LEFT, upper = 1 - is_wide, trans = is_adjoint * ADJOINT, diag = 0, m = order }
+        systems.prepare(plan, size, system)
+        local trans = math.min(size.trans, 1) * ADJOINT
+        local triangle = { side = LEFT, upper = 1 - system.is_wide, trans = trans, diag = 0, m = system.order }
         local operands = { n = size.nrhs, alpha = 1, a = plan.arguments.a, b = plan.arguments.b, batch = size.batch }
-        plan.call("trsm", lists.merge(system, operands))
-        take_step(1 - is_least_squares, "multiply")
+        plan.call("trsm", lists.merge(triangle, operands))
+        take_step(1 - system.is_least_squares, "multiply")
         conjugate_if_transposed()
     end,
     penalty = function(p)
-        return p.panel
+        return math.abs(p.panel - 32)
     end,
 }

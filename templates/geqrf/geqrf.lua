@@ -16,19 +16,6 @@ local function reflectors_in(size)
     return math.min(size.m, size.n)
 end
 
---- From the left, each panel is factorised and then applied to the later columns.
----@type PanelWalk
-local function walk(plan, size, width, own, trailing)
-    local count = plan.let(reflectors_in(size))
-    plan.loop(math.ceil(count / width), function(turn)
-        local first = plan.let(turn * width)
-        local past = plan.let(math.min(first + width, count))
-        local panel = { first = first, past = past, right = past }
-        own(panel)
-        trailing(panel)
-    end)
-end
-
 return lists.merge(qr.FAMILY, {
     routine = "geqrf",
     doc = [[Factorises the m x n matrix A as Q R. R overwrites the diagonal, which is real, and what lies above it. The
@@ -41,9 +28,9 @@ return lists.merge(qr.FAMILY, {
         { name = "batch" },
     },
     algorithms = {
-        panels.global(walk),
+        panels.global(panels.forwards, "../qr/panel.kc"),
         tiles.algorithm(REFLECTOR_CYCLES),
-        panels.blocked(walk, CONJUGATE_TRANSPOSE, function(plan, arguments)
+        panels.blocked(panels.forwards, CONJUGATE_TRANSPOSE, function(plan, arguments)
             plan.call("geqrf", arguments)
         end),
     },

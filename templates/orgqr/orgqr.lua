@@ -57,7 +57,7 @@ return lists.merge(qr.FAMILY, {
         { name = "batch" },
     },
     algorithms = {
-        panels.global(walk),
+        panels.global(walk, "panel.kc"),
         tiles.algorithm(REFLECTOR_CYCLES),
         lists.merge(blocked, { template = "clear_above.kc" }),
     },

@@ -52,7 +52,7 @@ algorithms.tile = {
         { name = "width", values = { 1, 8, 16, 32, 64 } },
         tiles.ROWS,
         tiles.COLUMNS,
-        { name = "depth", values = { 1, 2, 4, 8 } },
+        { name = "depth", values = { 1, 4, 8 } },
     },
     block = tiles.threads,
     items_per_block = tiles.seats,
@@ -67,8 +67,8 @@ algorithms.tile = {
     serves = function(p)
         return { side = { 0, 0 }, m = { 1, p.height } }
     end,
-    grid = function(p, size)
-        return math.ceil(math.ceil(size.n / p.width) * size.batch / tiles.seats(p))
+    plan = function(plan, p, size, element, target)
+        tiles.launch(plan, p, element, target, math.ceil(size.n / p.width) * size.batch)
     end,
     penalty = function(p, element, shape, target)
         local down = p.height // p.rows
@@ -78,8 +78,8 @@ algorithms.tile = {
     end,
 }
 
---- The compact WY form. The reflectors of a panel take V W off C, where W solves a unit triangular system: its matrix is
---- a triangle of D V^H V, for the diagonal D of the taus, and its right-hand side is D V^H C. So no tau is divided by.
+--- The compact WY form. The reflectors of a panel take V W off C, where W solves a unit triangular system: its matrix
+--- is a triangle of D V^H V, for the diagonal D of the taus, and its right-hand side is D V^H C. No tau is divided by.
 --- gemm cannot mix a workspace with matrices behind pointers, so C is copied, a slab at a time.
 algorithms.blocked = {
     name = "blocked",

@@ -7,7 +7,7 @@
 
 HONE_FUNCTION reflectors product_of(const scalar *vectors, i64 leading, const scalar *taus, i64 order,
                                     i64 count, i64 is_right, i64 operation) {
-    const reflectors q = {vectors,       taus, leading, order, 0, count, (operation != 0) != (is_right != 0),
+    const reflectors q = {vectors,       taus, 1, leading, order, 0, count, (operation != 0) != (is_right != 0),
                           operation == 2};
     return q;
 }

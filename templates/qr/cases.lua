@@ -6,6 +6,9 @@ local level3 = import("../level3/common.lua")
 -- A variant that serves no more than this is checked at its limits.
 local TALLEST_CLASS, WIDEST_CLASS = 1024, 128
 
+-- What ormqr applies to a matrix that is taller than its panels need.
+local FEW_REFLECTORS = 11
+
 local SPECIAL_INPUTS = {
     geqrf = "huge tiny subnormal tiny_below triangular zeros nan_item",
     orgqr = "zeros nan_item",
@@ -32,7 +35,7 @@ function CALLS.ormqr(serves, rows, columns, kind)
     local choices = level3.nearest(serves, { side = kind % 2, trans = kind % 3 })
     local order, vectors = choices.side == 1 and "n" or "m", choices.side == 1 and "m" or "n"
     local shape = level3.nearest(serves, { [order] = rows, [vectors] = columns })
-    local most = math.min(shape[order], shape[order] > WIDEST_CLASS + 3 and 11 or shape[order])
+    local most = shape[order] > WIDEST_CLASS + 5 and FEW_REFLECTORS or shape[order]
     return lists.merge(shape, choices, level3.nearest(serves, { k = math.max(1, most - kind % 5 // 3 * (most // 2)) }))
 end
 
@@ -87,7 +90,8 @@ return function(routine)
         add({ { 3, 2 } }, 0, { input = "uniform", items = 65537, tight = true })
         -- Positions that do not fit into 8 bits, a third panel, and a second slab of ormqr.
         local single = { input = "uniform", items = 1 }
-        add({ { 300, 3 }, { 3, math.max(259, 8 * kernel.span + 3) }, { 3, math.max(259, 8 * kernel.span + 3) } }, 0, single)
+        local wide = { 3, math.max(259, 8 * kernel.span + 3) }
+        add({ { 300, 3 }, wide, wide }, 0, single)
         local deep = math.min(2 * kernel.span, WIDEST_CLASS) + 1
         add({ { deep + 2, deep }, { deep + 1, deep }, { deep, deep } }, 2, single)
         return cases
@@ -102,7 +106,7 @@ return function(routine)
 
         shrink = function(shape, kernel)
             local most = math.max(2 * kernel.span + 3, WIDEST_CLASS + 3)
-            local m, n = math.min(shape.m, math.max(most, shape.n <= 32 and TALLEST_CLASS or 0)), math.min(shape.n, most)
+            local m, n = math.min(shape.m, shape.n <= 32 and TALLEST_CLASS or most), math.min(shape.n, most)
             local k = shape.k and math.min(shape.k, shape.side == 1 and n or m, shape.side and most or n)
             return lists.merge(shape, { m = m, n = n, k = k, nrhs = shape.nrhs and math.min(shape.nrhs, 9) })
         end,
@@ -134,15 +138,18 @@ return function(routine)
             return level3.cases(shapes_of(serves, sizes, 1), { input = "mixed" })
         end,
 
-        -- The only launches that a panel adds have their far columns here.
+        -- A second panel, whose columns lie beyond 32 bits.
         long = function(serves, kernel)
-            local sizes = kernel.span > 0 and { { kernel.span + 3, kernel.span + 2 }, { kernel.span + 3, kernel.span + 2 } }
-            return level3.cases(shapes_of(serves, sizes or {}), { input = "uniform", items = 2, far = "leading" })
+            local size = { kernel.span + 3, kernel.span + 2 }
+            local shapes = shapes_of(serves, kernel.span > 0 and { size, size } or {})
+            return level3.cases(shapes, { input = "uniform", items = 2, far = "leading" })
         end,
 
+        -- gels gives an item to another block when it sets `info`, and a blocked plan calls other families.
         smallest = function(serves)
             local shapes = shapes_of(serves, { { 2, 1 } })
-            return shapes[1].n < 8 and level3.cases({ shapes[1], shapes[1] }, { input = "uniform" }) or {}
+            local keeps_its_items = routine ~= "gels" and shapes[1].n < 8
+            return keeps_its_items and level3.cases({ shapes[1], shapes[1] }, { input = "uniform" }) or {}
         end,
 
         -- The start of the work on more rows than 16 bits can count.

@@ -1,5 +1,5 @@
--- The algorithms of geqrf and orgqr that go by panels of columns, and so serve every size. The family says what is done
--- to a panel, and in which order.
+-- The algorithms that go by panels of columns, and so serve every size. The family says what is done to a panel, and in
+-- which order.
 
 local matrices = import("../solver/matrices.lua")
 
@@ -17,25 +17,50 @@ local panels = {}
 
 ---@alias PanelWalk fun(plan: table, size: table, width: integer, own: fun(panel: Panel), trailing: fun(panel: Panel))
 
+--- That of a factorisation: from the left, each panel is factorised and then applied to the later columns.
+---@type PanelWalk
+function panels.forwards(plan, size, width, own, trailing)
+    local count = plan.let(math.min(size.m, size.n))
+    plan.loop(math.ceil(count / width), function(turn)
+        local first = plan.let(turn * width)
+        local past = plan.let(math.min(first + width, count))
+        local panel = { first = first, past = past, right = past }
+        own(panel)
+        trailing(panel)
+    end)
+end
+
+--- The steps of `global`. Its kernels see A through a view, which may be the transpose.
+---@param plan table
+---@param p table
+---@param walk PanelWalk
+---@param size table of the view
+---@param view table `view_rows`, `view_columns`, `row_step`, `column_step`, and the taus if they are no argument
+function panels.launch(plan, p, walk, size, view)
+    walk(plan, size, GLOBAL_PANEL, function(panel)
+        plan.launch({ grid = size.batch, resident = 1, with = lists.merge(view, panel) })
+    end, function(panel)
+        local grid = math.ceil((size.n - panel.right) / (p.threads // p.lanes)) * size.batch
+        plan.launch({ kernel = "trailing", grid = grid, with = lists.merge(view, panel) })
+    end)
+end
+
 --- In global memory, with kernels of its own: the baseline.
 ---@param walk PanelWalk
+---@param template string takes one panel
 ---@return table
-function panels.global(walk)
+function panels.global(walk, template)
     return {
         name = "global",
-        template = "panel.kc",
+        template = template,
         kernels = { trailing = "../qr/trailing.kc" },
         parameters = { { name = "lanes", values = { 8, 32 } }, { name = "threads", values = { 64, 256, 1024 } } },
         span = function()
             return GLOBAL_PANEL
         end,
         plan = function(plan, p, size)
-            walk(plan, size, GLOBAL_PANEL, function(panel)
-                plan.launch({ grid = size.batch, with = panel })
-            end, function(panel)
-                local grid = math.ceil((size.n - panel.right) / (p.threads // p.lanes)) * size.batch
-                plan.launch({ kernel = "trailing", grid = grid, with = panel })
-            end)
+            local view = { view_rows = size.m, view_columns = size.n, row_step = 1, column_step = size.lda }
+            panels.launch(plan, p, walk, size, view)
         end,
         penalty = function(p, _, shape)
             local lanes = shape.m > 64 and 32 or 8

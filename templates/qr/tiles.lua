@@ -11,6 +11,9 @@ local CACHED_INSTRUCTIONS, MOST_INSTRUCTIONS = 6000, 14000
 -- What memory moves at a time, and in a cycle for each scheduler.
 local SECTOR_BYTES, BYTES_PER_CYCLE = 32, 3
 
+-- The blocks that a compute unit of any NVIDIA GPU can hold.
+local MOST_RESIDENT = 16
+
 local tiles = {}
 
 tiles.ROWS = { name = "rows", values = { 1, 2, 4, 8, 16, 32 } }
@@ -35,6 +38,25 @@ end
 local function registers(p, element)
     local down, across = p.height // p.rows, p.width // p.columns
     return (down * across + down + across + OVERHEAD_ELEMENTS) * element.bytes // 4 + OVERHEAD_REGISTERS
+end
+
+--- Of one of a compute unit's four schedulers, which has 512 registers for each lane.
+---@param p table
+---@param element Element
+---@return integer
+local function resident_waves(p, element)
+    return math.min(16, 64 // math.ceil(registers(p, element) / 8))
+end
+
+--- Left to itself, nvcc spills a few registers to make room for another wave.
+---@param plan table
+---@param p table
+---@param element Element
+---@param target Target
+---@param tasks integer one for each seat
+function tiles.launch(plan, p, element, target, tasks)
+    local resident = math.max(1, 4 * resident_waves(p, element) * target.wave // tiles.threads(p))
+    plan.launch({ grid = math.ceil(tasks / tiles.seats(p)), resident = math.min(resident, MOST_RESIDENT) })
 end
 
 --- Whether the threads divide the matrix, and it fits with so many vectors for each seat.
@@ -68,11 +90,11 @@ function tiles.step_cycles(p, element, target, down, across, preparing)
     local product = element.complex and 2 * words or words
     local applying = (2 * down + 1) * across * product + 5 * across * levels * words + 2 * down * words + 10
     local waves = p.rows * p.columns / target.wave
-    local resident_waves = math.min(16, 512 // registers(p, element))
     local waiting = 150 + 60 * levels + applying + 3 * preparing
     local sector_use = math.min(1, p.rows * p.columns * element.bytes / SECTOR_BYTES)
     local moving = 2 * p.height * element.bytes / BYTES_PER_CYCLE / sector_use
-    return waves * applying + math.min(waves, 1) * preparing + waiting * waves / resident_waves + moving
+    local unfilled = waiting * waves / resident_waves(p, element)
+    return waves * applying + math.min(waves, 1) * preparing + unfilled + moving
 end
 
 --- The matrices that geqrf and orgqr have kernels for. The batches are those of a device of 100 units or more.
@@ -141,6 +163,9 @@ function tiles.algorithm(reflector_cycles)
         end,
         serves = function(p)
             return { m = { 1, p.height }, n = { 1, p.width } }
+        end,
+        plan = function(plan, p, size, element, target)
+            tiles.launch(plan, p, element, target, size.batch)
         end,
         penalty = function(p, element, _, target)
             local down = p.height / p.rows * (1 - p.width / p.height / 2) + 0.5
