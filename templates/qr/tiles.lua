@@ -31,13 +31,14 @@ function tiles.seats(p)
     return tiles.threads(p) // (p.rows * p.columns)
 end
 
---- A thread holds its tile, its rows of v, and a weight for each of its columns.
+--- A thread holds its tile, its rows of v, and a weight for each of its columns. Complex products need some more.
 ---@param p table
 ---@param element Element
 ---@return integer
 local function registers(p, element)
     local down, across = p.height // p.rows, p.width // p.columns
-    return (down * across + down + across + OVERHEAD_ELEMENTS) * element.bytes // 4 + OVERHEAD_REGISTERS
+    local elements = down * across + down + across + (element.complex and down // 4 or 0) + OVERHEAD_ELEMENTS
+    return elements * element.bytes // 4 + OVERHEAD_REGISTERS
 end
 
 --- Of one of a compute unit's four schedulers, which has 512 registers for each lane.
