@@ -7,8 +7,8 @@
 
 HONE_FUNCTION reflectors product_of(const scalar *vectors, i64 leading, const scalar *taus, i64 order,
                                     i64 count, i64 is_right, i64 operation) {
-    const reflectors q = {vectors,       taus, 1, leading, order, 0, count, (operation != 0) != (is_right != 0),
-                          operation == 2};
+    const int is_transposed = (operation != 0) != (is_right != 0);
+    const reflectors q = {vectors, taus, 1, leading, order, 0, count, is_transposed, operation == 2};
     return q;
 }
 
