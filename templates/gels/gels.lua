@@ -53,7 +53,7 @@ return lists.merge(qr.FAMILY, {
     end,
     check = {
         template = "check.kc",
-        headers = lists.extend(lists.extend({}, qr.HEADERS), { "../qr/norms.h" }),
+        headers = lists.extend(lists.extend({}, qr.HEADERS), { "../qr/norms.h", "../checks/saved.h" }),
         workspace = function(size, element)
             return 2 * longer_side(size) * size.nrhs * size.batch * element.bytes
         end,

@@ -42,18 +42,10 @@ return lists.merge(qr.FAMILY, {
         and tau. It needs m >= n >= k.]],
     arguments = {
         { name = "m" },
-        { name = "n" },
-        { name = "k" },
-        qr.matrix("a", {
-            direction = "inout",
-            rows = "m",
-            columns = function(size)
-                return qr.no_more_than(size, "n", size.m)
-            end,
-        }),
-        qr.taus("in", function(size)
-            return qr.no_more_than(size, "k", size.n)
-        end),
+        { name = "n", at_most = "m" },
+        { name = "k", at_most = "n" },
+        qr.matrix("a", { direction = "inout", rows = "m", columns = "n" }),
+        qr.taus("in", "k"),
         { name = "batch" },
     },
     algorithms = {

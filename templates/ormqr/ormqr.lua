@@ -50,11 +50,9 @@ return lists.merge(qr.FAMILY, {
         { name = "trans", choice = "operation" },
         { name = "m" },
         { name = "n" },
-        { name = "k" },
+        { name = "k", at_most = algorithms.order_of },
         qr.matrix("a", { direction = "in", rows = algorithms.order_of, columns = "k" }),
-        qr.taus("in", function(size)
-            return qr.no_more_than(size, "k", algorithms.order_of(size))
-        end),
+        qr.taus("in", "k"),
         -- A plan may have the reflectors in its workspace, while C is behind pointers.
         qr.matrix("c", { direction = "inout", rows = "m", columns = "n", indirect = "indirect_c" }),
         { name = "batch" },

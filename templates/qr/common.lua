@@ -26,21 +26,11 @@ qr.FAMILY = lists.merge(matrices.FAMILY, {
 qr.matrix = level3.matrix
 
 ---@param direction "in"|"out"
----@param rows fun(size: table): integer
+---@param rows string|fun(size: table): integer
 ---@return table
 function qr.taus(direction, rows)
     local taus = { name = "tau", direction = direction, rows = rows }
     return lists.merge(taus, { stride = "stride_tau", count = "batch", indirect = false })
-end
-
---- An extent that is negative, so that the call is refused, if `size` is above `most`. A call that has nothing to write
---- is never refused for that.
----@param size table
----@param name string
----@param most integer
----@return integer
-function qr.no_more_than(size, name, most)
-    return formula.choose(formula.less(most, size[name]) * formula.less(0, math.min(size.m, size.n)), -1, size[name])
 end
 
 --- The names of a routine that is called otherwise in the complex types.

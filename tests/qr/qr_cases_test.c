@@ -89,9 +89,9 @@ static void gels_takes_empty_systems_as_lapack_does(void **state) {
 static void sizes_that_do_not_fit_together_are_refused(void **state) {
     hone_handle handle = *state;
     assert_int_equal(hone_dorgqr(handle, 2, 3, 2, NULL, 2, NULL), HONE_INVALID_SIZE);
-    assert_contains(hone_last_error(handle), "a.columns");
+    assert_contains(hone_last_error(handle), "n is 3; expected at most 2");
     assert_int_equal(hone_dorgqr(handle, 3, 2, 3, NULL, 3, NULL), HONE_INVALID_SIZE);
-    assert_contains(hone_last_error(handle), "tau.rows");
+    assert_contains(hone_last_error(handle), "k is 3; expected at most 2");
     assert_int_equal(hone_dormqr(handle, HONE_RIGHT, HONE_TRANSPOSE, 3, 2, 3, NULL, 2, NULL, NULL, 3),
                      HONE_INVALID_SIZE);
     assert_int_equal(hone_dormqr(handle, HONE_LEFT, HONE_TRANSPOSE, 3, 2, 3, NULL, 3, NULL, NULL, 3),

@@ -15,6 +15,7 @@ t.test("a library is tuned for the default device and shipped", function(directo
     end
     t.hone(0, "tune asum nrm2 dot dotc iamax iamin rot rotm --quick --type s,z --shape n=64", database)
     t.hone(0, "tune gemm trsm --quick --type s,z,h", database)
+    t.hone(0, "tune geqrf orgqr ormqr --quick --type s,z", database)
     t.hone(0, "tune dense2sparse sparse2dense --quick --type s", database)
     t.hone(0, "ship --no-records", database, { "--out", shipped })
     t.hone(0, "ship --no-records --pack-only --targets host", database, { "--out", shipped .. "/packs" })

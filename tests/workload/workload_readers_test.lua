@@ -58,6 +58,11 @@ t.test("logs are read among other output, and what hone does not serve is counte
     })
 end)
 
+t.test("a call whose size is above its bound is not tuned", function(directory)
+    local reading = read(directory, "routine,type,m,n,k\norgqr,s,3,5,2\norgqr,s,5,3,2\n")
+    t.equal(reading.counts, { ["orgqr invalid sizes"] = 1, ["orgqr s batch=1,k=2,m=5,n=3"] = 1 })
+end)
+
 t.test("where a log is ambiguous or of another layer, the summary says so", function(directory)
     local reading = read(directory, ("./rocblas-bench -f nrm2 -r f64_r -n 9 --incx 1\n"):rep(2) .. [[
 - { rocblas_function: "rocblas_dnrm2", N: 9, incx: 1, call_count: 2 }
