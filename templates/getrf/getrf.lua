@@ -8,18 +8,19 @@ local small = import("../lu/small.lua")
 
 local HEIGHTS, WIDTHS = { 256, 512, 1024, 2048, 4096 }, { 8, 16, 32 }
 
--- The tile algorithm for a narrow panel: a block for each matrix, and whole rows for each thread.
+-- The tile algorithm for a narrow panel: a block for each matrix, and whole rows for each thread. It serves only
+-- heights that give every thread a row.
 local tall = {
     name = "tall",
     template = "tile.kc",
     parameters = {
         { name = "height", values = HEIGHTS },
         { name = "width", values = WIDTHS },
-        { name = "threads", values = { 128, 256, 512, 1024 } },
+        { name = "threads", values = { 64, 128, 256, 512, 1024 } },
     },
     allows = function(p, element, target)
         local own_rows = p.height // p.threads
-        return own_rows >= 1 and own_rows <= 8 and small.fits(own_rows, p.width, p.threads, element, target)
+        return own_rows >= 2 and own_rows <= 8 and small.fits(own_rows, p.width, p.threads, element, target)
     end,
     serves = function(p)
         return { m = { p.height // 2 + 1, p.height }, n = { 1, p.width } }

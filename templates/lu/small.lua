@@ -6,7 +6,7 @@ local matrices = import("../solver/matrices.lua")
 local doublings = matrices.doublings
 
 -- Addresses, counters, the search and the pivot.
-local OVERHEAD_REGISTERS = 44
+local OVERHEAD_REGISTERS = 40
 
 -- A kernel's code grows with the square of the columns that a thread holds, and must fit the instruction caches.
 local MOST_OWN_COLUMNS = 32
@@ -30,7 +30,7 @@ end
 ---@param target Target
 ---@return boolean
 function small.fits(own_rows, own_columns, threads, element, target)
-    local registers = own_rows * ((own_columns + 2) * element.bytes // 4 + 2)
+    local registers = own_rows * ((own_columns + 1) * element.bytes // 4 + 2)
     return registers + OVERHEAD_REGISTERS <= matrices.registers(threads, target)
 end
 
