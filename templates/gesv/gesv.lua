@@ -22,8 +22,8 @@ local calls = {
 
 return lu.family({
     routine = "gesv",
-    doc = [[Solves A X = B. The factors of getrf overwrite A, which is n x n, and X overwrites B, which is n x nrhs. Where
-        `info` is not 0, the factors are complete but B holds no solution.]],
+    doc = [[Solves A X = B. The factors of getrf overwrite A, which is n x n, and X overwrites B, which is n x nrhs.
+        Where `info` is not 0, the factors are complete but B holds no solution.]],
     arguments = {
         { name = "n" },
         { name = "nrhs", default = 1 },

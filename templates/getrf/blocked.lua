@@ -8,8 +8,8 @@ local NARROWEST_HALF = 8
 
 local blocked = {}
 
---- Once `width` columns from `first` on are factorised, and their interchanges are applied, this finishes their rows of U
---- and takes them off the rest.
+--- Once `width` columns from `first` on are factorised, and their interchanges are applied, this finishes their rows of
+--- U and takes them off the rest.
 ---@param plan table
 ---@param size table
 ---@param first any
@@ -57,8 +57,8 @@ blocked.panels = {
     end,
 }
 
--- Factorises the left half, takes it off the right half, and factorises what is left of that. Each goes to the winner for
--- its size, so the narrowest panels end up in registers, and nearly all the work in large products.
+-- Factorises the left half, takes it off the right half, and factorises what is left of that. Each goes to the winner
+-- for its size, so the narrowest panels end up in registers, and nearly all the work in large products.
 blocked.halves = {
     name = "halves",
     kernels = { interchange = "interchange.kc", diagonal = "../lu/diagonal.kc" },

@@ -6,8 +6,8 @@ local matrices = import("../solver/matrices.lua")
 local small = import("../lu/small.lua")
 local steps = import("../lu/steps.lua")
 
--- LAPACK's method, a panel of columns at a time: Y U = I from the left, X L = Y from the right, and the interchanges. The
--- products are not gemm's, since a call of that cannot mix a workspace with matrices that may be behind pointers.
+-- LAPACK's method, a panel of columns at a time: Y U = I from the left, X L = Y from the right, and the interchanges.
+-- The products are not gemm's, since a call of that cannot mix a workspace with matrices that may be behind pointers.
 local panels = {
     name = "panels",
     kernels = { diagonal = "../lu/diagonal.kc", take = "take.kc", solve = "solve.kc", interchange = "interchange.kc" },
@@ -71,10 +71,16 @@ local rows = lists.merge(small.in_class({ "n" }, items_per_block), {
 
 return lu.family({
     routine = "getri",
-    doc = [[Overwrites the factors that hone's getrf or LAPACK's left in A with the inverse of their matrix. ipiv is only
-        read, and a pivot that is not from 1 to n stands for no interchange. Where `info` is not 0, A holds neither its
-        factors nor an inverse.]],
-    arguments = { { name = "n" }, lu.matrix("a", "inout", "n"), matrices.pivots("in"), matrices.INFO, { name = "batch" } },
+    doc = [[Overwrites the factors that hone's getrf or LAPACK's left in A with the inverse of their matrix. ipiv is
+        only read, and a pivot that is not from 1 to n stands for no interchange. Where `info` is not 0, A holds
+        neither its factors nor an inverse.]],
+    arguments = {
+        { name = "n" },
+        lu.matrix("a", "inout", "n"),
+        matrices.pivots("in"),
+        matrices.INFO,
+        { name = "batch" },
+    },
     algorithms = { panels, rows },
     baseline = { algorithm = "panels", panel = 16, threads = 64 },
     shapes = function(device)

@@ -12,7 +12,8 @@ local calls = {
     parameters = { { name = "threads", values = { 128 } } },
     plan = function(plan, p, size)
         local ipiv = plan.workspace({ type = "index", rows = size.n, count = size.batch })
-        local factors = { n = size.n, a = plan.arguments.c, ipiv = ipiv, info = plan.arguments.info, batch = size.batch }
+        local c, info = plan.arguments.c, plan.arguments.info
+        local factors = { n = size.n, a = c, ipiv = ipiv, info = info, batch = size.batch }
         plan.launch({ grid = math.ceil(size.n * size.n / p.threads) * size.batch })
         plan.call("getrf", lists.merge(factors, { m = size.n }))
         plan.call("getri", factors)
@@ -21,8 +22,8 @@ local calls = {
 
 return lu.family({
     routine = "inverse",
-    doc = [[Writes the inverse of A to C, by elimination with partial pivoting. Both are n x n, and must not overlap. A is
-        only read. Where `info` is not 0, C holds no inverse.]],
+    doc = [[Writes the inverse of A to C, by elimination with partial pivoting. Both are n x n, and must not overlap.
+        A is only read. Where `info` is not 0, C holds no inverse.]],
     arguments = {
         { name = "n" },
         lu.matrix("a", "in", "n"),

@@ -1,5 +1,5 @@
-/* Judges an inverse by the residual C A - I, in long double. The scale of an entry is the sum of C's row times
- * the largest entry of A's column. */
+/* Judges an inverse by the residual C A - I, in long double. The scale of an entry is the sum of C's row
+ * times the largest entry of A's column. */
 #include "lu/judge/lu.h"
 
 #include <inttypes.h>

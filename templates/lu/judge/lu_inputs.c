@@ -68,14 +68,15 @@ static double complex late_zeros(const struct place *at) {
 /* Each column is one run of ones, in rows that are shuffled and have signs. Such a matrix is totally
  * unimodular, so elimination meets only 0, 1 and -1: nothing is rounded, and most pivots are ties. */
 static double complex ties(const struct place *at) {
-    const int64_t one_end = choice(at->item, 2 * at->j, at->m), other = choice(at->item, 2 * at->j + 1, at->m);
+    const int64_t one_end = choice(at->item, 2 * at->j, at->m),
+                  other = choice(at->item, 2 * at->j + 1, at->m);
     const int64_t row = at->i % 2 == 0 ? at->i / 2 : at->m - 1 - at->i / 2;
     return (row - one_end) * (row - other) > 0 ? 0 : at->i % 3 == 0 ? -1 : 1;
 }
 
-/* The entries of the first column differ only in their last bits. */
+/* The entries of the first column differ only in their last two bits. */
 static double complex near_ties(const struct place *at) {
-    return at->j == 0 ? 1.25 + 32 * at->type.epsilon * creal(uniform(at)) : uniform(at);
+    return at->j == 0 ? 1 + (double)choice(at->item, at->i, 4) * at->type.epsilon : uniform(at);
 }
 
 bool lu_fill_matrix(const struct item *item, const struct matrix *a, int64_t m, int64_t n) {
@@ -83,8 +84,8 @@ bool lu_fill_matrix(const struct item *item, const struct matrix *a, int64_t m, 
         const char *name;
         double complex (*entry)(const struct place *at);
     } inputs[] = {
-        {"random", uniform},        {"huge", uniform},          {"tiny", uniform},  {"subnormal", uniform},
-        {"near_overflow", uniform}, {"mixed", mixed},           {"graded", graded}, {"some_nan", some_nan},
+        {"random", uniform},        {"huge", uniform},        {"tiny", uniform},  {"subnormal", uniform},
+        {"near_overflow", uniform}, {"mixed", mixed},         {"graded", graded}, {"some_nan", some_nan},
         {"late_zeros", late_zeros}, {"near_ties", near_ties}, {"ties", ties},
     };
     for (size_t known = 0; known < sizeof inputs / sizeof *inputs; known++) {
@@ -116,7 +117,8 @@ static double complex entry_of_factors(const struct place *at) {
 /* Out of range on either side, or pointing upwards. */
 static int64_t wild_pivot(const struct item *item, int64_t k, int64_t n) {
     const int64_t any = 1 + choice(item, 2 * k + 2, n);
-    const int64_t pivots[] = {0, n + 1, -1, INT64_MIN, INT64_MAX, (INT64_C(1) << 32) + 1, 1, n, any, any, any};
+    const int64_t pivots[] = {0, n + 1, -1,  INT64_MIN, INT64_MAX, (INT64_C(1) << 32) + 1,
+                              1, n,     any, any,       any};
     return pivots[choice(item, 2 * k + 3, sizeof pivots / sizeof *pivots)];
 }
 

@@ -1,5 +1,6 @@
-/* Judges factors and solutions by their residuals, entry by entry and in long double. The scale of an entry is
- * what the same product gives with magnitudes, so the bounds hold whatever the conditioning and the growth. */
+/* Judges factors and solutions by their residuals, entry by entry and in long double. The scale of an entry
+ * is what the same product gives with magnitudes, so the bounds hold whatever the conditioning and the
+ * growth. */
 #include "lu.h"
 
 #include <cblas.h>
@@ -100,7 +101,8 @@ static void judge_column(const struct lu_factors *factors, int64_t operation, co
     const long double underflow = (long double)type.smallest / type.epsilon;
     for (int64_t i = 0; i < factors->m; i++) {
         const long double error = lu_modulus(vector[i].value - (b ? matrix_get(b, i, j) : i == j));
-        finding_bound(finding, x ? "backward error" : "residual", (double)(error / (vector[i].scale + underflow)),
+        finding_bound(finding, x ? "backward error" : "residual",
+                      (double)(error / (vector[i].scale + underflow)),
                       lu_bound(type, factors->m, factors->n));
     }
     free(vector);
@@ -141,8 +143,10 @@ static void judge_multipliers(const struct lu_factors *factors, struct finding *
     }
 }
 
-static void compare_pivots(const struct matrix *a, const struct lu_factors *factors, struct finding *finding) {
-    const blasint m = (blasint)factors->m, n = (blasint)factors->n;
+/* Those of the first `columns`. */
+static void compare_pivots(const struct matrix *a, const struct lu_factors *factors, int64_t columns,
+                           struct finding *finding) {
+    const blasint m = (blasint)factors->m, n = (blasint)columns;
     /* OpenBLAS kernels may read up to a column past a matrix. The pivots come after that. */
     double complex *copy = calloc((size_t)m * ((size_t)n + 2), sizeof *copy);
     if (!copy) {
@@ -153,7 +157,7 @@ static void compare_pivots(const struct matrix *a, const struct lu_factors *fact
     for (int64_t at = 0; at < factors->m * n; at++)
         copy[at] = matrix_get(a, at % m, at / m);
     zgetrf_(&m, &n, copy, &m, pivots, &info);
-    for (int64_t k = 0; k < steps_of(factors); k++)
+    for (int64_t k = 0; k < m && k < n; k++)
         if (factors->ipiv[k] != pivots[k])
             REJECT(finding, "inaccurate", "pivot %" PRId64 " is %" PRId64 "; LAPACK's is %d", k + 1,
                    factors->ipiv[k], (int)pivots[k]);
@@ -164,8 +168,8 @@ void lu_judge_factors(const struct item *item, const struct matrix *a, const str
                       int info, struct finding *finding) {
     for (int64_t k = 0; k < steps_of(factors); k++)
         if (factors->ipiv[k] <= k || factors->ipiv[k] > factors->m)
-            REJECT(finding, "inaccurate", "pivot %" PRId64 " is %" PRId64 ", which is not LAPACK's form", k + 1,
-                   factors->ipiv[k]);
+            REJECT(finding, "inaccurate", "pivot %" PRId64 " is %" PRId64 ", which is not LAPACK's form",
+                   k + 1, factors->ipiv[k]);
     lu_judge_info(factors, info, finding);
     const bool is_finite = matrix_is_finite(a, factors->m, factors->n);
     if (is_finite) {
@@ -174,7 +178,7 @@ void lu_judge_factors(const struct item *item, const struct matrix *a, const str
     }
     if (is_finite != matrix_is_finite(&factors->entries, factors->m, factors->n))
         REJECT(finding, "inaccurate", is_finite ? "the factors are not finite" : "a NaN is lost");
-    /* On any other input, rounding may decide a close choice either way. */
-    if (input_is(item, "ties"))
-        compare_pivots(a, factors, finding);
+    /* Wherever something is rounded, that may decide a close choice either way. */
+    if (input_is(item, "ties") || input_is(item, "near_ties"))
+        compare_pivots(a, factors, input_is(item, "ties") ? factors->n : 1, finding);
 }

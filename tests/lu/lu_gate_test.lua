@@ -1,0 +1,93 @@
+-- The LU algorithms that span several waves pass the gate, and bugs that plain cases would hide do not.
+local t = ...
+
+local families = require("tuning_db.families")
+local lists = require("generator.lists")
+local space = require("generator.space")
+local targets = require("generator.targets")
+
+-- With its routine and type, a variant is found without listing all the others.
+local function verifying(variant, target)
+    local routine, type_name = variant:match("^(%a+)_(%a)")
+    return ("verify %s --type %s --target %s --variant %s"):format(routine, type_name, target, variant)
+end
+
+for _, case in ipairs({
+    { "getrf_d_tall_height256_width8_threads64", "sm_90" },
+    { "gesv_s_tile_size24_rows32_columns2_threads64", "sm_90" },
+    { "inverse_c_thread_size3_threads64", "gfx90a" },
+    { "getrs_d_wave_size6_lanes2_threads64", "gfx90a" },
+}) do
+    t.test(("%s passes for %s"):format(case[1], case[2]), function()
+        local output = t.hone(0, verifying(case[1], case[2]))
+        t.contains(output, "1 of 1 variants")
+        assert(not output:find("no case reached"), output)
+    end)
+end
+
+t.test("in single precision each shape has the baseline and a rival", function()
+    for _, target in ipairs(lists.map({ "sm_75", "sm_90", "gfx90a", "gfx1152" }, targets.find)) do
+        for _, routine in ipairs({ "getrf", "getrs", "gesv", "getri", "inverse" }) do
+            local family = lists.find(families, "routine", routine)
+            local variants = space.variants(family, "s", target)
+            for _, tuning in ipairs(family.shapes({ backend = target.backend, units = 60 })) do
+                local starters = space.starters(space.candidates(variants, tuning), tuning.shape)
+                assert(starters[1].is_baseline and starters[2], target.name .. lists.assignments(tuning.shape))
+            end
+        end
+    end
+end)
+
+local function rejects(name, variant, fault, reason, detail)
+    t.test(name, function(directory)
+        local templates = { "--templates", t.templates(directory, fault) }
+        local output = t.hone(1, verifying(variant, "sm_90"), templates)
+        t.contains(output, ": " .. reason .. ": ")
+        t.contains(output, detail)
+    end)
+end
+
+local PIVOTS, TILE = "lu/pivots.kc", "_s_tile_size8_rows8_columns1_threads64"
+
+rejects(
+    "a tie that goes to the later row",
+    "getrf_s_thread_size8_threads64",
+    { PIVOTS, "position < held.position", "position > held.position" },
+    "edge_input",
+    "LAPACK's is"
+)
+rejects(
+    "a pivot that is chosen by its first bits alone",
+    "getrf" .. TILE,
+    { PIVOTS, "is_close & is_heeded", "0" },
+    "edge_input",
+    "input near_ties"
+)
+rejects(
+    "a reciprocal that overflows",
+    "getrf" .. TILE,
+    { PIVOTS, "size < 1 ? (real)0x1p64", "size < 1 ? 1" },
+    "edge_input",
+    "input subnormal"
+)
+rejects(
+    "an info that tells the last zero",
+    "inverse" .. TILE,
+    { PIVOTS, "info == 0 && is_zero(pivot)", "is_zero(pivot)" },
+    "edge_input",
+    "late_zeros"
+)
+rejects(
+    "a pivot that is followed out of the matrix",
+    "getrs_s_wave_size4_lanes4_threads64",
+    { PIVOTS, "pivot >= 1", "pivot >= 0" },
+    "out_of_bounds",
+    "wild_pivots"
+)
+rejects(
+    "a conjugate that is left out",
+    "getrs_c_wave_size4_lanes4_threads64",
+    { "lu/substitution.kc", 'is_transposed and "trans == 2" or 0', "0" },
+    "inaccurate",
+    "trans=2"
+)
