@@ -61,7 +61,7 @@ local rows = lists.merge(small.in_class({ "n" }, items_per_block), {
     parameters = { classes.SIZE, { name = "threads", values = { 64, 128 } } },
     allows = function(p, element, target)
         return p.size <= 64
-            and small.fits(1, p.size * 5 // 4, p.threads, element, target)
+            and small.fits(1, p.size * (element.complex and 2 or 1), p.threads, element, target)
             and items_per_block(p) * p.size * (p.size + 12) * element.bytes <= target.shared_bytes
     end,
     penalty = function(p)
