@@ -120,8 +120,9 @@ return function(own)
             for _, input in ipairs((not serves.n or serves.n[1] <= 2) and own.of_two or {}) do
                 add(of_orders(serves, { 2 }), { input = input })
             end
-            -- A batch beyond any grid's second dimension.
-            add(of_orders(serves, { 6 }), { input = own.varied, items = 65537, tight = true, under_load = true })
+            -- A batch beyond any grid's second dimension. So many tall panels might not fit into the device.
+            local many = of_orders(serves, serves.m and serves.m[1] > classes.LARGEST and {} or { 6 })
+            add(many, { input = own.varied, items = 65537, tight = true, under_load = true })
             local long = has_class and {} or served(serves, own.long or { own.shape(LONG, 1) })
             add(long, { input = "random", items = 1, seconds = 120, unwatched = true })
             return cases
