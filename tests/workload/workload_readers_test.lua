@@ -51,7 +51,7 @@ t.test("logs are read among other output, and what hone does not serve is counte
         ["potrf d batch=1000,n=48,upper=1"] = 1,
         ["potrf s batch=1,n=8,upper=0"] = 1000000,
         ["gemm s batch=1,k=8,m=8,n=8,trans_a=0,trans_b=0"] = 1,
-        ["dgetrf not in hone"] = 1,
+        ["getrf d batch=1,m=9,n=9"] = 1,
         ["hdot not in hone"] = 1,
         ["asum quick returns"] = 2,
         ["potrf invalid sizes"] = 1,
