@@ -79,6 +79,13 @@ t.test("a user's gemm is tuned and shipped in the place of the built-in one, and
     t.contains(own.hone(directory, 2, "verify gemm --library dist"), "has gemm, which is a user's routine")
 end)
 
+t.test("routines whose baselines call gemm and trsm give way with them", function(directory)
+    t.hone(0, "new trsm", { "--out", directory .. "/other" })
+    local both = lists.extend(own_gemm(directory), { "--family", directory .. "/other/trsm.lua" })
+    own.hone(directory, 0, "ship gemm trsm getri --no-records", both)
+    t.contains(own.hone(directory, 2, "ship gemm inverse", both), "inverse calls a routine whose name")
+end)
+
 t.test("a program that holds its own gemm runs beside a library that has the built-in one", function(directory)
     own.hone(directory, 0, "ship potrf potrs", records_of_plans(directory))
     own.hone(directory, 0, "ship --sources --out mine/built", own_gemm(directory))

@@ -5,6 +5,7 @@ local adding = require("tuning_db.families.adding")
 local combinations = require("generator.combinations")
 local errors = require("tuning_db.support.errors")
 local lists = require("generator.lists")
+local stranded_routines = require("tuning_db.cli.stranded_routines")
 
 ---@param family Family
 local function warn_of_samples(family)
@@ -23,10 +24,13 @@ return function(options)
     for _, family in ipairs(options.templates and adding.templates(options.templates) or {}) do
         warn_of_samples(family)
     end
+    stranded_routines.remove()
     for _, path in ipairs(lists.unique(options.family or {})) do
         local family = adding.file(path)
+        stranded_routines.remove()
         routines[#routines + 1], is_named = family.routine, is_named or lists.has(options.routines, family.routine)
         warn_of_samples(family)
     end
+    stranded_routines.refuse(options.routines)
     lists.extend(options.routines, is_named and {} or routines)
 end

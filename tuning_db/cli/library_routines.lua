@@ -8,6 +8,7 @@ local linked_packs = require("tuning_db.compile.linked_packs")
 local lists = require("generator.lists")
 local native = require("native")
 local shipped = require("tuning_db.gate.shipped")
+local stranded_routines = require("tuning_db.cli.stranded_routines")
 local wanted = require("tuning_db.families.wanted")
 
 ---@param options {library: string, routines: string[]}
@@ -20,6 +21,7 @@ return function(options)
             local is_another = family and packed.is_users and giving_way.applies_to(family)
             if is_another then
                 giving_way.remove(assert(family))
+                stranded_routines.remove()
             end
             if (is_another or not family) and lists.has(options.routines, packed.routine) then
                 errors.usage(
