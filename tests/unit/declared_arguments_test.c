@@ -63,6 +63,13 @@ static void expect_refusal(struct call call, size_t position, union argument bad
     assert_true(memcmp(before, operands, sizeof operands) == 0);
 }
 
+/* As when an empty size is the most that another may be. Formulas know a choice by its position. */
+static bool breaks_a_bound(struct call call) {
+    FOR_EACH_BIT (i, call.declared.choices)
+        call.given[i].scalar = 0;
+    return declaration_derive(&call.declared, call.given) != PACK_NONE;
+}
+
 static void try_scalars(const struct call *call) {
     const struct declaration *declared = &call->declared;
     FOR_EACH_BIT (i, declared->choices)
@@ -70,10 +77,9 @@ static void try_scalars(const struct call *call) {
     FOR_EACH_BIT (i, declared->sizes) {
         struct call empty = *call;
         empty.given[i].scalar = declared->interface->convention == PACK_LEVEL1 ? -1 : 0;
-        const bool bounds_another = declaration_derive(declared, empty.given) != PACK_NONE;
         if (declared->interface->convention != PACK_STRICT)
             assert_int_equal(empty.function->call(empty.handle, empty.given),
-                             bounds_another ? HONE_INVALID_SIZE : HONE_SUCCESS);
+                             breaks_a_bound(empty) ? HONE_INVALID_SIZE : HONE_SUCCESS);
         if (takes(call, (int32_t)i) && declared->interface->convention != PACK_LEVEL1)
             expect_refusal(*call, i, (union argument){.scalar = -1}, HONE_INVALID_SIZE);
     }
