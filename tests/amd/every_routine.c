@@ -6,6 +6,7 @@
 #include "hip_double.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static int device, checks, launches_before;
 
@@ -23,9 +24,11 @@ static int tear_down(void **state) {
 
 static void expect_launch_of(hone_handle handle, const char *routine) {
     const struct hip_double_device *seen = &hip_double.devices[device];
+    const char *variant = hone_last_variant(handle);
+    const bool only_calls_trsm = strstr(variant, "potrs_") && strstr(variant, "_triangles");
     assert_true(seen->launches > launches_before);
-    assert_contains(seen->kernel, checks ? "_plain_" : hone_last_variant(handle));
-    assert_contains(hone_last_variant(handle), routine);
+    assert_contains(seen->kernel, checks ? "_plain_" : only_calls_trsm ? "trsm_" : variant);
+    assert_contains(variant, routine);
     launches_before = seen->launches;
 }
 

@@ -7,6 +7,9 @@ local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local shipping = assert(loadfile(t.source .. "/tests/support/shipping.lua"))(t)
 
+-- These plans have no kernel of their own.
+local ONLY_CALLING = { "potrs triangles", "gesv calls", "inverse calls" }
+
 -- Not a test's own directory, whose name LD_LIBRARY_PATH cannot hold.
 local scratch = files.scratch()
 
@@ -17,8 +20,13 @@ t.test("every routine ships for both wave sizes, gated, within the target's limi
         local has = {}
         for _, kernel in ipairs(shipping.manifest(scratch.path, gpu.name).kernels) do
             local needs = kernel.resources
-            t.equal({ needs.scratch_bytes, needs.spilled_registers, needs.wave }, { 0, 0, gpu.wave })
-            assert(needs.shared_bytes <= 64 * 1024 and kernel.gate.cases > 0)
+            if needs then
+                t.equal({ needs.scratch_bytes, needs.spilled_registers, needs.wave }, { 0, 0, gpu.wave })
+                assert(needs.shared_bytes <= 64 * 1024)
+            else
+                assert(lists.has(ONLY_CALLING, (kernel.name:gsub("_%a_", " ", 1))), kernel.name .. " has no resources")
+            end
+            assert(kernel.gate.cases > 0)
             t.equal({ kernel.gate.status, kernel.gate.on }, { "passed", "the host executor, in waves of " .. gpu.wave })
             assert(not (kernel.gate.detail or ""):find("reached"), kernel.name .. " has lines that no case reached")
             has[kernel.type .. kernel.routine], has[kernel.provenance] = true, true
