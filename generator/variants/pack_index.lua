@@ -11,9 +11,12 @@ local NONE = -1
 local LONGEST_FILE_NAME = 79
 local NO_LIMITS = { least = 0, most = 0, multiple = 0 }
 
+---@class (partial) Family
+---@field has_built_in_name? boolean it is a user's folder in a copy of the templates that is older than that routine
+
 ---@class FamilyInterface
 ---@field file string
----@field is_users? boolean the family is not from hone's templates, nor from a copy of them
+---@field is_users? boolean the family is no folder of the templates, or one that only shares a built-in one's name
 ---@field convention string
 ---@field verification string
 ---@field takes_workspace boolean
@@ -95,7 +98,8 @@ function PackIndex.declaration_of(family, element, signature)
         check_bytes = facts.check_bytes,
         interface = {
             file = file_of(family),
-            is_users = family.sources ~= nil and not family.sources.origin.is_templates,
+            is_users = family.sources ~= nil and not family.sources.origin.is_templates
+                or family.has_built_in_name,
             convention = family.convention,
             verification = family.check and "by_check_kernel" or facts.tolerance and "by_tolerance" or "by_equal_bits",
             takes_workspace = family.takes_workspace or false,

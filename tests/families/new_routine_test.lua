@@ -11,6 +11,15 @@ t.test("a new folder in a copy of the templates is tuned, shipped, traced, queri
     use_centre(directory, t.command()[1], { "--templates", templates })
 end)
 
+t.test("a folder in an older copy keeps a name that a built-in routine has since taken", function(directory)
+    local templates = t.templates(directory)
+    t.run(0, { "env", "-C", templates, "rm", "-r", "lu", "getrf", "getrs", "gesv", "getri", "inverse" })
+    t.hone(0, "new getrf", { "--out", templates .. "/getrf" })
+    local output = t.hone(0, "verify getrf --variant baseline --type s --device host", { "--templates", templates })
+    t.contains(output, "1 of 1 variants")
+    assert(not output:find("getrf_s_panels"), output)
+end)
+
 t.test("outside templates/, tests and docs, at most three files name a solver", function()
     local places = lists.words("CMakeLists.txt README.md run cmake examples generator runtime scripts tuning_db")
     for _, solver in ipairs({ "potrf", "potrs", "sytrf", "sytrs" }) do

@@ -4,7 +4,10 @@
 local adding = require("tuning_db.families.adding")
 local combinations = require("generator.combinations")
 local errors = require("tuning_db.support.errors")
+local families = require("tuning_db.families")
+local giving_way = require("tuning_db.families.giving_way")
 local lists = require("generator.lists")
+local native = require("native")
 local stranded_routines = require("tuning_db.cli.stranded_routines")
 
 ---@param family Family
@@ -18,10 +21,32 @@ local function warn_of_samples(family)
     end
 end
 
+--- A copy that lacks a folder on which a routine is built is older than it, so a folder of that name is the user's.
+---@param directory string
+---@return string[] routines
+local function give_way_to_own_folders(directory)
+    local routines = {}
+    for _, family in ipairs(lists.filter(families, giving_way.applies_to)) do
+        local path = ("%s/%s.lua"):format(family.routine, family.routine)
+        local lacking = lists.filter(family.sources:files_of({ path }), function(file)
+            return not native.file_kind(directory .. "/" .. file:match("[^/]*"))
+        end)
+        local is_own = lacking[1] and native.file_kind(directory .. "/" .. path)
+        routines[#routines + 1] = is_own and family.routine or nil
+        if is_own and lists.has(families, family) then
+            giving_way.remove(family)
+            stranded_routines.remove()
+        end
+    end
+    return routines
+end
+
 ---@param options {family?: string[], templates?: string, routines: string[]}
 return function(options)
     local routines, is_named = {}, false
+    local taken = options.templates and give_way_to_own_folders(options.templates) or {}
     for _, family in ipairs(options.templates and adding.templates(options.templates) or {}) do
+        family.has_built_in_name = lists.has(taken, family.routine)
         warn_of_samples(family)
     end
     stranded_routines.remove()
