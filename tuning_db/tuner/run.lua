@@ -1,6 +1,7 @@
 -- One tuning run on one kind of device: sets up the contests, and shares the budget between the search and the finals.
 
 local Contest = require("tuning_db.tuner.contest")
+local Crowd = require("tuning_db.tuner.crowd")
 local HostGate = require("tuning_db.gate.host_gate")
 local Ledger = require("tuning_db.tuner.ledger")
 local Team = require("tuning_db.tuner.team")
@@ -54,6 +55,7 @@ local SHORTEST_ROUND_SECONDS = 1
 ---@field builder Builder
 ---@field host_gate HostGate
 ---@field pool Team a worker on each GPU
+---@field crowd? Crowd more of them, for the gate
 ---@field ledger Ledger
 ---@field copy_bytes_per_us number
 ---@field contests Contest[]
@@ -271,6 +273,11 @@ function Run.tune(store, builder, gpus, workloads, options, deadline, conduct)
     })
     builder.rules_for = callees.winners(run)
     pool.suspects, pool.is_wary = run.ledger.suspects, is_task or #gpus > 1
+    -- A crowd would blur which variant has broken a GPU, and could neither be gentle nor keep to a limit on memory.
+    local may_crowd = facts.backend ~= "host" and not (pool.is_wary or run.is_gentle or options.max_memory)
+    local crowd_size = may_crowd and Crowd.size(descriptions[pool.gpus[1]].max_bytes, builder.jobs) or 0
+    local crowd <close> = crowd_size > 1 and Crowd.new(pool, crowd_size, options.timeout) or nil
+    run.crowd = crowd
     if options.vendor then
         comparison.require_library(run)
     end

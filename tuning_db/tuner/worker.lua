@@ -16,7 +16,8 @@ local timing = require("tuning_db.tuner.timing")
 ---@type table<string, fun(bench: Bench, request: table, announce: fun(step: table)): table>
 local ACTIONS = {
     describe = function(bench)
-        return { status = "passed", bytes_per_us = bench.device:copy_speed(math.max(1, timing.flush_bytes(bench))) }
+        local bytes_per_us = bench.device:copy_speed(math.max(1, timing.flush_bytes(bench)))
+        return { status = "passed", bytes_per_us = bytes_per_us, max_bytes = bench.max_bytes }
     end,
     quick = function(bench, request)
         return checks.quick(bench, request.shape)
