@@ -4,7 +4,7 @@ local arguments = require("generator.families.arguments")
 local lists = require("generator.lists")
 local tiles = require("generator.targets.tiles")
 
-local HEADERS = { "math.h", "atomics.h", "halves.h", "element.kc", "tile/tile.kc", "copies.kc" }
+local HEADERS = { "math.h", "atomics.h", "halves.h", "element.kc", "tile/tile.kc", "copies.kc", "shortcuts.kc" }
 
 ---@class Extras
 ---@field headers string[] from templates/
@@ -39,6 +39,7 @@ return function(variant, text)
         ["element.kc"] = has_elements,
         ["tile/tile.kc"] = has_tiles,
         ["copies.kc"] = uses(text, "copy prefetch"),
+        ["shortcuts.kc"] = uses(text, "wave_max reciprocal"),
     }
     return {
         headers = lists.map(HEADERS, function(name)

@@ -106,6 +106,23 @@ function operands.part(handle, element, row, column)
     }))
 end
 
+--- A workspace that is behind pointers in those calls in which `model` is.
+---@param model any
+---@param workspace any
+---@param pointers any a workspace, which in such a call has the address of each of the other's items
+---@return table handle
+function operands.in_form_of(model, workspace, pointers)
+    local form, items, addresses = meanings[model], meanings[workspace], meanings[pointers]
+    if not (form and items and addresses and items.indirect == 0 and addresses.type == "index") then
+        error("expected an array, a workspace, and a workspace of the type index", 0)
+    end
+    return operands.handle(lists.merge(items, {
+        address = formula.functions.choose(form.indirect, addresses.address, items.address),
+        stride = (1 - form.indirect) * items.stride,
+        indirect = form.indirect,
+    }))
+end
+
 --- What a callee's operand, and the scalars that belong to it, are set to.
 ---@param taken Argument
 ---@param given any

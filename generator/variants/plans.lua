@@ -321,6 +321,7 @@ function Recorder:verbs()
         part = function(array, row, column)
             return operands.part(array, self.variant.element, row, column or 0)
         end,
+        in_form_of = operands.in_form_of,
         clear = function(array, bytes)
             local meaning = operands.meaning(array)
             self:add("clear", 0, {

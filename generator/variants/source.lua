@@ -244,6 +244,8 @@ function Source:extra_prelude(variant, extras)
                 tile = tiles.of(variant.target, variant.element),
                 instruction = extras.instruction,
                 has_async_copies = variant.target.has_async_copies,
+                has_wave_max = variant.target.backend == "cuda" and variant.target.has_async_copies, -- both from sm_80
+                backend = variant.target.backend,
                 is_modelled = variant.target.backend == "host",
             })
     end))

@@ -50,14 +50,14 @@ static void judge(const struct item *item, const union argument *before, const u
                   struct finding *finding) {
     const int64_t m = before[M].scalar, n = before[N].scalar;
     const struct matrix input = matrix_of(item, before[A], before[LDA], 0);
-    const struct product q = qr_product(item, after + A, after[TAU], m, m < n ? m : n);
+    struct product q = qr_product(item, after + A, after[TAU], m, m < n ? m : n);
     const double unit = qr_unit(input.type, m, n);
     if (qr_is_spoiled(item)) {
         if (matrix_is_finite(&q.vectors, 1, 1))
             REJECT(finding, "inaccurate", "a NaN in the first column does not show in R");
         return;
     }
-    wide *x = qr_allocate(m, finding);
+    wide *x = qr_prepare(&q, finding);
     if (!x)
         return;
     const int64_t samples = qr_samples(&q, n), top = input_is(item, "tiny_below");

@@ -5,8 +5,8 @@ local lu = import("../lu/family.lua")
 local matrices = import("../solver/matrices.lua")
 local small = import("../lu/small.lua")
 
--- Up to so many right-hand sides are tuned like one.
-local FEW_SIDES = 4
+-- The substitutions keep parts of a triangle in flight, however small the tile was.
+local SOLVING_REGISTERS = 96
 
 -- The winners of getrf and of getrs.
 local calls = {
@@ -33,11 +33,9 @@ return lu.family({
         matrices.INFO,
         { name = "batch" },
     },
-    algorithms = { calls, small.thread({ "n" }), small.tile({ "n" }) },
+    algorithms = lists.extend({ calls }, small.algorithms({ "n" }, SOLVING_REGISTERS)),
     baseline = { algorithm = "calls" },
-    shapes = function(device)
-        return classes.with_sides(classes.small(device), FEW_SIDES)
-    end,
+    shapes = classes.with_few_sides,
     flops = lu.flops(function(size)
         return size.n * size.n * (size.n // 3 + size.nrhs)
     end),

@@ -1,9 +1,7 @@
 -- The shapes and inputs on which getrf is checked.
 
+local classes = import("../lu/classes.lua")
 local problem = import("../lu/cases.lua")
-
--- No algorithm that holds a panel in registers serves more rows.
-local TALLEST_CLASS = 4096
 
 return problem({
     varied = "mixed",
@@ -14,7 +12,8 @@ return problem({
     end,
     -- Tall and wide, the most demanding first.
     others = function(top, serves)
-        local height = serves.m and serves.m[2] <= TALLEST_CLASS and serves.m[2] or top + 2
+        local height = serves.m and serves.m[2] <= classes.TALLEST and serves.m[2] or top + 2
+        local is_spread = serves.m and serves.m[2] > classes.TALLEST and serves.n[2] < classes.TALLEST
         local half = top // 2 + 1
         return {
             { m = height, n = height > top + 2 and top or half },
@@ -23,6 +22,8 @@ return problem({
             { m = top - 1, n = top },
             { m = height, n = 1 },
             { m = 1, n = top },
+            -- More blocks offer a pivot than a wave has lanes.
+            is_spread and { m = 8329, n = 3 } or nil,
         }
     end,
     -- The threads of the largest block take a second row.

@@ -6,9 +6,6 @@ local matrices = import("../solver/matrices.lua")
 local small = import("../lu/small.lua")
 local steps = import("../lu/steps.lua")
 
--- Up to so many right-hand sides are tuned like one.
-local FEW_SIDES = 2
-
 -- The wave algorithm's code grows with the square of the rows that a lane holds.
 local MOST_OWN_ROWS = 4
 
@@ -75,7 +72,10 @@ return lu.family({
     baseline = { algorithm = "triangles", threads = 64 },
     -- A kernel takes every operation, and only the plain one is timed.
     shapes = function(device)
-        return classes.with_sides(classes.all(device), FEW_SIDES, { trans = 0 })
+        local large = lists.map(classes.large(device, classes.LARGEST + 1, {}, { { 1024 } }), function(class)
+            return classes.tuning(class, { trans = 0, nrhs = 1 })
+        end)
+        return lists.extend(classes.with_few_sides(device, { trans = 0 }), large)
     end,
     flops = lu.flops(function(size)
         return size.n * size.n * size.nrhs

@@ -31,7 +31,7 @@ return lu.family({
         matrices.INFO,
         { name = "batch" },
     },
-    algorithms = { calls, small.thread({ "n" }), small.tile({ "n" }) },
+    algorithms = lists.extend({ calls }, small.algorithms({ "n" })),
     baseline = { algorithm = "calls" },
     shapes = function(device)
         return lists.map(classes.small(device), classes.tuning)

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum { N, A, LDA, STRIDE_A, C, LDC, INFO };
 
@@ -20,26 +21,41 @@ static long double largest_of_column(const struct matrix *a, int64_t n, int64_t 
     return largest;
 }
 
-static void judge_column(const struct matrix *a, const struct matrix *c, int64_t n, int64_t j,
-                         struct finding *finding) {
-    const long double largest = largest_of_column(a, n, j);
-    for (int64_t i = 0; i < n; i++) {
-        long double complex rest = i == j;
-        long double row_sum = 0;
-        for (int64_t k = 0; k < n; k++) {
-            const long double complex entry = matrix_get(c, i, k);
-            rest -= entry * matrix_get(a, k, j);
-            row_sum += lu_modulus(entry);
-        }
-        finding_bound(finding, "residual", (double)(lu_modulus(rest) / (row_sum * largest)),
-                      lu_bound(a->type, n, n));
+static void judge_columns(const struct matrix *a, const struct dense *c, wide *vectors, struct finding *finding) {
+    const int64_t n = c->rows, samples = lu_samples(n, n * n);
+    wide *rest = vectors, *row_sums = vectors + n;
+    for (int64_t at = 0; at < n * n; at++)
+        row_sums[at % n] += lu_modulus(c->entries[at]);
+    for (int64_t sample = 0; sample < samples; sample++) {
+        const int64_t j = sampled_position(sample, samples, n);
+        const long double largest = largest_of_column(a, n, j);
+        for (int64_t i = 0; i < n; i++)
+            rest[i] = i == j;
+        for (int64_t k = 0; k < n; k++)
+            dense_add(c, k, 0, n, -matrix_get(a, k, j), rest);
+        for (int64_t i = 0; i < n; i++)
+            finding_bound(finding, "residual", (double)(lu_modulus(rest[i]) / (creall(row_sums[i]) * largest)),
+                          lu_bound(a->type, n, n));
     }
+}
+
+static void judge_residual(const struct matrix *a, const struct matrix *c, int64_t n, struct finding *finding) {
+    double complex *room = calloc((size_t)(n * n), sizeof *room);
+    wide *vectors = calloc((size_t)(2 * n), sizeof *vectors);
+    if (room && vectors) {
+        const struct dense copy = dense_copy(room, c, n, n);
+        judge_columns(a, &copy, vectors, finding);
+    } else {
+        REJECT(finding, "skipped", "no host memory for the reference");
+    }
+    free(room);
+    free(vectors);
 }
 
 /* Of the inputs, only those with a column of zeros are singular. */
 static void judge(const struct item *item, const union argument *before, const union argument *after,
                   struct finding *finding) {
-    const int64_t n = before[N].scalar, samples = lu_samples(n, n * n);
+    const int64_t n = before[N].scalar;
     const int info = *(const int *)after[INFO].pointer;
     const struct matrix a = matrix_of(item, before[A], before[LDA], 0);
     const struct matrix c = matrix_of(item, after[C], after[LDC], 0);
@@ -53,8 +69,8 @@ static void judge(const struct item *item, const union argument *before, const u
         expected = largest_of_column(&a, n, j) == 0 ? j + 1 : expected;
     if (info != expected)
         REJECT(finding, "inaccurate", "info is %d; it should be %" PRId64, info, expected);
-    for (int64_t sample = 0; expected == 0 && sample < samples; sample++)
-        judge_column(&a, &c, n, sampled_position(sample, samples, n), finding);
+    if (expected == 0)
+        judge_residual(&a, &c, n, finding);
 }
 
 const struct judge JUDGE = {"n a lda stride_a c ldc info", .fill = fill, .judge = judge};

@@ -96,8 +96,8 @@ return function(own)
 
         -- A block keeps its items in every launch only if the call is one launch.
         smallest = function(serves)
-            local _, has_class = top_of(serves)
-            return level3.cases(of_orders(serves, has_class and { 2, 1 } or {}), { input = own.varied })
+            local is_one_launch = select(2, top_of(serves)) and not (serves.m and serves.m[2] > classes.TALLEST)
+            return level3.cases(of_orders(serves, is_one_launch and { 2, 1 } or {}), { input = own.varied })
         end,
 
         probes = function(serves)

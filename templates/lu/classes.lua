@@ -10,11 +10,17 @@ local TIMED_AT = { [56] = 50 }
 -- A batch of fewer large matrices is tuned like one.
 local MANY = 16
 
+-- A tiny system may have as many right-hand sides as unknowns, and still count as having few.
+local FEW_SIDES, MOST_SQUARE_SIDES = 4, 16
+
 local classes = {}
 
-classes.SIZE = { name = "size", values = { 3, 4, 6, 8, 16, 24, 32, 40, 56, 64, 96, 128 } }
+classes.SIZE = { name = "size", values = { 3, 4, 6, 8, 16, 24, 32, 56, 64, 96, 128 } }
 
 classes.LARGEST = classes.SIZE.values[#classes.SIZE.values]
+
+--- No block holds a panel of more rows in its registers.
+classes.TALLEST = 2048
 
 ---@class Class orders and batches that one winner serves
 ---@field n integer at which it is timed
@@ -69,13 +75,6 @@ function classes.large(device, low, of_many, of_few)
     return list
 end
 
---- The small classes, and those above them.
----@param device {backend: string, units: integer}
----@return Class[]
-function classes.all(device)
-    return lists.extend(classes.small(device), classes.large(device, classes.LARGEST + 1, { { 256 } }, { { 1024 } }))
-end
-
 --- A class as an entry of a family's `shapes`.
 ---@param class Class
 ---@param shape? Shape further sizes
@@ -90,20 +89,16 @@ function classes.tuning(class, shape, covers)
     }
 end
 
---- For a family that solves: each class with up to `few` right-hand sides, which are timed as one, and with more.
----@param list Class[]
----@param few integer
+--- For a family that solves: the small classes with a few right-hand sides, which are timed as one. A team of lanes takes
+--- them one after another, so more of them are left to trsm.
+---@param device {backend: string, units: integer}
 ---@param shape? Shape further sizes
 ---@return table[]
-function classes.with_sides(list, few, shape)
-    local tunings = {}
-    for _, class in ipairs(list) do
-        local many = math.max(few + 1, math.min(class.n, 32))
-        local of_one = classes.tuning(class, lists.merge(shape or {}, { nrhs = 1 }), { nrhs = { 1, few } })
-        local of_many = classes.tuning(class, lists.merge(shape or {}, { nrhs = many }), { nrhs = { few + 1, ANY } })
-        lists.extend(tunings, { of_one, lists.merge(of_many, { quick = false }) })
-    end
-    return tunings
+function classes.with_few_sides(device, shape)
+    return lists.map(classes.small(device), function(class)
+        local most = class.size <= MOST_SQUARE_SIDES and math.max(class.size, FEW_SIDES) or FEW_SIDES
+        return classes.tuning(class, lists.merge(shape or {}, { nrhs = 1 }), { nrhs = { 1, most } })
+    end)
 end
 
 return classes

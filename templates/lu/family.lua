@@ -48,7 +48,13 @@ function lu.family(own)
             the position of the first pivot that is exactly zero.]],
         workspace = true,
         headers = HEADERS,
-        judge = { "judge.c", "../lu/judge/lu_inputs.c", "../lu/judge/lu_measures.c", "../level3/judge/entries.c" },
+        judge = {
+            "judge.c",
+            "../lu/judge/lu_inputs.c",
+            "../lu/judge/lu_measures.c",
+            "../level3/judge/entries.c",
+            "../level3/judge/dense.c",
+        },
         cases = "cases.lua",
         is_checkable = function(shape)
             return matrices.is_checkable(shape.n, shape.m or shape.nrhs or shape.n)

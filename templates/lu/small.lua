@@ -1,15 +1,13 @@
--- The algorithms that eliminate a whole matrix in registers, in one launch. A family has its own thread.kc and tile.kc.
+-- The algorithms that eliminate a whole matrix in registers, in one launch. A family has its own thread.kc.
 
 local classes = import("classes.lua")
 local matrices = import("../solver/matrices.lua")
+local tile = import("tile.lua")
 
 local doublings = matrices.doublings
 
 -- Addresses, counters, the search and the pivot.
 local OVERHEAD_REGISTERS = 40
-
--- A kernel's code grows with the square of the columns that a thread holds, and must fit the instruction caches.
-local MOST_OWN_COLUMNS = 32
 
 local small = {}
 
@@ -40,19 +38,6 @@ local function threads_of(p)
     return p.threads
 end
 
----@param p table
----@return integer
-local function grids_of(p)
-    return p.threads // (p.rows * p.columns)
-end
-
----@param p table
----@return integer rows
----@return integer columns
-local function tile_of(p)
-    return math.ceil(p.size / p.rows), math.ceil(p.size / p.columns)
-end
-
 --- What an algorithm that is compiled for a size class starts from.
 ---@param sizes string[] those that the class limits
 ---@param items_per_block fun(p: table): integer
@@ -76,7 +61,7 @@ end
 
 ---@param sizes string[] those that a class limits
 ---@return table
-function small.thread(sizes)
+local function thread(sizes)
     return lists.merge(small.in_class(sizes, threads_of), {
         name = "thread",
         template = "thread.kc",
@@ -93,41 +78,41 @@ end
 
 ---@param sizes string[] those that a class limits
 ---@return table
-function small.tile(sizes)
-    return lists.merge(small.in_class(sizes, grids_of), {
-        name = "tile",
-        template = "tile.kc",
+local function wave(sizes)
+    local algorithm = small.in_class(sizes, function(p)
+        return p.threads // p.lanes
+    end)
+    return lists.merge(algorithm, {
+        name = "wave",
+        template = "../lu/in_registers.kc",
         parameters = {
-            classes.SIZE,
-            { name = "rows", values = { 2, 4, 8, 16, 32, 64 } },
-            { name = "columns", values = { 1, 2, 4, 8, 16 } },
-            { name = "threads", values = { 64, 128, 256, 512 } },
+            { name = "size", values = { 3, 4, 6, 8, 16, 24, 32 } },
+            { name = "lanes", values = { 2, 4, 8, 16, 32 } },
+            { name = "threads", values = { 64, 128 } },
         },
         allows = function(p, element, target)
-            local group, own_rows, own_columns = p.rows * p.columns, tile_of(p)
-            return p.rows <= target.wave
-                and p.rows < 2 * p.size
-                and p.rows >= 2 * p.columns
-                and p.rows * element.bytes >= 16
-                and own_rows <= 8
-                and own_columns <= MOST_OWN_COLUMNS
-                and (p.columns == 1 or own_columns >= 8)
-                and small.fits(own_rows, own_columns, p.threads, element, target)
-                and (group <= target.wave and p.threads <= 128 or p.threads == group)
+            local held = math.ceil(p.size / p.lanes)
+            return p.lanes < 2 * p.size
+                and held <= 4
+                and p.lanes * element.bytes >= 16
+                and small.fits(held, p.size, p.threads, element, target)
         end,
-        -- Fewer threads repeat less of each step, until registers limit how many matrices are in flight.
+        -- Fewer lanes repeat less of each step, until they no longer fill a sector of memory, or run out of registers.
         penalty = function(p, element)
-            local own_rows, own_columns = tile_of(p)
-            local ideal = math.min(math.max(p.size, p.size * p.size / 8), element.complex and 32 or 64)
-            local padding = own_rows * p.rows * own_columns * p.columns / (p.size * p.size)
-            local partial_sectors = p.rows * element.bytes < 32 and 1 or 0
-            return doublings(own_rows * own_columns, ideal)
-                + doublings(padding, 1)
-                + partial_sectors
-                + doublings(p.columns, 1) / 4
-                + p.threads / 1024
+            local ideal = math.max(p.size * p.size * element.bytes / 256, math.min(p.size, 8))
+            return doublings(p.lanes, ideal) + p.threads / 1024
         end,
     })
+end
+
+---@param sizes string[] those that a class limits
+---@param least_registers? integer that the family needs after the elimination
+---@return table[]
+function small.algorithms(sizes, least_registers)
+    local one_item = small.in_class(sizes, function()
+        return 1
+    end)
+    return { thread(sizes), wave(sizes), lists.merge(one_item, tile(least_registers or 0)) }
 end
 
 return small

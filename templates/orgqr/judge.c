@@ -19,11 +19,11 @@ static bool fill(const struct item *item, const union argument *arguments) {
 
 static void judge(const struct item *item, const union argument *before, const union argument *after,
                   struct finding *finding) {
-    const struct product q = product_in(item, before);
+    struct product q = product_in(item, before);
     const struct matrix result = matrix_of(item, after[A], after[LDA], 0);
     const int64_t m = q.order, n = before[N].scalar, samples = qr_samples(&q, n);
     const double unit = qr_unit(result.type, m, n);
-    wide *x = qr_is_spoiled(item) ? NULL : qr_allocate(m, finding);
+    wide *x = qr_is_spoiled(item) ? NULL : qr_prepare(&q, finding);
     if (!x)
         return;
     for (int64_t sample = 0; sample < samples; sample++) {

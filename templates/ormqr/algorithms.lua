@@ -1,12 +1,10 @@
 -- The ways to apply a product of reflectors. product.h says how the right side becomes the left.
 
 local matrices = import("../solver/matrices.lua")
+local shared_workspace = import("../level3/workspaces.lua")
 local tiles = import("../qr/tiles.lua")
 
 local doublings = matrices.doublings
-
--- A slab of C is as wide as so many panels.
-local PANELS_IN_SLAB = 8
 
 local TRANSPOSE, UNIT = 1, 1
 
@@ -80,56 +78,49 @@ algorithms.tile = {
 
 --- The compact WY form. The reflectors of a panel take V W off C, where W solves a unit triangular system: its matrix
 --- is a triangle of D V^H V, for the diagonal D of the taus, and its right-hand side is D V^H C. No tau is divided by.
---- gemm cannot mix a workspace with matrices behind pointers, so C is copied, a slab at a time.
+--- On the right side, the same is done to C's transpose.
 algorithms.blocked = {
     name = "blocked",
-    kernels = { move = "move.kc", unpack = "unpack.kc" },
+    kernels = { unpack = "unpack.kc", pointers = "../level3/pointers.kc" },
     parameters = { { name = "panel", values = { 32, 64, 128 } }, { name = "threads", values = { 256 } } },
     span = function(p)
         return p.panel
     end,
-    plan = function(plan, p, size)
+    plan = function(plan, p, size, element)
         local order, vectors = plan.let(algorithms.order_of(size)), plan.let(vectors_in(size))
         local held_reflectors = plan.let(math.min(size.k, p.panel))
-        local held_vectors = plan.let(math.min(vectors, PANELS_IN_SLAB * p.panel))
-        local function workspace(rows, columns)
-            return plan.workspace({ rows = rows, columns = columns, count = size.batch })
-        end
-        local plain, weighted = workspace(order, held_reflectors), workspace(order, held_reflectors)
-        local triangle, weights = workspace(held_reflectors, held_reflectors), workspace(held_reflectors, held_vectors)
-        local slab = workspace(order, held_vectors)
+        local model = { array = plan.arguments.c, indirect = size.indirect_c, batch = size.batch }
+        local plain = shared_workspace(plan, element, model, order, held_reflectors)
+        local weighted = shared_workspace(plan, element, model, order, held_reflectors)
+        local weights = shared_workspace(plan, element, model, held_reflectors, vectors)
+        local triangle = plan.workspace({ rows = held_reflectors, columns = held_reflectors, count = size.batch })
         local goes_backwards = plan.let(formula.equal(math.min(size.trans, 1), size.side))
         local panels = plan.let(math.ceil(size.k / p.panel))
 
-        local function for_each_entry(kernel, entries, with)
-            plan.launch({ kernel = kernel, grid = math.ceil(entries * size.batch / p.threads), with = with })
+        local function multiply(...)
+            plan.call("gemm", lists.merge({ trans_a = 0, trans_b = 0, batch = size.batch }, ...))
         end
-        local function multiply(arguments)
-            plan.call("gemm", lists.merge({ trans_b = 0, batch = size.batch }, arguments))
-        end
-        local function apply_panel(first, count)
+        plan.loop(panels, function(turn)
+            local first = plan.let(formula.choose(goes_backwards, panels - 1 - turn, turn) * p.panel)
             local width, height = plan.let(math.min(p.panel, size.k - first)), plan.let(order - first)
-            local copies = { plain = plain, weighted = weighted, held_reflectors = held_reflectors }
-            for_each_entry("unpack", height * width, lists.merge(copies, { first = first, width = width }))
-            local rest = plan.part(slab, first, 0)
-            local projection = { trans_a = TRANSPOSE, m = width, k = height, alpha = 1, a = weighted, beta = 0 }
-            multiply(lists.merge(projection, { n = width, b = plain, c = triangle }))
-            multiply(lists.merge(projection, { n = count, b = rest, c = weights }))
-            local system = { side = 0, upper = goes_backwards, trans = 0, diag = UNIT, m = width, n = count }
-            plan.call("trsm", lists.merge(system, { alpha = 1, a = triangle, b = weights, batch = size.batch }))
-            local update = { trans_a = 0, m = height, n = count, k = width }
-            multiply(lists.merge(update, { alpha = -1, a = plain, b = weights, beta = 1, c = rest }))
-        end
+            local copies = { plain = plain.whole, weighted = weighted.whole, held_reflectors = held_reflectors }
+            local with = lists.merge(copies, { first = first, width = width })
+            plan.launch({ kernel = "unpack", grid = math.ceil(height * width * size.batch / p.threads), with = with })
 
-        plan.loop(math.min(panels, 1) * math.ceil(vectors / held_vectors), function(slab_number)
-            local left = plan.let(slab_number * held_vectors)
-            local count = plan.let(math.min(held_vectors, vectors - left))
-            local moved = { slab = slab, held_vectors = held_vectors, left = left, count = count }
-            for_each_entry("move", order * count, lists.merge(moved, { goes_back = 0 }))
-            plan.loop(panels, function(turn)
-                apply_panel(plan.let(formula.choose(goes_backwards, panels - 1 - turn, turn) * p.panel), count)
+            local rest = plan.part(plan.arguments.c, (1 - size.side) * first, size.side * first)
+            local projection = { trans_a = TRANSPOSE, m = width, k = height, alpha = 1, beta = 0 }
+            multiply(projection, { n = width, a = weighted.whole, b = plain.whole, c = triangle })
+            multiply(projection, { trans_b = size.side, n = vectors, a = weighted.alike, b = rest, c = weights.alike })
+            local system = { side = 0, upper = goes_backwards, trans = 0, diag = UNIT, m = width, n = vectors }
+            plan.call("trsm", lists.merge(system, { alpha = 1, a = triangle, b = weights.whole, batch = size.batch }))
+            local update = { k = width, alpha = -1, beta = 1, c = rest }
+            plan.when(1 - size.side, function()
+                multiply(update, { m = height, n = vectors, a = plain.alike, b = weights.alike })
             end)
-            for_each_entry("move", order * count, lists.merge(moved, { goes_back = 1 }))
+            plan.when(size.side, function()
+                local transposed = { trans_a = TRANSPOSE, trans_b = TRANSPOSE, m = vectors, n = height }
+                multiply(update, transposed, { a = weights.alike, b = plain.alike })
+            end)
         end)
     end,
     penalty = function(p, _, shape)

@@ -35,10 +35,10 @@ static bool fill(const struct item *item, const union argument *arguments) {
 
 static void judge(const struct item *item, const union argument *before, const union argument *after,
                   struct finding *finding) {
-    const struct application call = application_of(item, before);
+    struct application call = application_of(item, before);
     const struct matrix result = application_of(item, after).x;
     const int64_t order = call.q.order, samples = qr_samples(&call.q, call.vectors);
-    wide *x = qr_is_spoiled(item) ? NULL : qr_allocate(order, finding);
+    wide *x = qr_is_spoiled(item) ? NULL : qr_prepare(&call.q, finding);
     if (!x)
         return;
     if (samples < call.vectors && !matrix_is_finite(&result, order, call.vectors))

@@ -88,9 +88,9 @@ return function(routine)
             add({ { rows, columns } }, 2 * position, { input = input, items = input == "nan_item" and 2 or 1 })
         end
         add({ { 3, 2 } }, 0, { input = "uniform", items = 65537, tight = true })
-        -- Positions that do not fit into 8 bits, a third panel, and a second slab of ormqr.
+        -- Positions that do not fit into 8 bits, and a third panel.
         local single = { input = "uniform", items = 1 }
-        local wide = { 3, math.max(259, 8 * kernel.span + 3) }
+        local wide = { 3, 259 }
         add({ { 300, 3 }, wide, wide }, 0, single)
         local deep = math.min(2 * kernel.span, WIDEST_CLASS) + 1
         add({ { deep + 2, deep }, { deep + 1, deep }, { deep, deep } }, 2, single)

@@ -15,7 +15,7 @@ qr.FAMILY = lists.merge(matrices.FAMILY, {
         stride apart even in the _batched forms. No call waits for the stream.]],
     workspace = true,
     headers = qr.HEADERS,
-    judge = { "judge.c", "../qr/judge/reflectors.c", "../level3/judge/entries.c" },
+    judge = { "judge.c", "../qr/judge/reflectors.c", "../level3/judge/entries.c", "../level3/judge/dense.c" },
     cases = "../qr/cases.lua",
     is_checkable = function(shape)
         return 1.0 * math.max(shape.m, shape.n) * math.max(math.min(shape.m, shape.n), shape.k or shape.nrhs or 1)

@@ -41,14 +41,6 @@ local function registers(p, element)
     return elements * element.bytes // 4 + OVERHEAD_REGISTERS
 end
 
---- Of one of a compute unit's four schedulers, which has 512 registers for each lane.
----@param p table
----@param element Element
----@return integer
-local function resident_waves(p, element)
-    return math.min(16, 64 // math.ceil(registers(p, element) / 8))
-end
-
 --- Left to itself, nvcc spills a few registers to make room for another wave.
 ---@param plan table
 ---@param p table
@@ -56,7 +48,7 @@ end
 ---@param target Target
 ---@param tasks integer one for each seat
 function tiles.launch(plan, p, element, target, tasks)
-    local resident = math.max(1, 4 * resident_waves(p, element) * target.wave // tiles.threads(p))
+    local resident = math.max(1, matrices.resident_waves(registers(p, element)) * target.wave // tiles.threads(p))
     plan.launch({ grid = math.ceil(tasks / tiles.seats(p)), resident = math.min(resident, MOST_RESIDENT) })
 end
 
@@ -94,7 +86,7 @@ function tiles.step_cycles(p, element, target, down, across, preparing)
     local waiting = 150 + 60 * levels + applying + 3 * preparing
     local sector_use = math.min(1, p.rows * p.columns * element.bytes / SECTOR_BYTES)
     local moving = 2 * p.height * element.bytes / BYTES_PER_CYCLE / sector_use
-    local unfilled = waiting * waves / resident_waves(p, element)
+    local unfilled = 4 * waiting * waves / matrices.resident_waves(registers(p, element))
     return waves * applying + math.min(waves, 1) * preparing + unfilled + moving
 end
 

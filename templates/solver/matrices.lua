@@ -123,6 +123,13 @@ function matrices.registers(threads, target)
     return math.min(target.registers, 65536 // threads)
 end
 
+--- The waves that one of NVIDIA's compute units holds. Each of its four schedulers has 512 registers for a lane.
+---@param registers integer of a thread
+---@return integer
+function matrices.resident_waves(registers)
+    return 4 * math.min(16, 64 // math.ceil(registers / 8))
+end
+
 --- How far a value is from the one that is guessed to be best.
 ---@param value number
 ---@param ideal number

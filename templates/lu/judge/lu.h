@@ -2,7 +2,7 @@
 #ifndef HONE_LU_JUDGE_H
 #define HONE_LU_JUDGE_H
 
-#include "level3/judge/entries.h"
+#include "level3/judge/dense.h"
 
 /* Of an m x n matrix, as LAPACK stores them. */
 struct lu_factors {

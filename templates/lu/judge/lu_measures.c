@@ -13,11 +13,6 @@ void zgetrf_(const blasint *m, const blasint *n, double complex *a, const blasin
 
 enum { MOST_PRODUCTS = 1 << 23, FEWEST_SAMPLES = 3 };
 
-struct total {
-    long double complex value;
-    long double scale;
-};
-
 int64_t lu_samples(int64_t count, int64_t products) {
     const int64_t affordable = MOST_PRODUCTS / products + FEWEST_SAMPLES;
     return count < affordable ? count : affordable;
@@ -35,85 +30,88 @@ static int64_t steps_of(const struct lu_factors *factors) {
     return factors->m < factors->n ? factors->m : factors->n;
 }
 
-static void add_product(struct total *sum, double complex factor, struct total term) {
-    sum->value += factor * term.value;
-    sum->scale += lu_modulus(factor) * term.scale;
-}
-
 /* A pivot that is out of range stands for no interchange. */
-static void interchange(const struct lu_factors *factors, int64_t k, struct total *vector) {
+static void interchange(const struct lu_factors *factors, int64_t k, wide *vector) {
     const int64_t pivot = factors->ipiv[k], partner = pivot >= 1 && pivot <= factors->m ? pivot - 1 : k;
-    const struct total held = vector[k];
+    const wide held = vector[k];
     vector[k] = vector[partner];
     vector[partner] = held;
 }
 
-/* By P^T L U. The vector has max(m, n) entries, of which those beyond n are zero. */
-static void multiply(const struct lu_factors *factors, struct total *vector) {
+/* By P^T L U, with `entries` for L and U. The vector has max(m, n) entries, of which those beyond n are zero. */
+static void multiply(const struct lu_factors *factors, const struct dense *entries, wide *vector) {
     for (int64_t j = 0; j < factors->n; j++) {
-        const struct total term = vector[j];
-        vector[j] = (struct total){0};
-        for (int64_t i = 0; term.scale != 0 && i <= j && i < factors->m; i++)
-            add_product(&vector[i], matrix_get(&factors->entries, i, j), term);
+        const wide term = vector[j];
+        vector[j] = 0;
+        if (term != 0)
+            dense_add(entries, j, 0, j < factors->m ? j + 1 : factors->m, term, vector);
     }
-    for (int64_t j = steps_of(factors) - 1; j >= 0; j--) {
-        for (int64_t i = j + 1; vector[j].scale != 0 && i < factors->m; i++)
-            add_product(&vector[i], matrix_get(&factors->entries, i, j), vector[j]);
-    }
+    for (int64_t j = steps_of(factors) - 1; j >= 0; j--)
+        if (vector[j] != 0)
+            dense_add(entries, j, j + 1, factors->m, vector[j], vector);
     for (int64_t k = steps_of(factors) - 1; k >= 0; k--)
         interchange(factors, k, vector);
 }
 
 /* By U^T L^T P, for a square matrix. */
-static void multiply_transposed(const struct lu_factors *factors, bool conjugates, struct total *vector) {
-    struct matrix entries = factors->entries;
-    entries.is_conjugated = conjugates;
+static void multiply_transposed(const struct lu_factors *factors, const struct dense *entries, bool conjugates,
+                                wide *vector) {
     for (int64_t k = 0; k < factors->n; k++)
         interchange(factors, k, vector);
     for (int64_t j = 0; j < factors->n; j++)
-        for (int64_t i = j + 1; i < factors->n; i++)
-            add_product(&vector[j], matrix_get(&entries, i, j), vector[i]);
-    for (int64_t j = factors->n - 1; j >= 0; j--) {
-        struct total sum = {0};
-        for (int64_t i = 0; i <= j; i++)
-            add_product(&sum, matrix_get(&entries, i, j), vector[i]);
-        vector[j] = sum;
-    }
+        vector[j] += dense_dot(entries, j, j + 1, factors->n, conjugates, vector);
+    for (int64_t j = factors->n - 1; j >= 0; j--)
+        vector[j] = dense_dot(entries, j, 0, j + 1, conjugates, vector);
 }
 
+/* The same product is taken of the entries, and of their moduli. */
+struct operands {
+    struct dense entries;
+    wide *vector;
+};
+
 /* Column j of op(A) X - B. Either matrix may be NULL for the identity. */
-static void judge_column(const struct lu_factors *factors, int64_t operation, const struct matrix *x,
-                         const struct matrix *b, int64_t j, struct finding *finding) {
+static void judge_column(const struct lu_factors *factors, const struct operands *values, const struct operands *scales,
+                         int64_t operation, const struct matrix *x, const struct matrix *b, int64_t j,
+                         struct finding *finding) {
     const struct element_type type = factors->entries.type;
-    struct total *vector = calloc((size_t)(factors->m + factors->n), sizeof *vector);
-    if (!vector) {
-        REJECT(finding, "skipped", "no host memory for the reference");
-        return;
+    for (int64_t i = 0; i < factors->m || i < factors->n; i++) {
+        values->vector[i] = i >= factors->n ? 0 : x ? matrix_get(x, i, j) : i == j;
+        scales->vector[i] = lu_modulus(values->vector[i]);
     }
-    for (int64_t i = 0; i < factors->n; i++) {
-        const double complex entry = x ? matrix_get(x, i, j) : i == j;
-        vector[i] = (struct total){entry, lu_modulus(entry)};
+    const struct operands *const both[] = {values, scales};
+    for (int side = 0; side < 2; side++) {
+        if (operation == 0)
+            multiply(factors, &both[side]->entries, both[side]->vector);
+        else
+            multiply_transposed(factors, &both[side]->entries, operation == 2, both[side]->vector);
     }
-    if (operation == 0)
-        multiply(factors, vector);
-    else
-        multiply_transposed(factors, operation == 2, vector);
     const long double underflow = (long double)type.smallest / type.epsilon;
     for (int64_t i = 0; i < factors->m; i++) {
-        const long double error = lu_modulus(vector[i].value - (b ? matrix_get(b, i, j) : i == j));
+        const long double error = lu_modulus(values->vector[i] - (b ? matrix_get(b, i, j) : i == j));
         finding_bound(finding, x ? "backward error" : "residual",
-                      (double)(error / (vector[i].scale + underflow)),
+                      (double)(error / (creall(scales->vector[i]) + underflow)),
                       lu_bound(type, factors->m, factors->n));
     }
-    free(vector);
 }
 
 void lu_judge_solution(const struct lu_factors *factors, int64_t operation, const struct matrix *x,
                        const struct matrix *b, int64_t sides, struct finding *finding) {
-    const int64_t samples = lu_samples(sides, factors->m * steps_of(factors));
-    for (int64_t sample = 0; sample < samples; sample++)
-        judge_column(factors, operation, x, b, sampled_position(sample, samples, sides), finding);
-    if (x && !matrix_is_finite(x, factors->n, sides))
+    const int64_t m = factors->m, n = factors->n, samples = lu_samples(sides, m * steps_of(factors));
+    double complex *room = calloc((size_t)(2 * m * n), sizeof *room);
+    wide *vectors = calloc((size_t)(2 * (m + n)), sizeof *vectors);
+    if (room && vectors) {
+        const struct operands values = {dense_copy(room, &factors->entries, m, n), vectors};
+        const struct operands scales = {dense_moduli(room + m * n, &values.entries, n), vectors + m + n};
+        for (int64_t sample = 0; sample < samples; sample++)
+            judge_column(factors, &values, &scales, operation, x, b, sampled_position(sample, samples, sides),
+                         finding);
+    } else {
+        REJECT(finding, "skipped", "no host memory for the reference");
+    }
+    free(room);
+    free(vectors);
+    if (x && !matrix_is_finite(x, n, sides))
         REJECT(finding, "inaccurate", "the result is not finite");
 }
 

@@ -61,15 +61,21 @@ void qr_fill_matrix(const struct item *item, const struct matrix *matrix, int64_
 
 struct product qr_product(const struct item *item, const union argument *vectors_and_leading,
                           union argument taus, int64_t order, int64_t count) {
-    return (struct product){matrix_of(item, vectors_and_leading[0], vectors_and_leading[1], 0),
-                            matrix_of(item, taus, (union argument){.scalar = count}, 0), order, count};
+    return (struct product){.vectors = matrix_of(item, vectors_and_leading[0], vectors_and_leading[1], 0),
+                            .taus = matrix_of(item, taus, (union argument){.scalar = count}, 0),
+                            .order = order,
+                            .count = count};
+}
+
+static long double square_of(wide z) {
+    return creall(z) * creall(z) + cimagl(z) * cimagl(z);
 }
 
 static double norm_below_diagonal(const struct item *item, int64_t order, int64_t j) {
-    double norm = 0;
+    long double squares = 0;
     for (int64_t i = j + 1; i < order; i++)
-        norm = hypot(norm, cabs(random_entry(item, 1, i, j)));
-    return norm;
+        squares += square_of(random_entry(item, 1, i, j));
+    return (double)sqrtl(squares);
 }
 
 /* The reflector that would reduce a random column. The items differ only in the direction of v, so that it
@@ -81,8 +87,9 @@ static void fill_reflector(const struct item *item, const struct product *q, int
     const double below = norm_below_diagonal(&first, q->order, j),
                  own = norm_below_diagonal(item, q->order, j);
     const double beta = -copysign(hypot(cabs(alpha), below), creal(alpha));
+    const double complex to_v = below / own / (alpha - beta);
     for (int64_t i = j + 1; i < q->order; i++)
-        matrix_set(&q->vectors, i, j, random_entry(item, 1, i, j) * (below / own) / (alpha - beta));
+        matrix_set(&q->vectors, i, j, random_entry(item, 1, i, j) * to_v);
     const bool is_identity =
         input_is(item, "zeros") || (input_is(item, "mixed") && ((size_t)j + item->kind) % 5 == 2);
     matrix_set(&q->taus, j, 0, is_identity ? 0 : (beta - alpha) / beta);
@@ -104,14 +111,18 @@ void qr_apply(const struct product *q, bool is_adjoint, wide *x) {
     for (int64_t done = 0; done < q->count; done++) {
         const int64_t j = is_adjoint ? done : q->count - 1 - done;
         const double complex tau = matrix_get(&q->taus, j, 0);
-        wide weight = x[j];
-        for (int64_t i = j + 1; i < q->order; i++)
-            weight += conj(matrix_get(&q->vectors, i, j)) * x[i];
-        weight *= is_adjoint ? conj(tau) : tau;
+        const wide weight =
+            (x[j] + dense_dot(&q->copy, j, j + 1, q->order, true, x)) * (is_adjoint ? conj(tau) : tau);
         x[j] -= weight;
-        for (int64_t i = j + 1; i < q->order; i++)
-            x[i] -= matrix_get(&q->vectors, i, j) * weight;
+        dense_add(&q->copy, j, j + 1, q->order, -weight, x);
     }
+}
+
+wide *qr_prepare(struct product *q, struct finding *finding) {
+    wide *vector = qr_allocate(q->order * (q->count + 1), finding);
+    if (vector)
+        q->copy = dense_copy((double complex *)(vector + q->order), &q->vectors, q->order, q->count);
+    return vector;
 }
 
 wide *qr_allocate(int64_t length, struct finding *finding) {
@@ -119,10 +130,6 @@ wide *qr_allocate(int64_t length, struct finding *finding) {
     if (!vector)
         REJECT(finding, "skipped", "the host has no memory left for the reference");
     return vector;
-}
-
-static long double square_of(wide z) {
-    return creall(z) * creall(z) + cimagl(z) * cimagl(z);
 }
 
 long double qr_norm(const wide *x, int64_t length) {

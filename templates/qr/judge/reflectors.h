@@ -3,9 +3,7 @@
 #ifndef HONE_QR_REFLECTORS_H
 #define HONE_QR_REFLECTORS_H
 
-#include "level3/judge/entries.h"
-
-typedef long double complex wide;
+#include "level3/judge/dense.h"
 
 /* False for an input that these judges do not have. */
 bool qr_knows_input(const struct item *item);
@@ -20,6 +18,7 @@ void qr_fill_matrix(const struct item *item, const struct matrix *matrix, int64_
 struct product {
     struct matrix vectors, taus;
     int64_t order, count;
+    struct dense copy; /* of the vectors, from qr_prepare */
 };
 
 struct product qr_product(const struct item *item, const union argument *vectors_and_leading,
@@ -27,6 +26,9 @@ struct product qr_product(const struct item *item, const union argument *vectors
 
 /* Fills in unitary reflectors, and around them in `columns` columns numbers that must not count. */
 void qr_fill_product(const struct item *item, const struct product *q, int64_t columns);
+
+/* Readies Q for qr_apply. It gives room for a vector as qr_allocate does, and freeing that ends both. */
+wide *qr_prepare(struct product *q, struct finding *finding);
 
 /* x becomes Q x or Q^H x. */
 void qr_apply(const struct product *q, bool is_adjoint, wide *x);
