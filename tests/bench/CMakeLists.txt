@@ -14,7 +14,7 @@ endforeach()
 foreach(library amdhip64 rocsolver rocsparse)
   file(CONFIGURE OUTPUT ${rocm}/lib/lib${library}.a CONTENT "!<arch>\n")
 endforeach()
-add_library(rocm_stand_in SHARED rocm_stand_in.c)
+add_library(rocm_stand_in SHARED rocm_stand_in.c rocsolver_stand_in.c)
 target_link_libraries(rocm_stand_in PRIVATE PkgConfig::OPENBLAS)
 set_target_properties(rocm_stand_in PROPERTIES OUTPUT_NAME rocblas LIBRARY_OUTPUT_DIRECTORY ${rocm}/lib
                                                C_VISIBILITY_PRESET default)

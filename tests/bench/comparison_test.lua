@@ -11,6 +11,7 @@ local grids, measure = dofile(here .. "grids.lua"), dofile(here .. "measure.lua"
 local samples = dofile(t.source .. "/tests/workload/samples.lua")
 
 local SMALL_LIMITS = { copy_bytes = 1 << 16, product_order = 32, flush_bytes = 64 }
+local VECTOR_ROUTINES = lists.words("asum nrm2 dot iamax rot")
 
 local shipped, scratch = os.getenv("HONE_SHIPPED"), files.scratch()
 
@@ -26,10 +27,11 @@ end
 
 local function shrunk(point)
     local n = math.min(point.n, point.density and 45 or 9)
+    local stays_square = point.m == point.n and lists.has({ "getrf", "geqrf", "orgqr" }, point.routine)
     return lists.merge(point, {
         n = n,
-        m = point.m and 37,
-        k = point.k and 11,
+        m = point.m and (stays_square and n or 37),
+        k = point.k and (stays_square and n or 11),
         lda = point.lda and n + 2,
         batch = point.batch and math.min(point.batch, point.routine == "potrf" and 63 or 3),
         nrhs = point.nrhs and math.min(point.nrhs, 3),
@@ -58,29 +60,40 @@ t.test("every kind of point is checked and timed, with the peer where it has the
     t.equal(run.card, "A stand-in on the CPU")
     t.equal(#run.points, #figures.all_points(groups))
     for _, point in ipairs(figures.all_points(figures.of(run, groups))) do
-        local is_batch_of_vectors = point.form and point.form ~= "plain"
-            and not (point.routine:find("^potr") or point.m)
-        local lacks_peer = is_batch_of_vectors or (point.format or ""):find("ell") or point.format == "coo_aos"
+        local is_batch_of_vectors = point.form and point.form ~= "plain" and lists.has(VECTOR_ROUTINES, point.routine)
+        local lacks_format = (point.format or ""):find("ell") or point.format == "coo_aos"
+        local lacks_peer = is_batch_of_vectors or lacks_format or point.routine == "orgqr"
         t.equal({ point, point.ratio == nil }, { point, not not lacks_peer })
         assert(point.share > 0 and point.gain > 0 and point.lead > 0, figures.describe(point))
         assert(point.hone_provenance ~= "forced" and point.hone_variant:find(point.routine, 1, true))
     end
 end)
 
+-- The program with a fault of the stand-in switched on.
+local function faulty_program(directory, variable)
+    local path = directory .. "/faulty"
+    files.write(path, ('#!/bin/sh\n%s=1 exec "%s" "$@"\n'):format(variable, program()))
+    t.run(0, { "chmod", "+x", path })
+    return path
+end
+
 t.test("a result that is 0.2% off gets no time, and the other groups are still measured", function(directory)
-    local faulty = directory .. "/faulty"
-    files.write(faulty, ('#!/bin/sh\nSTAND_IN_FAULT=1 exec "%s" "$@"\n'):format(program()))
-    t.run(0, { "chmod", "+x", faulty })
+    local faulty = faulty_program(directory, "STAND_IN_FAULT")
     local points = {
         { routine = "potrf", type = "c", form = "pointers", n = 9, batch = 70 },
         { routine = "potrs", form = "pointers", n = 9, batch = 70 },
+        { routine = "getrf", m = 9, n = 9 },
+        { routine = "getrf", form = "pointers", m = 9, n = 9, batch = 70 },
+        { routine = "gesv", form = "pointers", n = 9, batch = 70 },
+        { routine = "inverse", form = "pointers", n = 9, batch = 70 },
+        { routine = "geqrf", form = "pointers", m = 20, n = 9, batch = 70 },
         { routine = "gemm", type = "h", trans_a = 1, m = 9, n = 4, k = 7 },
         { routine = "gemm", form = "strided", m = 9, n = 4, k = 7, batch = 3 },
         { routine = "trsm", form = "pointers", m = 9, n = 4, batch = 70 },
         { routine = "dense2sparse", m = 20, n = 30, density = 0.3 },
         { routine = "sparse2dense", m = 20, n = 30, density = 0.3 },
     }
-    for _, routine in ipairs(lists.words("potrf potrs sytrf sytrs asum nrm2 dot iamax rot")) do
+    for _, routine in ipairs(lists.words("potrf potrs sytrf sytrs getrs asum nrm2 dot iamax rot")) do
         points[#points + 1] = { routine = routine, type = "d", n = 20 }
     end
     local groups = lists.map(points, function(point)
@@ -93,6 +106,13 @@ t.test("a result that is 0.2% off gets no time, and the other groups are still m
     for _, failure in ipairs(run.failures) do
         t.contains(failure.cause, "peer: the check of the result failed")
     end
+end)
+
+t.test("hone's result is checked where there is no peer", function(directory)
+    local groups = { { name = "Q", points = { { routine = "orgqr", form = "pointers", m = 9, n = 7, k = 7 } } } }
+    t.equal(measured(groups).failures, nil)
+    local run = measured(groups, { program = faulty_program(directory, "STAND_IN_SPOILS_DOWNLOADS") })
+    t.contains(run.failures[1].cause, "hone: the check of the result failed")
 end)
 
 t.test("the untuned shapes are a workload of a hundred, and none is a standard shape", function(directory)
@@ -172,6 +192,60 @@ t.test("the page gets the means, whether a goal is met, and the losses", functio
     local picture = files.read(directory .. "/comparison.svg")
     t.equal({ select(2, picture:gsub("<circle", "")), (select(2, picture:gsub("#d1242f", ""))) }, { 36, 1 })
     t.equal(#files.lines(files.read(directory .. "/comparison.csv")), 13)
+end)
+
+-- The tables of a run of some groups, in which every peer is slow enough and hone takes what `hone_us` gives.
+local function tables_of(directory, card, names, hone_us, ...)
+    local points = {}
+    for _, name in ipairs(names) do
+        for _, point in ipairs(lists.find(grids.groups, "name", name).points) do
+            points[#points + 1] = lists.merge(point, { group = name, hone_us = hone_us(point), peer_us = 1e9 })
+        end
+    end
+    write_run(directory .. "/run.json", names[1], function() end, { card = card, points = points })
+    return main(0, "--from", directory .. "/run.json", "--out", directory, ...)
+end
+
+local function always(value)
+    return function()
+        return value
+    end
+end
+
+t.test("a quoted time is a ceiling only on the card that it is from", function(directory)
+    local function tables_on(card, smallest_us)
+        return tables_of(directory, card, { "QR: geqrf, n = 8 to 128" }, function(point)
+            return point.type == "d" and point.n == 8 and smallest_us or point.n == 50 and 1e6 or 20
+        end)
+    end
+    t.contains(tables_on("NVIDIA H100 80GB HBM3", 46), "cuSolverDx | yes |")
+    local missed = tables_on("NVIDIA H100 80GB HBM3", 47)
+    t.contains(missed, "cuSolverDx | **no** |")
+    t.contains(missed, "| geqrf d, pointers, m = 8, n = 8, batch = 100000 | 46.2 | 47.0 | 0.98 |")
+    t.contains(tables_on("NVIDIA H200", 47), "cuSolverDx | yes |")
+end)
+
+t.test("orgqr is held to geqrf's time at the same point, and is not judged without it", function(directory)
+    local geqrf, orgqr = "QR: geqrf, n = 8 to 128", "QR: orgqr, n = 8 to 128"
+    local function tables_with(names, factor)
+        return tables_of(directory, "A card", names, function(point)
+            local geqrf_us = point.n * (point.type == "d" and 1 or 2)
+            local is_varied = point.type == "d" and point.n == 50
+            return geqrf_us * (point.routine == "geqrf" and 1 or is_varied and factor or 1.5)
+        end)
+    end
+    t.contains(tables_with({ geqrf, orgqr }, 1.5), "geqrf's time | yes |")
+    t.contains(tables_with({ geqrf, orgqr }, 1.6), "geqrf's time | **no** |")
+    t.contains(tables_with({ orgqr }, 1), "geqrf's time | |")
+end)
+
+t.test("--only takes the groups that match any of several texts", function(directory)
+    local all = lists.pluck(grids.groups, "name")
+    local text = tables_of(directory, "A card", all, always(1), "--only", "LU|QR")
+    local shown = lists.filter(all, function(name)
+        return text:find("| " .. name .. " |", 1, true)
+    end)
+    t.equal({ #shown, shown[1], shown[#shown] }, { 11, "LU: getrf, n = 8 to 128", "QR: geqrf, 1,024 x 32" })
 end)
 
 t.test("a goal for the share of the limit is of the mean", function()

@@ -1,8 +1,8 @@
-/* ROCm on the CPU, with OpenBLAS. With STAND_IN_FAULT set, every result is 0.2% off, or a position one off.
- */
+/* HIP, rocBLAS and rocSPARSE on the CPU, with OpenBLAS. */
 #include "rocm_stand_in.h"
 
 #include "../../templates/prelude/halves.h"
+#include "stand_in_fault.h"
 
 #include <cblas.h>
 
@@ -14,10 +14,6 @@
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 // NOLINTBEGIN(misc-unused-parameters, bugprone-macro-parentheses)
-
-static float fault(void) {
-    return getenv("STAND_IN_FAULT") ? 1.002F : 1;
-}
 
 int hipSetDevice(int ordinal) {
     return ordinal;
@@ -42,8 +38,11 @@ int hipMemsetAsync(void *to, int byte, size_t bytes, void *stream) {
     return 0;
 }
 
+/* A spoilt download of floats is a wrong result of any contender, also where there is no peer. */
 int hipMemcpy(void *to, const void *from, size_t bytes, hipMemcpyKind kind) {
     memcpy(to, from, bytes);
+    if (kind == hipMemcpyDeviceToHost && bytes >= sizeof(float) && getenv("STAND_IN_SPOILS_DOWNLOADS"))
+        *(float *)to *= FAULT;
     return 0;
 }
 
@@ -153,61 +152,6 @@ int rocblas_gemm_strided_batched_ex(rocblas_handle handle, rocblas_operation of_
             ((double *)d)[at] = sum;
     }
     return number_at(sums, beta, 0) != 0 || of_b != rocblas_operation_none;
-}
-
-static const char *triangle(rocblas_fill uplo) {
-    return uplo == rocblas_fill_upper ? "U" : "L";
-}
-
-/* Only the last item of a batch gets the fault. */
-#define DEFINE_CHOLESKY(t, T)                                                                                \
-    void t##potrf_(const char *, const int *, T *, const int *, int *, size_t);                              \
-    void t##potrs_(const char *, const int *, const int *, T *, const int *, T *, const int *, int *,        \
-                   size_t);                                                                                  \
-    ONE_POTRF_OF(t, T) {                                                                                     \
-        return rocsolver_##t##potrf_batched(handle, uplo, n, &a, lda, info, 1);                              \
-    }                                                                                                        \
-    ONE_POTRS_OF(t, T) {                                                                                     \
-        return rocsolver_##t##potrs_batched(handle, uplo, n, nrhs, &a, lda, &b, ldb, 1);                     \
-    }                                                                                                        \
-    POTRF_OF(t, T) {                                                                                         \
-        for (int item = 0; item < batch; item++)                                                             \
-            t##potrf_(triangle(uplo), &n, a[item], &lda, info + item, 1);                                    \
-        *a[batch - 1] *= fault();                                                                            \
-        return 0;                                                                                            \
-    }                                                                                                        \
-    POTRS_OF(t, T) {                                                                                         \
-        int info = 0;                                                                                        \
-        for (int item = 0; item < batch; item++)                                                             \
-            t##potrs_(triangle(uplo), &n, &nrhs, a[item], &lda, b[item], &ldb, &info, 1);                    \
-        *b[batch - 1] *= fault();                                                                            \
-        return info;                                                                                         \
-    }
-
-DEFINE_CHOLESKY(s, float)
-DEFINE_CHOLESKY(d, double)
-DEFINE_CHOLESKY(c, float _Complex)
-DEFINE_CHOLESKY(z, double _Complex)
-
-void dsytrf_(const char *, const int *, double *, const int *, int *, double *, const int *, int *, size_t);
-
-int rocsolver_dsytrf(rocblas_handle handle, rocblas_fill uplo, int n, double *a, int lda, int *ipiv,
-                     int *info) {
-    double workspace;
-    dsytrf_(triangle(uplo), &n, a, &lda, ipiv, &workspace, &(int){1}, info, 1);
-    *a *= fault();
-    return 0;
-}
-
-void dsytrs_(const char *, const int *, const int *, double *, const int *, int *, double *, const int *,
-             int *, size_t);
-
-int rocsolver_dsytrs(rocblas_handle handle, rocblas_fill uplo, int n, int nrhs, double *a, int lda, int *ipiv,
-                     double *b, int ldb) {
-    int info;
-    dsytrs_(triangle(uplo), &n, &nrhs, a, &lda, ipiv, b, &ldb, &info, 1);
-    *b *= fault();
-    return info;
 }
 
 /* At most two dense matrices and a sparse one exist at a time. */

@@ -1,5 +1,5 @@
 /* What the comparison uses of HIP, rocBLAS, rocSOLVER and rocSPARSE. The test puts it in the place of each of
- * their headers; rocm_stand_in.c does the work on the CPU. */
+ * their headers; rocm_stand_in.c and rocsolver_stand_in.c do the work on the CPU. */
 #ifndef HONE_ROCM_STAND_IN_H
 #define HONE_ROCM_STAND_IN_H
 
@@ -69,6 +69,25 @@ int rocblas_get_version_string(char *text, size_t bytes);
 #define POTRS_OF(t, T)                                                                                       \
     int rocsolver_##t##potrs_batched(rocblas_handle handle, rocblas_fill uplo, int n, int nrhs,              \
                                      T *const a[], int lda, T *const b[], int ldb, int batch)
+#define ONE_GETRF_OF(t, T)                                                                                   \
+    int rocsolver_##t##getrf(rocblas_handle handle, int m, int n, T *a, int lda, int *ipiv, int *info)
+#define ONE_GETRS_OF(t, T)                                                                                   \
+    int rocsolver_##t##getrs(rocblas_handle handle, rocblas_operation of_a, int n, int nrhs, T *a, int lda,  \
+                             const int *ipiv, T *b, int ldb)
+#define GETRF_OF(t, T)                                                                                       \
+    int rocsolver_##t##getrf_batched(rocblas_handle handle, int m, int n, T *const a[], int lda, int *ipiv,  \
+                                     int64_t stride_ipiv, int *info, int batch)
+#define GETRS_OF(t, T)                                                                                       \
+    int rocsolver_##t##getrs_batched(rocblas_handle handle, rocblas_operation of_a, int n, int nrhs,         \
+                                     T *const a[], int lda, const int *ipiv, int64_t stride_ipiv,            \
+                                     T *const b[], int ldb, int batch)
+#define GETRI_OF(t, T)                                                                                       \
+    int rocsolver_##t##getri_outofplace_batched(rocblas_handle handle, int n, T *const a[], int lda,         \
+                                                int *ipiv, int64_t stride_ipiv, T *const c[], int ldc,       \
+                                                int *info, int batch)
+#define GEQRF_OF(t, T)                                                                                       \
+    int rocsolver_##t##geqrf_batched(rocblas_handle handle, int m, int n, T *const a[], int lda, T *tau,     \
+                                     int64_t stride_tau, int batch)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #define DECLARE_BLAS(t, T)                                                                                   \
@@ -84,6 +103,13 @@ int rocblas_get_version_string(char *text, size_t bytes);
     ONE_POTRS_OF(t, T);                                                                                      \
     POTRF_OF(t, T);                                                                                          \
     POTRS_OF(t, T)
+#define DECLARE_LU_AND_QR(t, T)                                                                              \
+    ONE_GETRF_OF(t, T);                                                                                      \
+    ONE_GETRS_OF(t, T);                                                                                      \
+    GETRF_OF(t, T);                                                                                          \
+    GETRS_OF(t, T);                                                                                          \
+    GETRI_OF(t, T);                                                                                          \
+    GEQRF_OF(t, T)
 
 DECLARE_BLAS(s, float);
 DECLARE_BLAS(d, double);
@@ -91,6 +117,8 @@ DECLARE_CHOLESKY(s, float);
 DECLARE_CHOLESKY(d, double);
 DECLARE_CHOLESKY(c, float _Complex);
 DECLARE_CHOLESKY(z, double _Complex);
+DECLARE_LU_AND_QR(s, float);
+DECLARE_LU_AND_QR(d, double);
 int rocblas_gemm_strided_batched_ex(rocblas_handle handle, rocblas_operation of_a, rocblas_operation of_b,
                                     int m, int n, int k, const void *alpha, const void *a,
                                     rocblas_datatype a_type, int lda, int64_t stride_a, const void *b,

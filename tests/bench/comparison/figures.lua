@@ -19,9 +19,12 @@ local function least_time(point, limits)
     )
 end
 
-local function with_figures(point, limits)
-    local limit_us = least_time(point, limits)
+local function with_figures(point, run, goal)
+    local limit_us = least_time(point, run.limits)
+    local ceiling_us = goal and goal.ceiling and goal.ceiling(point, run)
     return lists.merge(point, {
+        ceiling_us = ceiling_us,
+        headroom = ceiling_us and ceiling_us / point.hone_us,
         limit_us = limit_us,
         share = limit_us / point.hone_us,
         ratio = point.peer_us and point.peer_us / point.hone_us,
@@ -40,11 +43,24 @@ function figures.spread(points, key)
     return values[1] and { mean = math.exp(log_sum / #values), lowest = values[1], highest = values[#values] }
 end
 
--- Nothing if that cannot be told: the group has no goal, is not whole, or lacks the peer that its goal needs.
+---@param points table[]
+---@return table[]
+function figures.over_their_ceilings(points)
+    return lists.filter(points, function(point)
+        return point.ceiling_us and point.hone_us > point.ceiling_us
+    end)
+end
+
+-- Nothing if that cannot be told: the group has no goal, is not whole, or lacks the peer or the ceilings that its goal
+-- needs.
 local function meets_goal(group, summary)
     local goal, points, ratio = group.goal, summary.points, summary.ratio
     if not goal or #points < #group.points or not (ratio or goal.needs_no_peer) then
         return nil
+    elseif goal.needs_no_peer and goal.ceiling and #lists.pluck(points, "ceiling_us") < #points then
+        return nil
+    elseif figures.over_their_ceilings(points)[1] then
+        return false
     end
     local every_point_does = not goal.every or #lists.filter(points, goal.every) == #points
     return every_point_does and (not goal.mean or ratio.mean >= goal.mean) and summary.share.mean >= (goal.share or 0)
@@ -54,7 +70,7 @@ end
 function figures.of(run, groups)
     return lists.map(groups, function(group)
         local points = lists.map(run.points, function(point)
-            return point.group == group.name and with_figures(point, run.limits)
+            return point.group == group.name and with_figures(point, run, group.goal)
         end)
         local summary = { name = group.name, goal = group.goal, points = points }
         for _, key in ipairs({ "ratio", "share", "gain", "lead" }) do

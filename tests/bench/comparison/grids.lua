@@ -1,6 +1,7 @@
 -- The points that are compared, in groups, each with the goal that the project holds it to.
 
 local here = debug.getinfo(1, "S").source:match("^@(.*/)")
+local ceilings = dofile(here .. "ceilings.lua")
 local lists = require("generator.lists")
 local untuned = dofile(here .. "untuned.lua")
 
@@ -46,6 +47,18 @@ local PADDED = {
     { n = 61, lda = 64, batch = 10000 },
 }
 local LARGE = lists.extend(batches(10000, 128), batches(2000, 256))
+-- By the order of the matrices, for LU, QR and level 3.
+local FULL_BATCHES = {
+    [3] = 1000000,
+    [8] = 100000,
+    [16] = 100000,
+    [32] = 100000,
+    [50] = 10000,
+    [64] = 10000,
+    [128] = 2000,
+    [256] = 500,
+    [512] = 200,
+}
 local ONE_MATRIX = product(TRIANGLES, each("n", 64, 256, 1024, 4096), { { type = "d" } })
 local VECTOR_ROUTINES = each("routine", "asum", "nrm2", "dot", "iamax", "rot")
 local DENSE = product(
@@ -56,8 +69,8 @@ local DENSE = product(
 
 local groups = {}
 
--- `goal` has its text, and any of a least geometric `mean` of the ratios, a least mean `share` of the limit, and a test
--- of `every` point.
+-- `goal` has its text, and any of a least geometric `mean` of the ratios, a least mean `share` of the limit, a test of
+-- `every` point, and a `ceiling` on a point's time. A goal that `needs_no_peer` needs every point's ceiling, if any.
 local function add(name, goal, ...)
     groups[#groups + 1] = { name = name, goal = goal, points = product(...) }
 end
@@ -113,9 +126,60 @@ add("One large potrf", {
 local ONCE = { text = "each 1x", every = at_least(1) }
 add("One large potrs", ONCE, each("routine", "potrs"), REAL, LARGE_ORDERS, each("nrhs", 1, 256))
 
+--- Batches of square matrices, with each of `keys` set to the order.
+---@param keys string[]
+---@param ... integer orders
+---@return table[]
+local function squares(keys, ...)
+    return lists.map({ ... }, function(n)
+        local point = { batch = FULL_BATCHES[n] }
+        for _, key in ipairs(keys) do
+            point[key] = n
+        end
+        return point
+    end)
+end
+
+local GETRF, GEQRF = batched("getrf", "pointers"), batched("geqrf", "pointers")
+local FROM_8, FROM_256 = squares({ "m", "n" }, 8, 16, 32, 50, 64, 128), squares({ "m", "n" }, 256, 512)
+local FROM_3 = squares({ "n" }, 3, 8, 16, 32, 50, 64, 128)
+add("LU: getrf, n = 8 to 128", {
+    text = "3.5x; on an H100 none behind MAGMA or cuSolverDx",
+    mean = 3.5,
+    ceiling = ceilings.quoted(1, ceilings.BEST_GETRF),
+}, GETRF, REAL, FROM_8)
+add("LU: gesv, n = 3 to 128", { text = "6x", mean = 6 }, batched("gesv", "pointers"), REAL, FROM_3)
+add("LU: inverse, n = 3 to 128", { text = "7x", mean = 7 }, batched("inverse", "pointers"), REAL, FROM_3)
+add("LU: getrf, n = 256 and 512", { text = "2.5x", mean = 2.5 }, GETRF, REAL, FROM_256)
+local ONE_LU = each("n", 256, 1024, 4096, 8192)
+local ONE_SQUARE = lists.map(ONE_LU, function(point)
+    return { m = point.n, n = point.n }
+end)
+add("LU: one getrf", {
+    text = "each 1x; 0.7x above n = 1,024",
+    every = function(point)
+        return point.ratio >= (point.n <= 1024 and 1 or 0.7)
+    end,
+}, each("routine", "getrf"), REAL, ONE_SQUARE)
+add("LU: one getrs", ONCE, each("routine", "getrs"), REAL, ONE_LU)
+
+add("QR: geqrf, n = 8 to 128", {
+    text = "10x; on an H100 none 10% behind cuSolverDx",
+    mean = 10,
+    ceiling = ceilings.quoted(1.1, ceilings.CUSOLVERDX_GEQRF),
+}, GEQRF, REAL, FROM_8)
+add("QR: orgqr, n = 8 to 128", {
+    text = "each at most 1.5 times geqrf's time",
+    needs_no_peer = true,
+    ceiling = ceilings.own(1.5, "geqrf"),
+}, batched("orgqr", "pointers"), REAL, squares({ "m", "n", "k" }, 8, 16, 32, 50, 64, 128))
+add("QR: geqrf, n = 256 and 512", { text = "15x", mean = 15 }, GEQRF, REAL, FROM_256)
+add("QR: geqrf, 128 x 8", { text = "2.5x", mean = 2.5 }, GEQRF, REAL, { { m = 128, n = 8, batch = 50000 } })
+add("QR: geqrf, 1,024 x 32", { text = "10x", mean = 10 }, GEQRF, REAL, { { m = 1024, n = 32, batch = 2000 } })
+
 local cubes, half_cubes, systems = {}, {}, {}
 for _, n in ipairs({ 3, 8, 16, 32, 50, 64, 128 }) do
-    local batch = n == 3 and 1000000 or n <= 32 and 100000 or n <= 64 and 10000 or 2000
+    local batch = FULL_BATCHES[n]
     cubes[#cubes + 1] = n <= 64 and { m = n, n = n, k = n, batch = batch } or nil
     half_cubes[#half_cubes + 1] = n >= 16 and n <= 64 and n ~= 50 and cubes[#cubes] or nil
     lists.extend(systems, { { m = n, n = 1, batch = batch }, { m = n, n = n, batch = batch } })

@@ -1,26 +1,26 @@
-/* gemm in f16, f32 and f64, and batches of trsm. Every operand repeats one random pattern, whose length is a
- * prime, so the host needs no copy of it. */
+/* gemm in f16, f32 and f64, and batches of trsm. */
 #include "../bench.h"
 #include "elements.h"
 #include "gpu.h"
+#include "pattern.h"
 #include "peer.h"
 #include "race.h"
 
 #include <math.h>
 
-enum { PERIOD = 65521, DISTINCT_TRIANGLES = 61, CHECKED_ITEMS = 9, CHECKED_LINES = 5 };
+enum { DISTINCT_TRIANGLES = 61, CHECKED_ITEMS = 9, CHECKED_LINES = 5 };
 
 static struct {
     const struct point *point;
     size_t m, n, k, batch, element;
-    double pattern[PERIOD];
+    struct pattern pattern;
     char *triangles, *column;
     void *pristine_b;
     struct matrix_operands operands;
 } work;
 
 static double patterned(size_t at) {
-    return creal(load(work.point->type, work.pattern, at % PERIOD));
+    return pattern_at(&work.pattern, at);
 }
 
 static int call(hone_handle hone) {
@@ -106,7 +106,7 @@ static void restore_sides(void) {
 }
 
 static void *of_pattern(size_t elements) {
-    return gpu_repeated(work.batch * elements * work.element, work.pattern, PERIOD * work.element);
+    return pattern_upload(&work.pattern, work.batch * elements);
 }
 
 static void *scalar_of(double value) {
@@ -143,8 +143,7 @@ void measure_level3(const struct point *point) {
     work.triangles = NULL;
     work.column = malloc(work.m * work.element);
     require(work.column, "allocating host memory");
-    for (size_t at = 0; at < PERIOD; at++)
-        store(point->type, work.pattern, at, random_real());
+    pattern_draw(&work.pattern, point->type);
     work.operands = (struct matrix_operands){.alpha = scalar_of(1), .beta = scalar_of(0)};
     if (solves) {
         prepare_systems();

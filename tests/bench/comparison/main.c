@@ -10,8 +10,9 @@
 #include <string.h>
 
 static const char *const routines[ROUTINES] = {
-    "launch", "copy", "product", "potrf", "potrs", "sytrf", "sytrs",        "gemm",
-    "trsm",   "asum", "nrm2",    "dot",   "iamax", "rot",   "dense2sparse", "sparse2dense"};
+    "launch", "copy", "product", "potrf", "potrs",        "sytrf",       "sytrs", "getrf",
+    "getrs",  "gesv", "inverse", "geqrf", "orgqr",        "gemm",        "trsm",  "asum",
+    "nrm2",   "dot",  "iamax",   "rot",   "dense2sparse", "sparse2dense"};
 static const char *const types[TYPES] = {"s", "d", "c", "z", "h"};
 static const char *const forms[FORMS] = {"plain", "strided", "pointers"};
 static const char *const formats[] = {
@@ -55,7 +56,9 @@ int main(int argc, char **argv) {
         /* A point has the same inputs whichever others are measured. */
         srand48(1);
         (point.routine < POTRF          ? measure_limit
-         : point.routine < GEMM         ? measure_solver
+         : point.routine < GETRF        ? measure_solver
+         : point.routine < GEQRF        ? measure_lu
+         : point.routine < GEMM         ? measure_qr
          : point.routine < ASUM         ? measure_level3
          : point.routine < DENSE2SPARSE ? measure_level1
                                         : measure_conversion)(&point);

@@ -19,7 +19,7 @@ usage: lua_runner main.lua --out DIR (--hone PROGRAM | --library DIR | --from FI
   --hone PROGRAM   ship with this program, from hone.db if there is one, and measure that
   --library DIR    measure this tree of `hone ship`
   --from FILE      measure nothing: take the times of this comparison.json
-  --only TEXT      only the groups whose names contain this
+  --only TEXT      only the groups whose names contain this, or one of several texts with | between them
   --beside PACK    also time the library with this pack, or directory of packs
   --page FILE      put the tables between this page's comparison marks, and the plot and the CSV beside it]]
 
@@ -42,7 +42,12 @@ end
 
 local function chosen_groups(only)
     local groups = lists.filter(grids.groups, function(group)
-        return group.name:lower():find((only or ""):lower(), 1, true)
+        for text in (only or ""):lower():gmatch("[^|]+") do
+            if group.name:lower():find(text, 1, true) then
+                return true
+            end
+        end
+        return not only
     end)
     if not groups[1] then
         errors.usage("no group's name contains '%s': %s", only, table.concat(lists.pluck(grids.groups, "name"), "; "))

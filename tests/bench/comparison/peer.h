@@ -31,6 +31,16 @@ int peer_multiply(const struct point *point, void *a, void *b, void *product);
 /* A batch goes by its pointers, whatever the point's form. sytrf writes the narrow pivots. */
 int peer_solve(const struct point *point, const struct solver_operands *operands);
 
+/* Allocates what peer_lu needs for this point. */
+void peer_prepare_lu(const struct point *point, const struct solver_operands *operands);
+
+/* One getrf or getrs, or a batch by its pointers, with the narrow pivots. gesv and inverse are getrf and a
+ * second call, so they overwrite a. b is one right-hand side, or gets the inverse. No matrix is padded. */
+int peer_lu(const struct point *point, const struct solver_operands *operands);
+
+/* A batch by its pointers. b gets the taus. */
+int peer_geqrf(const struct point *point, const struct solver_operands *operands);
+
 /* gemm by strides, and trsm by pointers, on the left side and with a lower triangle. No matrix is padded. */
 int peer_level3(const struct point *point, const struct matrix_operands *operands);
 

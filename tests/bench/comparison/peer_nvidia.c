@@ -14,9 +14,11 @@ enum { WORKSPACE_BYTES = 1 << 30, WORKSPACE_DOUBLES = WORKSPACE_BYTES / 8, HOST_
 
 static struct {
     cublasHandle_t blas;
+    /* In host pointer mode, for the batched LU and QR: they take no scalars, and some an info on the host. */
+    cublasHandle_t factoriser;
     cusolverDnHandle_t solver;
     cusparseHandle_t sparse;
-    void *workspace, *conversion_workspace;
+    void *workspace, *lu_workspace, *conversion_workspace;
     cusparseDnMatDescr_t input, output;
     cusparseSpMatDescr_t matrix;
 } peer;
@@ -28,6 +30,7 @@ const char *peer_open(void) {
     REQUIRE(cublasSetPointerMode(peer.blas, CUBLAS_POINTER_MODE_DEVICE));
     /* Like hone's, its sums are then never rounded to 16 bits on the way. */
     REQUIRE(cublasSetMathMode(peer.blas, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
+    REQUIRE(cublasCreate(&peer.factoriser));
     REQUIRE(cusolverDnCreate(&peer.solver));
     REQUIRE(cusparseCreate(&peer.sparse));
     REQUIRE(cudaMalloc(&peer.workspace, WORKSPACE_BYTES));
@@ -72,6 +75,46 @@ int peer_solve(const struct point *point, const struct solver_operands *operands
     return (int)cusolverDnXsytrs(peer.solver, uplo, n, point->nrhs, CUDA_R_64F, operands->a, lda,
                                  operands->pivots, CUDA_R_64F, operands->b, n, peer.workspace,
                                  WORKSPACE_BYTES, host_workspace, HOST_BYTES, operands->info);
+}
+
+/* cuSOLVER's getrf is not told the size of its workspace, and so could not refuse one that is too small. */
+void peer_prepare_lu(const struct point *point, const struct solver_operands *on) {
+    if (point->routine != GETRF || point->form != PLAIN)
+        return;
+    const int n = point->n;
+    int elements;
+    REQUIRE(BY_PRECISION(point, cusolverDnSgetrf_bufferSize, cusolverDnDgetrf_bufferSize, peer.solver, n, n,
+                         on->a, n, &elements));
+    peer.lu_workspace = gpu_allocate((size_t)elements * element_bytes(point->type));
+}
+
+int peer_lu(const struct point *point, const struct solver_operands *on) {
+    const int n = point->n;
+    if (point->routine == GETRS)
+        return BY_PRECISION(point, cusolverDnSgetrs, cusolverDnDgetrs, peer.solver, CUBLAS_OP_N, n, 1, on->a,
+                            n, on->narrow_pivots, on->b, n, on->info);
+    if (point->form == PLAIN)
+        return BY_PRECISION(point, cusolverDnSgetrf, cusolverDnDgetrf, peer.solver, n, n, on->a, n,
+                            peer.lu_workspace, on->narrow_pivots, on->info);
+    const int status = BY_PRECISION(point, cublasSgetrfBatched, cublasDgetrfBatched, peer.factoriser, n,
+                                    on->a_pointers, n, on->narrow_pivots, on->info, point->batch);
+    if (status != 0 || point->routine == GETRF)
+        return status;
+    if (point->routine == INVERSE)
+        return BY_PRECISION(point, cublasSgetriBatched, cublasDgetriBatched, peer.factoriser, n,
+                            on->a_pointers, n, on->narrow_pivots, on->b_pointers, n, on->info, point->batch);
+    int bad_argument = 0;
+    return BY_PRECISION(point, cublasSgetrsBatched, cublasDgetrsBatched, peer.factoriser, CUBLAS_OP_N, n, 1,
+                        on->a_pointers, n, on->narrow_pivots, on->b_pointers, n, &bad_argument,
+                        point->batch) ||
+           bad_argument;
+}
+
+int peer_geqrf(const struct point *point, const struct solver_operands *on) {
+    int bad_argument = 0;
+    return BY_PRECISION(point, cublasSgeqrfBatched, cublasDgeqrfBatched, peer.factoriser, point->m, point->n,
+                        on->a_pointers, point->m, on->b_pointers, &bad_argument, point->batch) ||
+           bad_argument;
 }
 
 int peer_level3(const struct point *point, const struct matrix_operands *on) {

@@ -66,6 +66,37 @@ int peer_solve(const struct point *point, const struct solver_operands *operands
                             operands->b, n);
 }
 
+/* rocSOLVER's handle has its own workspace. */
+void peer_prepare_lu(const struct point *point, const struct solver_operands *on) {
+    (void)point, (void)on;
+}
+
+int peer_lu(const struct point *point, const struct solver_operands *on) {
+    const int n = point->n;
+    if (point->routine == GETRS)
+        return BY_PRECISION(point, rocsolver_sgetrs, rocsolver_dgetrs, peer.blas, rocblas_operation_none, n,
+                            1, on->a, n, on->narrow_pivots, on->b, n);
+    if (point->form == PLAIN)
+        return BY_PRECISION(point, rocsolver_sgetrf, rocsolver_dgetrf, peer.blas, n, n, on->a, n,
+                            on->narrow_pivots, on->info);
+    const int status = BY_PRECISION(point, rocsolver_sgetrf_batched, rocsolver_dgetrf_batched, peer.blas, n,
+                                    n, on->a_pointers, n, on->narrow_pivots, n, on->info, point->batch);
+    if (status != 0 || point->routine == GETRF)
+        return status;
+    if (point->routine == INVERSE)
+        return BY_PRECISION(point, rocsolver_sgetri_outofplace_batched, rocsolver_dgetri_outofplace_batched,
+                            peer.blas, n, on->a_pointers, n, on->narrow_pivots, n, on->b_pointers, n,
+                            on->info, point->batch);
+    return BY_PRECISION(point, rocsolver_sgetrs_batched, rocsolver_dgetrs_batched, peer.blas,
+                        rocblas_operation_none, n, 1, on->a_pointers, n, on->narrow_pivots, n, on->b_pointers,
+                        n, point->batch);
+}
+
+int peer_geqrf(const struct point *point, const struct solver_operands *on) {
+    return BY_PRECISION(point, rocsolver_sgeqrf_batched, rocsolver_dgeqrf_batched, peer.blas, point->m,
+                        point->n, on->a_pointers, point->m, on->b, point->n, point->batch);
+}
+
 int peer_level3(const struct point *point, const struct matrix_operands *on) {
     const int m = point->m, n = point->n, k = point->k;
     if (point->routine == TRSM)

@@ -16,6 +16,12 @@ enum routine {
     POTRS,
     SYTRF,
     SYTRS,
+    GETRF,
+    GETRS,
+    GESV,
+    INVERSE,
+    GEQRF,
+    ORGQR,
     GEMM,
     TRSM,
     ASUM,
@@ -42,6 +48,8 @@ struct point {
 
 void measure_limit(const struct point *point);
 void measure_solver(const struct point *point);
+void measure_lu(const struct point *point);
+void measure_qr(const struct point *point);
 void measure_level3(const struct point *point);
 void measure_level1(const struct point *point);
 void measure_conversion(const struct point *point);

@@ -7,8 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* A contender stops early once its calls have taken ENOUGH_US. */
-enum { FEWEST_SAMPLES = 5, MOST_SAMPLES = 21, ENOUGH_US = 20000 };
+/* A contender stops early once its calls have taken ENOUGH_US. Where it may be slow, it stops at MOST_US even
+ * with fewer than FEWEST_SAMPLES. */
+enum { FEWEST_SAMPLES = 5, MOST_SAMPLES = 21, ENOUGH_US = 20000, MOST_US = 200000 };
 enum contender { PEER, HONE, BASELINE, OTHER, CONTENDERS };
 
 static const char *const names[] = {"peer", "hone", "baseline", "other"};
@@ -76,6 +77,12 @@ static void check(const struct race *race, enum contender contender, FILE *line)
     require_of(contender, !race->is_right || race->is_right(handles[contender]), "the check of the result");
 }
 
+static bool needs_sample(const struct race *race, const struct lane *lane) {
+    if (!lane->runs || (race->may_be_slow && lane->total >= MOST_US))
+        return false;
+    return lane->samples < FEWEST_SAMPLES || lane->total < ENOUGH_US;
+}
+
 void race_run(const struct point *point, const struct race *race) {
     static char text[1024];
     const bool is_routine = point->routine >= POTRF;
@@ -91,7 +98,7 @@ void race_run(const struct point *point, const struct race *race) {
     for (int turn = 0; turn < MOST_SAMPLES; turn++)
         for (enum contender contender = 0; contender < CONTENDERS; contender++) {
             struct lane *lane = &lanes[contender];
-            if (lane->runs && (turn < FEWEST_SAMPLES || lane->total < ENOUGH_US))
+            if (needs_sample(race, lane))
                 lane->total += lane->times[lane->samples++] = time_once(race, contender);
         }
     for (enum contender contender = 0; contender < CONTENDERS; contender++)

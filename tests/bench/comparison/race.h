@@ -13,6 +13,8 @@ struct race {
     int (*call)(hone_handle contender);
     bool (*is_right)(hone_handle contender);
     bool has_peer;
+    /* A call may take so long that five of them cannot be afforded. */
+    bool may_be_slow;
     /* What must be moved, where the shape alone does not say. */
     double bytes;
 };

@@ -6,10 +6,11 @@
 #include "gpu.h"
 #include "peer.h"
 #include "race.h"
+#include "results.h"
 
 #include <math.h>
 
-enum { DISTINCT = 61, CHECKED_ITEMS = 33, CHECKED_ROWS = 1025, MOST_PIVOTS = 4096 };
+enum { DISTINCT = 61, CHECKED_ITEMS = 33, CHECKED_ROWS = 1025, LARGEST_UNBANDED = 4096 };
 
 static struct {
     const struct point *point;
@@ -36,7 +37,7 @@ static void fill(char *matrix, char *sides) {
     const enum type type = work.point->type;
     const double dominance = is_cholesky() ? (double)(work.n + 1) * (type < C ? 1 : 2) : 0;
     /* In bands of rows, or the transposed stores would take seconds at the largest orders. */
-    const size_t band = work.n > MOST_PIVOTS ? 16 : work.n;
+    const size_t band = work.n > LARGEST_UNBANDED ? 16 : work.n;
     for (size_t top = 0; top < work.n; top += band)
         for (size_t j = 0; j < top + band; j++)
             for (size_t i = j > top ? j : top; i < top + band && i < work.n; i++) {
@@ -91,7 +92,7 @@ static bool solves(size_t item, size_t side) {
     const enum type type = work.point->type;
     const char *a = work.matrices + item % DISTINCT * work.matrix_bytes;
     const char *b = work.sides + item % DISTINCT * work.sides_bytes;
-    const double bound = 4 * fmax((double)work.n, 4) * epsilon(type);
+    const double bound = 4 * error_unit(work.point);
     gpu_download(work.output, work.operands.b, item * work.sides_bytes, work.sides_bytes);
     const size_t rows = work.n < CHECKED_ROWS ? work.n : CHECKED_ROWS;
     for (size_t sample = 0; sample < rows; sample++) {
@@ -110,37 +111,21 @@ static bool solves(size_t item, size_t side) {
     return true;
 }
 
-static bool solutions_are_right(hone_handle contender) {
-    (void)contender;
-    const size_t samples = work.batch < CHECKED_ITEMS ? work.batch : CHECKED_ITEMS;
-    for (size_t sample = 0; sample < samples; sample++) {
-        const size_t item = spread(sample, samples, work.batch);
-        if (!solves(item, 0) || (work.nrhs > 1 && !solves(item, work.nrhs - 1)))
-            return false;
-    }
-    return true;
+static bool is_solved(size_t item) {
+    return solves(item, 0) && (work.nrhs == 1 || solves(item, work.nrhs - 1));
 }
 
-/* Each width from the other. */
-static void convert_pivots(bool from_narrow) {
-    static int narrow[MOST_PIVOTS];
-    static int64_t wide[MOST_PIVOTS];
-    gpu_download(narrow, work.operands.narrow_pivots, 0, work.n * sizeof *narrow);
-    gpu_download(wide, work.operands.pivots, 0, work.n * sizeof *wide);
-    for (size_t i = 0; i < work.n; i++)
-        wide[i] = narrow[i] = from_narrow ? narrow[i] : (int)wide[i];
-    gpu_upload(work.operands.narrow_pivots, narrow, work.n * sizeof *narrow);
-    gpu_upload(work.operands.pivots, wide, work.n * sizeof *wide);
+static bool solutions_are_right(hone_handle contender) {
+    (void)contender;
+    return sampled_items_pass(work.batch, CHECKED_ITEMS, is_solved);
 }
 
 /* By every info, and by solving with them. */
 static bool factors_are_right(hone_handle contender) {
-    gpu_download(work.output, work.operands.info, 0, work.batch * sizeof(int));
-    for (size_t item = 0; item < work.batch; item++)
-        if (((const int *)work.output)[item] != 0)
-            return false;
+    if (!infos_are_zero(work.operands.info, work.batch))
+        return false;
     if (!is_cholesky())
-        convert_pivots(!contender);
+        convert_pivots(&work.operands, work.n, !contender);
     restore_sides();
     REQUIRE(call_hone(race_library(), is_cholesky() ? POTRS : SYTRS));
     return solutions_are_right(contender);
@@ -157,7 +142,7 @@ static void prepare(const struct point *point) {
     const size_t distinct = work.batch < DISTINCT ? work.batch : DISTINCT;
     work.matrices = calloc(distinct, work.matrix_bytes);
     work.sides = calloc(distinct, work.sides_bytes);
-    work.output = malloc(work.sides_bytes + work.batch * sizeof(int));
+    work.output = malloc(work.sides_bytes);
     require(work.matrices && work.sides && work.output, "allocating host memory");
     for (size_t item = 0; item < distinct; item++)
         fill(work.matrices + item * work.matrix_bytes, work.sides + item * work.sides_bytes);
@@ -177,8 +162,7 @@ static void prepare(const struct point *point) {
 
 void measure_solver(const struct point *point) {
     const bool has_pivots = point->routine == SYTRF || point->routine == SYTRS;
-    const bool is_single =
-        point->batch == 1 && (has_pivots ? point->type == D && point->n <= MOST_PIVOTS : point->type <= D);
+    const bool is_single = point->batch == 1 && (has_pivots ? point->type == D : point->type <= D);
     require(point->form == PLAIN
                 ? is_single
                 : point->routine == POTRF || (point->routine == POTRS && point->form == POINTERS),
@@ -190,7 +174,7 @@ void measure_solver(const struct point *point) {
         restore_matrices();
         REQUIRE(call_hone(race_library(), is_cholesky() ? POTRF : SYTRF));
         if (!is_cholesky())
-            convert_pivots(false);
+            convert_pivots(&work.operands, work.n, false);
         race.restore = restore_sides;
         race.is_right = solutions_are_right;
     }

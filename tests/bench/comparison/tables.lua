@@ -12,7 +12,7 @@ local LOSS_RATIO, LOSS_US = 1.03, 0.5
 
 local CSV_COLUMNS = lists.words([[
     group routine type form format m n k lda nrhs batch upper trans_a row_major density peer_us hone_us baseline_us
-    limit_us ratio share gain hone_variant hone_provenance
+    limit_us ceiling_us ratio share gain hone_variant hone_provenance
 ]])
 
 local MACHINE = [[
@@ -88,6 +88,14 @@ local function losses(points)
     return { count, lost[1] and worst_table(title, lost, "ratio", "Peer", "peer_us") }
 end
 
+---@param points table[]
+---@return string[]
+local function missed_ceilings(points)
+    local missed = figures.over_their_ceilings(points)
+    local title = #missed > MOST_ROWS and ("The %d worst missed ceilings"):format(MOST_ROWS) or "Missed ceilings"
+    return { missed[1] and worst_table(title, missed, "headroom", "Ceiling", "ceiling_us") }
+end
+
 local function beside_other_pack(summaries, points)
     local all = { name = "All", lead = figures.spread(points, "lead") }
     local rows = lists.map(lists.extend(lists.extend({}, summaries), { all }), function(summary)
@@ -115,6 +123,7 @@ function tables.markdown(run, summaries)
         summary_table(summaries),
     }
     lists.extend(blocks, losses(points))
+    lists.extend(blocks, missed_ceilings(points))
     lists.extend(blocks, figures.spread(points, "lead") and beside_other_pack(summaries, points) or {})
     for _, failure in ipairs(run.failures or {}) do
         local cause = text.printable(failure.cause)
