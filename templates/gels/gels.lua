@@ -2,6 +2,7 @@
 
 local by_qr = import("by_qr.lua")
 local global = import("global.lua")
+local level3 = import("../level3/common.lua")
 local matrices = import("../solver/matrices.lua")
 local qr = import("../qr/common.lua")
 
@@ -38,8 +39,8 @@ return lists.merge(qr.FAMILY, {
         { name = "m" },
         { name = "n" },
         { name = "nrhs", default = 1 },
-        qr.matrix("a", { direction = "inout", rows = "m", columns = "n" }),
-        qr.matrix("b", { direction = "inout", rows = longer_side, columns = "nrhs" }),
+        level3.matrix("a", { direction = "inout", rows = "m", columns = "n" }),
+        level3.matrix("b", { direction = "inout", rows = longer_side, columns = "nrhs" }),
         matrices.INFO,
         { name = "batch" },
     },

@@ -1,5 +1,6 @@
 -- Householder QR factorisation of a batch of matrices.
 
+local level3 = import("../level3/common.lua")
 local panels = import("../qr/panels.lua")
 local qr = import("../qr/common.lua")
 local shapes = import("../qr/shapes.lua")
@@ -23,7 +24,7 @@ return lists.merge(qr.FAMILY, {
     arguments = {
         { name = "m" },
         { name = "n" },
-        qr.matrix("a", { direction = "inout", rows = "m", columns = "n" }),
+        level3.matrix("a", { direction = "inout", rows = "m", columns = "n" }),
         qr.taus("out", reflectors_in),
         { name = "batch" },
     },

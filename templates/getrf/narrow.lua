@@ -59,8 +59,8 @@ narrow.spread = {
     end,
 }
 
---- Each serves any batch. The winner for a full one is nearly the best for one matrix too, but the tallest panels mostly
---- come alone.
+--- Each serves any batch. The winner for a full one is nearly the best for one matrix too, but the tallest panels
+--- mostly come alone.
 ---@param device {backend: string, units: integer}
 ---@return table[]
 function narrow.shapes(device)
@@ -68,7 +68,7 @@ function narrow.shapes(device)
     local function add(m, n, covers)
         local batch = m < classes.TALLEST and classes.full_batch(device, m) or 1
         local shape, fixed = { m = m, n = n, batch = batch }, { height = m, width = n }
-        list[#list + 1] = device.backend ~= "host" and { shape = shape, covers = covers, fixed = fixed, quick = false } or nil
+        list[#list + 1] = { shape = shape, covers = covers, fixed = fixed, quick = false }
     end
     for _, height in ipairs(HEIGHTS) do
         for i, width in ipairs(WIDTHS) do
@@ -76,7 +76,7 @@ function narrow.shapes(device)
         end
     end
     add(4 * classes.TALLEST, narrow.WIDEST, { m = { classes.TALLEST + 1, TALLEST_SPREAD }, n = { 1, narrow.WIDEST } })
-    return list
+    return device.backend == "host" and {} or list
 end
 
 return narrow

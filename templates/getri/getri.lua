@@ -113,7 +113,7 @@ return lu.family({
         { name = "batch" },
     },
     algorithms = { panels, rows },
-    baseline = { algorithm = "panels", panel = 32 },
+    baseline = { algorithm = "panels", panel = 16 },
     shapes = function(device)
         local large = classes.large(device, classes.LARGEST + 1, { { 256 } }, { { 1024 } })
         return lists.map(lists.extend(classes.small(device), large), classes.tuning)

@@ -21,7 +21,8 @@ static long double largest_of_column(const struct matrix *a, int64_t n, int64_t 
     return largest;
 }
 
-static void judge_columns(const struct matrix *a, const struct dense *c, wide *vectors, struct finding *finding) {
+static void judge_columns(const struct matrix *a, const struct dense *c, wide *vectors,
+                          struct finding *finding) {
     const int64_t n = c->rows, samples = lu_samples(n, n * n);
     wide *rest = vectors, *row_sums = vectors + n;
     for (int64_t at = 0; at < n * n; at++)
@@ -34,12 +35,14 @@ static void judge_columns(const struct matrix *a, const struct dense *c, wide *v
         for (int64_t k = 0; k < n; k++)
             dense_add(c, k, 0, n, -matrix_get(a, k, j), rest);
         for (int64_t i = 0; i < n; i++)
-            finding_bound(finding, "residual", (double)(lu_modulus(rest[i]) / (creall(row_sums[i]) * largest)),
+            finding_bound(finding, "residual",
+                          (double)(lu_modulus(rest[i]) / (creall(row_sums[i]) * largest)),
                           lu_bound(a->type, n, n));
     }
 }
 
-static void judge_residual(const struct matrix *a, const struct matrix *c, int64_t n, struct finding *finding) {
+static void judge_residual(const struct matrix *a, const struct matrix *c, int64_t n,
+                           struct finding *finding) {
     double complex *room = calloc((size_t)(n * n), sizeof *room);
     wide *vectors = calloc((size_t)(2 * n), sizeof *vectors);
     if (room && vectors) {

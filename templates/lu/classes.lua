@@ -89,8 +89,8 @@ function classes.tuning(class, shape, covers)
     }
 end
 
---- For a family that solves: the small classes with a few right-hand sides, which are timed as one. A team of lanes takes
---- them one after another, so more of them are left to trsm.
+--- For a family that solves: the small classes with a few right-hand sides, which are timed as one. A team of lanes
+--- takes them one after another, so more of them are left to trsm.
 ---@param device {backend: string, units: integer}
 ---@param shape? Shape further sizes
 ---@return table[]

@@ -1,6 +1,5 @@
 -- The algorithms that eliminate a whole matrix in registers, in one launch. A family has its own thread.kc.
 
-local classes = import("classes.lua")
 local matrices = import("../solver/matrices.lua")
 local tile = import("tile.lua")
 

@@ -1,5 +1,6 @@
 -- Multiplies out the reflectors of a batch of QR factorisations.
 
+local level3 = import("../level3/common.lua")
 local panels = import("../qr/panels.lua")
 local qr = import("../qr/common.lua")
 local shapes = import("../qr/shapes.lua")
@@ -44,7 +45,7 @@ return lists.merge(qr.FAMILY, {
         { name = "m" },
         { name = "n", at_most = "m" },
         { name = "k", at_most = "n" },
-        qr.matrix("a", { direction = "inout", rows = "m", columns = "n" }),
+        level3.matrix("a", { direction = "inout", rows = "m", columns = "n" }),
         qr.taus("in", "k"),
         { name = "batch" },
     },

@@ -1,6 +1,7 @@
 -- Applies the Q of a batch of QR factorisations to other matrices.
 
 local algorithms = import("algorithms.lua")
+local level3 = import("../level3/common.lua")
 local qr = import("../qr/common.lua")
 
 local ANY = math.maxinteger
@@ -51,10 +52,10 @@ return lists.merge(qr.FAMILY, {
         { name = "m" },
         { name = "n" },
         { name = "k", at_most = algorithms.order_of },
-        qr.matrix("a", { direction = "in", rows = algorithms.order_of, columns = "k" }),
+        level3.matrix("a", { direction = "in", rows = algorithms.order_of, columns = "k" }),
         qr.taus("in", "k"),
         -- A plan may have the reflectors in its workspace, while C is behind pointers.
-        qr.matrix("c", { direction = "inout", rows = "m", columns = "n", indirect = "indirect_c" }),
+        level3.matrix("c", { direction = "inout", rows = "m", columns = "n", indirect = "indirect_c" }),
         { name = "batch" },
     },
     headers = HEADERS,

@@ -1,6 +1,5 @@
 -- What the families of the QR factorisation share.
 
-local level3 = import("../level3/common.lua")
 local matrices = import("../solver/matrices.lua")
 
 local qr = {}
@@ -22,8 +21,6 @@ qr.FAMILY = lists.merge(matrices.FAMILY, {
             <= 1 << 28
     end,
 })
-
-qr.matrix = level3.matrix
 
 ---@param direction "in"|"out"
 ---@param rows string|fun(size: table): integer

@@ -14,7 +14,10 @@ end
 
 for _, case in ipairs({
     { "getrf_d_tall_height256_width8_threads64", "sm_90" },
-    { "gesv_s_tile_size24_rows32_columns2_threads64", "sm_90" },
+    { "gesv_s_tile_size24_rows8_columns4_panel4", "gfx90a" },
+    { "getrf_d_tile_size32_rows8_columns8_panel4", "sm_90" },
+    { "inverse_z_tile_size24_rows8_columns8_panel2", "sm_90" },
+    { "getrf_s_spread_columns32_threads64", "sm_90" },
     { "inverse_c_thread_size3_threads64", "gfx90a" },
     { "getrs_d_wave_size6_lanes2_threads64", "gfx90a" },
 }) do
@@ -47,7 +50,7 @@ local function rejects(name, variant, fault, reason, detail)
     end)
 end
 
-local PIVOTS, TILE = "lu/pivots.kc", "_s_tile_size8_rows8_columns1_threads64"
+local PIVOTS, WAVE = "lu/pivots.kc", "_s_wave_size8_lanes8_threads64"
 
 rejects(
     "a tie that goes to the later row",
@@ -58,21 +61,28 @@ rejects(
 )
 rejects(
     "a pivot that is chosen by its first bits alone",
-    "getrf" .. TILE,
-    { PIVOTS, "is_close & is_heeded", "0" },
+    "getrf" .. WAVE,
+    { "lu/rows.kc", "tag[s] >= 0 ? weight_of(", "tag[s] >= 0 ? ~7 & weight_of(" },
     "edge_input",
     "input near_ties"
 )
 rejects(
+    "a panel that is taken in haste and not again",
+    "getrf_s_tile_size24_rows8_columns4_panel4",
+    { "lu/tile.kc", "hone_wave_ballot(is_wrong) != 0", "0" },
+    "inaccurate",
+    "info is"
+)
+rejects(
     "a reciprocal that overflows",
-    "getrf" .. TILE,
-    { PIVOTS, "size < 1 ? (real)0x1p64", "size < 1 ? 1" },
+    "getrf" .. WAVE,
+    { PIVOTS, "< 1 ? (real)0x1p64", "< 1 ? 1" },
     "edge_input",
     "input subnormal"
 )
 rejects(
     "an info that tells the last zero",
-    "inverse" .. TILE,
+    "inverse" .. WAVE,
     { PIVOTS, "info == 0 && is_zero(pivot)", "is_zero(pivot)" },
     "edge_input",
     "late_zeros"

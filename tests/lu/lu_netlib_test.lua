@@ -51,7 +51,7 @@ end
 for _, type_name in ipairs({ "s", "z" }) do
     t.test("xlintst" .. type_name .. " passes it with the fast algorithms", function(directory)
         local pack = "HONE_PACK=" .. os.getenv("HONE_LU_WINNERS")
-        expect_pass(run(directory, type_name, "2 3 13 20", "HONE_DEVICE=host", pack))
+        expect_pass(run(directory, type_name, "2 3 13 20 27", "HONE_DEVICE=host", pack))
     end)
 end
 

@@ -6,18 +6,19 @@ local lists = require("generator.lists")
 local native = require("native")
 local shipping = assert(loadfile(t.source .. "/tests/support/shipping.lua"))(t)
 
-local TINY, SMALL, LARGE = { 1, 3 }, { 1, 16 }, { 17, 1000 }
-local THREAD, TILE = "thread_size3_threads64", "tile_size16_rows4_columns2_threads64"
+local TINY, SMALL, MIDDLE, LARGE = { 1, 3 }, { 1, 16 }, { 1, 24 }, { 25, 1000 }
+local THREAD, WAVE, TILE = "thread_size3_threads64", "wave_size16_lanes8_threads64", "tile_size24_rows8_columns4_panel2"
 
 local WINNERS = {
     { { m = TINY, n = TINY }, "getrf_@_" .. THREAD },
-    { { m = SMALL, n = SMALL }, "getrf_@_" .. TILE },
+    { { m = SMALL, n = SMALL }, "getrf_@_" .. WAVE },
+    { { m = MIDDLE, n = MIDDLE }, "getrf_@_" .. TILE },
     { { m = LARGE, n = LARGE }, "getrf_@_halves_threads128" },
     { { n = SMALL }, "getrs_@_wave_size16_lanes8_threads64" },
     { { n = TINY }, "gesv_@_" .. THREAD },
-    { { n = SMALL }, "gesv_@_" .. TILE },
+    { { n = MIDDLE }, "gesv_@_" .. TILE },
     { { n = SMALL }, "getri_@_rows_size16_threads64" },
-    { { n = SMALL }, "inverse_@_" .. TILE },
+    { { n = SMALL }, "inverse_@_" .. WAVE },
 }
 
 t.test("the fast algorithms pass the gate, and are shipped", function(directory)

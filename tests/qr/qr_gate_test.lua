@@ -62,13 +62,13 @@ end
 
 local SHARED, TILE = "qr/reflectors.kc", "geqrf/tile.kc"
 
-rejects("squares that overflow", LANES, { SHARED, "? SCALE_DOWN", "? 1" }, "inaccurate", "mixed")
+rejects("squares that overflow", LANES, { SHARED, ": SCALE_DOWN", ": 1" }, "inaccurate", "mixed")
 rejects("squares that underflow", LANES, { SHARED, "? SCALE_UP", "? 1" }, "inaccurate", "mixed")
 rejects("an R that is rescaled too", WAVES, { TILE, "p >= diagonal ? scale", "1 ? scale" }, "inaccurate", "residual")
 rejects("a beta that cancels", LANES, { SHARED, "(alpha) < 0", "(alpha) > 0" }, "inaccurate", "tau 1 has")
 rejects("a reduced column that is reflected", LANES, { SHARED, "== 0$", "== 0 && !alpha$" }, "edge_input", "triangular")
 rejects("one buffer for v", WAVES, { TILE, '"j & 1"', '"0"' }, "race", "all_vectors")
 rejects("a transpose that conjugates", STAGED, { "ormqr/product.h", "== 2", "!= 0" }, "inaccurate", "trans=1")
-rejects("a slab that is taken twice", COMPACT, { "ormqr/move.kc", "left * B", "0 * B" }, "edge_input", "=259")
+rejects("items that share a workspace", COMPACT, { "level3/pointers.kc", "+ item *", "+ 0 *" }, "race", "indirect_c=1")
 rejects("an R that stays in Q", BLOCKED_Q, { "orgqr/clear_above.kc", "i < j", "i + 1 < j" }, "inaccurate", "column")
 rejects("a norm that is not the least", BY_QR, { "gels/prepare.kc", "real(0)", "real(1)" }, "inaccurate", "forward")

@@ -9,7 +9,7 @@
 #include <xxhash.h>
 #include <zstd.h>
 
-enum { COMPRESSION_LEVEL = 12, SHOWN_DIGITS = 6 };
+enum { COMPRESSION_LEVEL = 19, SHOWN_DIGITS = 6 };
 
 /* The value on top of the stack. What JSON cannot hold, such as NaN, becomes null. */
 static json_t *to_json(lua_State *lua) {

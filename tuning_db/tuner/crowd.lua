@@ -1,5 +1,5 @@
--- Several workers on one GPU, for the gate. It spends most of its time judging on the CPU and times nothing, so its runs
--- can share a turn at the device.
+-- Several workers on one GPU, for the gate. It spends most of its time judging on the CPU and times nothing, so its
+-- runs can share a turn at the device.
 
 local Pool = require("tuning_db.gate.pool")
 local tasks = require("tuning_db.support.tasks")

@@ -38,7 +38,8 @@ static void interchange(const struct lu_factors *factors, int64_t k, wide *vecto
     vector[partner] = held;
 }
 
-/* By P^T L U, with `entries` for L and U. The vector has max(m, n) entries, of which those beyond n are zero. */
+/* By P^T L U, with `entries` for L and U. The vector has max(m, n) entries, of which those beyond n are zero.
+ */
 static void multiply(const struct lu_factors *factors, const struct dense *entries, wide *vector) {
     for (int64_t j = 0; j < factors->n; j++) {
         const wide term = vector[j];
@@ -54,8 +55,8 @@ static void multiply(const struct lu_factors *factors, const struct dense *entri
 }
 
 /* By U^T L^T P, for a square matrix. */
-static void multiply_transposed(const struct lu_factors *factors, const struct dense *entries, bool conjugates,
-                                wide *vector) {
+static void multiply_transposed(const struct lu_factors *factors, const struct dense *entries,
+                                bool conjugates, wide *vector) {
     for (int64_t k = 0; k < factors->n; k++)
         interchange(factors, k, vector);
     for (int64_t j = 0; j < factors->n; j++)
@@ -71,9 +72,9 @@ struct operands {
 };
 
 /* Column j of op(A) X - B. Either matrix may be NULL for the identity. */
-static void judge_column(const struct lu_factors *factors, const struct operands *values, const struct operands *scales,
-                         int64_t operation, const struct matrix *x, const struct matrix *b, int64_t j,
-                         struct finding *finding) {
+static void judge_column(const struct lu_factors *factors, const struct operands *values,
+                         const struct operands *scales, int64_t operation, const struct matrix *x,
+                         const struct matrix *b, int64_t j, struct finding *finding) {
     const struct element_type type = factors->entries.type;
     for (int64_t i = 0; i < factors->m || i < factors->n; i++) {
         values->vector[i] = i >= factors->n ? 0 : x ? matrix_get(x, i, j) : i == j;
