@@ -100,3 +100,13 @@ t.test("such a plan is timed with itself for the calls that it would serve as th
     local winners = t.query(directory .. "/hone.db", "SELECT name FROM winners ORDER BY shape")
     t.equal(lists.pluck(winners, "name"), { "twice_d_whole_threads64_is_slow0", "twice_d_halves" })
 end)
+
+t.test("and with the winners of smaller shapes that are such plans too", function(directory)
+    local family = own.copy(directory, "tests/families/twice")
+    t.edit(family[2]:match("(.*)/") .. "/twice.kc", "n == 200", "n >= 200")
+    t.edit(family[2], "return { n = { 128, 255 } }", "return { n = { 128, 511 } }")
+    t.edit(family[2], "shapes = {", "shapes = { { shape = { n = 400 }, covers = { n = { 256, 511 } } },")
+    own.hone(directory, 0, "tune twice", family)
+    local winners = t.query(directory .. "/hone.db", "SELECT name FROM winners ORDER BY shape")
+    t.equal(lists.pluck(winners, "name"), { "twice_d_whole_threads64_is_slow0", "twice_d_halves", "twice_d_halves" })
+end)

@@ -3,6 +3,7 @@
 local lists = require("generator.lists")
 local native = require("native")
 local plans = require("generator.variants.plans")
+local sizes = require("generator.families.sizes")
 local space = require("generator.space")
 
 local callees = {}
@@ -33,20 +34,54 @@ function callees.first(workloads)
     return ready[1] and waiting[1] and lists.extend({ ready }, callees.first(waiting)) or { workloads }
 end
 
---- A variant that calls its own family would be timed with the baseline, and lose for good, if the family had no
---- winners yet. So the other variants hold their rounds first.
+--- Limits a workload to the variants that do not call their own family, if it has others.
+---@param workload Workload
+---@return Workload?
+local function without_recursion(workload)
+    local calls, hand, calls_itself = plans.calls_by_algorithm(assert(workload.variants)), {}, false
+    for _, variant in ipairs(workload.variants) do
+        hand[variant] = not lists.has(calls[variant.algorithm], workload.family.routine)
+        calls_itself = calls_itself or not hand[variant]
+    end
+    return calls_itself and lists.merge(workload, { hand = hand }) or nil
+end
+
+--- How often an item's size has doubled; 0 if no candidate for the shape calls its own family.
+---@param groundwork Workload
+---@param tuning TuningShape
+---@return integer
+local function tier_of(groundwork, tuning)
+    local family, variants = groundwork.family, assert(groundwork.variants)
+    local recursive = lists.filter(space.candidates(variants, tuning), function(variant)
+        return not groundwork.hand[variant]
+    end)
+    local element, items = variants[1].element, tuning.shape[family.batch] or 1
+    local entries = sizes.bytes(family, tuning.shape, element) // element.bytes // items
+    return recursive[1] and math.ceil(math.log(entries + 2, 2)) or 0
+end
+
+--- The rounds of a group, in order. A variant that calls its own family would be timed with the baseline, and lose for
+--- good, if the family had no winners yet. So the other variants hold their rounds first, as groundwork. Then the
+--- smaller shapes come before the larger, since their winners may be such variants too.
 ---@param workloads Workload[]
 ---@param has_winners fun(workload: Workload): boolean
----@return Workload[] those that need it, limited to the other variants
-function callees.groundwork(workloads, has_winners)
-    return lists.map(workloads, function(workload)
-        local calls, hand, calls_itself = plans.calls_by_algorithm(assert(workload.variants)), {}, false
-        for _, variant in ipairs(workload.variants) do
-            hand[variant] = not lists.has(calls[variant.algorithm], workload.family.routine)
-            calls_itself = calls_itself or not hand[variant]
+---@return Workload[][]
+function callees.rounds(workloads, has_winners)
+    local groundwork, tiers = {}, {}
+    for _, workload in ipairs(workloads) do
+        local limited, own = without_recursion(workload), {}
+        limited = limited and not has_winners(workload) and limited or nil
+        groundwork[#groundwork + 1] = limited
+        for _, tuning in ipairs(workload.shapes) do
+            local tier = limited and tier_of(limited, tuning) or 0
+            if not own[tier] then
+                own[tier], tiers[tier] = {}, tiers[tier] or {}
+                table.insert(tiers[tier], lists.merge(workload, { shapes = own[tier] }))
+            end
+            table.insert(own[tier], tuning)
         end
-        return calls_itself and not has_winners(workload) and lists.merge(workload, { hand = hand }) or nil
-    end)
+    end
+    return lists.extend({ groundwork[1] and groundwork or nil }, lists.values(tiers))
 end
 
 --- For a builder: a family's winners on the run's device as its rounds began, the narrowest first.

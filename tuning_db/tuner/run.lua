@@ -204,9 +204,9 @@ function Run:hold_in_order(workloads, deadline)
     self.earlier_winners = self.ledger:run("winners")
     local groups, left = {}, 0
     for _, group in ipairs(callees.first(workloads)) do
-        local groundwork = self.options.finals and {} or callees.groundwork(group, has_winners)
-        groups[#groups + 1] = groundwork[1] and groundwork or nil
-        groups[#groups + 1], left = group, left + count_shapes(groundwork) + count_shapes(group)
+        for _, round in ipairs(self.options.finals and { group } or callees.rounds(group, has_winners)) do
+            groups[#groups + 1], left = round, left + count_shapes(round)
+        end
     end
     local finished, contests = true, {}
     for _, group in ipairs(groups) do
