@@ -4,7 +4,7 @@ local classes = import("classes.lua")
 local matrices = import("../solver/matrices.lua")
 
 -- Addresses and counters, and the numbers that make a rotation.
-local OVERHEAD_REGISTERS, OVERHEAD_REALS = 36, 10
+local OVERHEAD_REGISTERS, OVERHEAD_REALS = 24, 8
 
 -- Of a large GPU: its schedulers, and the registers that each has for a lane.
 local SCHEDULERS, SCHEDULER_REGISTERS = 528, 512
@@ -73,7 +73,7 @@ end
 local function pool_bytes(p, element, target)
     local layout = layout_of(p)
     local staged_rows = layout.teams * p.lanes <= 32 and layout.rows_of_w or math.ceil(layout.rows_of_w / 2)
-    local buffer = math.ceil(staged_rows * p.lanes * (layout.order + 1) / 4) * 4
+    local buffer = staged_rows * p.lanes * (layout.order + p.columns) + 4
     local of_v = p.v_in == "shared" and layout.order * layout.rows_of_v * p.lanes or 0
     return seats_of(p, target) * (buffer + of_v) * element.bytes
 end
@@ -144,6 +144,7 @@ return {
     },
     block = threads_of,
     items_per_block = seats_of,
+    may_spill = true,
     allows = function(p, element, target)
         local layout = layout_of(p)
         return classes.find(p) ~= nil
