@@ -13,7 +13,10 @@ local SCHEDULERS, SCHEDULER_REGISTERS = 528, 512
 local MOST_RESIDENT = 16
 
 -- Below this many entries of W in a lane, nearly all its work goes into finding rotations.
-local FEWEST_ENTRIES = 8
+local FEWEST_ENTRIES = 16
+
+-- The teams' columns of a shared V start in the same bank, so one team alone must span all banks.
+local BANK_BYTES = 128
 
 ---@class BlockedLayout
 ---@field order integer the most columns of W
@@ -126,7 +129,10 @@ local function sweep_cycles(p, element, shape, target)
     local passed = (layout.teams > 1 and 2 * held or 0) + (p.v_in == "shared" and 4 * layout.rows_of_v or 0)
     local moved = (passed + levels + 2 * half + 4) * words
     local issued = math.max((products + 50) * precision + passed * words + 3 * levels, 4 * moved) + moved
-    local waited = (150 + 30 * levels) * precision + (group_of(p, target) > target.wave and 400 / half or 0)
+    -- A wave loads and stores a piece of memory for each of its teams, once in a few sweeps.
+    local in_and_out = p.columns * layout.rows_of_w * (25 + 8 * target.wave / p.lanes)
+    issued = issued + in_and_out / (2 + math.log(layout.order, 2)) / layout.order
+    local waited = (350 + 30 * levels) * precision + (group_of(p, target) > target.wave and 400 / half or 0)
     local waves = math.max(1, shape.batch * group_of(p, target) / target.wave / SCHEDULERS)
     local resident = math.min(waves, resident_blocks(p, element, target) * threads_of(p, target) / target.wave / 4)
     return layout.order * (waves / resident + 0.3) * (math.max(resident, 1) * issued + waited / math.sqrt(resident))
@@ -151,7 +157,8 @@ return {
             and layout.order % p.columns == 0
             and 2 * p.lanes >= p.columns
             and p.columns * layout.rows_of_w >= FEWEST_ENTRIES
-            and (p.v_in == "registers" or layout.order > 32)
+            and p.lanes <= math.max(p.height, p.width)
+            and (p.v_in == "registers" or p.lanes * element.bytes >= BANK_BYTES)
             and fits(p, element, target)
             and (p.v_in == "registers" or not fits(lists.merge(p, { v_in = "registers" }), element, target))
     end,

@@ -51,9 +51,8 @@ static void pack(const struct matrix *matrix, int64_t rows, int64_t columns, dou
             packed[i + j * rows] = matrix_get(matrix, i, j);
 }
 
-/* Only LAPACK's Jacobi keeps the small values of scaled columns, and only its QR iteration takes any rank.
- * `room` has 3 length + 2 order numbers beyond W, and `values` 5 order + 6 beyond them. */
-static bool find_values(const struct decomposition *svd, bool by_jacobi, double complex *room, double *values) {
+/* `room` has 3 length + 2 order numbers beyond W, and `values` 5 order + 6 beyond them. */
+static bool call_lapack(const struct decomposition *svd, bool by_jacobi, double complex *room, double *values) {
     const blasint m = (blasint)svd->length, n = (blasint)svd->order, one = 1;
     const blasint work = 3 * m + 2 * n, real_work = 5 * n + 6;
     double complex unused = 0;
@@ -69,6 +68,15 @@ static bool find_values(const struct decomposition *svd, bool by_jacobi, double 
     for (blasint j = 0; j < n; j++)
         values[j] *= values[n]; /* their common factor */
     return info == 0;
+}
+
+/* Only LAPACK's QR iteration takes any rank. But it loses the small values of scaled columns, and may be off by
+ * 50 eps in a tight cluster, so LAPACK's Jacobi has the last word on those and on well-conditioned matrices. */
+static bool find_values(const struct decomposition *svd, bool is_relative, double complex *room, double *values) {
+    if (!call_lapack(svd, false, room, values))
+        return false;
+    const bool is_well_conditioned = values[svd->order - 1] > fmax(values[0] / 8, smallest_normal(svd));
+    return !(is_relative || is_well_conditioned) || call_lapack(svd, true, room, values);
 }
 
 static void judge_values(const struct decomposition *svd, const double *wanted, bool is_relative,
