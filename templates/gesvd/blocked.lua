@@ -6,6 +6,9 @@ local matrices = import("../solver/matrices.lua")
 -- Addresses and counters, and the numbers that make a rotation.
 local OVERHEAD_REGISTERS, OVERHEAD_REALS = 24, 8
 
+-- What a group of several waves would like beyond those.
+local BLOCK_REGISTERS = 8
+
 -- Of a large GPU: its schedulers, and the registers that each has for a lane.
 local SCHEDULERS, SCHEDULER_REGISTERS = 528, 512
 
@@ -97,7 +100,8 @@ end
 ---@param target Target
 ---@return integer
 local function resident_blocks(p, element, target)
-    local waves = 4 * (SCHEDULER_REGISTERS // (math.ceil(registers_of(p, element) / 8) * 8))
+    local registers = registers_of(p, element) + (group_of(p, target) > target.wave and BLOCK_REGISTERS or 0)
+    local waves = 4 * (SCHEDULER_REGISTERS // (math.ceil(registers / 8) * 8))
     local by_registers = waves * target.wave // threads_of(p, target)
     local by_memory = target.most_shared_bytes // shared_bytes(p, element, target)
     return math.max(1, math.min(by_registers, by_memory, MOST_RESIDENT))
@@ -114,8 +118,8 @@ local function fits(p, element, target)
         and shared_bytes(p, element, target) <= target.most_shared_bytes
 end
 
---- A guess at a batch's cycles for each sweep. In a round a wave issues arithmetic, and words to and from shared memory,
---- each of which costs as much as four instructions. Then it waits for sums and roots, which other waves may hide.
+--- A guess at a batch's cycles for each sweep. In a round a wave issues arithmetic, and moves words through shared
+--- memory, each at the cost of four instructions. Then it waits for sums and roots, which other waves may hide.
 ---@param p table
 ---@param element Element
 ---@param shape Shape

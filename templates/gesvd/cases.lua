@@ -1,5 +1,5 @@
--- The shapes and inputs on which gesvd is checked. judge/inputs.c defines the inputs. A sweep over n columns takes n^2 / 2
--- rotations, so the host gets a large class's most columns only a few times.
+-- The shapes and inputs on which gesvd is checked. judge/inputs.c defines the inputs. A sweep over n columns takes
+-- n^2 / 2 rotations, so the host gets a large class's most columns only a few times.
 
 local level3 = import("../level3/common.lua")
 
@@ -63,6 +63,7 @@ return {
         for position, input in ipairs(SPECIAL_INPUTS) do
             add({ { 2, 2 }, position % 2 == 0 and { 6, 7 } or { 7, 7 }, large }, { input = input, items = 1 })
         end
+        add({ { 4, 4 } }, { input = "nearly_orthogonal", items = 12 })
         add({ { limits(serves) } }, { input = "uniform", items = 1 })
         add({ { 3, 2 } }, { input = "uniform", items = 65537, tight = true })
         -- Positions that do not fit into 8 bits.

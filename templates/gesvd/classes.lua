@@ -32,8 +32,13 @@ classes.ALL = {
     { height = 16, width = 512, batch = 500 },
 }
 
---- qr_first serves more rows than this, and at most so many columns. So it never serves its own square call.
-classes.LARGEST_SQUARE = 128
+--- What a variant of qr_first serves. It never serves its own square call, and R with that call's workspace takes no
+--- more than twice the input.
+---@param p {widest: integer}
+---@return Ranges
+function classes.tall(p)
+    return { m = { 3 * p.widest // 2 + 8, ANY }, n = { 2, p.widest } }
+end
 
 ---@param name "height"|"width"
 ---@return Parameter
@@ -74,7 +79,8 @@ function classes.shapes(device)
         add(class.m or class.height, class.n or class.width, class.batch, classes.serves(class), more)
     end
     if not on_host then
-        add(1024, 32, 100, { m = { classes.LARGEST_SQUARE + 1, ANY }, n = { 2, classes.LARGEST_SQUARE } })
+        add(1024, 32, 100, classes.tall({ widest = 80 }), { fixed = { widest = 80 } })
+        add(512, 96, 100, classes.tall({ widest = 128 }), { fixed = { widest = 128 } })
         add(160, 160, 100, {})
     end
     return list

@@ -9,6 +9,9 @@ local qr_first = import("qr_first.lua")
 -- What a random matrix takes.
 local TYPICAL_SWEEPS = 8
 
+-- In a compute unit, which leaves each thread of `global` 128 registers.
+local RESIDENT_THREADS = 512
+
 ---@param size table
 ---@return integer
 local function order_of(size)
@@ -40,14 +43,14 @@ local global = {
     allows = function(p)
         return (p.lanes == 4) == (p.threads == 64)
     end,
-    plan = function(plan, _, size)
+    plan = function(plan, p, size)
         local order = plan.let(order_of(size))
         local with = {
             all_w = plan.workspace({ rows = size.m, columns = size.n, count = size.batch }),
             all_v = plan.workspace({ rows = size.vectors * order, columns = order, count = size.batch }),
             all_squares = plan.workspace({ type = "real", rows = order, count = size.batch }),
         }
-        plan.launch({ grid = size.batch, resident = 1, with = with })
+        plan.launch({ grid = size.batch, resident = RESIDENT_THREADS // p.threads, with = with })
     end,
     penalty = function(p, _, shape)
         return matrices.doublings(p.threads, 16 * order_of(shape))

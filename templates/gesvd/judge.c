@@ -52,15 +52,16 @@ static void pack(const struct matrix *matrix, int64_t rows, int64_t columns, dou
 }
 
 /* `room` has 3 length + 2 order numbers beyond W, and `values` 5 order + 6 beyond them. */
-static bool call_lapack(const struct decomposition *svd, bool by_jacobi, double complex *room, double *values) {
+static bool call_lapack(const struct decomposition *svd, bool by_jacobi, double complex *room,
+                        double *values) {
     const blasint m = (blasint)svd->length, n = (blasint)svd->order, one = 1;
     const blasint work = 3 * m + 2 * n, real_work = 5 * n + 6;
     double complex unused = 0;
     blasint info = 0;
     pack(&svd->w, m, n, room + work);
     if (!by_jacobi) {
-        zgesvd_("N", "N", &m, &n, room + work, &m, values, &unused, &one, &unused, &one, room, &work, values + n,
-                &info, 1, 1);
+        zgesvd_("N", "N", &m, &n, room + work, &m, values, &unused, &one, &unused, &one, room, &work,
+                values + n, &info, 1, 1);
         return info == 0;
     }
     zgesvj_("G", "U", "N", &m, &n, room + work, &m, values, &one, &unused, &one, room, &work, values + n,
@@ -70,9 +71,11 @@ static bool call_lapack(const struct decomposition *svd, bool by_jacobi, double 
     return info == 0;
 }
 
-/* Only LAPACK's QR iteration takes any rank. But it loses the small values of scaled columns, and may be off by
- * 50 eps in a tight cluster, so LAPACK's Jacobi has the last word on those and on well-conditioned matrices. */
-static bool find_values(const struct decomposition *svd, bool is_relative, double complex *room, double *values) {
+/* Only LAPACK's QR iteration takes any rank. But it loses the small values of scaled columns, and may be off
+ * by 50 eps in a tight cluster, so LAPACK's Jacobi has the last word on those and on well-conditioned
+ * matrices. */
+static bool find_values(const struct decomposition *svd, bool is_relative, double complex *room,
+                        double *values) {
     if (!call_lapack(svd, false, room, values))
         return false;
     const bool is_well_conditioned = values[svd->order - 1] > fmax(values[0] / 8, smallest_normal(svd));
@@ -85,8 +88,8 @@ static void judge_values(const struct decomposition *svd, const double *wanted, 
         const double value = value_of(svd, j), error = fabs(value - wanted[j]);
         if (!(value >= (j + 1 < svd->order ? value_of(svd, j + 1) : 0)))
             REJECT(finding, "inaccurate", "singular value %d is negative or out of order", (int)j + 1);
-        finding_bound(finding, "a singular value, over the largest", error / (wanted[0] + smallest_normal(svd)),
-                      8 * svd->unit);
+        finding_bound(finding, "a singular value, over the largest",
+                      error / (wanted[0] + smallest_normal(svd)), 8 * svd->unit);
         if (is_relative)
             finding_bound(finding, "a singular value, over itself", error / wanted[j], 32 * svd->unit);
         if (wanted[0] == 0 && value != 0)

@@ -17,10 +17,8 @@ end
 return {
     name = "qr_first",
     kernels = { scale = "qr_scale.kc", triangle = "qr_triangle.kc", finish = "qr_finish.kc" },
-    parameters = { { name = "threads", values = { 256 } } },
-    serves = function()
-        return { m = { classes.LARGEST_SQUARE + 1, math.maxinteger }, n = { 2, classes.LARGEST_SQUARE } }
-    end,
+    parameters = { { name = "widest", values = { 80, 128 } }, { name = "threads", values = { 256 } } },
+    serves = classes.tall,
     plan = function(plan, p, size)
         local m, n, batch, given = size.m, size.n, size.batch, plan.arguments
         local factors = plan.workspace({ rows = m, columns = n, count = batch })
@@ -43,7 +41,7 @@ return {
             end)
         end
 
-        plan.launch({ kernel = "scale", grid = batch, with = { factors = factors, highest = highest } })
+        plan.launch({ kernel = "scale", grid = batch, resident = 1, with = { factors = factors, highest = highest } })
         plan.loop(panels, function(turn)
             local first = plan.let(turn * width)
             local past = plan.let(math.min(first + width, n))
@@ -51,10 +49,10 @@ return {
             reflect(first, ADJOINT, factors, past)
         end)
         local with = { factors = factors, triangles = triangles }
-        plan.launch({ kernel = "triangle", grid = math.ceil(n * n * batch / p.threads), with = with })
+        plan.launch({ kernel = "triangle", grid = math.ceil(n * n * batch / p.threads), resident = 1, with = with })
         local results = { s = given.s, u = given.u, vh = given.vh, info = given.info }
         plan.call("gesvd", lists.merge(results, { vectors = size.vectors, m = n, n = n, a = triangles, batch = batch }))
-        plan.launch({ kernel = "finish", grid = batch, with = { highest = highest } })
+        plan.launch({ kernel = "finish", grid = batch, resident = 1, with = { highest = highest } })
         plan.loop(size.vectors * panels, function(turn)
             reflect(plan.let((panels - 1 - turn) * width), AS_IT_IS, given.u, 0)
         end)

@@ -20,8 +20,8 @@ static double complex well_conditioned(const struct source *a, int64_t i, int64_
     return (i % a->order == j % a->order) + 0.3 * uniform(a, i, j) / sqrt((double)a->order);
 }
 
-/* In no order, and so far apart that the smallest are lost in any sum with the largest. The lines beyond a square
- * get the smallest, so that the singular values are as well determined as the square's. */
+/* In no order, and so far apart that the smallest are lost in any sum with the largest. The lines beyond a
+ * square get the smallest, so that the singular values are as well determined as the square's. */
 static double scale_of_line(const struct source *a, int64_t line) {
     return grade(line < a->order ? 5 * line : 0, a->type.epsilon > 1e-10 ? 30 : 60);
 }
@@ -32,6 +32,13 @@ static double complex scaled_columns(const struct source *a, int64_t i, int64_t 
 
 static double complex scaled_rows(const struct source *a, int64_t i, int64_t j) {
     return well_conditioned(a, i, j) * scale_of_line(a, i);
+}
+
+/* The columns' cosines are smaller from item to item, so that whatever a variant takes for the last sweep,
+ * some item's first one only just is. */
+static double complex nearly_orthogonal(const struct source *a, int64_t i, int64_t j) {
+    const double cosine = pow(a->type.epsilon, (double)(a->item->kind + 2) / (2 * MAX_KINDS));
+    return (i == j ? 1 : cosine * (0.5 + 0.1 * uniform(a, i, j))) * ldexp(1, (int)-(j % 16));
 }
 
 /* The largest singular value nearly overflows. */
@@ -73,8 +80,11 @@ static double complex with_nan(const struct source *a, int64_t i, int64_t j) {
 }
 
 static double complex with_infinity(const struct source *a, int64_t i, int64_t j) {
-    const double complex infinity = element_from_parts(-INFINITY, 0), imaginary = element_from_parts(1, INFINITY);
-    return i != a->m / 2 || j != a->n - 1 ? uniform(a, i, j) : strchr("cz", *a->item->type) ? imaginary : infinity;
+    const double complex infinity = element_from_parts(-INFINITY, 0),
+                         imaginary = element_from_parts(1, INFINITY);
+    return i != a->m / 2 || j != a->n - 1 ? uniform(a, i, j)
+           : strchr("cz", *a->item->type) ? imaginary
+                                          : infinity;
 }
 
 static double decaying(const struct source *a, int64_t j) {
@@ -115,6 +125,7 @@ static const struct input {
     {"decaying", .value = decaying},
     {"graded_rows", .entry = scaled_rows},
     {"whole_range", .entry = whole_range},
+    {"nearly_orthogonal", .entry = nearly_orthogonal},
 };
 
 enum { INPUTS = sizeof inputs / sizeof *inputs };
@@ -151,7 +162,10 @@ bool svd_fill(const struct item *item, const struct matrix *a, int64_t m, int64_
         return false;
     for (int64_t j = 0; j < n; j++)
         for (int64_t i = 0; i < m; i++)
-            matrix_set(a, i, j, input->entry ? input->entry(&source, i, j) : i == j ? input->value(&source, j) : 0);
+            matrix_set(a, i, j,
+                       input->entry ? input->entry(&source, i, j)
+                       : i == j     ? input->value(&source, j)
+                                    : 0);
     struct matrix transpose = *a;
     transpose.is_transposed = true;
     for (int64_t turn = 0; input->value && turn < source.order && turn < MOST_REFLECTORS; turn++) {
