@@ -59,7 +59,8 @@ add_subdirectory(preload)
 add_subdirectory(queries)
 add_subdirectory(report)
 add_subdirectory(unit)
-# These two use the library and the functions of unit.
+# These use the library and the functions of unit.
+add_subdirectory(gesvd)
 add_subdirectory(lu)
 add_subdirectory(qr)
 add_subdirectory(workload)

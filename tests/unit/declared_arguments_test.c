@@ -34,6 +34,12 @@ static void lay_out(struct call *call, size_t position) {
     call->given[position].pointer = is_indirect ? (void *)pointers[position] : operands[position];
 }
 
+/* Formulas know a choice by its position. The last is taken, since a flag of 0 may leave an operand empty. */
+static void choose_by_position(struct call *call) {
+    FOR_EACH_BIT (i, call->declared.choices)
+        call->given[i].scalar = call->declared.interfaces[i].options.count - 1;
+}
+
 static struct call sound_call(hone_handle handle, const struct public_function *function) {
     struct call call = {handle, function,
                         .declared =
@@ -41,11 +47,13 @@ static struct call sound_call(hone_handle handle, const struct public_function *
     const struct declaration *declared = &call.declared;
     FOR_EACH_BIT (i, declared->sizes)
         call.given[i].scalar = (int32_t)i == declaration_batch(declared) ? ITEMS : SIZE;
+    choose_by_position(&call);
     declaration_derive(declared, call.given);
     FOR_EACH_BIT (i, declared->operands)
         lay_out(&call, i);
     FOR_EACH_BIT (i, declared->choices)
-        call.given[i].scalar = built_in_pack.options[declared->interfaces[i].options.first].value;
+        call.given[i].scalar =
+            built_in_pack.options[declared->interfaces[i].options.first + call.given[i].scalar].value;
     return call;
 }
 
@@ -63,10 +71,9 @@ static void expect_refusal(struct call call, size_t position, union argument bad
     assert_true(memcmp(before, operands, sizeof operands) == 0);
 }
 
-/* As when an empty size is the most that another may be. Formulas know a choice by its position. */
+/* As when an empty size is the most that another may be. */
 static bool breaks_a_bound(struct call call) {
-    FOR_EACH_BIT (i, call.declared.choices)
-        call.given[i].scalar = 0;
+    choose_by_position(&call);
     return declaration_derive(&call.declared, call.given) != PACK_NONE;
 }
 
