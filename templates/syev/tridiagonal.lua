@@ -16,14 +16,17 @@ local LAYOUTS = {
     [6] = { { 2, 32, 1 }, { 4, 16, 1 }, { 8, 16, 1 } },
     [8] = { { 4, 16, 1 }, { 4, 32, 1 }, { 2, 32, 1 }, { 8, 16, 1 }, { 4, 16, 2 } },
     [12] = { { 4, 16, 1 }, { 4, 16, 2 }, { 8, 16, 1 }, { 8, 8, 2 } },
-    [16] = { { 8, 16, 1 }, { 8, 16, 2 }, { 8, 8, 1 }, { 8, 8, 2 }, { 4, 16, 1 }, { 16, 8, 2 } },
-    [24] = { { 8, 8, 2 }, { 8, 8, 1 }, { 16, 8, 2 }, { 16, 4, 2 }, { 32, 2, 2 } },
-    [32] = { { 16, 8, 2 }, { 16, 4, 2 }, { 16, 8, 1 }, { 16, 4, 1 }, { 8, 8, 1 }, { 32, 4, 2 }, { 32, 2, 2 } },
+    [16] = { { 8, 16, 1 }, { 8, 16, 2 }, { 8, 8, 1 }, { 8, 8, 2 }, { 4, 16, 1 }, { 16, 8, 1 } },
+    [24] = { { 8, 8, 1 }, { 8, 8, 2 }, { 16, 8, 1 }, { 16, 4, 1 }, { 32, 2, 1 } },
+    [32] = { { 16, 8, 1 }, { 16, 4, 1 }, { 16, 8, 2 }, { 16, 4, 2 }, { 8, 8, 1 }, { 32, 4, 1 }, { 32, 2, 1 } },
     [50] = { { 64, 1, 4 }, { 64, 1, 2 }, { 32, 2, 4 }, { 32, 4, 2 } },
     [64] = { { 64, 1, 4 }, { 64, 1, 2 }, { 32, 2, 4 }, { 32, 4, 2 } },
     [96] = { { 128, 1, 4 }, { 64, 1, 4 } },
     [128] = { { 128, 1, 4 }, { 64, 1, 4 } },
 }
+
+-- Few blocks with a larger pool fit into a compute unit, and much of its shared memory is left over.
+local LARGE_POOL = 40 * 1024
 
 local tridiagonal = {}
 
@@ -46,12 +49,11 @@ local function line_length(n, depth)
     return (n + depth + LONGEST_STRIDE - 2) // LONGEST_STRIDE * LONGEST_STRIDE
 end
 
---- For each row of a matrix: the band, an update, a tau, its place in the order, and two buffers of rotations.
+--- For each row of a matrix: the band, and two buffers of rotations.
 ---@param depth integer
----@param element Element
 ---@return integer
-local function reals_per_row(depth, element)
-    return 3 + (element.complex and 6 or 3) + 4 * depth
+local function reals_per_row(depth)
+    return 2 + 4 * depth
 end
 
 ---@param element Element
@@ -76,7 +78,7 @@ end
 ---@param target Target
 ---@return boolean
 local function fits(pool, seats, p, element, target)
-    local lines = seats * (line_length(p.size, p.depth) + 2) * reals_per_row(p.depth, element) * real_bytes(element)
+    local lines = seats * (line_length(p.size, p.depth) + 2) * reals_per_row(p.depth) * real_bytes(element)
     return lines <= target.shared_bytes and pool + lines <= target.most_shared_bytes
 end
 
@@ -91,7 +93,7 @@ tridiagonal.global = {
         return p.lanes
     end,
     plan = function(plan, p, size, element)
-        local length, per_row = plan.let(line_length(size.n, p.depth)), reals_per_row(p.depth, element)
+        local length, per_row = plan.let(line_length(size.n, p.depth)), reals_per_row(p.depth)
         local long_reals = plan.let(formula.less(SHORT_ORDER, size.n) * per_row * length)
         local with = {
             copies = plan.workspace({ rows = size.n, columns = size.n, count = size.batch }),
@@ -129,7 +131,9 @@ tridiagonal.shared = {
     plan = function(plan, p, size, element)
         plan.launch({ grid = math.ceil(size.batch / p.seats), shared_bytes = pool_bytes(p, element), resident = 1 })
     end,
-    penalty = rank_of_layout,
+    penalty = function(p, element)
+        return rank_of_layout(p) + (pool_bytes(p, element) > LARGE_POOL and #LAYOUTS[p.size] or 0)
+    end,
 }
 
 --- Of the first launch's one matrix.
@@ -149,7 +153,7 @@ tridiagonal.streamed = {
         return (math.ceil(p.size / target.wave) + 1) * target.wave
     end,
     allows = function(p, element, target)
-        return fits(matrix_bytes(p, element), 1, { size = p.size, depth = 0 }, element, target)
+        return fits(matrix_bytes(p, element), 1, { size = p.size, depth = 1 }, element, target)
     end,
     -- Its copy of Q has the class's leading dimension, which must not make the workspace too large.
     serves = function(p)
