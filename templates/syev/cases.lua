@@ -54,6 +54,10 @@ local function edges(serves, kernel)
         add(21, position % 2, { input = input, items = 1 })
         add(top, (position + 1) % 2, { input = input, items = 1, unwatched = true })
     end
+    -- Few random matrices need the most sweeps, and only they show an iteration that is cut short.
+    for seed = 1, top <= 8 and 8 or 0 do
+        add(top, seed % 2, { input = "uniform", items = 12, seed = seed, unwatched = true })
+    end
     add(5, 0, { input = "nonfinite", items = 12 })
     add(top, 1, { input = "mixed", under_load = true })
     add(top, 2, { input = "mixed", tight = true })

@@ -1,5 +1,6 @@
-/* Judges eigenvalues against LAPACK's, and eigenvectors by their residuals and their orthogonality. It works in
- * double complex, on a copy that is scaled by a power of two. The triangle that is not given keeps its poison. */
+/* Judges eigenvalues against LAPACK's, and eigenvectors by their residuals and their orthogonality. It works
+ * in double complex, on a copy that is scaled by a power of two. The triangle that is not given keeps its
+ * poison. */
 #include "syev/judge/inputs.h"
 
 #include <cblas.h>
@@ -8,7 +9,8 @@
 #include <string.h>
 
 void zheev_(const char *jobz, const char *uplo, const blasint *n, double complex *a, const blasint *lda,
-            double *w, double complex *work, const blasint *lwork, double *rwork, blasint *info, size_t, size_t);
+            double *w, double complex *work, const blasint *lwork, double *rwork, blasint *info, size_t,
+            size_t);
 
 enum { VECTORS, UPPER, N, A, LDA, W, INFO };
 
@@ -76,8 +78,8 @@ static void judge_values(struct problem *problem, struct element_type type, cons
         problem->values[j] = ldexp(creal(element_get(element_real_type(type), w, j)), -problem->exponent);
         if (j > 0 && problem->values[j] < problem->values[j - 1])
             REJECT(finding, "inaccurate", "value %d is below the one before it", (int)j + 1);
-        finding_bound(finding, "a value's error", fabs(problem->values[j] - problem->reference[j]) / problem->norm,
-                      8 * problem->unit);
+        finding_bound(finding, "a value's error",
+                      fabs(problem->values[j] - problem->reference[j]) / problem->norm, 8 * problem->unit);
     }
 }
 
@@ -92,7 +94,8 @@ static void bound_columns(const struct problem *problem, const char *measure, do
     }
 }
 
-static void judge_vectors(const struct problem *problem, const struct matrix *vectors, struct finding *finding) {
+static void judge_vectors(const struct problem *problem, const struct matrix *vectors,
+                          struct finding *finding) {
     const blasint n = problem->n;
     const double complex one = 1, minus_one = -1;
     for (int64_t j = 0; j < n; j++)
@@ -125,7 +128,8 @@ static void judge_problem(const struct item *item, struct problem *problem, cons
     const bool is_finite = read_input(problem, &given);
     const int info = *(const int *)after[INFO].pointer;
     if (info != !is_finite)
-        REJECT(finding, "inaccurate", "info is %d for a matrix that is %sfinite", info, is_finite ? "" : "not ");
+        REJECT(finding, "inaccurate", "info is %d for a matrix that is %sfinite", info,
+               is_finite ? "" : "not ");
     if (!before[VECTORS].scalar && !is_unchanged(&given, &output, problem->n))
         REJECT(finding, "input_changed", "a call without vectors wrote A");
     if (!is_finite)

@@ -15,7 +15,7 @@ local thread = {
     parameters = { classes.size(2, 8), { name = "threads", values = { 64, 128 } } },
     allows = function(p, element, target)
         local held = p.size * (3 * p.size + 1) // 2 * element.bytes // 4
-        return held + OVERHEAD_REGISTERS <= target.registers
+        return held + OVERHEAD_REGISTERS * (element.complex and 2 or 1) <= target.registers
             and p.threads * (p.size * p.size | 1) * element.bytes <= target.shared_bytes
     end,
     items_per_block = function(p)

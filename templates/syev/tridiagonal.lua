@@ -28,6 +28,9 @@ local LAYOUTS = {
 -- Few blocks with a larger pool fit into a compute unit, and much of its shared memory is left over.
 local LARGE_POOL = 40 * 1024
 
+-- Small matrices of floats leave room for so many waves in a compute unit, if nvcc is told to spare its registers.
+local SMALL_RESIDENT_WAVES = 28
+
 local tridiagonal = {}
 
 ---@param p table
@@ -102,7 +105,7 @@ tridiagonal.global = {
             long_reals = long_reals,
         }
         local short_bytes = per_row * line_length(SHORT_ORDER, p.depth) * real_bytes(element)
-        plan.launch({ grid = size.batch, shared_bytes = short_bytes, resident = 1, with = with })
+        plan.launch({ grid = size.batch, shared_bytes = short_bytes, resident = 256 // p.lanes, with = with })
     end,
     penalty = function(p, _, shape)
         return matrices.doublings(p.lanes, shape.n) + matrices.doublings(p.depth, 8)
@@ -128,8 +131,13 @@ tridiagonal.shared = {
         return rank_of_layout(p) ~= nil and fits(pool_bytes(p, element), p.seats, p, element, target)
     end,
     serves = classes.up_to_size,
-    plan = function(plan, p, size, element)
-        plan.launch({ grid = math.ceil(size.batch / p.seats), shared_bytes = pool_bytes(p, element), resident = 1 })
+    plan = function(plan, p, size, element, target)
+        local waves = p.seats * p.lanes // target.wave + 1
+        plan.launch({
+            grid = math.ceil(size.batch / p.seats),
+            shared_bytes = pool_bytes(p, element),
+            resident = element.bytes == 4 and p.size <= 32 and SMALL_RESIDENT_WAVES // waves or 1,
+        })
     end,
     penalty = function(p, element)
         return rank_of_layout(p) + (pool_bytes(p, element) > LARGE_POOL and #LAYOUTS[p.size] or 0)

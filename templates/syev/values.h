@@ -1,4 +1,5 @@
-/* How all algorithms scale a matrix, and order and report its values. `exponent` is the highest of the matrix. */
+/* How all algorithms scale a matrix, and order and report its values. `exponent` is the highest of the
+ * matrix. */
 #define LAST_PLACE power_of_two(-FRACTION_BITS)
 
 /* A matrix that is not finite becomes zero, so it ends its iteration at once. */
@@ -8,7 +9,8 @@ HONE_FUNCTION scalar normalised(scalar entry, int exponent) {
 
 /* Its values become NaN, as 0 times infinity. */
 HONE_FUNCTION real restored(real value, int exponent) {
-    return exponent == NONFINITE_EXPONENT ? 0 * power_of_two(NONFINITE_EXPONENT) : shifted_real(value, exponent);
+    return exponent == NONFINITE_EXPONENT ? 0 * power_of_two(NONFINITE_EXPONENT)
+                                          : shifted_real(value, exponent);
 }
 
 HONE_FUNCTION int info_of(int exponent, int has_converged) {

@@ -119,7 +119,8 @@ static void reflect(const struct source *source, int which, double complex *a) {
     }
     for (int64_t j = 0; j < n; j++)
         for (int64_t i = j; i < n; i++)
-            a[i + j * n] += 4 * along * v[i] * conj(v[j]) - 2 * (v[i] * conj(product[j]) + product[i] * conj(v[j]));
+            a[i + j * n] +=
+                4 * along * v[i] * conj(v[j]) - 2 * (v[i] * conj(product[j]) + product[i] * conj(v[j]));
 }
 
 bool syev_make_input(const struct item *item, int64_t n, double complex *dense) {
