@@ -1,5 +1,5 @@
--- The shapes and inputs on which the eigensolver's variants are checked. judge/inputs.c defines the inputs. A large matrix
--- takes long on the host, so most cases are small, and a few reach the limit of a class.
+-- The shapes and inputs on which the eigensolver's variants are checked. judge/inputs.c defines the inputs. A large
+-- matrix takes long on the host, so most cases are small, and a few reach the limit of a class.
 
 local level3 = import("../level3/common.lua")
 

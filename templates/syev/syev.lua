@@ -76,7 +76,10 @@ return lists.merge(matrices.FAMILY, {
 
     judge = { "judge.c", "judge/inputs.c", "../level3/judge/entries.c" },
     cases = "cases.lua",
-    check = { template = "check.kc", headers = { "../solver/arithmetic.h", "../level3/scalars.h", "../spectral/scaling.kc", "../qr/norms.h" } },
+    check = {
+        template = "check.kc",
+        headers = { "../solver/arithmetic.h", "../level3/scalars.h", "../spectral/scaling.kc", "../qr/norms.h" },
+    },
     is_checkable = function(shape)
         return matrices.is_checkable(shape.n, shape.n)
     end,
