@@ -27,7 +27,7 @@ end
 
 local function shrunk(point)
     local n = math.min(point.n, point.density and 45 or 9)
-    local stays_square = point.m == point.n and lists.has({ "getrf", "geqrf", "orgqr" }, point.routine)
+    local stays_square = point.m == point.n and lists.has({ "getrf", "geqrf", "orgqr", "gesvd" }, point.routine)
     return lists.merge(point, {
         n = n,
         m = point.m and (stays_square and n or 37),
@@ -87,6 +87,9 @@ t.test("a result that is 0.2% off gets no time, and the other groups are still m
         { routine = "gesv", form = "pointers", n = 9, batch = 70 },
         { routine = "inverse", form = "pointers", n = 9, batch = 70 },
         { routine = "geqrf", form = "pointers", m = 20, n = 9, batch = 70 },
+        { routine = "syev", form = "strided", n = 9, batch = 70 },
+        { routine = "syev", type = "d", form = "strided", n = 9, batch = 70 },
+        { routine = "gesvd", form = "strided", m = 20, n = 9, batch = 70 },
         { routine = "gemm", type = "h", trans_a = 1, m = 9, n = 4, k = 7 },
         { routine = "gemm", form = "strided", m = 9, n = 4, k = 7, batch = 3 },
         { routine = "trsm", form = "pointers", m = 9, n = 4, batch = 70 },
@@ -104,7 +107,8 @@ t.test("a result that is 0.2% off gets no time, and the other groups are still m
     t.equal(lists.pluck(run.points, "group"), { "no peer" })
     t.equal(#run.failures, #points)
     for _, failure in ipairs(run.failures) do
-        t.contains(failure.cause, "peer: the check of the result failed")
+        local culprit = failure.routine == "syev" and failure.type == "d" and "second_peer" or "peer"
+        t.equal(failure.cause:match("(%S+): the check of the result failed"), culprit)
     end
 end)
 
@@ -225,6 +229,13 @@ t.test("a quoted time is a ceiling only on the card that it is from", function(d
     t.contains(tables_on("NVIDIA H200", 47), "cuSolverDx | yes |")
 end)
 
+t.test("a goal of quoted times alone is not judged on another card", function(directory)
+    local names = { "Batched gesvd, n = 64 and 128" }
+    t.contains(tables_of(directory, "NVIDIA H100 80GB HBM3", names, always(1590)), "MAGMA | yes |")
+    t.contains(tables_of(directory, "NVIDIA H100 80GB HBM3", names, always(1591)), "MAGMA | **no** |")
+    t.contains(tables_of(directory, "NVIDIA H200", names, always(1590)), "MAGMA | |")
+end)
+
 t.test("orgqr is held to geqrf's time at the same point, and is not judged without it", function(directory)
     local geqrf, orgqr = "QR: geqrf, n = 8 to 128", "QR: orgqr, n = 8 to 128"
     local function tables_with(names, factor)
@@ -273,6 +284,20 @@ t.test("a copy's speed counts the bytes that it reads and those that it writes",
         measured({}, { program = timer }).limits,
         { launch_us = 2, bytes_per_us = 32768.0, float_flops_per_us = 8192.0, double_flops_per_us = 4096.0 }
     )
+end)
+
+t.test("the peer's time is that of its faster routine, and a loop's is scaled to the whole batch", function(directory)
+    local timer, lines = directory .. "/timer", {
+        "peer_us=30\\tsecond_peer_us=20",
+        "peer_us=10\\tsecond_peer_us=20",
+        "peer_us=64\\tpeer_items=32",
+    }
+    local limits = "printf '@\\tcard=A card\\n'\nprintf '@\\tpeer_us=%s\\n' 2 4 8 16\n"
+    files.write(timer, ("#!/bin/sh\n%sprintf '@\\t%s\\n'\n"):format(limits, table.concat(lines, "\\n@\\t")))
+    t.run(0, { "chmod", "+x", timer })
+    local point = { routine = "syev", n = 9, batch = 500 }
+    local run = measured({ { name = "three", points = { point, point, point } } }, { program = timer })
+    t.equal(lists.pluck(run.points, "peer_us"), { 20, 10, 1000.0 })
 end)
 
 t.test("the limit is that of the bytes, the operations or a launch, whichever is longest", function()

@@ -37,6 +37,9 @@ typedef enum {
     rocblas_datatype_f64_r
 } rocblas_datatype;
 typedef enum { rocblas_gemm_algo_standard } rocblas_gemm_algo;
+typedef enum { rocblas_svect_singular = 192 } rocblas_svect;
+typedef enum { rocblas_evect_original = 211 } rocblas_evect;
+typedef enum { rocblas_esort_ascending = 252 } rocblas_esort;
 
 int rocblas_create_handle(rocblas_handle *handle);
 int rocblas_set_pointer_mode(rocblas_handle handle, rocblas_pointer_mode mode);
@@ -88,6 +91,20 @@ int rocblas_get_version_string(char *text, size_t bytes);
 #define GEQRF_OF(t, T)                                                                                       \
     int rocsolver_##t##geqrf_batched(rocblas_handle handle, int m, int n, T *const a[], int lda, T *tau,     \
                                      int64_t stride_tau, int batch)
+#define SYEVJ_OF(t, T)                                                                                       \
+    int rocsolver_##t##syevj_strided_batched(rocblas_handle handle, rocblas_esort order,                     \
+                                             rocblas_evect vectors, rocblas_fill uplo, int n, T *a, int lda, \
+                                             int64_t stride_a, T tolerance, T *residuals, int most_sweeps,   \
+                                             int *sweeps, T *w, int64_t stride_w, int *info, int batch)
+#define SYEVD_OF(t, T)                                                                                       \
+    int rocsolver_##t##syevd_strided_batched(                                                                \
+        rocblas_handle handle, rocblas_evect vectors, rocblas_fill uplo, int n, T *a, int lda,               \
+        int64_t stride_a, T *w, int64_t stride_w, T *e, int64_t stride_e, int *info, int batch)
+#define GESVDJ_OF(t, T)                                                                                      \
+    int rocsolver_##t##gesvdj_strided_batched(                                                               \
+        rocblas_handle handle, rocblas_svect left, rocblas_svect right, int m, int n, T *a, int lda,         \
+        int64_t stride_a, T tolerance, T *residuals, int most_sweeps, int *sweeps, T *s, int64_t stride_s,   \
+        T *u, int ldu, int64_t stride_u, T *vt, int ldvt, int64_t stride_vt, int *info, int batch)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #define DECLARE_BLAS(t, T)                                                                                   \
@@ -110,6 +127,10 @@ int rocblas_get_version_string(char *text, size_t bytes);
     GETRS_OF(t, T);                                                                                          \
     GETRI_OF(t, T);                                                                                          \
     GEQRF_OF(t, T)
+#define DECLARE_SPECTRAL(t, T)                                                                               \
+    SYEVJ_OF(t, T);                                                                                          \
+    SYEVD_OF(t, T);                                                                                          \
+    GESVDJ_OF(t, T)
 
 DECLARE_BLAS(s, float);
 DECLARE_BLAS(d, double);
@@ -119,6 +140,8 @@ DECLARE_CHOLESKY(c, float _Complex);
 DECLARE_CHOLESKY(z, double _Complex);
 DECLARE_LU_AND_QR(s, float);
 DECLARE_LU_AND_QR(d, double);
+DECLARE_SPECTRAL(s, float);
+DECLARE_SPECTRAL(d, double);
 int rocblas_gemm_strided_batched_ex(rocblas_handle handle, rocblas_operation of_a, rocblas_operation of_b,
                                     int m, int n, int k, const void *alpha, const void *a,
                                     rocblas_datatype a_type, int lda, int64_t stride_a, const void *b,

@@ -117,4 +117,39 @@ DEFINE_LU(d, double)
 
 DEFINE_QR(s, float)
 DEFINE_QR(d, double)
+
+/* syevj has its fault only in f32 and syevd only in f64, so that a test can tell which was checked. */
+#define DEFINE_SPECTRAL(t, T)                                                                                \
+    void t##syev_(const char *, const char *, const int *, T *, const int *, T *, T *, const int *, int *,   \
+                  size_t, size_t);                                                                           \
+    void t##gesvd_(const char *, const char *, const int *, const int *, T *, const int *, T *, T *,         \
+                   const int *, T *, const int *, T *, const int *, int *, size_t, size_t);                  \
+    static void t##diagonalise(rocblas_fill uplo, int n, T *a, int lda, int64_t stride_a, T *w,              \
+                               int64_t stride_w, int *info, int batch) {                                     \
+        T workspace[WORKSPACE];                                                                              \
+        for (int item = 0; item < batch; item++)                                                             \
+            t##syev_("V", triangle(uplo), &n, a + item * stride_a, &lda, w + item * stride_w, workspace,     \
+                     &(int){WORKSPACE}, info + item, 1, 1);                                                  \
+    }                                                                                                        \
+    SYEVJ_OF(t, T) {                                                                                         \
+        t##diagonalise(uplo, n, a, lda, stride_a, w, stride_w, info, batch);                                 \
+        w[(batch - 1) * stride_w] *= sizeof(T) == sizeof(float) ? fault() : 1;                               \
+        return 0;                                                                                            \
+    }                                                                                                        \
+    SYEVD_OF(t, T) {                                                                                         \
+        t##diagonalise(uplo, n, a, lda, stride_a, w, stride_w, info, batch);                                 \
+        w[(batch - 1) * stride_w] *= sizeof(T) == sizeof(double) ? fault() : 1;                              \
+        return 0;                                                                                            \
+    }                                                                                                        \
+    GESVDJ_OF(t, T) {                                                                                        \
+        T workspace[WORKSPACE];                                                                              \
+        for (int item = 0; item < batch; item++)                                                             \
+            t##gesvd_("S", "S", &m, &n, a + item * stride_a, &lda, s + item * stride_s, u + item * stride_u, \
+                      &ldu, vt + item * stride_vt, &ldvt, workspace, &(int){WORKSPACE}, info + item, 1, 1);  \
+        s[(batch - 1) * stride_s] *= fault();                                                                \
+        return 0;                                                                                            \
+    }
+
+DEFINE_SPECTRAL(s, float)
+DEFINE_SPECTRAL(d, double)
 // NOLINTEND(misc-unused-parameters, bugprone-macro-parentheses)

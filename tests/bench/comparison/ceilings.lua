@@ -25,6 +25,19 @@ ceilings.CUSOLVERDX_GEQRF = {
     d = { [8] = 42, [16] = 167, [32] = 1030, [64] = 1454, [128] = 2523 },
 }
 
+--- With vectors, as is the next.
+---@type QuotedTimes
+ceilings.CUSOLVERDX_SYEV = {
+    s = { [8] = 32, [16] = 211, [32] = 768 },
+    d = { [8] = 61, [16] = 377, [32] = 1819 },
+}
+
+---@type QuotedTimes
+ceilings.MAGMA_GESVD = {
+    s = { [8] = 221, [16] = 739, [32] = 4868, [64] = 3180, [128] = 16105 },
+    d = { [8] = 349, [16] = 1517, [32] = 11360, [64] = 4210, [128] = 22380 },
+}
+
 --- A multiple of another library's time.
 ---@param factor number
 ---@param times QuotedTimes

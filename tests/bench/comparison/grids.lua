@@ -140,6 +140,15 @@ local function squares(keys, ...)
     end)
 end
 
+--- The same points, with as many rows as columns.
+---@param points table[]
+---@return table[]
+local function with_rows(points)
+    return lists.map(points, function(point)
+        return lists.merge(point, { m = point.n })
+    end)
+end
+
 local GETRF, GEQRF = batched("getrf", "pointers"), batched("geqrf", "pointers")
 local FROM_8, FROM_256 = squares({ "m", "n" }, 8, 16, 32, 50, 64, 128), squares({ "m", "n" }, 256, 512)
 local FROM_3 = squares({ "n" }, 3, 8, 16, 32, 50, 64, 128)
@@ -152,15 +161,12 @@ add("LU: gesv, n = 3 to 128", { text = "6x", mean = 6 }, batched("gesv", "pointe
 add("LU: inverse, n = 3 to 128", { text = "7x", mean = 7 }, batched("inverse", "pointers"), REAL, FROM_3)
 add("LU: getrf, n = 256 and 512", { text = "2.5x", mean = 2.5 }, GETRF, REAL, FROM_256)
 local ONE_LU = each("n", 256, 1024, 4096, 8192)
-local ONE_SQUARE = lists.map(ONE_LU, function(point)
-    return { m = point.n, n = point.n }
-end)
 add("LU: one getrf", {
     text = "each 1x; 0.7x above n = 1,024",
     every = function(point)
         return point.ratio >= (point.n <= 1024 and 1 or 0.7)
     end,
-}, each("routine", "getrf"), REAL, ONE_SQUARE)
+}, each("routine", "getrf"), REAL, with_rows(ONE_LU))
 add("LU: one getrs", ONCE, each("routine", "getrs"), REAL, ONE_LU)
 
 add("QR: geqrf, n = 8 to 128", {
@@ -176,6 +182,29 @@ add("QR: orgqr, n = 8 to 128", {
 add("QR: geqrf, n = 256 and 512", { text = "15x", mean = 15 }, GEQRF, REAL, FROM_256)
 add("QR: geqrf, 128 x 8", { text = "2.5x", mean = 2.5 }, GEQRF, REAL, { { m = 128, n = 8, batch = 50000 } })
 add("QR: geqrf, 1,024 x 32", { text = "10x", mean = 10 }, GEQRF, REAL, { { m = 1024, n = 32, batch = 2000 } })
+
+local SYEV = { { routine = "syev", form = "strided", upper = 0, vectors = 1 } }
+local GESVD = { { routine = "gesvd", form = "strided", vectors = 1 } }
+local UP_TO_32 = batches(10000, 3, 8, 16, 32)
+add("Batched syev, n = 3 to 32", {
+    text = "6x; on an H100 none behind cuSolverDx",
+    mean = 6,
+    ceiling = ceilings.quoted(1, ceilings.CUSOLVERDX_SYEV),
+}, SYEV, REAL, UP_TO_32)
+add("Batched syev, n = 50 and 64", { text = "2.5x", mean = 2.5 }, SYEV, REAL, batches(500, 50, 64))
+add("Batched syev, n = 128", { text = "1.2x", mean = 1.2 }, SYEV, REAL, batches(500, 128))
+add("Batched gesvd, n = 3 to 32", {
+    text = "30x; on an H100 each 3x MAGMA",
+    mean = 30,
+    ceiling = ceilings.quoted(1 / 3, ceilings.MAGMA_GESVD),
+}, GESVD, REAL, with_rows(UP_TO_32))
+add("Batched gesvd, n = 64 and 128", {
+    text = "on an H100 each 2x MAGMA",
+    needs_no_peer = true,
+    ceiling = ceilings.quoted(1 / 2, ceilings.MAGMA_GESVD),
+}, GESVD, REAL, with_rows(batches(500, 64, 128)))
+local TALL = { { m = 60, n = 3, batch = 10000 }, { m = 512, n = 16, batch = 500 } }
+add("Batched gesvd, tall", { text = "50x", mean = 50 }, GESVD, REAL, TALL)
 
 local cubes, half_cubes, systems = {}, {}, {}
 for _, n in ipairs({ 3, 8, 16, 32, 50, 64, 128 }) do

@@ -10,9 +10,9 @@
 #include <string.h>
 
 static const char *const routines[ROUTINES] = {
-    "launch", "copy", "product", "potrf", "potrs",        "sytrf",       "sytrs", "getrf",
-    "getrs",  "gesv", "inverse", "geqrf", "orgqr",        "gemm",        "trsm",  "asum",
-    "nrm2",   "dot",  "iamax",   "rot",   "dense2sparse", "sparse2dense"};
+    "launch", "copy", "product", "potrf", "potrs", "sytrf", "sytrs",        "getrf",
+    "getrs",  "gesv", "inverse", "geqrf", "orgqr", "syev",  "gesvd",        "gemm",
+    "trsm",   "asum", "nrm2",    "dot",   "iamax", "rot",   "dense2sparse", "sparse2dense"};
 static const char *const types[TYPES] = {"s", "d", "c", "z", "h"};
 static const char *const forms[FORMS] = {"plain", "strided", "pointers"};
 static const char *const formats[] = {
@@ -58,7 +58,8 @@ int main(int argc, char **argv) {
         (point.routine < POTRF          ? measure_limit
          : point.routine < GETRF        ? measure_solver
          : point.routine < GEQRF        ? measure_lu
-         : point.routine < GEMM         ? measure_qr
+         : point.routine < SYEV         ? measure_qr
+         : point.routine < GEMM         ? measure_spectral
          : point.routine < ASUM         ? measure_level3
          : point.routine < DENSE2SPARSE ? measure_level1
                                         : measure_conversion)(&point);

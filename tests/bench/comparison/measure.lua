@@ -35,9 +35,22 @@ end
 local function fields_of(line)
     local fields = {}
     for key, value in line:gmatch("\t([%w_]+)=([^\t]*)") do
-        fields[key] = (key:find("_us$") or key == "bytes") and tonumber(value) or value
+        fields[key] = (key:find("_us$") or key == "bytes" or key == "peer_items") and tonumber(value) or value
     end
     return fields
+end
+
+--- The peer's time is that of the vendor's faster routine, and is scaled up if that took only a part of the batch.
+---@param point table
+---@return table
+local function with_peer_time(point)
+    if point.second_peer_us then
+        point.first_peer_us, point.peer_us = point.peer_us, math.min(point.peer_us, point.second_peer_us)
+    end
+    if point.peer_items then
+        point.peer_us = point.peer_us * point.batch / point.peer_items
+    end
+    return point
 end
 
 -- Gives each line of results to `receive`. Returns what else was printed, if the program failed.
@@ -94,7 +107,7 @@ return function(grids, setup)
             if fields.card then
                 machine = fields
             else
-                measured[#measured + 1] = lists.merge(table.remove(queue, 1), fields)
+                measured[#measured + 1] = with_peer_time(lists.merge(table.remove(queue, 1), fields))
                 setup.progress(measured[#measured])
             end
         end)

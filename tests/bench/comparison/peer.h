@@ -16,6 +16,20 @@ struct matrix_operands {
     void *a, *a_pointers, *b, *b_pointers, *c, *alpha, *beta;
 };
 
+/* A batch by its strides, without padding. syev has no u and v, and leaves its vectors in a. */
+struct spectral_operands {
+    void *a, *values, *u, *v;
+    int *info;
+};
+
+/* How the vendor does syev or gesvd at a point. */
+struct spectral_peer {
+    /* The first so many of the batch: only a few if it must take them one by one. */
+    int items;
+    /* It writes V's transpose, as hone does. */
+    bool transposes_v;
+};
+
 struct vector_operands {
     void *x, *y, *x_pointers, *y_pointers, *c, *s, *results;
 };
@@ -40,6 +54,17 @@ int peer_lu(const struct point *point, const struct solver_operands *operands);
 
 /* A batch by its pointers. b gets the taus. */
 int peer_geqrf(const struct point *point, const struct solver_operands *operands);
+
+/* Allocates what the next three need for this point. They compute the vectors too, and sort the values. */
+struct spectral_peer peer_prepare_spectral(const struct point *point,
+                                           const struct spectral_operands *operands);
+
+/* From the lower triangle: by rotations, and by reduction to tridiagonal form. */
+int peer_syev_by_jacobi(const struct point *point, const struct spectral_operands *operands);
+int peer_syev_by_reduction(const struct point *point, const struct spectral_operands *operands);
+
+/* The thin decomposition by rotations, with m >= n. */
+int peer_gesvd(const struct point *point, const struct spectral_operands *operands);
 
 /* gemm by strides, and trsm by pointers, on the left side and with a lower triangle. No matrix is padded. */
 int peer_level3(const struct point *point, const struct matrix_operands *operands);

@@ -23,6 +23,23 @@ static struct {
     cusparseSpMatDescr_t matrix;
 } peer;
 
+/* gesvdjBatched takes no larger matrix. gesvdj then needs up to milliseconds for each, so only a few are
+ * timed. */
+enum { LARGEST_BATCHED_SVD = 32, LOOPED_ITEMS = 32 };
+
+/* gesvdj's `econ`. */
+enum { THIN = 1 };
+
+static struct {
+    /* With the default tolerances and limits on sweeps. */
+    syevjInfo_t syevj;
+    gesvdjInfo_t gesvdj;
+    cusolverDnParams_t syev;
+    void *workspace, *host_workspace;
+    int jacobi_elements, items;
+    size_t reduction_bytes, host_bytes;
+} spectral;
+
 const char *peer_open(void) {
     static char names[80];
     int version;
@@ -32,6 +49,9 @@ const char *peer_open(void) {
     REQUIRE(cublasSetMathMode(peer.blas, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
     REQUIRE(cublasCreate(&peer.factoriser));
     REQUIRE(cusolverDnCreate(&peer.solver));
+    REQUIRE(cusolverDnCreateSyevjInfo(&spectral.syevj));
+    REQUIRE(cusolverDnCreateGesvdjInfo(&spectral.gesvdj));
+    REQUIRE(cusolverDnCreateParams(&spectral.syev));
     REQUIRE(cusparseCreate(&peer.sparse));
     REQUIRE(cudaMalloc(&peer.workspace, WORKSPACE_BYTES));
     REQUIRE(cudaRuntimeGetVersion(&version));
@@ -115,6 +135,85 @@ int peer_geqrf(const struct point *point, const struct solver_operands *on) {
     return BY_PRECISION(point, cublasSgeqrfBatched, cublasDgeqrfBatched, peer.factoriser, point->m, point->n,
                         on->a_pointers, point->m, on->b_pointers, &bad_argument, point->batch) ||
            bad_argument;
+}
+
+static cudaDataType real_type(const struct point *point) {
+    return point->type == S ? CUDA_R_32F : CUDA_R_64F;
+}
+
+static void query_syev(const struct point *point, const struct spectral_operands *on) {
+    const cudaDataType type = real_type(point);
+    const int n = point->n;
+    REQUIRE(BY_PRECISION(point, cusolverDnSsyevjBatched_bufferSize, cusolverDnDsyevjBatched_bufferSize,
+                         peer.solver, CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER, n, on->a, n,
+                         on->values, &spectral.jacobi_elements, spectral.syevj, point->batch));
+    REQUIRE(cusolverDnXsyevBatched_bufferSize(
+        peer.solver, spectral.syev, CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER, n, type, on->a, n, type,
+        on->values, type, &spectral.reduction_bytes, &spectral.host_bytes, point->batch));
+    free(spectral.host_workspace);
+    spectral.host_workspace = malloc(spectral.host_bytes + 1);
+    require(spectral.host_workspace, "allocating host memory");
+}
+
+static void query_gesvd(const struct point *point, const struct spectral_operands *on) {
+    const int m = point->m, n = point->n;
+    if (m <= LARGEST_BATCHED_SVD) {
+        require(m == n, "making room for the square U of gesvdjBatched");
+        REQUIRE(BY_PRECISION(point, cusolverDnSgesvdjBatched_bufferSize, cusolverDnDgesvdjBatched_bufferSize,
+                             peer.solver, CUSOLVER_EIG_MODE_VECTOR, m, n, on->a, m, on->values, on->u, m,
+                             on->v, n, &spectral.jacobi_elements, spectral.gesvdj, point->batch));
+        return;
+    }
+    REQUIRE(BY_PRECISION(point, cusolverDnSgesvdj_bufferSize, cusolverDnDgesvdj_bufferSize, peer.solver,
+                         CUSOLVER_EIG_MODE_VECTOR, THIN, m, n, on->a, m, on->values, on->u, m, on->v, n,
+                         &spectral.jacobi_elements, spectral.gesvdj));
+    spectral.items = point->batch < LOOPED_ITEMS ? point->batch : LOOPED_ITEMS;
+}
+
+struct spectral_peer peer_prepare_spectral(const struct point *point, const struct spectral_operands *on) {
+    spectral.items = point->batch;
+    spectral.reduction_bytes = 0;
+    (point->routine == SYEV ? query_syev : query_gesvd)(point, on);
+    const size_t jacobi_bytes = (size_t)spectral.jacobi_elements * element_bytes(point->type);
+    spectral.workspace =
+        gpu_allocate(jacobi_bytes > spectral.reduction_bytes ? jacobi_bytes : spectral.reduction_bytes);
+    return (struct spectral_peer){.items = spectral.items, .transposes_v = false};
+}
+
+int peer_syev_by_jacobi(const struct point *point, const struct spectral_operands *on) {
+    return BY_PRECISION(point, cusolverDnSsyevjBatched, cusolverDnDsyevjBatched, peer.solver,
+                        CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER, point->n, on->a, point->n,
+                        on->values, spectral.workspace, spectral.jacobi_elements, on->info, spectral.syevj,
+                        point->batch);
+}
+
+int peer_syev_by_reduction(const struct point *point, const struct spectral_operands *on) {
+    const cudaDataType type = real_type(point);
+    return (int)cusolverDnXsyevBatched(peer.solver, spectral.syev, CUSOLVER_EIG_MODE_VECTOR,
+                                       CUBLAS_FILL_MODE_LOWER, point->n, type, on->a, point->n, type,
+                                       on->values, type, spectral.workspace, spectral.reduction_bytes,
+                                       spectral.host_workspace, spectral.host_bytes, on->info, point->batch);
+}
+
+static void *item_of(const struct point *point, void *items, int item, int elements) {
+    return (char *)items + (size_t)item * (size_t)elements * element_bytes(point->type);
+}
+
+int peer_gesvd(const struct point *point, const struct spectral_operands *on) {
+    const int m = point->m, n = point->n;
+    if (m <= LARGEST_BATCHED_SVD)
+        return BY_PRECISION(point, cusolverDnSgesvdjBatched, cusolverDnDgesvdjBatched, peer.solver,
+                            CUSOLVER_EIG_MODE_VECTOR, m, n, on->a, m, on->values, on->u, m, on->v, n,
+                            spectral.workspace, spectral.jacobi_elements, on->info, spectral.gesvdj,
+                            point->batch);
+    int status = 0;
+    for (int item = 0; item < spectral.items && status == 0; item++)
+        status = BY_PRECISION(point, cusolverDnSgesvdj, cusolverDnDgesvdj, peer.solver,
+                              CUSOLVER_EIG_MODE_VECTOR, THIN, m, n, item_of(point, on->a, item, m * n), m,
+                              item_of(point, on->values, item, n), item_of(point, on->u, item, m * n), m,
+                              item_of(point, on->v, item, n * n), n, spectral.workspace,
+                              spectral.jacobi_elements, on->info + item, spectral.gesvdj);
+    return status;
 }
 
 int peer_level3(const struct point *point, const struct matrix_operands *on) {

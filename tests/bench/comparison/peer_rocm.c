@@ -21,6 +21,15 @@ static struct {
     size_t workspace_bytes;
 } peer;
 
+/* As cuSOLVER's default. A tolerance of 0 stands for the machine's precision. */
+enum { MOST_SWEEPS = 100, DEFAULT_TOLERANCE = 0 };
+
+/* Results of rocSOLVER that nothing reads. */
+static struct {
+    void *residuals, *off_diagonals;
+    int *sweeps;
+} unread;
+
 const char *peer_open(void) {
     static char version[128], names[192];
     REQUIRE(rocblas_create_handle(&peer.blas));
@@ -95,6 +104,39 @@ int peer_lu(const struct point *point, const struct solver_operands *on) {
 int peer_geqrf(const struct point *point, const struct solver_operands *on) {
     return BY_PRECISION(point, rocsolver_sgeqrf_batched, rocsolver_dgeqrf_batched, peer.blas, point->m,
                         point->n, on->a_pointers, point->m, on->b, point->n, point->batch);
+}
+
+struct spectral_peer peer_prepare_spectral(const struct point *point, const struct spectral_operands *on) {
+    (void)on;
+    const size_t batch = (size_t)point->batch;
+    unread.residuals = gpu_allocate(batch * element_bytes(point->type));
+    unread.off_diagonals = gpu_allocate(batch * (size_t)point->n * element_bytes(point->type));
+    unread.sweeps = gpu_allocate(batch * sizeof *unread.sweeps);
+    return (struct spectral_peer){.items = point->batch, .transposes_v = true};
+}
+
+int peer_syev_by_jacobi(const struct point *point, const struct spectral_operands *on) {
+    const int n = point->n;
+    return BY_PRECISION(point, rocsolver_ssyevj_strided_batched, rocsolver_dsyevj_strided_batched, peer.blas,
+                        rocblas_esort_ascending, rocblas_evect_original, rocblas_fill_lower, n, on->a, n,
+                        (int64_t)n * n, DEFAULT_TOLERANCE, unread.residuals, MOST_SWEEPS, unread.sweeps,
+                        on->values, n, on->info, point->batch);
+}
+
+int peer_syev_by_reduction(const struct point *point, const struct spectral_operands *on) {
+    const int n = point->n;
+    return BY_PRECISION(point, rocsolver_ssyevd_strided_batched, rocsolver_dsyevd_strided_batched, peer.blas,
+                        rocblas_evect_original, rocblas_fill_lower, n, on->a, n, (int64_t)n * n, on->values,
+                        n, unread.off_diagonals, n, on->info, point->batch);
+}
+
+int peer_gesvd(const struct point *point, const struct spectral_operands *on) {
+    const int m = point->m, n = point->n;
+    const int64_t entries = (int64_t)m * n;
+    return BY_PRECISION(point, rocsolver_sgesvdj_strided_batched, rocsolver_dgesvdj_strided_batched,
+                        peer.blas, rocblas_svect_singular, rocblas_svect_singular, m, n, on->a, m, entries,
+                        DEFAULT_TOLERANCE, unread.residuals, MOST_SWEEPS, unread.sweeps, on->values, n, on->u,
+                        m, entries, on->v, n, (int64_t)n * n, on->info, point->batch);
 }
 
 int peer_level3(const struct point *point, const struct matrix_operands *on) {

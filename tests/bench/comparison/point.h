@@ -22,6 +22,8 @@ enum routine {
     INVERSE,
     GEQRF,
     ORGQR,
+    SYEV,
+    GESVD,
     GEMM,
     TRSM,
     ASUM,
@@ -50,6 +52,7 @@ void measure_limit(const struct point *point);
 void measure_solver(const struct point *point);
 void measure_lu(const struct point *point);
 void measure_qr(const struct point *point);
+void measure_spectral(const struct point *point);
 void measure_level3(const struct point *point);
 void measure_level1(const struct point *point);
 void measure_conversion(const struct point *point);

@@ -7,7 +7,10 @@ local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local native = require("native")
 
-local SOURCES = "../bench.c main.c gpu.c race.c limits.c results.c solvers.c lu.c qr.c level1.c level3.c conversions.c"
+local SOURCES = [[
+    ../bench.c main.c gpu.c race.c results.c
+    limits.c solvers.c lu.c qr.c spectral.c level1.c level3.c conversions.c
+]]
 
 local PEERS = {
     cuda = {

@@ -10,9 +10,9 @@
 /* A contender stops early once its calls have taken ENOUGH_US. Where it may be slow, it stops at MOST_US even
  * with fewer than FEWEST_SAMPLES. */
 enum { FEWEST_SAMPLES = 5, MOST_SAMPLES = 21, ENOUGH_US = 20000, MOST_US = 200000 };
-enum contender { PEER, HONE, BASELINE, OTHER, CONTENDERS };
+enum contender { PEER, SECOND_PEER, HONE, BASELINE, OTHER, CONTENDERS };
 
-static const char *const names[] = {"peer", "hone", "baseline", "other"};
+static const char *const names[] = {"peer", "second_peer", "hone", "baseline", "other"};
 static hone_handle handles[CONTENDERS];
 
 struct lane {
@@ -59,7 +59,7 @@ static double time_once(const struct race *race, enum contender contender) {
         race->restore();
     bench_hone = handles[contender];
     gpu_flush_and_start_timer();
-    const int status = race->call(handles[contender]);
+    const int status = contender == SECOND_PEER ? race->call_second_peer() : race->call(handles[contender]);
     const double microseconds = gpu_stop_timer();
     require_of(contender, status == 0, "the call");
     return microseconds;
@@ -87,6 +87,7 @@ void race_run(const struct point *point, const struct race *race) {
     static char text[1024];
     const bool is_routine = point->routine >= POTRF;
     struct lane lanes[CONTENDERS] = {[PEER].runs = race->has_peer && peer_has(point->routine),
+                                     [SECOND_PEER].runs = race->call_second_peer != NULL,
                                      [HONE].runs = is_routine,
                                      [BASELINE].runs = is_routine,
                                      [OTHER].runs = is_routine && handles[OTHER]};
@@ -105,6 +106,8 @@ void race_run(const struct point *point, const struct race *race) {
         if (lanes[contender].runs)
             fprintf(line, "\t%s_us=%.2f", names[contender],
                     bench_median(lanes[contender].times, lanes[contender].samples));
+    if (race->peer_items > 0 && race->peer_items < point->batch)
+        fprintf(line, "\tpeer_items=%d", race->peer_items);
     if (race->bytes > 0)
         fprintf(line, "\tbytes=%.0f", race->bytes);
     fclose(line);

@@ -11,8 +11,12 @@ struct race {
     /* Before the call that is checked: spoils the outputs that `restore` does not. */
     void (*poison)(void);
     int (*call)(hone_handle contender);
+    /* Where the vendor has two routines for the job. The faster one counts. */
+    int (*call_second_peer)(void);
     bool (*is_right)(hone_handle contender);
     bool has_peer;
+    /* Of the batch, if the peer may take only the first few. Its time is then scaled up. */
+    int peer_items;
     /* A call may take so long that five of them cannot be afforded. */
     bool may_be_slow;
     /* What must be moved, where the shape alone does not say. */
