@@ -13,7 +13,8 @@ local function verifying(variant, target)
 end
 
 for _, case in ipairs({
-    { "getrf_d_tall_height256_width8_threads64", "sm_90" },
+    { "getrf_d_tall_height256_width8_stage8_threads64", "sm_90" },
+    { "getrf_z_tall_height256_width32_stage8_threads64", "sm_90" },
     { "gesv_s_tile_size24_rows8_columns4_panel4", "gfx90a" },
     { "getrf_d_tile_size32_rows8_columns8_panel4", "sm_90" },
     { "inverse_z_tile_size24_rows8_columns8_panel2", "sm_90" },
