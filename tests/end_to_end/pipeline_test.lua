@@ -98,7 +98,7 @@ t.test("without routines, a shape picks those that it fits", function(directory)
     local database = directory .. "/hone.db"
     t.hone(0, "tune --quick --device host --type s --shape n=4,upper=0 --db", { database })
     local routines = lists.pluck(t.query(database, "SELECT DISTINCT routine FROM results ORDER BY 1"), "routine")
-    t.equal(routines, { "potrf", "potrs", "sytrf", "sytrs" })
+    t.equal(routines, { "potrf", "potrs", "syev", "sytrf", "sytrs" })
     t.contains(t.hone(0, "best --shape upper=0 --db", { database }), "potrf_s_")
 end)
 

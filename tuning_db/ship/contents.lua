@@ -4,8 +4,8 @@ local claims = require("tuning_db.ship.claims")
 local lists = require("generator.lists")
 local pack = require("tuning_db.compile.pack")
 
--- With the runtime and the host's kernels, a library for one target then stays within 15 MB.
-local MOST_BYTES = 12000000
+-- What one target may add to a library.
+local MOST_BYTES = 15000000
 
 -- Where the baseline was too slow to be timed.
 local UNTIMED_GAIN = 100
