@@ -21,7 +21,8 @@ add_library(hone_tuning STATIC
   support/lua_objects.c families/guard.c compile/syntax.c compile/tokens.c compile/translation.c compile/unused.c
   gate/arena.c gate/callers.c ${generated}/callers.c gate/operand.c gate/placement.c gate/probe.c gate/scratch_watch.c gate/trial.c
   tuner/speeds.c tuner/vendor/rival.c
-  bindings/bindings.c bindings/code_objects.c bindings/database.c bindings/devices.c bindings/encoding.c
+  bindings/bindings.c bindings/code_objects.c bindings/compression.c bindings/database.c bindings/devices.c
+  bindings/encoding.c
   bindings/files.c bindings/pack_records.c bindings/packs.c bindings/processes.c bindings/programs.c
   bindings/search.c bindings/sources.c bindings/text.c bindings/trials.c)
 target_sources(hone_tuning INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/ship/linked_pack.S)

@@ -56,7 +56,7 @@ PackIndex.ARRAYS = lists.map(
         rules:pack_rule tables:pack_table family_recipes:family_recipe argument_recipes:argument_recipe steps:pack_step
         family_interfaces:family_interface argument_interfaces:argument_interface plans:variant_plan
         options:pack_option kernels:pack_kernel actions:pack_action formulas:pack_span fields:pack_field
-        variables:pack_variable callees:pack_callee]]),
+        variables:pack_variable callees:pack_callee dictionaries:pack_dictionary]]),
     function(pair)
         return { name = pair:match("[^:]*"), record = pair:match(":(.*)") }
     end

@@ -52,6 +52,7 @@ static void find_plans(struct pack *pack, struct cursor *cursor) {
     TAKE(fields, pack->plan_count->fields);
     TAKE(variables, pack->plan_count->variables);
     TAKE(callees, pack->plan_count->callees);
+    TAKE(dictionaries, pack->plan_count->dictionaries);
 }
 
 static void find_arrays(struct pack *pack, struct cursor *cursor) {
@@ -68,6 +69,24 @@ static void find_arrays(struct pack *pack, struct cursor *cursor) {
         find_plans(pack, cursor);
 }
 
+static bool lies_within(size_t size, uint64_t offset, uint64_t bytes) {
+    return offset <= size && bytes <= size - offset;
+}
+
+static uint32_t count_dictionaries(const struct pack *pack) {
+    return pack->plan_count ? pack->plan_count->dictionaries : 0;
+}
+
+static bool holds_its_code(const struct pack *pack, size_t size) {
+    for (uint32_t i = 0; i < pack->count->variants; i++)
+        if (!lies_within(size, pack->variants[i].image_offset, pack->variants[i].image_bytes))
+            return false;
+    for (uint32_t i = 0; i < count_dictionaries(pack); i++)
+        if (!lies_within(size, pack->dictionaries[i].offset, pack->dictionaries[i].bytes))
+            return false;
+    return true;
+}
+
 hone_status pack_open(struct pack *pack, const void *bytes, size_t size, struct failure *failure) {
     const struct pack_header *header = bytes;
     if (size < sizeof *header || memcmp(header->magic, PACK_MAGIC, sizeof header->magic) != 0)
@@ -82,15 +101,35 @@ hone_status pack_open(struct pack *pack, const void *bytes, size_t size, struct 
         return FAIL(failure, HONE_INVALID_PACK, "the pack is cut short at %zu bytes", size);
     if (XXH3_64bits(opened.bytes + PACK_SUMMED_FROM, index.at - PACK_SUMMED_FROM) != header->checksum)
         return FAIL(failure, HONE_INVALID_PACK, "the pack is damaged: its index fails the checksum");
-    for (uint32_t i = 0; i < header->variants; i++)
-        if (opened.variants[i].image_offset > size ||
-            opened.variants[i].image_bytes > size - opened.variants[i].image_offset)
-            return FAIL(failure, HONE_INVALID_PACK,
-                        "the pack is damaged: it is cut short at %zu bytes, or its index points outside it",
-                        size);
+    if (!holds_its_code(&opened, size))
+        return FAIL(failure, HONE_INVALID_PACK,
+                    "the pack is damaged: it is cut short at %zu bytes, or its index points outside it",
+                    size);
     if (!pack_index_is_sound(&opened))
         return FAIL(failure, HONE_INVALID_PACK, "the pack is damaged: its index points outside it");
     *pack = opened;
+    return HONE_SUCCESS;
+}
+
+static hone_status unpack(const struct pack *pack, const struct pack_variant *variant, void *image,
+                          size_t bytes, struct failure *failure) {
+    const void *stored = pack->bytes + variant->image_offset;
+    const unsigned id = ZSTD_getDictID_fromFrame(stored, variant->image_bytes);
+    struct pack_dictionary used = {0};
+    for (uint32_t i = 0; id != 0 && i < count_dictionaries(pack); i++)
+        used = pack->dictionaries[i].id == id ? pack->dictionaries[i] : used;
+    if (used.bytes > 0 && XXH3_64bits(pack->bytes + used.offset, used.bytes) != used.checksum)
+        return FAIL(failure, HONE_INVALID_PACK,
+                    "the pack is damaged: the dictionary of %s fails the checksum", variant->name);
+    ZSTD_DCtx *context = ZSTD_createDCtx();
+    if (!context)
+        return FAIL(failure, HONE_MEMORY_ERROR, "no host memory for the code of %s", variant->name);
+    const size_t unpacked = ZSTD_decompress_usingDict(context, image, bytes, stored, variant->image_bytes,
+                                                      pack->bytes + used.offset, used.bytes);
+    ZSTD_freeDCtx(context);
+    if (unpacked != bytes)
+        return FAIL(failure, HONE_INVALID_PACK, "the code of %s cannot be unpacked: %s", variant->name,
+                    ZSTD_getErrorName(unpacked));
     return HONE_SUCCESS;
 }
 
@@ -110,13 +149,10 @@ hone_status pack_image(const struct pack *pack, const struct pack_variant *varia
         return FAIL(failure, HONE_MEMORY_ERROR, "no host memory for the code of %s", variant->name);
     if (!is_compressed)
         memcpy(*image, stored, *bytes);
-    const size_t unpacked =
-        is_compressed ? ZSTD_decompress(*image, *bytes, stored, variant->image_bytes) : *bytes;
-    if (unpacked == *bytes)
-        return HONE_SUCCESS;
-    free(*image);
-    return FAIL(failure, HONE_INVALID_PACK, "the code of %s cannot be unpacked: %s", variant->name,
-                ZSTD_getErrorName(unpacked));
+    const hone_status status = is_compressed ? unpack(pack, variant, *image, *bytes, failure) : HONE_SUCCESS;
+    if (status != HONE_SUCCESS)
+        free(*image);
+    return status;
 }
 
 int pack_family_order(const struct pack_family *family, const char *routine, const char *type) {

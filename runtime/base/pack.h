@@ -13,7 +13,7 @@
 /* Each format gives a meaning to fields that the one before leaves unset, or adds arrays behind the others,
  * so one reader serves them all. Before format 6 a pack has no plans, and recipes only for users' families.
  */
-enum { PACK_OLDEST_VERSION = 1, PACK_FIRST_WITH_PLANS = 6, PACK_VERSION = 6 };
+enum { PACK_OLDEST_VERSION = 1, PACK_FIRST_WITH_PLANS = 6, PACK_VERSION = 7 };
 enum { PACK_MAX_ARGUMENTS = 64, PACK_NONE = -1 };
 
 #define PACK_MAGIC "HONEPACK"
@@ -171,7 +171,8 @@ struct variant_recipe {
 /* The plans are a header; one interface for each family and argument; one plan for each variant; and the
  * arrays that the header counts. An interface of zeros is what format 5 implies. */
 struct plans_header {
-    uint32_t options, kernels, actions, formulas, fields, variables, callees, unused;
+    uint32_t options, kernels, actions, formulas, fields, variables, callees;
+    uint32_t dictionaries; /* from format 7 */
 };
 
 /* Whose rules a family's arguments follow; docs/families.md has them. */
@@ -292,6 +293,11 @@ struct pack_callee {
     uint64_t signature;
 };
 
+/* What several code objects were compressed with. It lies among them, and their frames name it by its id. */
+struct pack_dictionary {
+    uint64_t id, offset, bytes, checksum;
+};
+
 struct pack {
     const unsigned char *bytes;
     const struct pack_header *count;
@@ -321,6 +327,7 @@ struct pack {
     const struct pack_field *fields;
     const struct pack_variable *variables;
     const struct pack_callee *callees;
+    const struct pack_dictionary *dictionaries;
 };
 
 /* Checks the whole index, so that its users need not. `bytes` is 8-aligned and outlives the pack. */

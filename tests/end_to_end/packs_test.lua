@@ -54,13 +54,25 @@ t.test("a damaged pack is an error that names the file and the cause", function(
         [("<html>"):rep(20)] = "not a hone pack",
         [whole:sub(1, 500)] = "the pack is cut short at 500 bytes",
         [whole:sub(1, -2)] = "the pack is damaged: it is cut short",
-        [flipped(17)] = "the pack has format 70",
+        [flipped(17)] = "the pack has format 71",
         [flipped(entry + 30)] = "the pack is damaged: its index fails the checksum",
         [flipped(("<i8"):unpack(whole, entry + 184) + 50)] = "the pack is damaged: the code of " .. SHARED,
     }) do
         files.write(path, bytes)
         t.contains(t.run(1, shipping.example(directory)), "hone-host.pack: " .. cause)
     end
+end)
+
+t.test("a pack of format 6, which differs only in having no dictionaries, still runs", function(directory)
+    local path = directory .. "/dist/lib/hone-host.pack"
+    ship(directory)
+    pack(directory, SHARED, directory .. "/dist/lib")
+    local whole = files.read(path)
+    local families, arguments = ("<I4 I4"):unpack(whole, 21)
+    local first_image = ("<i8"):unpack(whole, 49 + 48 * families + 64 * arguments + 184)
+    local index = ("<I4"):pack(6) .. whole:sub(21, first_image)
+    files.write(path, whole:sub(1, 8) .. ("<i8"):pack(native.hash(index)) .. index .. whole:sub(first_image + 1))
+    t.contains(shipping.run_example(directory), SHARED)
 end)
 
 t.test("HONE_LOG shows each choice and its reason, on stderr or in a file; unset, nothing shows", function(directory)

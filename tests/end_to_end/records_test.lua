@@ -192,19 +192,39 @@ t.test("within 2% of the best, a variant that ships anyway takes the winner's pl
     end
 end)
 
-t.test("a full pack gives up the winner that gains the least", function(directory)
+local function plan_of_three_winners(directory)
     shipping.record(directory, "host", { { only(3), THREAD, 1 }, { only(4), WAVE, 99 }, { only(5), SHARED, 1 } })
     local known = records.of_directory(directory .. "/records")
     local builder <close> = Builder.new({})
     local host_gate <close> = HostGate.new(builder, {})
     local planner = { records = known, refusals = Refusals.new(known), builder = builder, host_gate = host_gate }
-    local plan = plan_targets(planner, { potrf }, { targets.host })[1]
+    return plan_targets(planner, { potrf }, { targets.host })[1]
+end
+
+t.test("a full pack gives up the winner that gains the least", function(directory)
+    local plan = plan_of_three_winners(directory)
     local whole = #contents.pack({ plan })
     contents.fit(plan, whole)
     t.equal(plan.left_out, {})
     contents.fit(plan, whole - 1)
     t.equal(plan.left_out, { WAVE .. " gains the least for its size, and the pack for host is full" })
     assert(#contents.pack({ plan }) < whole)
+end)
+
+t.test("before that, its kernels share a dictionary, whose damage is noticed", function(directory)
+    local plan = plan_of_three_winners(directory)
+    local plain = contents.pack({ plan })
+    contents.squeeze(plan, #plain)
+    assert(contents.pack({ plan }) == plain)
+    contents.squeeze(plan, #plain - 1)
+    local squeezed, path = contents.pack({ plan }), directory .. "/squeezed.pack"
+    assert(#squeezed < #plain)
+    local verify = "verify potrf --device host --type s -n 4 --library"
+    files.write(path, squeezed)
+    t.contains(t.hone(0, verify, { path, "--out", directory .. "/report.json" }), WAVE)
+    local at = assert(squeezed:find(plan.dictionary, 1, true)) + #plan.dictionary - 1
+    files.write(path, squeezed:sub(1, at - 1) .. string.char(squeezed:byte(at) ~ 1) .. squeezed:sub(at + 1))
+    t.contains(t.hone(1, verify, { path, "--out", directory .. "/report.json" }), "the dictionary of")
 end)
 
 t.test("the manifest gives every kernel its provenance and its gate, and the library's version", function(directory)

@@ -61,6 +61,7 @@ static int open_native(lua_State *lua) {
     bind_code_objects(lua);
     bind_database(lua);
     bind_device(lua);
+    bind_compression(lua);
     bind_encoding(lua);
     bind_files(lua);
     bind_processes(lua);

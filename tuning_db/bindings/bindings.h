@@ -8,6 +8,7 @@
 void bind_code_objects(lua_State *lua);
 void bind_database(lua_State *lua);
 void bind_device(lua_State *lua);
+void bind_compression(lua_State *lua);
 void bind_encoding(lua_State *lua);
 void bind_files(lua_State *lua);
 void bind_processes(lua_State *lua);

@@ -1,4 +1,4 @@
-/* JSON through Jansson, hashes through xxHash, and compression through Zstandard. */
+/* JSON through Jansson, and hashes through xxHash. */
 #include "bindings.h"
 
 #include <jansson.h>
@@ -7,9 +7,8 @@
 #include <string.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
-#include <zstd.h>
 
-enum { COMPRESSION_LEVEL = 19, SHOWN_DIGITS = 6 };
+enum { SHOWN_DIGITS = 6 };
 
 /* The value on top of the stack. What JSON cannot hold, such as NaN, becomes null. */
 static json_t *to_json(lua_State *lua) {
@@ -179,25 +178,11 @@ static int hash(lua_State *lua) {
     return 1;
 }
 
-static int compress(lua_State *lua) {
-    size_t size;
-    luaL_Buffer buffer;
-    const char *bytes = luaL_checklstring(lua, 1, &size);
-    const size_t room = ZSTD_compressBound(size);
-    const size_t written =
-        ZSTD_compress(luaL_buffinitsize(lua, &buffer, room), room, bytes, size, COMPRESSION_LEVEL);
-    if (ZSTD_isError(written))
-        return luaL_error(lua, "compressing: %s", ZSTD_getErrorName(written));
-    luaL_pushresultsize(&buffer, written);
-    return 1;
-}
-
 void bind_encoding(lua_State *lua) {
     static const luaL_Reg functions[] = {{"encode", encode},
                                          {"decode", decode},
                                          {"present", present},
                                          {"hash", hash},
-                                         {"compress", compress},
                                          {"decode_at", decode_at},
                                          {"quote_non_numbers", quote_non_numbers},
                                          {0}};

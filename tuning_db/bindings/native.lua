@@ -117,6 +117,7 @@
 ---@field encode fun(value: any): string JSON, with sorted keys
 ---@field present fun(value: any, indent: integer, digits?: integer): string JSON for people; six digits by default
 ---@field compress fun(bytes: string): string
+---@field compress_together fun(joined: string, lengths: integer[]): string, string[] a dictionary, and the frames
 ---@field decode fun(json: string): any
 --- One value of a longer text, within 16 MiB of memory: where it ends or fails, the value, and any mistake.
 ---@field decode_at fun(text: string, position: integer): integer, any, string?

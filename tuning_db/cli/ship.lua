@@ -138,6 +138,7 @@ local function ship(options)
     local refusals = Refusals.new(known, options.deny)
     local planner = { records = known, refusals = refusals, builder = builder, host_gate = host_gate }
     local plans = lists.filter(plan_targets(planner, families, shipped), function(plan)
+        contents.squeeze(plan)
         contents.fit(plan)
         for _, objection in ipairs(lists.unique(plan.left_out)) do
             errors.warn("left out: %s", objection)

@@ -8,6 +8,9 @@ local native_pack = require("native_pack")
 
 local IMAGE_ALIGNMENT = 8
 
+-- In Zstandard's format, it follows the magic number.
+local DICTIONARY_ID_AT = 5
+
 -- The header that stands before an array, if one does.
 local HEADERS = { families = "pack_header", family_recipes = "recipes_header", family_interfaces = "plans_header" }
 
@@ -42,7 +45,7 @@ end
 ---@param is_compressed boolean
 ---@return string
 local function write_index(index, is_compressed)
-    local header, records = { magic = native_pack.magic, version = { "version" }, checksum = 0, unused = 0 }, {}
+    local header, records = { magic = native_pack.magic, version = { "version" }, checksum = 0 }, {}
     header = lists.merge(index:counts(), header, { is_compressed = is_compressed, has_recipes = true })
     for _, array in ipairs(PackIndex.ARRAYS) do
         records[#records + 1] = HEADERS[array.name] and bytes_of(HEADERS[array.name], header)
@@ -61,8 +64,9 @@ local pack = {}
 ---@param kernels Kernel[]
 ---@param tables DecisionTable[]
 ---@param compressed? table<string, string> every kernel's code object by id, to be stored in place of its file
+---@param dictionaries? string[] that any of those were compressed with
 ---@return string
-function pack.write(kernels, tables, compressed)
+function pack.write(kernels, tables, compressed, dictionaries)
     local index = PackIndex.new()
     local variants = lists.map(kernels, function(kernel)
         return index:add_variant(kernel)
@@ -70,12 +74,25 @@ function pack.write(kernels, tables, compressed)
     for _, decisions in ipairs(tables) do
         index:add_table(decisions)
     end
-    local images, offset = {}, index_bytes(index)
+    index.arrays.dictionaries = lists.map(dictionaries or {}, function(dictionary)
+        return { id = (("<I4"):unpack(dictionary, DICTIONARY_ID_AT)) }
+    end)
+    local images, length = {}, index_bytes(index)
+    ---@param image string
+    ---@return integer offset
+    ---@return integer bytes
+    ---@return integer checksum
+    local function append(image)
+        local padding = -length % IMAGE_ALIGNMENT
+        images[#images + 1], length = ("\0"):rep(padding) .. image, length + padding + #image
+        return length - #image, #image, native.hash(image)
+    end
+    for i, record in ipairs(index.arrays.dictionaries) do
+        record.offset, record.bytes, record.checksum = append(assert(dictionaries)[i])
+    end
     for i, kernel in ipairs(kernels) do
-        local image = compressed and compressed[kernel.id] or files.read(kernel.object)
-        local variant, padding = variants[i], -offset % IMAGE_ALIGNMENT
-        variant.image_offset, variant.image_bytes, variant.image_checksum = offset + padding, #image, native.hash(image)
-        images[i], offset = ("\0"):rep(padding) .. image, offset + padding + #image
+        local variant, image = variants[i], compressed and compressed[kernel.id] or files.read(kernel.object)
+        variant.image_offset, variant.image_bytes, variant.image_checksum = append(image)
     end
     return write_index(index, compressed ~= nil) .. table.concat(images)
 end

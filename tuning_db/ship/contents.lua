@@ -1,7 +1,9 @@
 -- What a plan comes to: its decision tables, its kernels, and the pack that holds them within the size limit.
 
 local claims = require("tuning_db.ship.claims")
+local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
+local native = require("native")
 local pack = require("tuning_db.compile.pack")
 
 -- What one target may add to a library.
@@ -117,7 +119,26 @@ function contents.pack(plans)
             kernels[#kernels + 1], compressed[approved.kernel.id] = approved.kernel, approved.compressed
         end
     end
-    return pack.write(kernels, tables, compressed)
+    return pack.write(kernels, tables, compressed, lists.pluck(plans, "dictionary"))
+end
+
+--- If the plan's pack is too large, its kernels get a dictionary. That saves a quarter, but takes about half a minute.
+---@param plan Shipment
+---@param most_bytes? integer
+function contents.squeeze(plan, most_bytes)
+    if #contents.pack({ plan }) <= (most_bytes or MOST_BYTES) then
+        return
+    end
+    local all, objects, lengths = lists.pluck(contents.kernels(plan), "approved"), {}, {}
+    for i, approved in ipairs(all) do
+        objects[i] = files.read(approved.kernel.object)
+        lengths[i] = #objects[i]
+    end
+    local dictionary, frames = native.compress_together(table.concat(objects), lengths)
+    plan.dictionary = dictionary
+    for i, approved in ipairs(all) do
+        approved.compressed = frames[i]
+    end
 end
 
 ---@param shipped Shipped

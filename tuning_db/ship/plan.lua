@@ -22,6 +22,7 @@ local variant_plans = require("generator.variants.plans")
 ---@field target Target
 ---@field shelves Shelf[]
 ---@field approved table<Variant, Approved>
+---@field dictionary? string that its kernels are compressed with
 ---@field left_out string[] why winners do not ship
 
 ---@class Planner
