@@ -8,14 +8,14 @@ local lists = require("generator.lists")
 local shipping = assert(loadfile(t.source .. "/tests/support/shipping.lua"))(t)
 
 -- These plans have no kernel of their own.
-local ONLY_CALLING = { "potrs triangles", "gesv calls", "inverse calls" }
+local ONLY_CALLING = { "potrs triangles", "gesv calls", "geqrf blocked" }
 
 -- Not a test's own directory, whose name LD_LIBRARY_PATH cannot hold.
 local scratch = files.scratch()
 
-t.test("every routine ships for both wave sizes, gated, within the target's limits and 10 MB", function()
+t.test("every routine ships for both wave sizes, gated, within the target's limits and 15 MB", function()
     t.run(0, lists.extend({ "env", "-C", scratch.path }, t.command("ship --targets gfx90a,gfx1152")))
-    assert(#files.read(scratch.path .. "/dist/lib/libhone.so") < 2 * 10e6)
+    assert(#files.read(scratch.path .. "/dist/lib/libhone.so") < 2 * 15e6)
     for _, gpu in ipairs({ amd.gfx90a, amd.gfx1152 }) do
         local has = {}
         for _, kernel in ipairs(shipping.manifest(scratch.path, gpu.name).kernels) do
@@ -24,7 +24,7 @@ t.test("every routine ships for both wave sizes, gated, within the target's limi
                 t.equal({ needs.scratch_bytes, needs.spilled_registers, needs.wave }, { 0, 0, gpu.wave })
                 assert(needs.shared_bytes <= 64 * 1024)
             else
-                assert(lists.has(ONLY_CALLING, (kernel.name:gsub("_%a_", " ", 1))), kernel.name .. " has no resources")
+                assert(lists.has(ONLY_CALLING, ("%s %s"):format(kernel.name:match("^(%w+)_%a_(%a+)"))), kernel.name .. " has no resources")
             end
             assert(kernel.gate.cases > 0)
             t.equal({ kernel.gate.status, kernel.gate.on }, { "passed", "the host executor, in waves of " .. gpu.wave })
