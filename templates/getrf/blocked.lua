@@ -61,26 +61,28 @@ blocked.panels = {
 -- for its size, so the narrowest panels end up in registers, and nearly all the work in large products.
 blocked.halves = {
     name = "halves",
-    kernels = { interchange = "interchange.kc", diagonal = "../lu/diagonal.kc" },
+    kernels = { interchange = "interchange.kc", join = "join.kc" },
     parameters = { { name = "threads", values = { 128, 256 } } },
     serves = function()
         local sizes = { NARROWEST_HALF + 1, matrices.LARGEST_ORDER }
         return { m = sizes, n = sizes }
     end,
-    plan = function(plan, p, size, _, target)
+    plan = function(plan, p, size)
         local a, ipiv, pivots = plan.arguments.a, plan.arguments.ipiv, plan.let(math.min(size.m, size.n))
         local half = plan.let(NARROWEST_HALF << formula.doublings(2 * NARROWEST_HALF, pivots))
-        local function factorise(first, columns)
+        local second_info = plan.workspace({ type = "int", count = size.batch })
+        local function factorise(first, columns, info)
             local operands = { a = plan.part(a, first, first), ipiv = plan.part(ipiv, first, 0) }
             local sizes = { m = size.m - first, n = columns, batch = size.batch }
-            plan.call("getrf", lists.merge(sizes, operands, { info = plan.arguments.info }))
+            plan.call("getrf", lists.merge(sizes, operands, { info = info }))
         end
 
-        factorise(0, half)
+        factorise(0, half, plan.arguments.info)
         steps.interchange(plan, p.threads, size.batch, { lines = size.n, count = half, gap_width = half })
         update_rest(plan, size, 0, half)
-        factorise(half, size.n - half)
-        plan.launch({ kernel = "diagonal", grid = size.batch, block = target.wave, with = { second_half = half } })
+        factorise(half, size.n - half, second_info)
+        local joined = math.ceil((pivots - half) * size.batch / p.threads)
+        plan.launch({ kernel = "join", grid = joined, with = { half = half, second_info = second_info } })
         local right = { gap_first = half, gap_width = size.n - half }
         local of_second = { lines = size.n, first = half, count = pivots - half }
         steps.interchange(plan, p.threads, size.batch, lists.merge(of_second, right))

@@ -10,6 +10,9 @@ local HEIGHTS, WIDTHS = { 256, 512, 1024, classes.TALLEST, 2 * classes.TALLEST }
 -- Every block reads every other's candidate, which above this height would take longer than its own rows.
 local TALLEST_SPREAD = 1 << 20
 
+-- Half of a compute unit's registers.
+local LEAST_STAGE_BYTES = 1 << 17
+
 -- Taller panels mostly come alone.
 local TALLEST_OF_A_BATCH = 1024
 
@@ -41,7 +44,8 @@ narrow.tall = {
         ---@param columns integer
         ---@return boolean
         local function fits(columns)
-            return columns <= p.width and small.fits(own_rows, columns, p.threads, element, target)
+            local is_least = columns == 4 and columns * element.bytes * p.height <= LEAST_STAGE_BYTES
+            return columns <= p.width and (is_least or small.fits(own_rows, columns, p.threads, element, target))
         end
         local are_rows_few = own_rows <= 4 or own_rows == 8 and p.threads == 512
         return own_rows >= 1

@@ -82,7 +82,7 @@ end)
 t.test("routines whose baselines call gemm and trsm give way with them", function(directory)
     t.hone(0, "new trsm", { "--out", directory .. "/other" })
     local both = lists.extend(own_gemm(directory), { "--family", directory .. "/other/trsm.lua" })
-    own.hone(directory, 0, "ship gemm trsm getri --no-records", both)
+    own.hone(directory, 0, "ship gemm trsm geqrf --no-records", both)
     t.contains(own.hone(directory, 2, "ship gemm inverse", both), "inverse calls a routine whose name")
 end)
 

@@ -39,16 +39,18 @@ static void an_empty_matrix_needs_only_info_and_clears_it(void **state) {
 }
 
 static void a_workspace_is_at_most_a_panel_for_each_matrix(void **state) {
-    enum { N = 1000, BATCH = 7, MOST_COLUMNS = 34 };
+    enum { N = 1000, BATCH = 7 };
+    /* The host has the baselines. A GPU's winners may take the widest panel, and a little in getrf. */
+    const size_t column = sizeof(double) * N * BATCH, most_columns = is_on_host(*state) ? 34 : 131;
     size_t of_getrf = 1, of_getrs = 1, of_gesv = 1, of_getri = 0, of_inverse = 0;
     assert_int_equal(hone_dgetrf_workspace(*state, N, N, BATCH, &of_getrf), HONE_SUCCESS);
     assert_int_equal(hone_dgetrs_workspace(*state, HONE_TRANSPOSE, N, 5, BATCH, &of_getrs), HONE_SUCCESS);
     assert_int_equal(hone_dgesv_workspace(*state, N, 5, BATCH, &of_gesv), HONE_SUCCESS);
     assert_int_equal(hone_dgetri_workspace(*state, N, BATCH, &of_getri), HONE_SUCCESS);
     assert_int_equal(hone_dinverse_workspace(*state, N, BATCH, &of_inverse), HONE_SUCCESS);
-    assert_int_equal(of_getrf + of_getrs + of_gesv, 0);
+    assert_in_range(of_getrf + of_getrs + of_gesv, 0, is_on_host(*state) ? 0 : column);
     assert_in_range(of_getri, 1, of_inverse - 1);
-    assert_in_range(of_inverse, 1, sizeof(double) * N * MOST_COLUMNS * BATCH);
+    assert_in_range(of_inverse, 1, column * most_columns);
 }
 
 static void inverse_runs_in_the_workspace_that_it_asks_for_and_in_no_less(void **state) {
