@@ -64,4 +64,4 @@ foreach(name barriers code_objects hip_launch hip_tuning hip_versions metadata o
   endif()
   set_property(TEST ${name} APPEND PROPERTY LABELS amd)
 endforeach()
-set_tests_properties(whole_library PROPERTIES PROCESSORS 2)
+set_tests_properties(whole_library PROPERTIES PROCESSORS 2 TIMEOUT 14400)

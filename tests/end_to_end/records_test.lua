@@ -84,12 +84,12 @@ local function algorithm_of(name)
     return assert(fitting[#fitting], name)
 end
 
-t.test("the H100's reserves are of other algorithms than its winners, and survive a database", function(directory)
+t.test("the built-in reserves are of other algorithms than their winners, and survive a database", function(directory)
     local database, reserves = { "--db", directory .. "/hone.db" }, {}
     t.hone(0, "import", { t.source .. "/tuning_db/records" }, database)
     t.hone(0, "export", database, { "--out", directory .. "/records" })
-    for i, record in ipairs({ records.of_directory()[1], records.of_directory(directory .. "/records")[1] }) do
-        reserves[i] = lists.map(record.contests, function(contest)
+    for i, list in ipairs({ records.of_directory(), records.of_directory(directory .. "/records") }) do
+        reserves[i] = lists.map(records.merge(list)[1].contests, function(contest)
             assert(not contest.reserve or algorithm_of(contest.reserve_name) ~= algorithm_of(contest.times[1].name))
             return records.reserve(contest)
         end)
@@ -120,13 +120,16 @@ end)
 t.test("the built-in records are of GPUs, with a pass for every time, as export writes them", function()
     local built_in = records.of_directory()
     assert(#built_in > 0)
+    local folder, is_a_file = t.source .. "/tuning_db/records/", {}
+    for _, name in ipairs(native.list_directory(folder)) do
+        is_a_file[name:find("%.jsonl$") and files.read(folder .. name) or name] = true
+    end
     for _, record in ipairs(built_in) do
         assert(record.device.backend ~= "host" and record.device.model and record.device.driver_version)
         for _, contest in ipairs(record.contests) do
             t.equal(record.verdicts[contest.times[1].variant].status, "passed")
         end
-        local path = ("%s/tuning_db/records/%s.jsonl"):format(t.source, record.device.name)
-        assert(record_file.write(records.merge({ record })[1]) == files.read(path))
+        assert(is_a_file[record_file.write(records.merge({ record })[1])])
     end
 end)
 

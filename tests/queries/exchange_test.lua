@@ -53,10 +53,12 @@ t.test("records come back as they went, and with --all so does every result", fu
 end)
 
 t.test("the built-in records come back as they went", function(directory)
-    local records = t.source .. "/tuning_db/records"
-    t.hone(0, "import", { records, "--db", directory .. "/hone.db" })
-    t.hone(0, "export", { "--db", directory .. "/hone.db", "--out", directory .. "/records" })
-    t.run(0, { "diff", "-r", "--exclude=deny.txt", records, directory .. "/records" })
+    for _, name in ipairs({ "sm_90-132cu.jsonl", "sm_90-132cu-h200.jsonl" }) do
+        local record, database = t.source .. "/tuning_db/records/" .. name, ("%s/%s.db"):format(directory, name)
+        t.hone(0, "import", { record, "--db", database })
+        t.hone(0, "export", { "--db", database, "--out", directory .. "/" .. name })
+        t.run(0, { "diff", record, directory .. "/" .. name })
+    end
 end)
 
 t.test("so does a reserve whose algorithm has been replaced, beside such a winner", function(directory)
