@@ -24,7 +24,8 @@ t.test("every routine ships for both wave sizes, gated, within the target's limi
                 t.equal({ needs.scratch_bytes, needs.spilled_registers, needs.wave }, { 0, 0, gpu.wave })
                 assert(needs.shared_bytes <= 64 * 1024)
             else
-                assert(lists.has(ONLY_CALLING, ("%s %s"):format(kernel.name:match("^(%w+)_%a_(%a+)"))), kernel.name .. " has no resources")
+                local plan = ("%s %s"):format(kernel.name:match("^(%w+)_%a_(%a+)"))
+                assert(lists.has(ONLY_CALLING, plan), kernel.name .. " has no resources")
             end
             assert(kernel.gate.cases > 0)
             t.equal({ kernel.gate.status, kernel.gate.on }, { "passed", "the host executor, in waves of " .. gpu.wave })
