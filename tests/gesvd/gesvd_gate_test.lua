@@ -6,6 +6,8 @@ local lists = require("generator.lists")
 local space = require("generator.space")
 local targets = require("generator.targets")
 
+local gating = assert(loadfile(t.source .. "/tests/support/gating.lua"))(t)
+
 local THREAD = "gesvd_s_thread_height3_width3_threads64"
 
 -- Several matrices in a wave; one team; several waves, of which one team is spare; and V in shared memory.
@@ -14,22 +16,10 @@ local TEAM = "gesvd_z_blocked_height4_width64_columns4_lanes16_v_in_registers"
 local WAVES = "gesvd_c_blocked_height56_width56_columns8_lanes16_v_in_registers"
 local SHARED = "gesvd_d_blocked_height128_width128_columns8_lanes16_v_in_shared"
 
-local function verify(code, target, variant, ...)
-    return t.hone(code, "verify gesvd --type", variant:match("_(%a)_"), "--target", target, "--variant", variant, ...)
-end
-
-for target, variants in pairs({
+gating.passes({
     sm_90 = { THREAD, SEATS, TEAM, WAVES, SHARED, "gesvd_c_qr_first_widest80_threads256" },
     gfx90a = { "gesvd_d_blocked_height24_width24_columns4_lanes4_v_in_registers", "gesvd_z_global_lanes32_threads256" },
-}) do
-    for _, variant in ipairs(variants) do
-        t.test(("%s passes for %s"):format(variant, target), function()
-            local output = verify(0, target, variant)
-            t.contains(output, "1 of 1 variants")
-            assert(not output:find("no case reached"), output)
-        end)
-    end
-end
+})
 
 t.test("on a large GPU every class stays in registers, but for the largest in double complex", function()
     local family, without = lists.find(families, "routine", "gesvd"), {}
@@ -47,11 +37,7 @@ t.test("on a large GPU every class stays in registers, but for the largest in do
 end)
 
 local function rejects(name, variant, faults, reason, detail)
-    t.test("the gate rejects " .. name, function(directory)
-        local output = verify(1, "sm_90", variant, { "--templates", t.templates(directory, table.unpack(faults)) })
-        t.contains(output, ": " .. reason .. ": ")
-        t.contains(output, detail)
-    end)
+    gating.rejects("the gate rejects " .. name, variant, faults, reason, detail)
 end
 
 local COLUMNS, BLOCKED, MOVES = "gesvd/columns.kc", "gesvd/blocked.kc", "gesvd/blocked_moves.kc"

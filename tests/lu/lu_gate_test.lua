@@ -6,28 +6,22 @@ local lists = require("generator.lists")
 local space = require("generator.space")
 local targets = require("generator.targets")
 
--- With its routine and type, a variant is found without listing all the others.
-local function verifying(variant, target)
-    local routine, type_name = variant:match("^(%a+)_(%a)")
-    return ("verify %s --type %s --target %s --variant %s"):format(routine, type_name, target, variant)
-end
+local gating = assert(loadfile(t.source .. "/tests/support/gating.lua"))(t)
 
-for _, case in ipairs({
-    { "getrf_d_tall_height256_width8_stage8_threads64", "sm_90" },
-    { "getrf_z_tall_height256_width32_stage8_threads64", "sm_90" },
-    { "gesv_s_tile_size24_rows8_columns4_panel4", "gfx90a" },
-    { "getrf_d_tile_size32_rows8_columns8_panel4", "sm_90" },
-    { "inverse_z_tile_size24_rows8_columns8_panel2", "sm_90" },
-    { "getrf_s_spread_columns32_threads64", "sm_90" },
-    { "inverse_c_thread_size3_threads64", "gfx90a" },
-    { "getrs_d_wave_size6_lanes2_threads64", "gfx90a" },
-}) do
-    t.test(("%s passes for %s"):format(case[1], case[2]), function()
-        local output = t.hone(0, verifying(case[1], case[2]))
-        t.contains(output, "1 of 1 variants")
-        assert(not output:find("no case reached"), output)
-    end)
-end
+gating.passes({
+    sm_90 = {
+        "getrf_d_tall_height256_width8_stage8_threads64",
+        "getrf_z_tall_height256_width32_stage8_threads64",
+        "getrf_d_tile_size32_rows8_columns8_panel4",
+        "inverse_z_tile_size24_rows8_columns8_panel2",
+        "getrf_s_spread_columns32_threads64",
+    },
+    gfx90a = {
+        "gesv_s_tile_size24_rows8_columns4_panel4",
+        "inverse_c_thread_size3_threads64",
+        "getrs_d_wave_size6_lanes2_threads64",
+    },
+})
 
 t.test("in single precision each shape has the baseline and a rival", function()
     for _, target in ipairs(lists.map({ "sm_75", "sm_90", "gfx90a", "gfx1152" }, targets.find)) do
@@ -43,12 +37,7 @@ t.test("in single precision each shape has the baseline and a rival", function()
 end)
 
 local function rejects(name, variant, fault, reason, detail)
-    t.test(name, function(directory)
-        local templates = { "--templates", t.templates(directory, fault) }
-        local output = t.hone(1, verifying(variant, "sm_90"), templates)
-        t.contains(output, ": " .. reason .. ": ")
-        t.contains(output, detail)
-    end)
+    gating.rejects(name, variant, { fault }, reason, detail)
 end
 
 local PIVOTS, WAVE = "lu/pivots.kc", "_s_wave_size8_lanes8_threads64"

@@ -6,6 +6,8 @@ local lists = require("generator.lists")
 local space = require("generator.space")
 local targets = require("generator.targets")
 
+local gating = assert(loadfile(t.source .. "/tests/support/gating.lua"))(t)
+
 -- A column for each lane; teams within a wave; and a group of several waves.
 local LANES = "geqrf_s_tile_height8_width8_rows1_columns4"
 local TEAMS = "orgqr_z_tile_height24_width24_rows4_columns8"
@@ -14,24 +16,10 @@ local STAGED = "ormqr_c_tile_height16_width8_rows4_columns4_depth4"
 local COMPACT = "ormqr_z_blocked_panel32_threads256"
 local BLOCKED_Q, BY_QR = "orgqr_s_blocked_panel8", "gels_c_by_qr_panel16"
 
--- Naming the routine and the type spares hone a search through every family.
-local function verify(code, target, variant, ...)
-    local routine, type_name = variant:match("^(%a+)_(%a)")
-    return t.hone(code, "verify", routine, "--type", type_name, "--target", target, "--variant", variant, ...)
-end
-
-for target, variants in pairs({
+gating.passes({
     sm_90 = { LANES, WAVES, TEAMS, STAGED, COMPACT, "geqrf_z_blocked_panel8", BLOCKED_Q },
     gfx90a = { WAVES, "orgqr_d_tile_height16_width16_rows1_columns8", BY_QR },
-}) do
-    for _, variant in ipairs(variants) do
-        t.test(("%s passes for %s"):format(variant, target), function()
-            local output = verify(0, target, variant)
-            t.contains(output, "1 of 1 variants")
-            assert(not output:find("no case reached"), output)
-        end)
-    end
-end
+})
 
 t.test("the square and the tall classes have a tile in both real types", function()
     for _, routine in ipairs({ "geqrf", "orgqr" }) do
@@ -53,11 +41,7 @@ t.test("the square and the tall classes have a tile in both real types", functio
 end)
 
 local function rejects(name, variant, fault, reason, detail)
-    t.test("the gate rejects " .. name, function(directory)
-        local output = verify(1, "sm_90", variant, { "--templates", t.templates(directory, fault) })
-        t.contains(output, ": " .. reason .. ": ")
-        t.contains(output, detail)
-    end)
+    gating.rejects("the gate rejects " .. name, variant, { fault }, reason, detail)
 end
 
 local SHARED, TILE = "qr/reflectors.kc", "geqrf/tile.kc"

@@ -6,28 +6,16 @@ local lists = require("generator.lists")
 local space = require("generator.space")
 local targets = require("generator.targets")
 
+local gating = assert(loadfile(t.source .. "/tests/support/gating.lua"))(t)
+
 -- Teams within a wave, and one of several waves.
 local TEAMS, WAVES = "syev_s_shared_size8_lanes4_seats16_depth1", "syev_d_shared_size50_lanes64_seats1_depth4"
 local THREAD, BASELINE = "syev_c_thread_size6_threads64", "syev_s_global_lanes128_depth4"
 
--- Naming the type spares hone a search through the others.
-local function verify(code, target, variant, ...)
-    local type_name = variant:match("^syev_(%a)")
-    return t.hone(code, "verify syev --type", type_name, "--target", target, "--variant", variant, ...)
-end
-
-for target, variants in pairs({
+gating.passes({
     sm_90 = { BASELINE, THREAD, TEAMS, "syev_d_thread_size2_threads64", "syev_c_streamed_size64_depth4" },
     gfx90a = { WAVES, "syev_z_shared_size12_lanes8_seats8_depth2" },
-}) do
-    for _, variant in ipairs(variants) do
-        t.test(("%s passes for %s"):format(variant, target), function()
-            local output = verify(0, target, variant)
-            t.contains(output, "1 of 1 variants")
-            assert(not output:find("no case reached"), output)
-        end)
-    end
-end
+})
 
 t.test("every class has a few candidates, and one that is faster than the global algorithm", function()
     local family, without = lists.find(families, "routine", "syev"), {}
@@ -46,11 +34,7 @@ t.test("every class has a few candidates, and one that is faster than the global
 end)
 
 local function rejects(name, variant, reason, detail, fault)
-    t.test("the gate rejects " .. name, function(directory)
-        local output = verify(1, "sm_90", variant, { "--templates", t.templates(directory, fault) })
-        t.contains(output, ": " .. reason .. ": ")
-        t.contains(output, detail)
-    end)
+    gating.rejects("the gate rejects " .. name, variant, { fault }, reason, detail)
 end
 
 local QL, JACOBI, VALUES = "syev/ql.kc", "syev/thread.kc", "syev/values.h"
