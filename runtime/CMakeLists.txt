@@ -16,8 +16,8 @@ add_library(hone_runtime STATIC
   backends/address.c backends/cuda.c backends/gpu.c backends/hip.c
   backends/host/executor.c backends/host/fiber.c backends/host/fiber_stack.S backends/host/host.c
   backends/host/meetings.c backends/host/parking.c
-  added_packs.c bans.c checks.c device.c handle.c launch.c linked_packs.c log.c memory.c numerics_modes.c
-  pack_set.c plan.c plan_lookup.c pointer_mode.c scratch.c selection.c trace.c
+  added_packs.c bans.c books.c checks.c device.c handle.c launch.c linked_packs.c log.c memory.c
+  numerics_modes.c pack_set.c plan.c plan_lookup.c pointer_mode.c scratch.c selection.c trace.c
   numerics/bytes.c numerics/inspection.c numerics/numerics.c numerics/scan.c numerics/tolerance.c numerics/verify.c
   numerics/view.c
   routines/call.c routines/dispatch.c routines/host_mode.c routines/layouts.c routines/operands.c routines/ordinary.c

@@ -4,7 +4,6 @@
 #include "added_packs.h"
 #include "device.h"
 #include "launch.h"
-#include "linked_packs.h"
 #include "log.h"
 #include "numerics_modes.h"
 #include "trace.h"
@@ -87,14 +86,14 @@ static hone_status read_check_pointers(hone_handle handle) {
     return HONE_SUCCESS;
 }
 
-static hone_status configure(hone_handle handle) {
+static hone_status configure(hone_handle handle, const struct kernel_source *source) {
     const char *variant = getenv("HONE_VARIANT");
     TRY(read_max_grid(handle));
     TRY(read_check_pointers(handle));
     TRY(numerics_read_environment(handle));
     TRY(log_open(handle));
     TRY(trace_open(handle));
-    TRY(handle_attach(handle, linked_places(handle->device.facts.architecture)));
+    TRY(handle_attach(handle, linked_places(source, handle->device.facts.architecture)));
     TRY(added_packs_attach(handle));
     log_device(handle);
     TRY(selector_require_code(&handle->selector, &handle->device.failure));
@@ -102,18 +101,23 @@ static hone_status configure(hone_handle handle) {
                                : HONE_SUCCESS;
 }
 
-hone_status hone_create_on(hone_handle *handle, const char *device) {
-    if (!handle)
-        return FAIL(failure_without_handle(), HONE_INVALID_POINTER, "hone_create: handle is NULL");
+hone_status handle_create(hone_handle *handle, const char *device, const struct kernel_source *source) {
     *handle = NULL;
     TRY(handle_open(handle, device));
-    const hone_status status = configure(*handle);
+    const hone_status status = configure(*handle, source);
     if (status != HONE_SUCCESS) {
         *failure_without_handle() = (*handle)->device.failure;
         hone_destroy(*handle);
         *handle = NULL;
     }
     return status;
+}
+
+hone_status hone_create_on(hone_handle *handle, const char *device) {
+    if (!handle)
+        return FAIL(failure_without_handle(), HONE_INVALID_POINTER, "hone_create: handle is NULL");
+    const struct kernel_source source = own_kernel_source();
+    return handle_create(handle, device, &source);
 }
 
 hone_status hone_create(hone_handle *handle) {

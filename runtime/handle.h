@@ -2,7 +2,7 @@
 #ifndef HONE_HANDLE_H
 #define HONE_HANDLE_H
 
-#include "pack_set.h"
+#include "linked_packs.h"
 #include "scratch.h"
 #include "selection.h"
 
@@ -34,6 +34,9 @@ struct hone_context {
 
 /* Opens a device with no pack. Of the environment it reads only HONE_DEVICE. */
 hone_status handle_open(hone_handle *handle, const char *device);
+
+/* hone_create_on, with the kernels of any library. Those must outlive the handle. */
+hone_status handle_create(hone_handle *handle, const char *device, const struct kernel_source *source);
 
 /* Replaces the handle's packs with those that pack_set_open finds. On failure the handle has none. */
 hone_status handle_attach(hone_handle handle, struct pack_places places);

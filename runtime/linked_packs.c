@@ -18,14 +18,18 @@ __attribute__((constructor)) static void find_own_directory(void) {
     *(found ? strrchr(own_directory, '/') : own_directory) = 0;
 }
 
-struct pack_places linked_places(const char *architecture) {
-    const char *named = secure_getenv("HONE_PACK");
-    struct pack_places places = {.named = named && *named ? named : NULL,
-                                 .directory = *own_directory ? own_directory : NULL};
-    for (uint64_t i = 0; i < hone_linked_packs.count; i++)
-        if (strcmp(hone_linked_packs.packs[i].architecture, architecture) == 0) {
-            places.linked = (const char *)&hone_linked_packs + hone_linked_packs.packs[i].offset;
-            places.linked_bytes = hone_linked_packs.packs[i].bytes;
+struct kernel_source own_kernel_source(void) {
+    return (struct kernel_source){&hone_linked_packs, *own_directory ? own_directory : NULL, NULL};
+}
+
+struct pack_places linked_places(const struct kernel_source *source, const char *architecture) {
+    const struct linked_directory *linked = source->linked;
+    const char *named = source->named ? source->named : secure_getenv("HONE_PACK");
+    struct pack_places places = {.named = named && *named ? named : NULL, .directory = source->directory};
+    for (uint64_t i = 0; linked && i < linked->count; i++)
+        if (strncmp(linked->packs[i].architecture, architecture, sizeof linked->packs[i].architecture) == 0) {
+            places.linked = (const char *)linked + linked->packs[i].offset;
+            places.linked_bytes = linked->packs[i].bytes;
         }
     return places;
 }

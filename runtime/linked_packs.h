@@ -19,7 +19,16 @@ struct linked_directory {
 /* All zeros in the tuner, which attaches its own packs. */
 extern const struct linked_directory hone_linked_packs;
 
-/* Where this library looks for the code of an architecture. */
-struct pack_places linked_places(const char *architecture);
+/* A library whose code a handle runs: this one, or one that has been read from its file. Any may be NULL. */
+struct kernel_source {
+    const struct linked_directory *linked;
+    const char *directory;
+    const char *named; /* in place of HONE_PACK */
+};
+
+struct kernel_source own_kernel_source(void);
+
+/* Where such a library looks for the code of an architecture. */
+struct pack_places linked_places(const struct kernel_source *source, const char *architecture);
 
 #endif

@@ -1,12 +1,9 @@
-/* What became of the calls: for `hone run`, HONE_LOG and HONE_TRACE. */
+/* The books of a preloadable library, which are opened by its first call. */
 #ifndef HONE_ACCOUNTS_H
 #define HONE_ACCOUNTS_H
 
-#include "trace.h"
+#include "books.h"
 #include "vendor.h"
-
-/* tuning_db/cli/tallies.lua reads them in this order. All after the first two are forwarded. */
-enum outcome { TAKEN, FAILED, NOT_TUNED, VENDOR_IS_FASTER, NOT_FOR_HONE, NO_DEVICE, OUTCOMES };
 
 void account_call(const struct vendor_function *function, const struct trace_shape *shape,
                   enum outcome outcome);
