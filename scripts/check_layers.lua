@@ -10,7 +10,7 @@ local FOLDERS = lists.words([[
     templates
     generator generator/targets generator/families generator/variants generator/interface
     runtime/base runtime/backends runtime/backends/host runtime runtime/numerics runtime/routines templates/*/library
-    runtime/preload
+    runtime/preload runtime/python runtime/python/native
     tuning_db/support
     tuning_db/store
     tuning_db/families/t1 tuning_db/families

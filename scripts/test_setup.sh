@@ -5,6 +5,7 @@ cd "$(dirname "$0")/.."
 
 scripts/packages.sh chromium fonts-dejavu-core munge slurmctld slurmd slurm-client
 scripts/device_library.sh build/device-library
+scripts/python_environment.sh build/python-environment
 
 if command -v micromamba >/dev/null && command -v apt-get >/dev/null; then
     hip_prefixes=$(scripts/hip_runtimes.sh build/hip)

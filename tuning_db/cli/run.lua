@@ -1,5 +1,6 @@
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
+local lists = require("generator.lists")
 local native = require("native")
 local preloadable = require("tuning_db.ship.preloadable")
 local tallies = require("tuning_db.cli.tallies")
@@ -13,6 +14,28 @@ local function trace_path(path)
     return path:find("^/") and path or errors.check(native.real_path(".")) .. "/" .. path
 end
 
+--- Makes Python's `import torch` end in hone's overrides, with the same kernels, if this program came with the package.
+---@param libraries string[]
+---@param scratch Scratch
+---@return table<string, string> variables
+local function python_environment(libraries, scratch)
+    local home = errors.check(native.real_path("/proc/self/exe")):match("(.*)/")
+    local places = { "python/hone", native.installed_libraries .. "/hone/python/hone", ".." }
+    local package = lists.map(places, function(place)
+        return native.file_kind(("%s/%s/_native.abi3.so"):format(home, place)) and home .. "/" .. place or nil
+    end)[1]
+    if not package then
+        return {}
+    end
+    -- PYTHONPATH could not hold a name with a colon.
+    local link = scratch.path .. "/python"
+    errors.check(native.make_link(package, link))
+    return {
+        PYTHONPATH = table.concat({ link .. "/_startup", files.environment("PYTHONPATH") }, ":"),
+        HONE_LIBRARY = libraries[2] and libraries[1]:match("(.*)/") or libraries[1],
+    }
+end
+
 ---@param words string[]
 ---@param options table
 ---@return integer? code
@@ -20,7 +43,7 @@ end
 local function run_and_summarise(words, options)
     local libraries = preloadable.find(options.library)
     local scratch <close> = preloadable.scratch()
-    local variables = preloadable.environment(libraries, scratch)
+    local variables = lists.merge(preloadable.environment(libraries, scratch), python_environment(libraries, scratch))
     variables.HONE_TRACE = options.trace and trace_path(options.trace)
     local code, signal = native.run_in_foreground(words, variables)
     errors.warn("%s", tallies.summary(scratch.path, libraries[1]:match("(.*)/")))
@@ -46,7 +69,7 @@ end
 
 ---@type Command
 return {
-    summary = "Run a program with hone in place of rocBLAS, rocSOLVER, hipSOLVER or cuSOLVER where it is tuned.",
+    summary = "Run a program with hone in place of the vendor's libraries and PyTorch's operators where it is faster.",
     operands = "[OPTIONS] -- PROGRAM",
     passes_on = true,
     options = { "library", "trace" },

@@ -1,4 +1,4 @@
--- What became of a program's calls, from the files that runtime/preload/accounts.c keeps.
+-- What became of a program's calls, from the files that runtime/books.c keeps.
 
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
@@ -36,8 +36,8 @@ end
 ---@return string[] troubles
 local function read(directory)
     local called, troubles = {}, {}
-    for _, vendor in ipairs(preloadable.VENDORS) do
-        local path = ("%s/%s.1"):format(directory, vendor.name)
+    for _, name in ipairs(lists.extend({ "python" }, lists.pluck(preloadable.VENDORS, "name"))) do
+        local path = ("%s/%s.1"):format(directory, name)
         local bytes = native.file_kind(path) and files.read(path) or ""
         troubles[#troubles + 1] = bytes:sub(1, HEADER:packsize()):match("^[^\0]+")
         for position = HEADER:packsize() + 1, #bytes - TALLY:packsize() + 1, TALLY:packsize() do

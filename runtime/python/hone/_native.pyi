@@ -1,0 +1,58 @@
+"""The extension in native/. Addresses and streams are numbers, and the rest are capsules."""
+
+from typing import Any, NewType
+
+Device = NewType("Device", object)
+Program = NewType("Program", object)
+
+# A number, the bytes of a number that goes by pointer, or the position of an address with an offset from it.
+Argument = int | bytes | tuple[int, int]
+
+# The routine, its type and its arguments. Then whether it is the work that was asked for, whether its family is a
+# user's, and whether the call is in device pointer mode.
+Step = tuple[str, str, tuple[Argument, ...], bool, bool, bool]
+
+version: str
+
+def open_device(name: str | None, linked: int, size: int, directory: bytes, pack: bytes = ..., /) -> tuple[Device, str]:
+    """With the device's own name. `linked` is the address of a library's directory of packs, or 0."""
+
+def families(device: Device, /) -> list[tuple[str, str, bool, list[tuple[Any, ...]]]]:
+    """Each one's routine and type, whether it is a user's, and its arguments."""
+
+def allocate(device: Device, size: int, /) -> tuple[object, int]:
+    """An owner that frees the memory, and its address."""
+
+def transfer(device: Device, stream: int, is_upload: bool, to: int, source: int, size: int, /) -> None: ...
+def synchronize(device: Device, stream: int, /) -> None: ...
+def first_failure(device: Device, stream: int, info: int, count: int, /) -> int:
+    """Waits for the stream. The position of the first status that is not 0, or -1."""
+
+def prepare(device: Device | None, name: str, steps: tuple[Step, ...], scratch: int, /) -> tuple[Program, int, int]:
+    """With an Outcome, and the bytes of workspace that must follow the `scratch` at the first address."""
+
+def sized_arguments(program: Program, /) -> bytes:
+    """Those of the first step as 64-bit numbers, with the extents that follow from them."""
+
+def run(program: Program, stream: int, /, *addresses: int) -> None: ...
+def keeps_books() -> bool:
+    """Whether anyone reads what the next three record."""
+
+def trace(program: Program, /) -> None: ...
+def count(position: int, name: str, outcome: int, program: Program | None, /) -> None:
+    """Also traces the program."""
+
+def note_trouble(text: str, /) -> None: ...
+def read_capsule(capsule: object, /) -> tuple[int, tuple[int, int, int], tuple[int, ...], tuple[int, ...] | None, bool]:
+    """The address, type, shape and strides, and whether a write would be forbidden or lost."""
+
+def make_capsule(
+    owner: object,
+    address: int,
+    place: tuple[int, int],
+    code: tuple[int, int, int],
+    shape: tuple[int, ...],
+    is_versioned: bool,
+    /,
+) -> object:
+    """Of an array in C's order."""

@@ -1,0 +1,42 @@
+/* The extension's parts. hone/_native.pyi describes their functions as Python sees them. */
+#ifndef HONE_NATIVE_H
+#define HONE_NATIVE_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include "books.h"
+
+extern PyMethodDef device_functions[], family_functions[], program_functions[], book_functions[],
+    dlpack_functions[];
+
+/* A library's kernels on one device. It lasts until exit, and so do the graphs that captured its calls. */
+struct python_device {
+    struct kernel_source source;
+    hone_handle first; /* its packs describe the families, whoever has borrowed it */
+    PyObject *idle;    /* a list of the handles that no thread is using, as numbers */
+};
+
+/* NULL, with an exception, if the object is none. */
+struct python_device *device_of(PyObject *capsule);
+
+/* A handle for this thread alone, on that stream; NULL with an exception. Both need the interpreter's lock.
+ */
+hone_handle device_borrow(struct python_device *device, void *stream);
+
+/* False, with the handle's message as an exception, unless `status` is a success. */
+bool device_return(struct python_device *device, hone_handle handle, hone_status status);
+
+/* Returns NULL. */
+PyObject *raise_status(hone_status status, const char *message);
+
+/* For PyArg_ParseTuple's O&: the first makes a pointer of a number, and the second calls device_of. */
+int take_address(PyObject *number, void *address);
+int take_device(PyObject *capsule, void *device);
+
+/* The calls in a program that hone could be tuned for. */
+struct program;
+const struct program *program_of(PyObject *capsule);
+const struct trace_shape *program_shapes(const struct program *program, size_t *count);
+
+#endif
