@@ -160,6 +160,7 @@ local function tune_here(options)
         builders[kind] = Builder.new(lists.merge(options, { jobs = jobs }))
     end
     local compiled, baselines_stand, all_finished, has_winners, is_stuck = 0, true, true, false, false
+    local rows = {}
     local store <close> = task_databases.open(options.db or "hone.db", options.out)
     local all_worked = kinds.each_at_once(chosen, function(kind)
         local builder <close> = builders[kind]
@@ -171,8 +172,12 @@ local function tune_here(options)
         baselines_stand, is_stuck = baselines_stand and outcome.baselines_stand, is_stuck or outcome.is_stuck
         has_winners = has_winners or outcome.has_winners
         compiled, all_finished = compiled + builder.compiled, all_finished and finished
+        lists.extend(rows, options.results and results.rows(run) or {})
         return not next(run.pool.causes)
     end)
+    if options.results then
+        results.write(options.results, rows)
+    end
     io.stderr:write(("compiled %d variants; results are in %s\n"):format(compiled, store.path))
     if options.shard then
         print("A shard names no winners. Join the shards with `hone merge`, which says what is left to do.")
@@ -186,7 +191,7 @@ end
 
 ---@param options table
 local function refuse_conflicts(options)
-    local conflicts = { "slurm shard", "slurm out", "slurm status", "slurm finals", "shard finals" }
+    local conflicts = { "slurm shard", "slurm out", "slurm status", "slurm finals", "slurm results", "shard finals" }
     for _, pair in ipairs(lists.extend(conflicts, { "remeasure slurm", "remeasure workload", "remeasure finals" })) do
         local first, second = table.unpack(lists.words(pair))
         if options[first] and options[second] then
@@ -234,10 +239,14 @@ return {
     options = cli_options.of(
         { "quick", "budget", "workload", "db", "max-memory", "timeout", "gentle", "no-gentle", "retry" },
         { "retime", "remeasure", "vendor", "slurm", "shard", "finals", "out", "status", "kind" },
+        { "evaluations", "iters", "results" },
         cli_options.FILTERS,
         cli_options.COMPILING
     ),
-    helps = { out = "write to this database, which starts as a copy of --db" },
+    helps = {
+        out = "write to this database, which starts as a copy of --db",
+        iters = "timed calls of each candidate in the search (default: 5)",
+    },
     example = "hone tune nrm2 --type s,d --budget 10m",
     run = tune,
 }

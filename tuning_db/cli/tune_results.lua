@@ -1,11 +1,13 @@
 -- What `hone tune` prints of a run.
 
+local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local native = require("native")
 local ninja = require("generator.ninja")
 local notes = require("tuning_db.gate.notes")
 local output = require("tuning_db.cli.common.output")
 local statistics = require("tuning_db.support.statistics")
+local text = require("tuning_db.support.text")
 local timing = require("tuning_db.tuner.timing")
 
 local EXAMPLES_SHOWN = 3
@@ -135,6 +137,34 @@ function results.print_routines(run)
         rows
     )
     return all[1] ~= nil
+end
+
+--- The rows of the view `results` for the run's candidates as they are now, whichever run has measured them.
+---@param run TuningRun
+---@return table[]
+function results.rows(run)
+    local rows = {}
+    for _, contest in ipairs(run.contests) do
+        local is_candidate = {}
+        for _, row in ipairs(run:measurements(contest)) do
+            is_candidate[row.id] = true
+        end
+        local found = run.ledger:run("results_of_problem", { problem = contest.problem, name = run.ledger.device_name })
+        for _, row in ipairs(found) do
+            row.shape, row.parameters = native.decode(row.shape), native.decode(row.parameters)
+            row.detail = row.detail and text.valid(row.detail)
+            row.reproduce = row.reproduce and text.valid(row.reproduce)
+            row.error = row.error and row.error < math.huge and row.error or nil
+            rows[#rows + 1] = is_candidate[row.variant] and row or nil
+        end
+    end
+    return rows
+end
+
+---@param path string
+---@param rows table[]
+function results.write(path, rows)
+    files.write(path, ("[%s]\n"):format(table.concat(lists.map(rows, native.encode), ",\n")))
 end
 
 ---@param command string

@@ -211,6 +211,14 @@ SELECT variant, name, is_baseline, status, min(detail) AS detail, reproduce FROM
 WHERE device = :name AND status NOT IN ('passed', 'started')
 GROUP BY variant, status ORDER BY name;
 
+-- name: results_of_problem
+SELECT r.*, r.variant IN (
+    SELECT variant FROM winners
+    WHERE device = :name AND (routine, type, shape) = (SELECT routine, type, shape FROM problems WHERE id = :problem)
+) AS is_winner
+FROM problems AS p CROSS JOIN results AS r ON (r.routine, r.type, r.shape) = (p.routine, p.type, p.shape)
+WHERE p.id = :problem AND r.device = :name ORDER BY r.name;
+
 -- name: imported_problems
 SELECT d.id AS device, d.name, p.id AS problem, p.routine, p.shape FROM problems AS p CROSS JOIN devices AS d
 WHERE p.routine IN (SELECT value FROM json_each(:routines)) AND p.type = '' AND d.backend = 'imported'

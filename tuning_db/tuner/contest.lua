@@ -72,6 +72,9 @@ local function most_evaluations(options)
         return 0
     end
     local shards = options.shard and options.shard.count or 1
+    if options.evaluations then
+        return math.ceil(options.evaluations / shards)
+    end
     return options.budget and math.huge or math.max(LEAST_OF_A_SHARD, math.ceil(MOST_EVALUATIONS / shards))
 end
 

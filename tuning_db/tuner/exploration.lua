@@ -102,6 +102,7 @@ function exploration.evaluate(run, contest, variant)
                 shape = contest.tuning.shape,
                 best_us = contest.best and contest.best.time_us,
                 gentle = run.is_gentle,
+                samples = run.options.iters,
                 wants_resources = true,
             }))
     end)

@@ -27,6 +27,8 @@ local SHORTEST_ROUND_SECONDS = 1
 ---@class TuningOptions
 ---@field quick? boolean
 ---@field budget? number seconds
+---@field evaluations? integer the most candidates on a shape
+---@field iters? integer the samples of a candidate in the search
 ---@field gentle? boolean
 ---@field no_gentle? boolean
 ---@field retry? boolean

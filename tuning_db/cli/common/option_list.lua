@@ -48,6 +48,12 @@ return {
     db = { value = "FILE", help = "the database (default: hone.db)" },
     deny = { value = "FILE", help = "a deny list, beside the built-in one" },
     device = { value = "NAME", help = "a device, as `hone devices` names it" },
+    evaluations = {
+        value = "N",
+        parse = values.counting_to(1000000),
+        expected = "a number from 1 to 1000000",
+        help = "try this many candidates on each shape (default: 200, or all that the budget allows)",
+    },
     family = {
         value = "FILE",
         repeats = true,
@@ -97,6 +103,7 @@ return {
     records = { value = "DIR", help = "records to use instead of the built-in ones" },
     remeasure = { help = "search no further: time and check the earlier winners again, as after an upgrade" },
     replay = { value = "FILE", help = "run the failures in a report again, or all of it if there were none" },
+    results = { value = "FILE", help = "also write the results of these candidates there, as JSON" },
     retime = { help = "time the finalists again even if nothing has changed, as after a new driver" },
     retry = { help = "run again what crashed, timed out or was interrupted" },
     routine = { value = "NAME", help = "a routine" },
