@@ -1,0 +1,14 @@
+"""Finds the `hone` program."""
+
+import os
+from pathlib import Path
+
+
+def find_program() -> Path:
+    """The file that HONE_PROGRAM names, or else the program that came with this package."""
+    named = os.environ.get("HONE_PROGRAM")
+    path = Path(named).absolute() if named else Path(__file__).absolute().parent / "bin" / "hone"
+    if not (path.is_file() and os.access(path, os.X_OK)):
+        advice = "HONE_PROGRAM names it" if named else "install hone-gpu again, or name one in HONE_PROGRAM"
+        raise FileNotFoundError(f"there is no hone program at {path}; {advice}")
+    return path
