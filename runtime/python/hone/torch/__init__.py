@@ -10,18 +10,16 @@ from .. import _native
 from ._kernels import make_kernel
 from ._operators import OPERATORS
 from ._plans import Policy
+from ._versions import KNOWN_VERSIONS, installed_version
 
 __all__ = ["KNOWN_VERSIONS", "disable", "enable", "is_enabled"]
-
-# The operators' strides, and what their gradients make of the saved factors, are no part of PyTorch's interface.
-KNOWN_VERSIONS = ("2.9", "2.10", "2.11")
 
 # `hone run` brings a copy of this package, and the program may have another. Only one may override at a time.
 _registrations: list[torch.library.Library] = vars(sys).setdefault("_hone_torch_registrations", [])
 
 
 def _obstacle(device_type: str) -> str | None:
-    if ".".join(torch.__version__.split(".")[:2]) not in KNOWN_VERSIONS:
+    if installed_version() not in KNOWN_VERSIONS:
         return f"hone knows PyTorch {', '.join(KNOWN_VERSIONS)}, not {torch.__version__}"
     if device_type == "cuda" and not (torch.version.cuda or torch.version.hip):
         return "this PyTorch is built for neither CUDA nor ROCm"

@@ -11,6 +11,7 @@ from .. import _algorithms as algorithms
 from .._elements import INT64
 from .._recipes import NO_TRANSPOSE, TRANSPOSE, Part, Recipe
 from .._views import Layout, Order, Shape, View, broadcast
+from ._versions import SOLVE_FACTORISES_TRANSPOSE
 
 
 class DeclinedError(Exception):
@@ -24,7 +25,7 @@ class Call(Recipe):
         self.shapes = [layout.shape for layout in given]
         self.is_on_gpu = is_on_gpu
 
-        # The gradients of solve, det and slogdet expect the saved factors to be the transpose's in this case.
+        # Some gradients expect the saved factors to be the transpose's in this case.
         self.factorises_transpose = given[0].is_contiguous and not given[0].element.is_complex
 
         # Turns the program's outputs into the operator's.
@@ -107,13 +108,17 @@ def _linalg_solve_ex(call: Call, *, left: bool = True, check_errors: bool = Fals
     _require(a.items in (1, math.prod(batch)))
     b = call.take(1, batch, dimensions=dimensions)
     # X A = B is A^T X^T = B^T.
-    b, factorised = b if left else b.transposed, a.transposed if call.factorises_transpose else a
-    if left == call.factorises_transpose:
+    is_transposed = call.factorises_transpose and SOLVE_FACTORISES_TRANSPOSE
+    b, factorised = b if left else b.transposed, a.transposed if is_transposed else a
+    if left == is_transposed:
         lu, pivots, info = algorithms.lu_factor(call, factorised)
         x = algorithms.lu_solve(call, lu, pivots, b, TRANSPOSE)
     else:
         x, lu, pivots, info = algorithms.solve(call, factorised, b)
-    if has_vectors:
+    if has_vectors and batch:
+        # The original lays the vectors out as the rows of matrices.
+        call.give_matrices(View(x.buffer, batch[:-1], batch[-1], x.rows, batch[-1] * x.rows, x.rows, 1))
+    elif has_vectors:
         call.give_vectors(x)
     else:
         call.give_matrices(*((x, Order.COLUMNS) if left else (x.transposed, Order.ROWS)))
