@@ -137,10 +137,13 @@ def test_a_race_that_gives_the_right_answer_is_no_winner():
 @pytest.mark.filterwarnings("ignore:hone rejected")
 def test_atol_bounds_the_distance_from_the_baseline_and_a_built_in_name_is_no_obstacle():
     source = "__global__ void dot(double *y, double scale) { y[threadIdx.x] = scale * threadIdx.x + error; }"
-    parameters = {"block_size_x": [64], "error": [0.09, 0.0, 0.11]}
+    parameters = {"block_size_x": [64], "error": [0.09, 0.0, 0.11, 0.5]}
     arguments = [np.zeros(64), np.float64(2)]
+    too_much = {"size": "1 << 20 if error == 0.5 else 0"}
     with pytest.warns(UserWarning, match="must be the baseline's"):
-        results, env = tune("dot", source, 64, arguments, parameters, atol=0.1, baseline={"error": 0})
+        results, env = tune(
+            "dot", source, 64, arguments, parameters, atol=0.1, baseline={"error": 0}, smem_args=too_much
+        )
     assert statuses(results, "error") == {0.09: "passed", 0.0: "passed", 0.11: "inaccurate"}
     assert env["routine"] == "dot_kernel"
 
@@ -171,11 +174,18 @@ def test_verify_judges_results_that_differ_between_configurations_and_another_ob
         metrics={"slowness": "time"},
         objective="slowness",
         objective_higher_is_better=True,
+        folder="kept",
     )
     assert [result["status"] for result in results] == ["passed", "passed", "inaccurate"]
     assert "`verify` refuses" in results[2]["detail"]
     assert env["best_config"]["gate"] == "passed"
     assert env["best_config"]["status"] == "passed"
+
+    Path("hone.db").unlink()
+    assert "Shipped" in hone("ship", "--family", env["family"])
+    with pytest.raises(subprocess.CalledProcessError) as caught:
+        hone("verify", "--family", env["family"], "--device", "host")
+    assert "only while tune_kernel runs" in caught.value.stderr
 
 
 def test_an_exception_in_verify_ends_the_run():
@@ -273,6 +283,7 @@ __global__ void mix(double *seen, float2 *z, __nv_bfloat16 *b, Pair *pairs, bool
         ({"arguments": [*vectors()[0][:3], np.int64(N)]}, "declares argument 4 as an 8-byte integer"),
         ({"compiler_options": ["-Xcompiler=-fplugin=x"]}, "-Xcompiler=-fplugin=x is not among the flags"),
         ({"kernel_name": 'add"; error(1) --'}, "the name of a __global__ function"),
+        ({"kernel_name": "ad"}, "kernel_source does not mention ad"),
         ({"device": "--help"}, "--help"),
     ],
 )

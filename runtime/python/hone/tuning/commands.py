@@ -38,6 +38,11 @@ class Outcome:
         return "\n".join(self.messages).removeprefix("hone: ") or f"hone ended with the code {self.code}"
 
 
+def in_keywords(detail: str) -> str:
+    """The program's advice, for a caller in Python."""
+    return detail.replace("--no-gentle", "gentle=False").replace("see --timeout", "see timeout=")
+
+
 def run(words: Sequence[object], judge: Relay | None = None, shows_progress: bool = False) -> Outcome:
     """Runs a command to its end, and meanwhile answers its judge in this thread."""
     with contextlib.ExitStack() as stack:

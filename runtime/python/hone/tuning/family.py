@@ -30,13 +30,13 @@ local function look_up(entry, p)
 end
 """
 
-_ALLOWS = """function(p)
+_ALLOWS = """function(p, element, target)
     for _, restriction in ipairs(tables.restrictions) do
         if not look_up(restriction, p) then
             return false
         end
     end
-    return true
+    return look_up(tables.shared_bytes, p) <= target.most_shared_bytes
 end"""
 
 _DEFINES = """function(p)
@@ -84,7 +84,7 @@ def _tables(kernel: Kernel) -> dict[str, Any]:
         "restrictions": [_entry(table, space) for table in space.restrictions],
         "block": [_entry(table, space) for table in launch.block],
         "grid": [_entry(table, space) for table in launch.grid],
-        "shared_bytes": launch.shared_bytes and _entry(launch.shared_bytes, space),
+        "shared_bytes": _entry(launch.shared_bytes or 0, space),
         "macros": {name: _entry(value, space) for name, value in kernel.source.macros.items()},
     }
 

@@ -130,6 +130,8 @@ def tune_kernel(
         rows = run.tune(routine, search, shows_progress=not quiet)
         results = reporter.results_of(rows)
         best = run.best(rows, results, aim)
+        if best and verify and folder is not None:
+            run.gate_for_host()
     if not quiet:
         reporter.print(rows, results, best, aim, verbose)
     if best is None:

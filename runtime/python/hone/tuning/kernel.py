@@ -31,9 +31,13 @@ class Kernel:
         return self.arrays + list(self.constants.values())
 
     @property
+    def bare_name(self) -> str:
+        return self.name.partition("<")[0].rpartition("::")[2].strip()
+
+    @property
     def routine(self) -> str:
         """Its name, as far as a family can have it."""
-        bare = re.sub(r"[^a-z0-9]+", "_", self.name.partition("<")[0].rpartition("::")[2].lower()).strip("_")
+        bare = re.sub(r"[^a-z0-9]+", "_", self.bare_name.lower()).strip("_")
         return (bare if bare[:1].isalpha() else "kernel_" + bare)[:23]
 
 

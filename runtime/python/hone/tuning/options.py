@@ -31,7 +31,7 @@ _LACKING = {
 
 _IDLE = {
     "log": "every result is in the database",
-    "parallel": "it compiles on all cores, and device='all' tunes on every GPU",
+    "parallel": "it compiles on all cores, and times on one device",
     "seed": "its search has its own",
 }
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import formulas
+from .commands import in_keywords
 from .space import Space
 from .util import get_config_string
 
@@ -63,6 +64,7 @@ class Reporter:
 
     def _result_of(self, row: Row) -> Result:
         result, status = self.space.configuration_of(row["parameters"]), row["status"]
+        row = row | {"detail": row.get("detail") and in_keywords(row["detail"])}
         if status == "passed":
             result |= {"time": row["time_us"] / 1000, "time_spread": row["spread_us"] / 1000}
             for name, metric in self.metrics.items():

@@ -1,16 +1,27 @@
 """Runs one configuration through `hone bench`, and fetches what it leaves in its arrays."""
 
 import json
+import re
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 from . import commands, family
-from .commands import TuningError
+from .commands import Outcome, TuningError, in_keywords
 from .formulas import Configuration
 from .kernel import Kernel
 from .relay import Outputs, Relay
 from .util import get_config_string
+
+
+def _cause(kernel: Kernel, outcome: Outcome) -> str:
+    rows = json.loads(outcome.output or "[]")
+    if not rows:
+        return outcome.cause
+    status, detail = rows[0]["status"], rows[0]["detail"]
+    if status == "compile_error" and not kernel.source.mentions(rb"\b%b\b" % re.escape(kernel.bare_name.encode())):
+        return f"kernel_source does not mention {kernel.bare_name}\n{detail}"
+    return f"{status}: {detail}" + ("; timeout= gives it longer" if status == "timeout" else "")
 
 
 def outputs_of(kernel: Kernel, configuration: Configuration, words: Sequence[object]) -> Outputs:
@@ -28,9 +39,7 @@ def outputs_of(kernel: Kernel, configuration: Configuration, words: Sequence[obj
         command = ["bench", "run_kernel", "--family", path, "--variant", "baseline", "--iters", 1, "--format", "json"]
         outcome = commands.run([*command, *words], relay)
     if outcome.code != 0:
-        rows = json.loads(outcome.output or "[]")
-        cause = f"{rows[0]['status']}: {rows[0]['detail']}" if rows else outcome.cause
-        cause += "; timeout= gives it longer" if rows and rows[0]["status"] == "timeout" else ""
+        cause = _cause(kernel, outcome)
         subject = f"{kernel.name} with {get_config_string(configuration)}" if configuration else kernel.name
-        raise TuningError(f"cannot run {subject}: {cause.replace(folder + '/', '')}")
+        raise TuningError(f"cannot run {subject}: {in_keywords(cause.replace(folder + '/', ''))}")
     return outputs

@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -69,6 +70,14 @@ class Tuner:
         if not routine and f"the name {name} is taken by another family" in outcome.cause:
             return self.tune(name[:16] + "_kernel", words, shows_progress)
         raise TuningError(f"cannot tune {self.kernel.name}: {outcome.cause}")
+
+    def gate_for_host(self) -> None:
+        """Every library has the baseline for the host, and only now can Python judge that. The cache keeps its pass."""
+        with tempfile.TemporaryDirectory(prefix="hone-") as scratch:
+            command = ["ship", f"--family={self.folder / 'family.lua'}", "--targets=host", "--pack-only"]
+            outcome = commands.run([*command, f"--out={scratch}"], self.judge)
+        if outcome.code != 0:
+            warnings.warn(f"the family cannot ship: {outcome.cause}", stacklevel=3)
 
     def best(self, rows: list[Row], results: list[Result], objective: Objective) -> Result | None:
         """hone's winner, unless the objective ranks otherwise than the time: then the best that passes the gate."""
