@@ -25,7 +25,9 @@ def make_model(targets: int, masses: int, sensors: int) -> Model:
     identity = torch.eye(masses).expand(targets, masses, masses)
     springs = 2 * identity - identity.roll(1, -1) - identity.roll(-1, -1)
     stiffness = 0.5 + torch.rand(targets, 1, 1)
-    motion = torch.cat([torch.cat([0 * identity, identity], -1), torch.cat([-stiffness * springs, -0.1 * identity], -1)], -2)
+    motion = torch.cat(
+        [torch.cat([0 * identity, identity], -1), torch.cat([-stiffness * springs, -0.1 * identity], -1)], -2
+    )
     return Model(
         torch.linalg.matrix_exp(0.1 * motion),
         0.05 * torch.eye(2 * masses).repeat(targets, 1, 1),

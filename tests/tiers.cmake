@@ -7,7 +7,7 @@ set(slow_tests
   gesvd_cases/winners gesvd_gate gesvd_lapack/winners gesvd_numerics gesvd_winners
   hosted_source install known level1_gate level3_gate level3_numerics level3_plans lu_cases/winners
   lu_exchange/winners lu_gate lu_netlib lu_numerics lu_winners merge netlib new_routine own_cases own_gate
-  own_identity own_space plans planted_bugs qr_gate qr_numerics rebuilt_routine records released_templates
+  own_identity own_space plans planted_bugs python_opinfo python_wheel qr_gate qr_numerics rebuilt_routine records released_templates
   report_page rounding sampled_blocks shards shipping solvers_gate t1 takes_on_host tiles tutorial vendor_times
   syev_cases/winners syev_exchange/winners syev_gate syev_numerics syev_winners workload_tuning)
 

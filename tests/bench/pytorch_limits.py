@@ -60,7 +60,10 @@ def main(dtypes):
     torch.manual_seed(1)
     for name in OPERATORS:
         shapes = SQUARES + OTHER_SHAPES.get(name, [])
-        print(f"{name:16}", *(f"{n if (m, n, k) in SQUARES else f'{m}x{max(n, k) if m == n else n}':>7}" for m, n, k in shapes))
+        print(
+            f"{name:16}",
+            *(f"{n if (m, n, k) in SQUARES else f'{m}x{max(n, k) if m == n else n}':>7}" for m, n, k in shapes),
+        )
         for dtype in dtypes:
             ratios = {}
             for batch in BATCHES:

@@ -101,7 +101,11 @@ def main(device, dtypes, path, earlier_path=None):
             samples += [error.sample_input for error in op.error_inputs(device)] if op.error_inputs_func else []
             for number, sample in enumerate(samples):
                 name = f"{op.full_name} in {dtype}, sample {number}"
-                inputs = earlier[name]["inputs"] if earlier else [x.detach() for x in tensors_in([sample.input, sample.args])]
+                inputs = (
+                    earlier[name]["inputs"]
+                    if earlier
+                    else [x.detach() for x in tensors_in([sample.input, sample.args])]
+                )
                 saved[name] = {"inputs": inputs, **results_of(op, sample, inputs)}
     torch.save(saved, path)
 

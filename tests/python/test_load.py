@@ -90,7 +90,7 @@ def test_a_bad_argument_is_named_and_nothing_is_written(multiply, change, error,
 def test_what_cannot_be_loaded_is_named(tree, tmp_path):
     with pytest.raises(AttributeError, match="has no routine blur; it has multiply"):
         hone.load(tree).blur  # noqa: B018
-    with pytest.raises(FileNotFoundError, match="neither libhone.so.0 nor a pack"):
+    with pytest.raises(FileNotFoundError, match=r"neither libhone\.so\.0 nor a pack"):
         hone.load(tmp_path)
     with pytest.raises(ValueError, match="neither a shared library nor a pack"):
         hone.load(tree / "include/hone.h")

@@ -20,7 +20,10 @@ def difference(actual, expected):
     actual, expected = actual[expected.isfinite()], expected[expected.isfinite()]
     if expected.numel() == 0:
         return 0
-    return float((actual - expected).abs().max() / expected.abs().max().clamp(min=1)) / torch.finfo(actual.dtype).eps ** 0.5
+    return (
+        float((actual - expected).abs().max() / expected.abs().max().clamp(min=1))
+        / torch.finfo(actual.dtype).eps ** 0.5
+    )
 
 
 def faults_of(actual, expected):

@@ -151,7 +151,9 @@ def test_out_is_filled_as_before(runs):
 
 def likelihood(p, b):
     factor = linalg.cholesky(p)
-    return (b * torch.cholesky_solve(b, factor)).sum() + (linalg.slogdet(p + b).logabsdet + linalg.solve(p, b)[..., 0, 0]).sum()
+    return (b * torch.cholesky_solve(b, factor)).sum() + (
+        linalg.slogdet(p + b).logabsdet + linalg.solve(p, b)[..., 0, 0]
+    ).sum()
 
 
 def test_vmap_and_second_derivatives(runs):
@@ -229,7 +231,11 @@ def all_calls(a, p, b, names=CALLS):
 
 
 def large_inputs():
-    return general(torch.float64, 2, 500, 4, 4), definite(torch.float64, 2, 500, 4, 4), general(torch.float64, 2, 500, 4, 3)
+    return (
+        general(torch.float64, 2, 500, 4, 4),
+        definite(torch.float64, 2, 500, 4, 4),
+        general(torch.float64, 2, 500, 4, 3),
+    )
 
 
 @needs_gpu

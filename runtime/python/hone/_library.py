@@ -43,7 +43,7 @@ class Library:
         raise ValueError(f"{self.path} is neither a shared library nor a pack that `hone ship` wrote")
 
     def device(self, name: str | None) -> Device:
-        """ "host", "cuda:N" or "hip:N". None chooses as `hone_create` does, once."""
+        """The name is host, cuda:N or hip:N. None chooses as `hone_create` does, once."""
         if name not in self._devices:
             with self._lock:
                 if name not in self._devices:

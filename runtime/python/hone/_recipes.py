@@ -186,6 +186,6 @@ class Recipe:
             (routine, letter, tuple(place(x) if isinstance(x, Address) else x for x in given), is_main, False, False)
             for routine, letter, given, is_main in self._steps
         )
-        check = self._checked and Check(*place(self._checked.address), self._checked.batch)
+        check = Check(*place(self._checked.address), self._checked.batch) if self._checked else None
         native, outcome, workspace_bytes = _native.prepare(device and device.native, name, steps, scratch_bytes)
         return Program(native, Outcome(outcome), scratch_bytes + workspace_bytes, tuple(self._outputs), check)

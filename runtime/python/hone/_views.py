@@ -1,6 +1,7 @@
 """Where the entries of a batch of matrices lie, without the memory itself."""
 
 import enum
+import itertools
 import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -38,7 +39,7 @@ def common_stride(shape: Shape, strides: Shape, otherwise: int) -> int | None:
     walked = [(size, stride) for size, stride in zip(shape, strides, strict=True) if size != 1]
     if not walked or 0 in shape:
         return otherwise
-    for (_, outer), (size, inner) in zip(walked, walked[1:], strict=False):
+    for (_, outer), (size, inner) in itertools.pairwise(walked):
         if outer != size * inner:
             return None
     return walked[-1][1]

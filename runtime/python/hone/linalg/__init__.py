@@ -201,8 +201,8 @@ def _squared_norms(columns: Any) -> Any:
 def lstsq(a: Any, b: Any, rcond: float | None = None, *, driver: Literal["svd", "qr"] = "svd") -> LstsqResult:
     """The least-squares solution of least norm, the squared residuals, the rank and the singular values.
 
-    Values of up to `rcond` times the largest count as 0. The residuals are empty unless every matrix is tall and of full
-    rank. The driver "qr" is much faster, but needs full rank, and gives None for the last two.
+    Values of up to `rcond` times the largest count as 0. The residuals are empty unless every matrix is tall and of
+    full rank. The driver "qr" is much faster, but needs full rank, and gives None for the last two.
     """
     if driver not in ("svd", "qr"):
         raise ValueError(f"driver is {driver!r}; expected 'svd' or 'qr'")
