@@ -4,7 +4,7 @@ local layout = import("../layout/family.lua")
 local level3 = import("../level3/common.lua")
 local matrices = import("../solver/matrices.lua")
 
--- As in lanes.kc.
+-- As AT_ONCE in lanes.kc.
 local PIVOTS_AT_ONCE = 4
 
 local lanes = {

@@ -1,5 +1,7 @@
 -- What the declarations of the layout families share.
 
+local matrices = import("../solver/matrices.lua")
+
 local layout = {}
 
 --- The one shape that is tuned stands for every call.
@@ -21,6 +23,9 @@ function layout.family(own)
             padding is neither read nor written. Strides are in elements, may be negative, and may be 0 for an input.
             An output must not overlap an input.]],
         cases = "cases.lua",
+        is_checkable = function(shape)
+            return matrices.is_checkable(shape.n, shape.m or shape.n)
+        end,
     }, own)
 end
 

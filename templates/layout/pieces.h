@@ -28,8 +28,14 @@ HONE_FUNCTION int clamped(i64 count, int most) {
     return count < most ? (int)count : most;
 }
 
+/* Most calls have one tile, or one group of items, and are spared the division. */
+HONE_FUNCTION i64 divided(i64 number, i64 divisor) {
+    return divisor < 2 ? number : number < divisor ? 0 : number / divisor;
+}
+
 HONE_FUNCTION piece piece_of(cut c, i64 work, i64 m, i64 n, i64 batch) {
-    const i64 group = work / c.tiles, tile = work - group * c.tiles, across = tile / c.row_tiles;
+    const i64 group = divided(work, c.tiles), tile = work - group * c.tiles,
+              across = divided(tile, c.row_tiles);
     const i64 row = (tile - across * c.row_tiles) * c.rows, column = across * c.columns;
     const i64 item = group * (c.together * c.slabs);
     const piece p = {row,
@@ -52,7 +58,12 @@ HONE_FUNCTION spot spot_of(int position, int width, int height, i64 by_width, i6
     return s;
 }
 
-/* Whether a slab has a matrix for this member. */
-HONE_FUNCTION int has_item(cut c, piece p, int slab, int member) {
-    return member < c.together && slab * c.together + member < p.items;
+/* From the piece's corner in its matrix. */
+HONE_FUNCTION i64 offset_of(spot s, i64 leading) {
+    return (unsigned)s.along + (unsigned)s.line * leading;
+}
+
+/* A member has a matrix in those slabs for which `slab * together` is less than this. */
+HONE_FUNCTION int items_from(cut c, piece p, int member) {
+    return member < c.together ? p.items - member : 0;
 }

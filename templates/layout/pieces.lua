@@ -3,6 +3,9 @@
 -- As in pieces.h and pieces.kc.
 local RECIPROCAL_BITS, SPOTS_IN_TILE = 20, 4
 
+-- As in pieces.kc. So much keeps the memory busy, and pays for working out where a piece lies.
+local BYTES_PER_THREAD, MOST_SLABS = 64, 8
+
 -- A tile that is transposed is this tall, so that both its rows and its columns fill the lines of a cache.
 local SIDE = 32
 
@@ -15,11 +18,11 @@ local SIDE = 32
 
 local pieces = {}
 
---- As in pieces.kc: enough loads in flight to keep the memory busy.
 ---@param element Element
+---@param spots integer of a thread in each slab
 ---@return integer
-local function entries_per_thread(element)
-    return element.bytes == 4 and 8 or 4
+local function slabs_in_piece(element, spots)
+    return math.min(BYTES_PER_THREAD // element.bytes // spots, MOST_SLABS)
 end
 
 ---@param divisor integer
@@ -78,14 +81,14 @@ function pieces.algorithm(template, extents)
         kernels = { whole = template, tiles = template },
         parameters = { { name = "threads", values = { 256, 128 } } },
         plan = function(plan, p, size, element)
-            local call, entries = extents(size), entries_per_thread(element)
+            local call = extents(size)
             local area = math.min(call.m, p.threads + 1) * math.min(call.n, p.threads + 1)
             local is_large = plan.let(formula.less(p.threads, area))
             plan.when(1 - is_large, function()
-                launch_whole(plan, p.threads, entries, call)
+                launch_whole(plan, p.threads, slabs_in_piece(element, 1), call)
             end)
             plan.when(is_large, function()
-                launch_tiles(plan, SPOTS_IN_TILE * p.threads, entries // SPOTS_IN_TILE, call)
+                launch_tiles(plan, SPOTS_IN_TILE * p.threads, slabs_in_piece(element, SPOTS_IN_TILE), call)
             end)
         end,
     }

@@ -1,3 +1,4 @@
+hone_lua_test(layout_gate)
 hone_lua_test(lu_gate)
 hone_lua_test(lu_numerics)
 
@@ -8,6 +9,7 @@ hone_lua_test(lu_winners ENVIRONMENT HONE_LU_WINNERS=${winners})
 set_tests_properties(lu_winners PROPERTIES FIXTURES_SETUP lu_winners)
 
 pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
+hone_public_test(layout)
 hone_public_test(lu_arguments)
 hone_public_test(lu_cases)
 hone_public_test(lu_exchange LIBRARIES PkgConfig::OPENBLAS)

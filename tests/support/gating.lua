@@ -5,7 +5,7 @@ local gating = {}
 
 -- Naming the routine and the type spares hone a search through every family.
 function gating.verify(code, target, variant, ...)
-    local routine, type_name = variant:match("^(%a+)_(%a)")
+    local routine, type_name = variant:match("^(.-)_(%a)_")
     return t.hone(code, "verify", routine, "--type", type_name, "--target", target, "--variant", variant, ...)
 end
 

@@ -80,7 +80,8 @@ static bool breaks_a_bound(struct call call) {
 static void try_scalars(const struct call *call) {
     const struct declaration *declared = &call->declared;
     FOR_EACH_BIT (i, declared->choices)
-        expect_refusal(*call, i, (union argument){.scalar = NO_OPTION}, HONE_INVALID_VALUE);
+        if (takes(call, (int32_t)i))
+            expect_refusal(*call, i, (union argument){.scalar = NO_OPTION}, HONE_INVALID_VALUE);
     FOR_EACH_BIT (i, declared->sizes) {
         struct call empty = *call;
         empty.given[i].scalar = declared->interface->convention == PACK_LEVEL1 ? -1 : 0;
@@ -94,7 +95,13 @@ static void try_scalars(const struct call *call) {
 
 static void try_operand(const struct call *call, size_t position) {
     const struct pack_argument *operand = &call->declared.arguments[position];
-    expect_refusal(*call, position, (union argument){.pointer = NULL}, HONE_INVALID_POINTER);
+    if (call->declared.optional >> position & 1) {
+        struct call without = *call;
+        without.given[position].pointer = NULL;
+        assert_int_equal(without.function->call(without.handle, without.given), HONE_SUCCESS);
+    } else {
+        expect_refusal(*call, position, (union argument){.pointer = NULL}, HONE_INVALID_POINTER);
+    }
     if (operand->alignment > 1)
         expect_refusal(*call, position,
                        (union argument){.pointer = (char *)call->given[position].pointer + 1},
