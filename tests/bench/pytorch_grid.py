@@ -4,7 +4,10 @@
 usage: pytorch_grid.py HONE SHIPPED_DIR
 """
 
+import collections
+import itertools
 import json
+import os
 import pathlib
 import statistics
 import subprocess
@@ -13,7 +16,7 @@ import sys
 import torch
 from pytorch_operators import OPERATORS, microseconds
 
-ROUNDS, BUDGET_US = 2, 50_000
+ROUNDS, KALMAN_ROUNDS, BUDGET_US = 7, 2, 20_000
 TYPES = {"f32": torch.float32, "f64": torch.float64}
 BATCHES = {3: 100_000, 8: 10_000, 16: 10_000, 32: 10_000, 64: 1000, 128: 250}
 LARGE = "cholesky_ex f32, 100,000 of n = 32"
@@ -21,38 +24,52 @@ TARGETS = {"geometric mean": 6, "lowest point": 0.97, LARGE: 4.5, "kalman.py": 2
 KALMAN = pathlib.Path(__file__).parents[2] / "examples/kalman.py"
 
 
-def time_point(name, dtype, batch, n):
-    function, make = OPERATORS[name]
-    return microseconds(function, make(dtype, batch, n, n, n if name == "solve_triangular" else 1), BUDGET_US)
+def points():
+    """Each one's operator, type, batch and order."""
+    yield LARGE, ("cholesky_ex", "f32", 100_000, 32)
+    for name, type_name, (n, batch) in itertools.product(OPERATORS, TYPES, BATCHES.items()):
+        taken = (1000 if n <= 32 else 100) if name in ("qr", "eigh", "svd") else batch
+        yield f"{name} {type_name} {n}", (name, type_name, taken, n)
 
 
-def time_all():
-    torch.manual_seed(1)
-    times = {LARGE: time_point("cholesky_ex", torch.float32, 100_000, 32)}
-    for name in OPERATORS:
-        for type_name, dtype in TYPES.items():
-            for n, batch in BATCHES.items():
-                taken = (1000 if n <= 32 else 100) if name in ("qr", "eigh", "svd") else batch
-                times[f"{name} {type_name} {n}"] = time_point(name, dtype, taken, n)
-    return times
+def serve():
+    """Times each point that stdin names. The answers have a pipe of their own, since MAGMA writes to stdout."""
+    answers = os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    for line in sys.stdin:
+        name, type_name, batch, n = json.loads(line)
+        function, make = OPERATORS[name]
+        torch.manual_seed(1)
+        arguments = make(TYPES[type_name], batch, n, n, n if name == "solve_triangular" else 1)
+        print(microseconds(function, arguments, BUDGET_US), file=answers, flush=True)
 
 
-def run(words):
-    done = subprocess.run(words, capture_output=True, text=True, check=False)
-    if done.returncode != 0:
-        sys.exit(done.stderr)
-    return done
+def time_grid(prefixes, times):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    workers = {
+        who: subprocess.Popen([*prefix, sys.executable, __file__, "--serve"], **pipes)
+        for who, prefix in prefixes.items()
+    }
+    for turn, (name, point) in itertools.product(range(ROUNDS), points()):
+        # A slow point's times hardly vary.
+        for who, worker in workers.items() if turn == 0 or times["plain"][name][0] < BUDGET_US else ():
+            print(json.dumps(point), file=worker.stdin, flush=True)
+            times[who][name].append(float(worker.stdout.readline()))
+    for worker in workers.values():
+        worker.communicate()
+
+
+def time_kalman(prefixes, times):
+    for _, (who, prefix) in itertools.product(range(KALMAN_ROUNDS), prefixes.items()):
+        output = subprocess.run([*prefix, sys.executable, KALMAN], stdout=subprocess.PIPE, text=True, check=True).stdout
+        print(f"kalman.py, {who}: {output}", end="", flush=True)
+        times[who]["kalman.py"].append(1e6 * float(output.split()[0]))
 
 
 def measure(prefixes):
-    times = {who: {} for who in prefixes}
-    for _ in range(ROUNDS):
-        for who, prefix in prefixes.items():
-            grid, kalman = run([*prefix, sys.executable, __file__, "--time"]), run([*prefix, sys.executable, KALMAN])
-            print(f"{who}: kalman.py: {kalman.stdout}", end="", flush=True)
-            for name, time in (json.loads(grid.stdout) | {"kalman.py": 1e6 * float(kalman.stdout.split()[0])}).items():
-                times[who].setdefault(name, []).append(time)
-    print(grid.stderr, kalman.stderr, sep="")
+    times = {who: collections.defaultdict(list) for who in prefixes}
+    time_grid(prefixes, times)
+    time_kalman(prefixes, times)
     return ({name: statistics.median(rounds) for name, rounds in times[who].items()} for who in prefixes)
 
 
@@ -73,8 +90,8 @@ def compare(hone, shipped):
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] == ["--time"]:
-        print(json.dumps(time_all()))
+    if sys.argv[1:] == ["--serve"]:
+        serve()
     elif len(sys.argv) == 3:
         sys.exit(compare(*sys.argv[1:]))
     else:

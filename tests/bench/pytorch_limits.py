@@ -13,46 +13,41 @@ import torch
 from hone import _native
 from pytorch_operators import OPERATORS, microseconds
 
-BUDGET_US, MOST_ELEMENTS, HOPELESS, FAR_AHEAD = 1000, 2**24, 0.4, 8
-BATCHES = (1, 4, 16, 64, 256)
-SQUARES = [(n, n, 1) for n in (4, 16, 32, 48, 64, 96, 128, 192, 256, 512, 1024, 2048)]
+BUDGET_US, MOST_ELEMENTS, FAR_AHEAD = 500, 2**23, 4
+BATCHES = (1, 4, 16, 64, 256, 50_000)
+SQUARES = [(n, n, 1) for n in (4, 12, 32, 64, 96, 128, 192, 256, 512, 1024, 2048)]
 MANY_SIDES = [(n, n, k) for n, k in ((16, 16), (16, 4096), (64, 64), (128, 128), (128, 4096), (256, 256), (1024, 1024))]
-OBLONG = [(m, n, 1) for m, n in ((64, 8), (8, 64), (512, 16), (16, 512), (1024, 32), (1024, 128), (8192, 16))]
+OBLONG = [(m, n, 1) for m, n in ((6, 3), (16, 8), (8, 64), (512, 16), (16, 512), (1024, 32), (1024, 128), (8192, 16))]
 OTHER_SHAPES = dict.fromkeys(("cholesky_solve", "solve_triangular", "solve_ex"), MANY_SIDES)
 OTHER_SHAPES |= dict.fromkeys(("lu_factor_ex", "lstsq", "qr", "svd"), OBLONG)
 
-runs, run = [], _native.run
 
-
-def is_taken(function, arguments):
-    runs.clear()
-    _native.run = lambda *given: runs.append(run(*given))
+def taken_among(function, inputs):
+    runs, run = [], _native.run
+    _native.run = lambda *given: runs.append(given) or run(*given)
     hone.torch.enable()
     _native.run = run
-    function(*arguments)
-    return bool(runs)
-
-
-def ratio_of(function, arguments):
-    hone.torch.disable()
-    plain = microseconds(function, arguments, BUDGET_US)
-    hone.torch.enable(take="all")
-    return plain / microseconds(function, arguments, BUDGET_US)
+    taken = set()
+    for shape, arguments in inputs.items():
+        runs.clear()
+        function(*arguments)
+        taken |= {shape} if runs else set()
+    return taken
 
 
 def survey_row(name, dtype, batch, shapes, ratios):
-    """A point is left out once a smaller batch is far ahead, or the smaller square before it is hopeless."""
+    """It leaves out a shape that is far ahead in a smaller batch, and the squares after the first that is forwarded."""
     function, make = OPERATORS[name]
-    last, cells = 1, []
-    for shape in shapes:
-        is_hopeless = shape in SQUARES and last < HOPELESS
-        if is_hopeless or ratios.get(shape, 0) > FAR_AHEAD or batch * shape[0] * max(shape[1:]) > MOST_ELEMENTS:
-            cells.append("-")
-            continue
-        arguments = make(dtype, batch, *shape)
-        last = ratios[shape] = ratio_of(function, arguments)
-        cells.append(f"{last:.2f}" if is_taken(function, arguments) else f"({last:.2f})")
-    return cells
+    wanted = [x for x in shapes if ratios.get(x, 0) < FAR_AHEAD and batch * x[0] * max(x[1:]) <= MOST_ELEMENTS]
+    inputs = {shape: make(dtype, batch, *shape) for shape in wanted}
+    taken = taken_among(function, inputs)
+    beyond = [shape for shape in SQUARES if shape in inputs and shape not in taken][1:]
+    inputs = {shape: arguments for shape, arguments in inputs.items() if shape not in beyond}
+    hone.torch.disable()
+    plain = {shape: microseconds(function, arguments, BUDGET_US) for shape, arguments in inputs.items()}
+    hone.torch.enable(take="all")
+    ratios |= {shape: plain[shape] / microseconds(function, inputs[shape], BUDGET_US) for shape in inputs}
+    return [("{:.2f}" if x in taken else "({:.2f})").format(ratios[x]) if x in inputs else "-" for x in shapes]
 
 
 def main(dtypes):

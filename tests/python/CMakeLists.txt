@@ -1,3 +1,5 @@
+option(HONE_REQUIRE_PYTHON_TESTS "Fail to configure, rather than skip the Python package's tests" OFF)
+
 # Each test_NAME.py is the test python_NAME. scripts/python_environment.sh makes the Python that is looked for first.
 set(python ${PROJECT_BINARY_DIR}/python-environment/bin/python)
 if(NOT EXISTS ${python})

@@ -281,6 +281,22 @@ def test_bad_input_is_named(call, error, message):
         call(np.eye(2))
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.complex128])
+@pytest.mark.parametrize("lower", [False, True])
+def test_many_right_hand_sides_take_other_routines(dtype, lower):
+    a, b = definite(dtype, 2, 17, 17), random(dtype, 2, 17, 5)
+    factor = np.ascontiguousarray(spoiled_outside(linalg.cholesky(a, upper=not lower), lower=lower))
+    assert_same(linalg.cho_solve((factor, lower), b), np.linalg.solve(a, b))
+    assert_same(linalg.solve(a, b), np.linalg.solve(a, b))
+
+
+def test_a_large_inverse_and_a_large_scratch():
+    a = well_conditioned(np.float64, 130, 130)
+    assert_same(linalg.inv(a), np.linalg.inv(a))
+    diagonal = np.broadcast_to(np.diag(np.linspace(0.5, 1.5, 16)), (2100, 16, 16))
+    assert_same(linalg.det(diagonal), np.linalg.det(diagonal))
+
+
 def test_threads_may_call_at_once():
     batches = [well_conditioned(np.float64, 20, n, n) for n in range(2, 10)] * 3
     with concurrent.futures.ThreadPoolExecutor(4) as pool:

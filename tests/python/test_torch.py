@@ -19,7 +19,7 @@ needs_gpu = pytest.mark.skipif(DEVICE == "cpu", reason="it needs a GPU")
 def runs(monkeypatch):
     """The programs that have run in hone."""
     programs, run = [], _native.run
-    monkeypatch.setattr(_native, "run", lambda *arguments: (run(*arguments), programs.append(arguments[0]))[0])
+    monkeypatch.setattr(_native, "run", lambda *arguments: programs.append(arguments[0]) or run(*arguments))
     torch.manual_seed(0)
     yield programs
     hone.torch.disable()
@@ -97,6 +97,13 @@ def test_every_output_is_as_before(name, layout, runs):
         copies = [x.clone() for x in inputs]
         assert_as_before(lambda: CALLS[name](*inputs), runs)  # noqa: B023
         torch.testing.assert_close(inputs, copies, rtol=0, atol=0)
+
+
+@pytest.mark.parametrize("layout", ["by_rows", "by_columns"])
+def test_a_larger_cholesky_inverse_is_a_product(layout, runs):
+    for dtype in TYPES:
+        p = LAYOUTS[layout](definite(dtype, 2, 17, 17) / 17)
+        assert_as_before(lambda: CALLS["cholesky_inverse"](None, p, None), runs)  # noqa: B023
 
 
 def with_item(matrix):

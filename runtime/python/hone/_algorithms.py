@@ -10,6 +10,14 @@ from ._views import Order, View
 
 _NON_UNIT, _UNIT, _LEFT, _RIGHT = 131, 132, 141, 142
 
+# The largest order for which `gesv` and `inverse` have kernels of one launch.
+_ON_CHIP = 128
+
+
+def _has_many_columns(b: View) -> bool:
+    """The solvers' own kernels are made for a few right-hand sides. Beyond those, `trsm` is faster."""
+    return b.columns > (16 if b.rows <= 16 else 4)
+
 
 def _stored(view: View, part: Part = Part.ALL) -> tuple[View, int, Part]:
     """The matrix by columns that lies in the view's memory, the operation that gives the view, and the part in it."""
@@ -26,8 +34,8 @@ def product(recipe: Recipe, a: View, b: View) -> View:
     return c.transposed
 
 
-def solve_triangular(
-    recipe: Recipe, a: View, b: View, part: Part, operation: int, *, is_left: bool, is_unit: bool
+def _solve_triangular_in_place(
+    recipe: Recipe, a: View, x: View, part: Part, operation: int, *, is_left: bool = True, is_unit: bool = False
 ) -> View:
     if operation == CONJUGATE_TRANSPOSE and a.element.is_complex:
         stored = recipe.by_columns(a)
@@ -35,9 +43,18 @@ def solve_triangular(
         stored, operation, part = _stored(a, part)
     else:
         stored, operation, part = _stored(a.transposed, part.transposed)
-    x = recipe.copy(b)
     choices = (_LEFT if is_left else _RIGHT, part.fill, operation, _UNIT if is_unit else _NON_UNIT)
     recipe.call("trsm", a.element, *choices, x.rows, x.columns, a.element.pack(1), *stored.matrix, *x.matrix, x.items)
+    return x
+
+
+def solve_triangular(recipe: Recipe, a: View, b: View, part: Part, operation: int, **options: bool) -> View:
+    return _solve_triangular_in_place(recipe, a, recipe.copy(b), part, operation, **options)
+
+
+def _identity(recipe: Recipe, like: View) -> View:
+    x = recipe.new(like.element, like.batch, like.rows, like.rows)
+    recipe.call_beside("identity", x.element, x.rows, x.rows, *x.matrix, x.items)
     return x
 
 
@@ -49,21 +66,38 @@ def cholesky(recipe: Recipe, a: View, part: Part, order: Order) -> tuple[View, V
     return factor, info
 
 
-def _solve_in_place_by_cholesky(recipe: Recipe, factor: View, x: View, part: Part) -> View:
+def _cholesky_solve_in_place(recipe: Recipe, factor: View, x: View, part: Part) -> View:
     # A complex factor's transpose belongs to the conjugate matrix.
     stored, _, part = _stored(recipe.by_columns(factor) if factor.element.is_complex else factor, part)
-    recipe.call("potrs", x.element, part.fill, x.rows, x.columns, *stored.matrix, *x.matrix, x.items)
+    if not _has_many_columns(x):
+        recipe.call("potrs", x.element, part.fill, x.rows, x.columns, *stored.matrix, *x.matrix, x.items)
+        return x
+    for operation in _cholesky_operations(part):
+        _solve_triangular_in_place(recipe, stored, x, part, operation)
     return x
 
 
+def _cholesky_operations(part: Part) -> tuple[int, int]:
+    """Those that make the left and the right factor of A from the triangle."""
+    return (NO_TRANSPOSE, CONJUGATE_TRANSPOSE) if part is Part.LOWER else (CONJUGATE_TRANSPOSE, NO_TRANSPOSE)
+
+
 def cholesky_solve(recipe: Recipe, factor: View, b: View, part: Part) -> View:
-    return _solve_in_place_by_cholesky(recipe, factor, recipe.copy(b), part)
+    return _cholesky_solve_in_place(recipe, factor, recipe.copy(b), part)
 
 
 def cholesky_inverse(recipe: Recipe, factor: View, part: Part) -> View:
-    x = recipe.new(factor.element, factor.batch, factor.rows, factor.rows)
-    recipe.call_beside("identity", x.element, x.rows, x.rows, *x.matrix, x.items)
-    return _solve_in_place_by_cholesky(recipe, factor, x, part)
+    x = _identity(recipe, factor)
+    if not _has_many_columns(x):
+        return _cholesky_solve_in_place(recipe, factor, x, part)
+    # The product of the triangle's inverse with its own adjoint, in the other order.
+    x, c = (
+        _solve_triangular_in_place(recipe, factor, x, part, NO_TRANSPOSE),
+        recipe.new(x.element, x.batch, x.rows, x.rows),
+    )
+    operands = (x.element.pack(1), *x.matrix, *x.matrix, x.element.pack(0), *c.matrix, c.items)
+    recipe.call("gemm", x.element, *reversed(_cholesky_operations(part)), x.rows, x.rows, x.rows, *operands)
+    return c
 
 
 def lu_factor(recipe: Recipe, a: View) -> tuple[View, View, View]:
@@ -73,21 +107,28 @@ def lu_factor(recipe: Recipe, a: View) -> tuple[View, View, View]:
     return lu, pivots, info
 
 
-def lu_solve(recipe: Recipe, lu: View, pivots: View, b: View, operation: int) -> View:
-    x = recipe.copy(b)
-    factors = (*recipe.by_columns(lu).stretched(b.batch).matrix, *pivots.stretched(b.batch).vector)
+def _lu_solve_in_place(recipe: Recipe, lu: View, pivots: View, x: View, operation: int) -> View:
+    factors = (*recipe.by_columns(lu).stretched(x.batch).matrix, *pivots.stretched(x.batch).vector)
     recipe.call("getrs", x.element, operation, x.rows, x.columns, *factors, *x.matrix, x.items)
     return x
 
 
-def solve(recipe: Recipe, a: View, b: View) -> tuple[View, View, View, View]:
-    """The solution, and what lu_factor gives. A has one item, or as many as B."""
-    if a.items != b.items or b.columns == 0:
+def lu_solve(recipe: Recipe, lu: View, pivots: View, b: View, operation: int) -> View:
+    return _lu_solve_in_place(recipe, lu, pivots, recipe.copy(b), operation)
+
+
+def _solve_in_place(recipe: Recipe, a: View, x: View) -> tuple[View, View, View, View]:
+    if a.items != x.items or a.rows > _ON_CHIP or x.columns == 0 or _has_many_columns(x):
         lu, pivots, info = lu_factor(recipe, a)
-        return lu_solve(recipe, lu, pivots, b, NO_TRANSPOSE), lu, pivots, info
-    lu, x, pivots, info = recipe.copy(a), recipe.copy(b), recipe.new(INT64, a.batch, a.rows), recipe.new_info(a.batch)
+        return _lu_solve_in_place(recipe, lu, pivots, x, NO_TRANSPOSE), lu, pivots, info
+    lu, pivots, info = recipe.copy(a), recipe.new(INT64, a.batch, a.rows), recipe.new_info(a.batch)
     recipe.call("gesv", a.element, x.rows, x.columns, *lu.matrix, *pivots.vector, *x.matrix, info.address, a.items)
     return x, lu, pivots, info
+
+
+def solve(recipe: Recipe, a: View, b: View) -> tuple[View, View, View, View]:
+    """The solution, and what lu_factor gives. A has one item, or as many as B."""
+    return _solve_in_place(recipe, a, recipe.copy(b))
 
 
 def convert_pivots(recipe: Recipe, pivots: View) -> View:
@@ -106,9 +147,12 @@ def determinant(recipe: Recipe, lu: View, pivots: View, *, as_logarithm: bool) -
     return value, logarithm
 
 
-def inverse(recipe: Recipe, a: View) -> tuple[View, View]:
-    """The inverse, in the order of A, and the statuses."""
-    stored, operation, _ = _stored(a)
+def inverse(recipe: Recipe, a: View, order: Order) -> tuple[View, View]:
+    """The inverse and the statuses. `order` is the one that the caller would rather have."""
+    if a.rows > _ON_CHIP:
+        x, _, _, info = _solve_in_place(recipe, a, _identity(recipe, a))
+        return x, info
+    stored, operation, _ = _stored(recipe.by_columns(a) if order is Order.COLUMNS else a)
     c, info = recipe.new(a.element, a.batch, a.rows, a.rows), recipe.new_info(a.batch)
     recipe.call("inverse", a.element, a.rows, *stored.matrix, *c.matrix, info.address, a.items)
     return c if operation == NO_TRANSPOSE else c.transposed, info
@@ -140,6 +184,10 @@ def qr(recipe: Recipe, a: View, mode: str, order: Order) -> tuple[View | None, V
 
 def least_squares(recipe: Recipe, a: View, b: View) -> tuple[View, View]:
     """What `gels` leaves in B, which starts with the solution, and the statuses."""
+    if a.rows == a.columns:
+        # There is no residual to make small, and LU takes half the work in one launch.
+        x, _, _, info = solve(recipe, a, b)
+        return x, info
     factors, info = recipe.copy(a), recipe.new_info(a.batch)
     x = recipe.new(b.element, b.batch, max(a.rows, a.columns), b.columns)
     recipe.copy_into(x.part(a.rows, b.columns), b)

@@ -25,16 +25,20 @@ def allocate(device: Device, size: int, /) -> tuple[object, int]:
 
 def transfer(device: Device, stream: int, is_upload: bool, to: int, source: int, size: int, /) -> None: ...
 def synchronize(device: Device, stream: int, /) -> None: ...
-def first_failure(device: Device, stream: int, info: int, count: int, /) -> int:
-    """Waits for the stream. The position of the first status that is not 0, or -1."""
+def prepare(
+    device: Device | None, name: str, steps: tuple[Step, ...], scratch: int, checked: tuple[int, int, int], /
+) -> tuple[Program, int, int]:
+    """With an Outcome, and the bytes that the caller must supply at the first address.
 
-def prepare(device: Device | None, name: str, steps: tuple[Step, ...], scratch: int, /) -> tuple[Program, int, int]:
-    """With an Outcome, and the bytes of workspace that must follow the `scratch` at the first address."""
+    The steps use `scratch` bytes there. `checked` has the address, offset and count of statuses that must be 0.
+    """
 
 def sized_arguments(program: Program, /) -> bytes:
     """Those of the first step as 64-bit numbers, with the extents that follow from them."""
 
-def run(program: Program, stream: int, /, *addresses: int) -> None: ...
+def run(program: Program, stream: int, /, *addresses: int) -> int:
+    """The position of the first checked status that is not 0, or -1. Only a check waits for the stream."""
+
 def keeps_books() -> bool:
     """Whether anyone reads what the next three record."""
 

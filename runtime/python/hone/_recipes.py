@@ -17,6 +17,8 @@ from ._views import Address, Buffer, Layout, Order, Shape, View, common_stride
 # hone.h's values.
 NO_TRANSPOSE, TRANSPOSE, CONJUGATE_TRANSPOSE = 111, 112, 113
 
+NO_CHECK = (0, 0, 0)
+
 _ALIGNMENT = 256
 
 
@@ -60,27 +62,12 @@ class Output(NamedTuple):
     order: Order
 
 
-class Check(NamedTuple):
-    """The statuses that must be 0: where they lie, and their batch."""
-
-    position: int
-    offset: int
-    batch: Shape
-
-
 class Program(NamedTuple):
     native: "_native.Program"
     outcome: Outcome
     scratch_bytes: int
     outputs: tuple[Output, ...]
-    check: Check | None
-
-    def first_failure(self, device: Device, stream: int, addresses: Sequence[int]) -> int:
-        """Waits for the stream if there is a check. The position of the first item that has failed it, or -1."""
-        if not self.check:
-            return -1
-        position, offset, batch = self.check
-        return _native.first_failure(device.native, stream, addresses[position] + offset, math.prod(batch))
+    checked_batch: Shape
 
 
 class Recipe:
@@ -186,6 +173,8 @@ class Recipe:
             (routine, letter, tuple(place(x) if isinstance(x, Address) else x for x in given), is_main, False, False)
             for routine, letter, given, is_main in self._steps
         )
-        check = Check(*place(self._checked.address), self._checked.batch) if self._checked else None
-        native, outcome, workspace_bytes = _native.prepare(device and device.native, name, steps, scratch_bytes)
-        return Program(native, Outcome(outcome), scratch_bytes + workspace_bytes, tuple(self._outputs), check)
+        checked = (*place(self._checked.address), self._checked.items) if self._checked else NO_CHECK
+        native, outcome, supplied_bytes = _native.prepare(device and device.native, name, steps, scratch_bytes, checked)
+        return Program(
+            native, Outcome(outcome), supplied_bytes, tuple(self._outputs), self._checked.batch if self._checked else ()
+        )

@@ -80,11 +80,10 @@ class Operands:
             layout = Layout(output.element, output.shape, dense_strides(output.shape))
             addresses.append(stage.twin(address, layout, is_read=False, is_written=True))
             results.append(result)
-        _native.run(program.native, stream, *addresses)
+        failed = _native.run(program.native, stream, *addresses)
         _native.trace(program.native)
-        failed = program.first_failure(device, stream, addresses)
         stage.finish(self._kinds, stream)
-        if program.check and failed >= 0:
-            index = tuple(map(int, np.unravel_index(failed, program.check.batch)))
+        if failed >= 0:
+            index = tuple(map(int, np.unravel_index(failed, program.checked_batch)))
             raise np.linalg.LinAlgError(failure + (f", at the index {index} of the batch" if index else ""))
         return [kind.finish(result) for result in results]

@@ -9,6 +9,7 @@ from . import _native
 from ._arrays import Borrowed, common_kind, is_array, kind_of
 from ._families import NONE, Argument, Family, families_of
 from ._library import Device, Library, library_at
+from ._recipes import NO_CHECK
 from ._staging import Stage, span_of
 
 
@@ -131,7 +132,8 @@ class Routine:
         arrays = {position: own.borrow(values[position], stream) for position, own in kinds.items()}
         family, device = self._family_for(arrays), self._library.device(kind.device_name)
         name = f"hone_{family.type}{family.routine}"
-        program, _, workspace_bytes = _native.prepare(device.native, name, (self._step(family, values, arrays),), 0)
+        steps = (self._step(family, values, arrays),)
+        program, _, workspace_bytes = _native.prepare(device.native, name, steps, 0, NO_CHECK)
         sized = tuple(memoryview(_native.sized_arguments(program)).cast("q"))
         for position, array in arrays.items():
             _check_array(family.arguments[position], array, _reach(family.arguments[position], sized))

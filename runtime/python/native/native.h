@@ -10,22 +10,28 @@
 extern PyMethodDef device_functions[], family_functions[], program_functions[], book_functions[],
     dlpack_functions[];
 
+/* A handle serves one thread at a time, so a device has as many of these as threads have used it at once. */
+struct worker {
+    struct worker *next;
+    hone_handle handle;
+    struct scratch_pool scratch; /* for a program's own, apart from its routines' */
+};
+
 /* A library's kernels on one device. It lasts until exit, and so do the graphs that captured its calls. */
 struct python_device {
     struct kernel_source source;
     hone_handle first; /* its packs describe the families, whoever has borrowed it */
-    PyObject *idle;    /* a list of the handles that no thread is using, as numbers */
+    struct worker *idle;
 };
 
 /* NULL, with an exception, if the object is none. */
 struct python_device *device_of(PyObject *capsule);
 
-/* A handle for this thread alone, on that stream; NULL with an exception. Both need the interpreter's lock.
- */
-hone_handle device_borrow(struct python_device *device, void *stream);
+/* For this thread alone, on that stream; NULL with an exception. Both need the interpreter's lock. */
+struct worker *device_borrow(struct python_device *device, void *stream);
 
 /* False, with the handle's message as an exception, unless `status` is a success. */
-bool device_return(struct python_device *device, hone_handle handle, hone_status status);
+bool device_return(struct python_device *device, struct worker *worker, hone_status status);
 
 /* Returns NULL. */
 PyObject *raise_status(hone_status status, const char *message);

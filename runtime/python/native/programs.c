@@ -9,7 +9,13 @@
 
 #define PROGRAM "hone.program"
 
-enum { MOST_ADDRESSES = PACK_MAX_ARGUMENTS + 1 };
+enum {
+    MOST_ADDRESSES = PACK_MAX_ARGUMENTS + 1,
+
+    /* Up to this, a worker keeps scratch memory for each stream. Asking the caller would cost a microsecond
+       or two. */
+    MOST_KEPT_BYTES = 4 << 20
+};
 
 struct step {
     struct declaration declared;
@@ -26,6 +32,10 @@ struct program {
     size_t count, shape_count, addresses;
     size_t workspace_offset, workspace_bytes; /* from the first address */
     enum outcome outcome;
+    struct statuses {
+        unsigned char address;
+        Py_ssize_t offset, count;
+    } checked;
     struct step steps[];
 };
 
@@ -43,6 +53,10 @@ static void release_program(PyObject *capsule) {
     Py_DECREF(program->description);
     PyMem_Free(program->shapes);
     PyMem_Free(program);
+}
+
+static size_t scratch_of(const struct program *program) {
+    return program->workspace_offset + program->workspace_bytes;
 }
 
 static bool is_built_in(const struct step *step) {
@@ -93,28 +107,29 @@ static bool check_sizes(const struct step *step, union argument *sized, bool *ha
     return status == HONE_SUCCESS || raise_status(status, failure.text);
 }
 
-/* Whether hone would take the step from another library, and how much workspace it then needs. */
+/* Notes the step's workspace; and if it `decides`, whether hone would take it from another library. */
 static bool consult_rules(struct program *program, const struct step *step, const union argument *sized,
-                          bool is_main) {
-    hone_handle handle = device_borrow(program->device, NULL);
+                          bool decides) {
+    struct worker *worker = device_borrow(program->device, NULL);
     const struct declaration *declared = &step->declared;
     union argument frame[PACK_MAX_ARGUMENTS];
     struct choice choice;
     size_t bytes = 0;
-    if (!handle)
+    if (!worker)
         return false;
+    hone_handle handle = worker->handle;
     memcpy(frame, step->arguments, sizeof frame);
     hone_status status =
         selector_choose_declared(&handle->selector, declared, sized, &choice, &handle->device.failure);
     if (status == HONE_SUCCESS && is_built_in(step) && declared->interface->takes_workspace)
         status = query_built_in(handle, declared->family->routine,
                                 (size_t)(declared->family - built_in_pack.families), frame, &bytes);
-    if (!device_return(program->device, handle, status))
+    if (!device_return(program->device, worker, status))
         return false;
     program->workspace_bytes = bytes > program->workspace_bytes ? bytes : program->workspace_bytes;
-    if (is_main && choice.provenance != PACK_MEASURED && choice.provenance != PACK_CARRIED)
+    if (decides && choice.provenance != PACK_MEASURED && choice.provenance != PACK_CARRIED)
         program->outcome = NOT_TUNED;
-    else if (is_main && choice.rule->yields && program->outcome == TAKEN)
+    else if (decides && choice.rule->yields)
         program->outcome = VENDOR_IS_FASTER;
     return true;
 }
@@ -139,7 +154,9 @@ static bool read_step(struct program *program, const char *name, PyObject *descr
         return false;
     if (has_work && is_main)
         program->shapes[program->shape_count++] = trace_shape_of(name, &step->declared, sized);
-    return !has_work || !program->device || consult_rules(program, step, sized, is_main);
+    /* Later calls only use the first one's factors, and do well enough on their callees' winners. */
+    return !has_work || !program->device ||
+           consult_rules(program, step, sized, is_main && program->shape_count == 1);
 }
 
 /* A trace keeps its texts until exit. */
@@ -155,8 +172,10 @@ static const char *keep_name(PyObject *name) {
 static PyObject *prepare(PyObject *module, PyObject *arguments) {
     PyObject *device, *name, *steps;
     Py_ssize_t workspace_offset;
+    struct statuses checked;
     (void)module;
-    if (!PyArg_ParseTuple(arguments, "OUO!n", &device, &name, &PyTuple_Type, &steps, &workspace_offset))
+    if (!PyArg_ParseTuple(arguments, "OUO!n(bnn)", &device, &name, &PyTuple_Type, &steps, &workspace_offset,
+                          &checked.address, &checked.offset, &checked.count))
         return NULL;
     const size_t count = (size_t)PyTuple_Size(steps);
     struct program *program = PyMem_Calloc(1, sizeof *program + count * sizeof *program->steps);
@@ -166,7 +185,8 @@ static PyObject *prepare(PyObject *module, PyObject *arguments) {
                                 Py_NewRef(steps),
                                 PyMem_Calloc(count, sizeof *program->shapes),
                                 count,
-                                .addresses = 1,
+                                .addresses = checked.address + 1u,
+                                .checked = checked,
                                 .workspace_offset = (size_t)workspace_offset};
     PyObject *capsule = PyCapsule_New(program, PROGRAM, release_program);
     const char *kept = PyErr_Occurred() ? NULL : program->shapes ? keep_name(name) : (void *)PyErr_NoMemory();
@@ -174,7 +194,8 @@ static PyObject *prepare(PyObject *module, PyObject *arguments) {
         if (!read_step(program, kept, PyTuple_GetItem(steps, (Py_ssize_t)i), &program->steps[i]))
             kept = NULL;
     if (kept)
-        return Py_BuildValue("Nin", capsule, program->outcome, (Py_ssize_t)program->workspace_bytes);
+        return Py_BuildValue("Nin", capsule, program->outcome,
+                             (Py_ssize_t)(scratch_of(program) > MOST_KEPT_BYTES ? scratch_of(program) : 0));
     Py_XDECREF(capsule);
     return NULL;
 }
@@ -205,14 +226,37 @@ static hone_status run_step(hone_handle handle, const struct step *step, char *c
                                   pack_signature(declared->pack, family), &frame->scalar);
 }
 
-static hone_status run_steps(hone_handle handle, const struct program *program, char *const *addresses) {
+static hone_status find_failure(hone_handle handle, const char *statuses, size_t count, Py_ssize_t *failed) {
+    int *copy = malloc(count * sizeof *copy);
+    if (!copy)
+        return FAIL(&handle->device.failure, HONE_MEMORY_ERROR, "no host memory to check the statuses");
+    const hone_status status = hone_download(handle, copy, statuses, count * sizeof *copy);
+    for (size_t i = 0; status == HONE_SUCCESS && i < count && *failed < 0; i++)
+        *failed = copy[i] != 0 ? (Py_ssize_t)i : -1;
+    free(copy);
+    return status;
+}
+
+static hone_status run_steps(struct worker *worker, const struct program *program, char **addresses,
+                             Py_ssize_t *failed) {
+    hone_handle handle = worker->handle;
+    const struct statuses *checked = &program->checked;
+    if (scratch_of(program) > 0 && scratch_of(program) <= MOST_KEPT_BYTES) {
+        struct scratch kept;
+        TRY(scratch_reserve(&worker->scratch, &handle->device, (struct scratch_size){0, scratch_of(program)},
+                            &kept));
+        addresses[0] = (char *)kept.workspace;
+    }
     handle->workspace = (struct lent_workspace){0};
     if (program->workspace_bytes > 0)
         handle->workspace =
             (struct lent_workspace){addresses[0] + program->workspace_offset, program->workspace_bytes};
     for (size_t i = 0; i < program->count; i++)
         TRY(run_step(handle, &program->steps[i], addresses));
-    return HONE_SUCCESS;
+    if (checked->count == 0)
+        return HONE_SUCCESS;
+    return find_failure(handle, addresses[checked->address] + checked->offset, (size_t)checked->count,
+                        failed);
 }
 
 static PyObject *run(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
@@ -224,13 +268,14 @@ static PyObject *run(PyObject *module, PyObject *const *arguments, Py_ssize_t co
     void *stream = PyLong_AsVoidPtr(arguments[1]);
     for (Py_ssize_t i = 2; i < count; i++)
         addresses[i - 2] = PyLong_AsVoidPtr(arguments[i]);
-    hone_handle handle = PyErr_Occurred() ? NULL : device_borrow(program->device, stream);
-    if (!handle)
+    struct worker *worker = PyErr_Occurred() ? NULL : device_borrow(program->device, stream);
+    if (!worker)
         return NULL;
+    Py_ssize_t failed = -1;
     PyThreadState *thread = PyEval_SaveThread();
-    const hone_status status = run_steps(handle, program, addresses);
+    const hone_status status = run_steps(worker, program, addresses, &failed);
     PyEval_RestoreThread(thread);
-    return device_return(program->device, handle, status) ? Py_NewRef(Py_None) : NULL;
+    return device_return(program->device, worker, status) ? PyLong_FromSsize_t(failed) : NULL;
 }
 
 PyMethodDef program_functions[] = {{"prepare", prepare, METH_VARARGS, NULL},

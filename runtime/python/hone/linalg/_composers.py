@@ -94,7 +94,8 @@ def lu_solve(recipe: Recipe, operation: int) -> None:
 
 
 def inv(recipe: Recipe) -> None:
-    inverse, info = algorithms.inverse(recipe, _matrices(recipe, is_square=True))
+    a = _matrices(recipe, is_square=True)
+    inverse, info = algorithms.inverse(recipe, a, a.order)
     recipe.require_success(info)
     recipe.give_matrices(inverse)
 

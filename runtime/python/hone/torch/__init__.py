@@ -40,14 +40,13 @@ def enable(*, take: Literal["faster", "all"] = "faster", device_type: Literal["c
         return False
     disable()
     policy = Policy(is_on_gpu=device_type == "cuda", takes_all=take == "all")
-    registration, key = torch.library.Library("aten", "IMPL"), device_type.upper()  # type: ignore[no-untyped-call]
+    registration = torch.library.Library("aten", "IMPL")  # type: ignore[no-untyped-call]
     _registrations.append(registration)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "(?s).*Overriding a previously registered kernel")
         for position, operator in enumerate(OPERATORS):
-            original = torch.library.get_kernel(f"aten::{operator.name}", key)
-            kernel = make_kernel(position, operator, original, policy)
-            registration.impl(operator.name, kernel, key, with_keyset=True)  # type: ignore[no-untyped-call]
+            kernel = make_kernel(position, operator, policy)
+            registration.impl(operator.name, kernel, policy.dispatch_key)  # type: ignore[no-untyped-call]
     return True
 
 

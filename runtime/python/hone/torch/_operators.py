@@ -13,6 +13,9 @@ from .._recipes import NO_TRANSPOSE, TRANSPOSE, Part, Recipe
 from .._views import Layout, Order, Shape, View, broadcast
 from ._versions import SOLVE_FACTORISES_TRANSPOSE
 
+# Turns a program's outputs into its operator's.
+Amendment = Callable[[list[Any]], tuple[Any, ...]]
+
 
 class DeclinedError(Exception):
     pass
@@ -28,8 +31,7 @@ class Call(Recipe):
         # Some gradients expect the saved factors to be the transpose's in this case.
         self.factorises_transpose = given[0].is_contiguous and not given[0].element.is_complex
 
-        # Turns the program's outputs into the operator's.
-        self.amend: Callable[..., tuple[Any, ...]] | None = None
+        self.amend: Amendment | None = None
 
     def matrices(self, *, is_square: bool = True) -> View:
         shape = self.shapes[0]
@@ -127,7 +129,7 @@ def _linalg_solve_ex(call: Call, *, left: bool = True, check_errors: bool = Fals
 
 
 def linalg_inv_ex(call: Call, *, check_errors: bool = False) -> None:
-    inverse, info = algorithms.inverse(call, call.by_columns(call.matrices()))
+    inverse, info = algorithms.inverse(call, call.matrices(), Order.COLUMNS)
     call.give_matrices(inverse)
     call.give_info(info, check_errors)
 
@@ -170,7 +172,8 @@ def linalg_lstsq(call: Call, rcond: float | None = None, *, driver: str | None =
     for element in (x.element.real, INT64, x.element.real):
         call.give_nothing(element)
 
-    def split(both: Any, _: Any, *unused: Any) -> tuple[Any, ...]:
+    def split(outputs: list[Any]) -> tuple[Any, ...]:
+        both, _, *unused = outputs
         solution, rest = both.split_with_sizes((n, m - n), -1 if has_vectors else -2)
         squares = rest.abs().square_() if rest.is_complex() else rest.square()
         return solution, squares.sum(-1, keepdim=True) if has_vectors else squares.sum(-2), *unused
@@ -213,6 +216,10 @@ class Operator(NamedTuple):
     @property
     def name(self) -> str:
         return self.compose.__name__
+
+    @property
+    def full_name(self) -> str:
+        return "aten::" + self.name
 
 
 # A run's tallies go by these positions, so new ones belong at the end.

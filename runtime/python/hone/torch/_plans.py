@@ -1,6 +1,6 @@
 """Decides once, for each layout and set of options, who gets a call of an operator and how."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import torch
@@ -11,7 +11,7 @@ from .._library import Device, default_library
 from .._recipes import IrregularLayoutError, Outcome, Program
 from .._views import Layout, Shape, dense_strides
 from ._limits import is_slower
-from ._operators import Call, DeclinedError, Operator
+from ._operators import Amendment, Call, DeclinedError, Operator
 
 _ELEMENTS = {getattr(torch, element.name): element for element in (FLOAT32, FLOAT64, COMPLEX64, COMPLEX128)}
 
@@ -20,13 +20,16 @@ class Policy(NamedTuple):
     is_on_gpu: bool
     takes_all: bool
 
+    @property
+    def dispatch_key(self) -> str:
+        return "CUDA" if self.is_on_gpu else "CPU"
+
 
 class Work(NamedTuple):
     program: Program
-    device: Device
-    expansions: tuple[tuple[int, Shape], ...]  # the inputs to make contiguous first, and their new shapes
+    expansions: dict[int, Shape]  # the inputs to make contiguous first, and their new shapes
     allocations: tuple[tuple[Shape, Shape, torch.dtype], ...]
-    amend: Callable[..., tuple[Any, ...]] | None
+    amend: Amendment | None
 
 
 class Plan(NamedTuple):
@@ -81,28 +84,25 @@ def _device_of(tensor: torch.Tensor) -> Device | None:
 
 
 def plan_call(operator: Operator, policy: Policy, arguments: Sequence[Any], options: dict[str, Any]) -> Plan:
-    name = "aten::" + operator.name
     try:
         call, expansions = _compose(operator, policy, arguments, options)
     except DeclinedError:
         return Plan(Outcome.NOT_FOR_HONE)
     device = _device_of(arguments[0])
     try:
-        program = call.finish(name, device)
+        program = call.finish(operator.full_name, device)
     except RuntimeError as error:
         # The library was shipped without one of the routines.
         _native.note_trouble(str(error))
-        return Plan(Outcome.NOT_TUNED, call.finish(name, None).native)
+        return Plan(Outcome.NOT_TUNED, call.finish(operator.full_name, None).native)
     if not device:
         return Plan(Outcome.NO_DEVICE, program.native)
     if not policy.takes_all and program.outcome is not Outcome.TAKEN:
         return Plan(program.outcome, program.native)
-    if not policy.takes_all and is_slower(operator.name, call.layouts[0]):
+    if not policy.takes_all and is_slower(operator.name, call.shapes, call.layouts[0].element):
         return Plan(Outcome.VENDOR_IS_FASTER, program.native)
     allocations = tuple(
         (output.shape, dense_strides(output.shape, output.order), getattr(torch, output.element.name))
         for output in program.outputs
     )
-    return Plan(
-        Outcome.TAKEN, program.native, Work(program, device, tuple(expansions.items()), allocations, call.amend)
-    )
+    return Plan(Outcome.TAKEN, program.native, Work(program, expansions, allocations, call.amend))
