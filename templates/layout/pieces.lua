@@ -10,7 +10,7 @@ local BYTES_PER_THREAD, MOST_SLABS = 64, 8
 local SIDE = 32
 
 --- What a call comes to. All are formulas.
----@class Extents
+---@class PieceExtents
 ---@field m integer
 ---@field n integer
 ---@field batch integer
@@ -34,7 +34,7 @@ end
 ---@param plan table
 ---@param threads integer
 ---@param slabs integer
----@param call Extents
+---@param call PieceExtents
 local function launch_whole(plan, threads, slabs, call)
     local together = plan.let(threads // (call.m * call.n))
     local count = plan.let(math.ceil(call.batch / (together * slabs)))
@@ -51,7 +51,7 @@ end
 ---@param plan table
 ---@param area integer the most entries in a tile
 ---@param slabs integer
----@param call Extents
+---@param call PieceExtents
 local function launch_tiles(plan, area, slabs, call)
     local is_cut_square = call.is_transposed * formula.less(2 * SIDE - 1, call.m)
     local rows = plan.let(math.min(call.m, formula.choose(is_cut_square, math.max(SIDE, area // call.n), area)))
@@ -73,7 +73,7 @@ end
 
 --- One launch, of the template as it expands for whole matrices or for tiles.
 ---@param template string
----@param extents fun(size: table): Extents
+---@param extents fun(size: table): PieceExtents
 ---@return table
 function pieces.algorithm(template, extents)
     return {
