@@ -124,6 +124,17 @@ def test_a_built_in_routine_has_both_forms_and_its_type_from_the_arrays(built_in
         built_in.potrf("lower", 2, factors, 2, 4, info, 4)
 
 
+def test_a_copy_gets_its_type_from_the_arrays_though_two_types_have_one_size(built_in):
+    for dtype in (np.float64, np.complex64):
+        a, b = random(dtype, 3, 3), np.zeros((3, 3), dtype)
+        built_in.matcopy("all", "conjugate_transpose", 3, 3, a, 3, b, 3)
+        assert np.array_equal(b, a.conj().T)
+
+
+def test_the_conversions_are_left_out(built_in):
+    assert {"dense2sparse", "sparse2dense", "rotg"} & set(dir(built_in)) == {"rotg"}
+
+
 def test_scalars_by_pointer_are_numbers_or_arrays(built_in):
     a, c = random(np.float64, 3, 3), np.ones((3, 3))
     built_in.gemm("no_transpose", "transpose", 3, 3, 3, 2, a, 3, a, 3, -1, c, 3)

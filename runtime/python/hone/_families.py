@@ -67,6 +67,11 @@ class Family(NamedTuple):
     arguments: list[Argument]
 
     @property
+    def has_functions(self) -> bool:
+        """A built-in family whose arrays have no declared sizes is only called by functions that are written by hand."""
+        return self.is_users or not all(argument.is_single for argument in self.arguments)
+
+    @property
     def forms(self) -> list[list[int]]:
         """The positions of each function's parameters: the plain one's, and the strided one's."""
         forms = [[at for at, x in enumerate(self.arguments) if x.forms & bit] for bit in (_PLAIN, _STRIDED_BATCHED)]

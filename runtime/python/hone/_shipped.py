@@ -7,6 +7,7 @@ from typing import Any
 
 from . import _native
 from ._arrays import Borrowed, common_kind, is_array, kind_of
+from ._elements import LETTERS
 from ._families import NONE, Argument, Family, families_of
 from ._library import Device, Library, library_at
 from ._recipes import NO_CHECK
@@ -25,7 +26,7 @@ def _bind(family: Family, positional: tuple[Any, ...], named: dict[str, Any]) ->
 
 def _holds(argument: Argument, array: Borrowed) -> bool:
     element = array.layout.element
-    return element == argument.element if argument.element else element.size == argument.size or argument.size == 1
+    return element == argument.element if argument.element else element.size == argument.size
 
 
 def _option(argument: Argument, value: Any) -> int:
@@ -96,7 +97,10 @@ class Routine:
             [position for position, array in arrays.items() if not _holds(family.arguments[position], array)]
             for family in self._families
         ]
-        misfits, family = min(zip(wrong, self._families, strict=True), key=lambda pair: len(pair[0]))
+        # Of an array that no check scans, a pack has only the elements' size, which two types may share.
+        letters = {LETTERS.get(array.layout.element) for array in arrays.values()}
+        pairs = zip(wrong, self._families, strict=True)
+        misfits, family = min(pairs, key=lambda pair: (len(pair[0]), pair[1].type not in letters))
         for position in misfits:
             argument = family.arguments[position]
             expected = argument.element.name if argument.element else f"elements of {argument.size} bytes"
@@ -154,7 +158,7 @@ class ShippedLibrary:
         families: dict[str, list[Family]] = {}
         for family in families_of(device):
             types = families.setdefault(family.routine, [])
-            if family.forms and (not types or types[0].is_users == family.is_users):
+            if family.has_functions and (not types or types[0].is_users == family.is_users):
                 types.append(family)
         self._path = library.path
         self._routines = {name: Routine(library, types) for name, types in families.items() if types}
