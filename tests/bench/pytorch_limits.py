@@ -26,12 +26,12 @@ def taken_among(function, inputs):
     runs, run = [], _native.run
     _native.run = lambda *given: runs.append(given) or run(*given)
     hone.torch.enable()
-    _native.run = run
     taken = set()
     for shape, arguments in inputs.items():
         runs.clear()
         function(*arguments)
         taken |= {shape} if runs else set()
+    _native.run = run
     return taken
 
 

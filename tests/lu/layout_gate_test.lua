@@ -4,12 +4,18 @@ local t = ...
 local gating = assert(loadfile(t.source .. "/tests/support/gating.lua"))(t)
 
 gating.passes({
-    sm_90 = { "matcopy_s_pieces_threads256", "determinant_d_lanes_threads128", "narrow_pivots_s_pieces_threads256" },
+    sm_90 = {
+        "matcopy_s_pieces_threads256",
+        "determinant_d_lanes_threads128",
+        "narrow_pivots_s_pieces_threads256",
+        "tiny_lu_s_lanes_threads128",
+    },
     gfx90a = {
         "matcopy_z_pieces_threads128",
         "identity_c_pieces_threads128",
         "determinant_c_lanes_threads256",
         "widen_pivots_s_pieces_threads128",
+        "tiny_lu_z_lanes_threads256",
     },
 })
 
@@ -52,3 +58,7 @@ gating.rejects("a series that is too short is rejected", "determinant_d_lanes_th
 gating.rejects("a logarithm that nobody asked for is rejected", "determinant_s_lanes_threads128", {
     { "determinant/lanes.kc", "logarithm && has_log_magnitude", "has_log_magnitude" },
 }, "inaccurate", "without the logarithm")
+
+gating.rejects("a tiny LU that stores its rows where they began is rejected", "tiny_lu_s_lanes_threads128", {
+    { "tiny_lu/lanes.kc", "stride_lu + position +", "stride_lu + row +" },
+}, "inaccurate", "residual")

@@ -9,6 +9,7 @@ torch = pytest.importorskip("torch")
 
 PROGRAM = pathlib.Path(__file__).with_name("opinfo_samples.py")
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+TYPES = ["float32", "float64", "complex64", "complex128"]
 
 
 def difference(actual, expected):
@@ -39,7 +40,7 @@ def faults_of(actual, expected):
             yield f"{part} differ by {worst:.3g} sqrt(eps)"
 
 
-@pytest.mark.parametrize("dtypes", ["float32,complex128", "float64,complex64"])
+@pytest.mark.parametrize("dtypes", ["float32,complex128", "float64,complex64"] if DEVICE == "cpu" else TYPES)
 def test_samples_agree(dtypes, tmp_path):
     plain, served = tmp_path / "plain.pt", tmp_path / "served.pt"
     run_python(PROGRAM, DEVICE, dtypes, plain, under_hone=False)
@@ -47,6 +48,6 @@ def test_samples_agree(dtypes, tmp_path):
     actual, expected = torch.load(served), torch.load(plain)
     print(len(expected), "samples;", summary)
     faults = [f"{name}: {fault}" for name in expected for fault in faults_of(actual[name], expected[name])]
-    assert not faults, "\n".join(faults[:50])
+    assert not faults, "\n".join(faults[:: len(faults) // 50 + 1])
     assert sum(taken > 0 for taken, _ in tallies_in(summary).values()) == 13
     assert sum(isinstance(result.get("gradients"), list) for result in expected.values()) > 0.8 * len(expected)

@@ -65,7 +65,7 @@ CALLS = {
     "cholesky_inverse": lambda a, p, b: [aten.cholesky_inverse(p, upper) for upper in (False, True)],
     "solve_triangular": lambda a, p, b: aten.linalg_solve_triangular(p, b, upper=True),
     "solve_triangular_right": lambda a, p, b: aten.linalg_solve_triangular(p, b.mT, upper=False, left=False),
-    "lu_factor": lambda a, p, b: [aten.linalg_lu_factor_ex(x) for x in (a, b, b.mT)],
+    "lu_factor": lambda a, p, b: [aten.linalg_lu_factor_ex(x) for x in (a, b, b.mT, torch.cat([a, b, b], -1))],
     "solve": lambda a, p, b: [aten._linalg_solve_ex(a, x) for x in (b, b[..., 0], b[0, 0, :, 0])],
     "solve_right": lambda a, p, b: aten._linalg_solve_ex(a, b.mT, left=False),
     "solve_one_for_all": lambda a, p, b: aten._linalg_solve_ex(a[0, 0], b),
@@ -146,6 +146,15 @@ def test_bad_input_ends_as_before(call):
     assert ending() == expected
 
 
+def test_a_failure_is_found_beyond_the_statuses_that_are_read_at_once(runs):
+    a = torch.ones(2**18 + 5, 1, 1, device=DEVICE)
+    a[-2] = 0
+    enable()
+    with pytest.raises(RuntimeError, match=f"Batch element {len(a) - 2}"):
+        linalg.lu_factor_ex(a, check_errors=True)
+    assert runs
+
+
 def test_out_is_filled_as_before(runs):
     def into_out():
         out = torch.empty(5, 4, 4, dtype=torch.float64, device=DEVICE)
@@ -209,7 +218,7 @@ def test_inference_mode_and_subclasses(runs):
 
 def test_only_tuned_calls_are_taken_by_default(runs):
     hone.torch.enable(device_type="cpu")
-    assert linalg.det(2 * torch.eye(3)) == 8
+    assert linalg.cholesky(4 * torch.eye(3)).sum() == 6
     assert not runs
 
 

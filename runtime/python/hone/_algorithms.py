@@ -5,13 +5,13 @@ can work with that, nothing is copied for it.
 """
 
 from ._elements import FLOAT32, INT32, INT64
-from ._recipes import CONJUGATE_TRANSPOSE, NO_TRANSPOSE, TRANSPOSE, Part, Recipe
+from ._recipes import CONJUGATE_TRANSPOSE, NO_TRANSPOSE, TRANSPOSE, Part, Recipe, Role
 from ._views import Order, View
 
 _NON_UNIT, _UNIT, _LEFT, _RIGHT = 131, 132, 141, 142
 
-# The largest order for which `gesv` and `inverse` have kernels of one launch.
-_ON_CHIP = 128
+# The largest orders of `tiny_lu`, and of the kernels in which `gesv` and `inverse` take one launch.
+_TINY, _ON_CHIP = 8, 128
 
 
 def _has_many_columns(b: View) -> bool:
@@ -104,6 +104,18 @@ def lu_factor(recipe: Recipe, a: View) -> tuple[View, View, View]:
     """The factors, the pivots of 64 bits, and the statuses."""
     lu, pivots, info = recipe.copy(a), recipe.new(INT64, a.batch, min(a.rows, a.columns)), recipe.new_info(a.batch)
     recipe.call("getrf", a.element, a.rows, a.columns, *lu.matrix, *pivots.vector, info.address, a.items)
+    return lu, pivots, info
+
+
+def lu_factor_with_narrow_pivots(recipe: Recipe, a: View) -> tuple[View, View, View]:
+    if max(a.rows, a.columns) > _TINY:
+        lu, pivots, info = lu_factor(recipe, a)
+        return lu, convert_pivots(recipe, pivots), info
+    lu, info = recipe.new(a.element, a.batch, a.rows, a.columns), recipe.new_info(a.batch)
+    pivots = recipe.new(INT32, a.batch, min(a.rows, a.columns))
+    operands = (*_stored(a)[0].matrix, *lu.matrix, *pivots.vector, info.address, a.items)
+    # Its baseline needs no tuning.
+    recipe.call("tiny_lu", a.element, not a.is_by_columns, a.rows, a.columns, *operands, role=Role.IS_TRACED)
     return lu, pivots, info
 
 

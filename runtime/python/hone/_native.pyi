@@ -8,9 +8,9 @@ Program = NewType("Program", object)
 # A number, the bytes of a number that goes by pointer, or the position of an address with an offset from it.
 Argument = int | bytes | tuple[int, int]
 
-# The routine, its type and its arguments. Then whether it is the work that was asked for, whether its family is a
-# user's, and whether the call is in device pointer mode.
-Step = tuple[str, str, tuple[Argument, ...], bool, bool, bool]
+# The routine, its type and its arguments. Then its Role, whether its family is a user's,
+# and whether the call is in device pointer mode.
+Step = tuple[str, str, tuple[Argument, ...], int, bool, bool]
 
 version: str
 

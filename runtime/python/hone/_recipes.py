@@ -33,6 +33,14 @@ class Outcome(enum.IntEnum):
     NO_DEVICE = 5
 
 
+class Role(enum.IntEnum):
+    """Of a call in a program."""
+
+    SERVES_OTHERS = 0
+    IS_TRACED = 1
+    DECIDES = 2  # it is traced, and hone takes the program from another library only if it is tuned for this call
+
+
 class Part(enum.IntEnum):
     """Of a matrix, as `matcopy` numbers them."""
 
@@ -77,7 +85,7 @@ class Recipe:
         self.order = order
         self._buffers = [Buffer(layout.element, None) for layout in layouts]
         self._outputs: list[Output] = []
-        self._steps: list[tuple[str, str, tuple[int | bytes | Address, ...], bool]] = []
+        self._steps: list[tuple[str, str, tuple[int | bytes | Address, ...], Role]] = []
         self._checked: View | None = None
 
     def take(self, position: int, batch: Shape | None = None, *, dimensions: int = 2) -> View:
@@ -103,13 +111,17 @@ class Recipe:
     def new_info(self, batch: Shape) -> View:
         return self.new(INT32, batch)
 
-    def call(self, routine: str, element: Element, *arguments: int | bytes | Address) -> None:
-        """The arguments are those of the strided function."""
-        self._steps.append((routine, LETTERS[element], arguments, True))
+    def call(self, routine: str, element: Element, *arguments: int | bytes | Address, role: Role | None = None) -> None:
+        """The arguments are those of the strided function.
+
+        By default the first call decides. Later ones use its factors, and do well enough on their callees' winners.
+        """
+        if role is None:
+            role = Role.IS_TRACED if any(step[-1] is Role.DECIDES for step in self._steps) else Role.DECIDES
+        self._steps.append((routine, LETTERS[element], arguments, role))
 
     def call_beside(self, routine: str, element: Element, *arguments: int | bytes | Address) -> None:
-        """A call that only serves the others: it is not traced, and hone need not be tuned for it."""
-        self._steps.append((routine, LETTERS[element], arguments, False))
+        self.call(routine, element, *arguments, role=Role.SERVES_OTHERS)
 
     def copy_into(self, target: View, source: View, part: Part = Part.ALL) -> None:
         """The rest of the target gets zeros."""
@@ -170,8 +182,8 @@ class Recipe:
             return position, start + address.offset
 
         steps = tuple(
-            (routine, letter, tuple(place(x) if isinstance(x, Address) else x for x in given), is_main, False, False)
-            for routine, letter, given, is_main in self._steps
+            (routine, letter, tuple(place(x) if isinstance(x, Address) else x for x in given), role, False, False)
+            for routine, letter, given, role in self._steps
         )
         checked = (*place(self._checked.address), self._checked.items) if self._checked else NO_CHECK
         native, outcome, supplied_bytes = _native.prepare(device and device.native, name, steps, scratch_bytes, checked)

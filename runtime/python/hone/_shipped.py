@@ -10,7 +10,7 @@ from ._arrays import Borrowed, common_kind, is_array, kind_of
 from ._elements import LETTERS
 from ._families import NONE, Argument, Family, families_of
 from ._library import Device, Library, library_at
-from ._recipes import NO_CHECK
+from ._recipes import NO_CHECK, Role
 from ._staging import Stage, span_of
 
 
@@ -126,7 +126,7 @@ class Routine:
         if len(on_device) > 1:
             names = [argument.name for argument in family.arguments if argument.follows_pointer_mode]
             raise TypeError(f"{' and '.join(names)} must all be arrays, or all be numbers")
-        return family.routine, family.type, tuple(slots), True, family.is_users, True in on_device
+        return family.routine, family.type, tuple(slots), Role.IS_TRACED, family.is_users, True in on_device
 
     def __call__(self, *positional: Any, **named: Any) -> None:
         values, declared = _bind(self._families[0], positional, named), self._families[0].arguments

@@ -15,6 +15,7 @@ struct worker {
     struct worker *next;
     hone_handle handle;
     struct scratch_pool scratch; /* for a program's own, apart from its routines' */
+    void *statuses;              /* pinned memory, into which those are read back */
 };
 
 /* A library's kernels on one device. It lasts until exit, and so do the graphs that captured its calls. */

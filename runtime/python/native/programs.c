@@ -11,11 +11,15 @@
 
 enum {
     MOST_ADDRESSES = PACK_MAX_ARGUMENTS + 1,
+    STATUSES_AT_ONCE = 1 << 18,
 
     /* Up to this, a worker keeps scratch memory for each stream. Asking the caller would cost a microsecond
        or two. */
     MOST_KEPT_BYTES = 4 << 20
 };
+
+/* As in hone/_recipes.py. */
+enum role { SERVES_OTHERS, IS_TRACED, DECIDES };
 
 struct step {
     struct declaration declared;
@@ -136,9 +140,9 @@ static bool consult_rules(struct program *program, const struct step *step, cons
 
 static bool read_step(struct program *program, const char *name, PyObject *described, struct step *step) {
     const char *routine, *type;
-    int is_users, is_main, has_device_scalars;
+    int role, is_users, has_device_scalars;
     PyObject *given;
-    if (!PyArg_ParseTuple(described, "ssO!ppp", &routine, &type, &PyTuple_Type, &given, &is_main, &is_users,
+    if (!PyArg_ParseTuple(described, "ssO!ipp", &routine, &type, &PyTuple_Type, &given, &role, &is_users,
                           &has_device_scalars) ||
         !find_family(program, routine, type, is_users, &step->declared))
         return false;
@@ -152,11 +156,9 @@ static bool read_step(struct program *program, const char *name, PyObject *descr
     bool has_work;
     if (!check_sizes(step, sized, &has_work))
         return false;
-    if (has_work && is_main)
+    if (has_work && role != SERVES_OTHERS)
         program->shapes[program->shape_count++] = trace_shape_of(name, &step->declared, sized);
-    /* Later calls only use the first one's factors, and do well enough on their callees' winners. */
-    return !has_work || !program->device ||
-           consult_rules(program, step, sized, is_main && program->shape_count == 1);
+    return !has_work || !program->device || consult_rules(program, step, sized, role == DECIDES);
 }
 
 /* A trace keeps its texts until exit. */
@@ -226,15 +228,26 @@ static hone_status run_step(hone_handle handle, const struct step *step, char *c
                                   pack_signature(declared->pack, family), &frame->scalar);
 }
 
-static hone_status find_failure(hone_handle handle, const char *statuses, size_t count, Py_ssize_t *failed) {
-    int *copy = malloc(count * sizeof *copy);
-    if (!copy)
-        return FAIL(&handle->device.failure, HONE_MEMORY_ERROR, "no host memory to check the statuses");
-    const hone_status status = hone_download(handle, copy, statuses, count * sizeof *copy);
-    for (size_t i = 0; status == HONE_SUCCESS && i < count && *failed < 0; i++)
-        *failed = copy[i] != 0 ? (Py_ssize_t)i : -1;
-    free(copy);
-    return status;
+/* Through pinned memory, since a copy to fresh pages would take longer than most programs. */
+static hone_status find_failure(struct worker *worker, const int *statuses, size_t count,
+                                Py_ssize_t *failed) {
+    struct device *device = &worker->handle->device;
+    if (!worker->statuses)
+        TRY(device->backend->allocate_mapped(device, &worker->statuses, STATUSES_AT_ONCE * sizeof *statuses));
+    const int *copy = worker->statuses;
+    for (size_t first = 0; first < count; first += STATUSES_AT_ONCE) {
+        const size_t taken = count - first < STATUSES_AT_ONCE ? count - first : STATUSES_AT_ONCE;
+        TRY(hone_download(worker->handle, worker->statuses, statuses + first, taken * sizeof *copy));
+        /* All are 0 if the first is, and each equals the next. */
+        if (copy[0] == 0 && memcmp(copy, copy + 1, (taken - 1) * sizeof *copy) == 0)
+            continue;
+        size_t at = 0;
+        while (copy[at] == 0)
+            at++;
+        *failed = (Py_ssize_t)(first + at);
+        break;
+    }
+    return HONE_SUCCESS;
 }
 
 static hone_status run_steps(struct worker *worker, const struct program *program, char **addresses,
@@ -255,8 +268,8 @@ static hone_status run_steps(struct worker *worker, const struct program *progra
         TRY(run_step(handle, &program->steps[i], addresses));
     if (checked->count == 0)
         return HONE_SUCCESS;
-    return find_failure(handle, addresses[checked->address] + checked->offset, (size_t)checked->count,
-                        failed);
+    return find_failure(worker, (const int *)(addresses[checked->address] + checked->offset),
+                        (size_t)checked->count, failed);
 }
 
 static PyObject *run(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {

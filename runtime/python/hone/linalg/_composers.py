@@ -78,9 +78,9 @@ def solve_triangular(recipe: Recipe, part: Part, operation: int, is_unit: bool) 
 
 
 def lu_factor(recipe: Recipe) -> None:
-    lu, pivots, _ = algorithms.lu_factor(recipe, _matrices(recipe, is_square=False))
+    lu, pivots, _ = algorithms.lu_factor_with_narrow_pivots(recipe, _matrices(recipe, is_square=False))
     recipe.give_matrices(lu)
-    recipe.give_vectors(algorithms.convert_pivots(recipe, pivots))
+    recipe.give_vectors(pivots)
 
 
 def lu_solve(recipe: Recipe, operation: int) -> None:

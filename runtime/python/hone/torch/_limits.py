@@ -12,12 +12,15 @@ from .._views import Shape
 _NEVER = math.inf
 
 
-def _least_for_lu(m: int, n: int) -> float:
-    return 4 if max(m, n) > 2048 else 1
+def _least_for_lu(m: int, n: int, element: Element) -> float:
+    return 4 if max(m, n) > (96 if element == COMPLEX128 else 2048) else 1
 
 
 def _least_for_qr(m: int, n: int, element: Element) -> float:
-    return max(m, n) / (256 if element.is_complex else 512) if max(m, n) > 1024 else 1
+    longer = max(m, n)
+    if element == COMPLEX128 and longer > 128:
+        return max(16, longer / 256)
+    return longer / (256 if element.is_complex else 512) if longer > 1024 else 1
 
 
 def _least_for_eigh(n: int, element: Element) -> float:
@@ -52,4 +55,4 @@ def is_slower(operator: str, shapes: Sequence[Shape], element: Element) -> bool:
         return items < _least_for_eigh(n, element)
     if operator == "_linalg_svd":
         return items < _least_for_svd(m, n, element)
-    return operator != "linalg_cholesky_ex" and math.prod(batch) < _least_for_lu(m, n)
+    return operator != "linalg_cholesky_ex" and math.prod(batch) < _least_for_lu(m, n, element)

@@ -97,8 +97,9 @@ def linalg_solve_triangular(call: Call, *, upper: bool, left: bool = True, unitr
 
 def linalg_lu_factor_ex(call: Call, *, pivot: bool = True, check_errors: bool = False) -> None:
     _require(pivot)
-    lu, pivots, info = algorithms.lu_factor(call, call.matrices(is_square=False))
-    call.give_factors(lu, pivots)
+    lu, pivots, info = algorithms.lu_factor_with_narrow_pivots(call, call.matrices(is_square=False))
+    call.give_matrices(lu)
+    call.give_vectors(pivots)
     call.give_info(info, check_errors)
 
 
