@@ -123,6 +123,12 @@ return lists.merge(matrices.FAMILY, {
         local per_sweep = order * order * (4 * length + 3 * size.vectors * order)
         return TYPICAL_SWEEPS * per_sweep * size.batch * (element.complex and 4 or 1)
     end,
+    -- Without vectors the factors are empty, and an empty operand leaves the usual count undefined.
+    bytes = function(size, element)
+        local entries = size.m * size.n + size.vectors * order_of(size) * (size.m + size.n)
+        return (entries * element.bytes + order_of(size) * element.bytes // (element.complex and 2 or 1) + 4)
+            * size.batch
+    end,
     judge = { "judge.c", "judge/inputs.c", "../level3/judge/entries.c" },
     cases = "cases.lua",
     is_checkable = function(shape)

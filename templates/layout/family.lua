@@ -23,7 +23,8 @@ function layout.family(own)
             padding is neither read nor written. Strides are in elements, may be negative, and may be 0 for an input.
             An output must not overlap an input.]],
         cases = "cases.lua",
-        is_checkable = function(shape)
+        is_checkable = function(sizes)
+            local shape = lists.merge(sizes) -- in which a size that the family lacks is nil, and no error
             return matrices.is_checkable(shape.n, shape.m or shape.n)
         end,
     }, own)

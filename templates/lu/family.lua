@@ -56,7 +56,8 @@ function lu.family(own)
             "../level3/judge/dense.c",
         },
         cases = "cases.lua",
-        is_checkable = function(shape)
+        is_checkable = function(sizes)
+            local shape = lists.merge(sizes) -- in which a size that the family lacks is nil, and no error
             return matrices.is_checkable(shape.n, shape.m or shape.nrhs or shape.n)
         end,
     }, own)

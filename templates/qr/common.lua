@@ -16,7 +16,8 @@ qr.FAMILY = lists.merge(matrices.FAMILY, {
     headers = qr.HEADERS,
     judge = { "judge.c", "../qr/judge/reflectors.c", "../level3/judge/entries.c", "../level3/judge/dense.c" },
     cases = "../qr/cases.lua",
-    is_checkable = function(shape)
+    is_checkable = function(sizes)
+        local shape = lists.merge(sizes) -- in which a size that the family lacks is nil, and no error
         return 1.0 * math.max(shape.m, shape.n) * math.max(math.min(shape.m, shape.n), shape.k or shape.nrhs or 1)
             <= 1 << 28
     end,
