@@ -47,6 +47,7 @@ local NO_LIMITS = { least = 0, most = 0, multiple = 0 }
 ---@field arrays table<string, table[]> by the names in struct pack
 ---@field private positions table<string, integer> of families by name, and of variants by id
 ---@field private spans table<string, integer[]> of the formulas so far
+---@field private condition_spans table<string, integer[]>
 local PackIndex = {}
 PackIndex.__index = PackIndex
 
@@ -68,7 +69,7 @@ function PackIndex.new()
     for _, array in ipairs(PackIndex.ARRAYS) do
         arrays[array.name] = {}
     end
-    return setmetatable({ arrays = arrays, positions = {}, spans = {} }, PackIndex)
+    return setmetatable({ arrays = arrays, positions = {}, spans = {}, condition_spans = {} }, PackIndex)
 end
 
 --- What to ask a user for. Of a folder under --templates it is NAME/NAME.lua, and a path would not be reproducible.
@@ -223,18 +224,19 @@ function PackIndex:add_family(declaration)
     return self.positions[key]
 end
 
+--- The same ranges recur in each type and table, and are stored once.
 ---@private
 ---@param declaration Declaration
 ---@param ranges Ranges
 ---@return integer[] span
 function PackIndex:add_conditions(declaration, ranges)
-    return self:append(
-        "conditions",
-        lists.map(lists.keys(ranges), function(name)
-            local position = arguments.position(declaration.arguments, name)
-            return { argument = position - 1, low = ranges[name][1], high = ranges[name][2] }
-        end)
-    )
+    local conditions = lists.map(lists.keys(ranges), function(name)
+        local position = arguments.position(declaration.arguments, name)
+        return { argument = position - 1, low = ranges[name][1], high = ranges[name][2] }
+    end)
+    local key = table.concat(lists.map(conditions, lists.assignments), " ")
+    self.condition_spans[key] = self.condition_spans[key] or self:append("conditions", conditions)
+    return self.condition_spans[key]
 end
 
 ---@private
