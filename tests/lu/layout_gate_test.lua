@@ -16,6 +16,7 @@ gating.passes({
         "determinant_c_lanes_threads256",
         "widen_pivots_s_pieces_threads128",
         "tiny_lu_z_lanes_threads256",
+        "scatter_z_pieces_threads128",
     },
 })
 
@@ -42,6 +43,10 @@ gating.rejects("a transpose that overwrites the last piece is rejected", "matcop
 gating.rejects("an identity in every tile is rejected", "identity_s_pieces_threads256", {
     { "identity/fill.kc", "i == j", "s.along == s.line" },
 }, "inaccurate", "is not")
+
+gating.rejects("a scatter that takes its pointers for entries is rejected", "scatter_s_pieces_threads256", {
+    { "scatter/copy.kc", "hone_item(y, indirect,", "hone_item(y, 0," },
+}, "input_changed", "the array of pointers")
 
 gating.rejects("pivots that are widened without their signs are rejected", "widen_pivots_s_pieces_threads256", {
     { "layout/convert.kc", "= pivots[held];", "= (unsigned)pivots[held];" },
