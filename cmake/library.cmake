@@ -5,7 +5,7 @@ string(REPLACE "," ";" routines "${HONE_ROUTINES}")
 
 # It runs in the tree that it writes, where it meets no hone.db.
 file(MAKE_DIRECTORY ${shipped})
-set(preloadable ${shipped}/lib/libhone-rocm.so ${shipped}/lib/libhone-cuda.so)
+set(preloadable ${shipped}/lib/libhone-rocm.so ${shipped}/lib/libhone-cuda.so ${shipped}/lib/libhone-audit.so)
 add_custom_command(
   OUTPUT ${shipped}/lib/libhone.so.0 ${shipped}/lib/libhone.a ${preloadable} ${shipped}/share/hone/manifest.json
   COMMAND ${CMAKE_COMMAND} -E env "LDFLAGS=${CMAKE_SHARED_LINKER_FLAGS}" "HONE_HOST_FLAGS=${sanitizer_flags_text}"

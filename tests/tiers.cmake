@@ -9,7 +9,7 @@ set(slow_tests
   lu_exchange/winners lu_gate lu_netlib lu_numerics lu_winners merge netlib new_routine own_cases own_gate
   own_identity own_space plans planted_bugs python_opinfo python_wheel qr_gate qr_numerics rebuilt_routine records released_templates
   report_page rounding sampled_blocks shards shipping solvers_gate t1 takes_on_host tiles tutorial vendor_times
-  syev_cases/winners syev_exchange/winners syev_gate syev_numerics syev_winners workload_tuning)
+  preload_dense syev_cases/winners syev_exchange/winners syev_gate syev_numerics syev_winners workload_tuning)
 
 # Minutes each, or with daemons of their own: only `./run test --all` runs these.
 set(long_tests hip_versions mutation occupancy planted real_libraries released_packs slurm slurm_gpus survival

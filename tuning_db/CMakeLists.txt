@@ -62,6 +62,7 @@ set(embedded runtime.o ${PROJECT_BINARY_DIR}/runtime/runtime.o hone.h ${generate
 foreach(vendor rocm cuda)
   list(APPEND embedded preload/${vendor}.o ${PROJECT_BINARY_DIR}/runtime/preload/${vendor}.o)
 endforeach()
+list(APPEND embedded preload/audit.so ${PROJECT_BINARY_DIR}/runtime/preload/audit.so)
 foreach(name hone-config.cmake hone-config-version.cmake hone.pc)
   list(APPEND embedded package/${name} ${PROJECT_BINARY_DIR}/package/shipped/${name})
 endforeach()

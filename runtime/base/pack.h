@@ -122,6 +122,9 @@ struct pack_table {
     struct pack_span rules;
 };
 
+/* As `units`, it marks a table that chooses nothing: its rules hold where hone is faster than the vendor. */
+enum { PACK_LEADS = INT32_MAX };
+
 /* The recipes are a header; one recipe for each family and argument, and before format 6 for each variant;
  * and the steps. A formula is a span of steps for a stack machine. */
 enum pack_operation {

@@ -14,16 +14,18 @@ endforeach()
 add_library(hone_vendors STATIC vendor.c rocm.c cuda.c rocm_functions.c cuda_functions.c)
 target_link_libraries(hone_vendors PUBLIC hone_runtime)
 
-add_library(hone_interception STATIC accounts.c binding.c intercept.c servers.c serving.c)
+add_library(hone_interception STATIC accounts.c binding.c intercept.c leads.c movers.c redirection.c servers.c serving.c
+            staging.c widths.c)
 add_library(hone_rocm_wrappers OBJECT rocm_wrappers.c hip_reset.c)
 add_library(hone_cuda_wrappers OBJECT cuda_wrappers.c)
 foreach(target hone_interception hone_rocm_wrappers hone_cuda_wrappers)
   target_link_libraries(${target} PUBLIC hone_vendors)
 endforeach()
 
-# What `hone ship` links with packs: an object with a runtime of its own, whose only global names are the vendor's.
-set(rocm_names rocblas_* rocsolver_* hipsolverDn* hipDeviceReset)
-set(cuda_names cusolverDn*)
+# What `hone ship` links with packs: an object with a runtime of its own, whose only global names are the vendor's
+# and the auditor's way in.
+set(rocm_names rocblas_* rocsolver_* hipsolverDn* hipDeviceReset hone_redirect_rocm)
+set(cuda_names cublas* cusolverDn* hone_redirect_cuda)
 foreach(vendor rocm cuda)
   list(TRANSFORM ${vendor}_names PREPEND --keep-global-symbol=)
   add_custom_command(OUTPUT ${vendor}.o
@@ -35,4 +37,14 @@ foreach(vendor rocm cuda)
             hone_runtime
     BYPRODUCTS whole_${vendor}.o COMMAND_EXPAND_LISTS VERBATIM)
 endforeach()
-add_custom_target(hone_preload_objects DEPENDS rocm.o cuda.o)
+
+# It has a namespace of its own, where no sanitizer's library could start. So the flags of the build do not apply.
+set(audit_sources ${CMAKE_CURRENT_SOURCE_DIR}/audit.c ${CMAKE_CURRENT_SOURCE_DIR}/audit_tls.c)
+add_custom_command(OUTPUT audit.so
+  COMMAND ${CMAKE_C_COMPILER} -std=c11 -D_GNU_SOURCE -O2 -fPIC -shared -s -Wl,-soname,libhone-audit.so -o audit.so
+          ${audit_sources}
+  DEPENDS ${audit_sources} audit_tls.h VERBATIM)
+# For the warnings and the linter.
+add_library(hone_audit OBJECT ${audit_sources})
+
+add_custom_target(hone_preload_objects DEPENDS rocm.o cuda.o audit.so)

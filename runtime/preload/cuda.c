@@ -1,4 +1,4 @@
-/* cuSOLVER, and what is asked of the CUDA driver that it has loaded. */
+/* cuBLAS and cuSOLVER, and what is asked of the CUDA driver that they have loaded. */
 #include "base/loader.h"
 #include "vendor.h"
 
@@ -15,6 +15,20 @@ struct copy_2d {
         size_t pitch;
     } from, to;
     size_t width, height;
+};
+
+const struct vendor_library library_cublas = {
+    "cuBLAS",
+    "libcublas",
+    .counts_options = true,
+    .client = "libcusolver",
+    .absent = 15, /* CUBLAS_STATUS_NOT_SUPPORTED */
+    .failed = 13, /* CUBLAS_STATUS_EXECUTION_FAILED */
+    .create = "cublasCreate_v2",
+    .get_stream = "cublasGetStream_v2",
+    .get_pointer_mode = "cublasGetPointerMode_v2",
+    .set_pointer_mode = "cublasSetPointerMode_v2",
+    .get_math_mode = "cublasGetMathMode",
 };
 
 const struct vendor_library library_cusolver = {
@@ -58,6 +72,7 @@ static int copy_rectangle(const struct rectangle *rectangle, void *stream) {
 const struct vendor vendor_cuda = {
     .name = "cuda",
     .functions = cuda_functions,
+    .libraries = (const struct vendor_library *const[]){&library_cublas, &library_cusolver, NULL},
     .backend = &cuda_backend,
     .root_variable = "CUDA_PATH",
     .usual_root = "/usr/local/cuda",

@@ -9,8 +9,15 @@ local lists = require("generator.lists")
 local source_tree = require("generator.interface.source_tree")
 local template = require("generator.template")
 
+---@param path string
+---@return string?
+local function read_if_there(path)
+    local is_there, text = pcall(source_tree.read, root .. "/" .. path)
+    return is_there and text or nil
+end
+
 local families = source_tree.families(root, { select(3, ...) })
-local functions, positions = functions_of(families, vendor), {}
+local functions, positions = functions_of(families, vendor, read_if_there), {}
 for position, described in ipairs(functions) do
     positions[described.name] = position - 1
 end

@@ -3,8 +3,10 @@
 #include "intercept.h"
 
 #include "accounts.h"
+#include "leads.h"
 #include "routines/sizes.h"
 #include "serving.h"
+#include "vendor_constants.h"
 
 #include <string.h>
 
@@ -36,16 +38,18 @@ static bool read_type(struct request *request) {
     const struct vendor_call *call = request->call;
     request->type = request->function->type;
     for (enum element type = 0; request->type == TYPE_IS_AN_ARGUMENT && type < TYPES; type++)
-        if (call->data_type == element_facts[type].data_type && call->other_type == call->data_type)
+        if (call->data_type == vendor_data_type(request->function->library, type))
             request->type = type;
     return request->type != TYPE_IS_AN_ARGUMENT && request->function->counterparts[request->type].name;
 }
 
-/* The vendors differ in what they make of an increment of 0. */
+/* The vendors differ in what they make of an increment of 0, and of a system with no equations. */
 static bool has_work(struct request *request) {
     const struct vendor_function *function = request->function;
     const struct declaration *declared = &request->declared;
     union argument *arguments = request->arguments;
+    if (function->adapt && !function->adapt(request->call))
+        return false;
     request->declared =
         declaration_of(&built_in_pack, &built_in_pack.families[function->counterparts[request->type].family]);
     memcpy(arguments, request->call->given, declared->given * sizeof *arguments);
@@ -55,11 +59,22 @@ static bool has_work(struct request *request) {
                     extent_at(arguments, function->limited, 0) <= function->limit;
     FOR_EACH_BIT (i, declared->operands)
         is_taken = is_taken && extent_at(arguments, declared->arguments[i].leading, 1) != 0;
+    FOR_EACH_BIT (i, function->traits & NEEDS_LEAD ? declared->sizes : 0)
+        is_taken = is_taken && arguments[i].scalar != 0;
     struct failure ignored;
     memcpy(request->sized, arguments, declared->given * sizeof *arguments);
     const struct sized_call call = {function->name, declared, request->sized, &ignored};
     return is_taken && sizes_take_choices(&call) == HONE_SUCCESS &&
            sizes_check(&call, true, &is_taken) == HONE_SUCCESS && is_taken;
+}
+
+/* In the other modes the vendor may use a faster and less exact type, which hone was not timed against. */
+static bool has_plain_math(const struct request *request) {
+    int mode;
+    if (!request->binding.get_math_mode || request->binding.get_math_mode(request->call->handle, &mode) != 0)
+        return false;
+    mode &= ~CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
+    return mode == CUBLAS_DEFAULT_MATH || mode == CUBLAS_PEDANTIC_MATH;
 }
 
 static bool read_handle(struct request *request) {
@@ -71,6 +86,8 @@ static bool read_handle(struct request *request) {
         (!binding->get_pointer_mode || binding->get_pointer_mode(handle, &request->pointer_mode) != 0))
         return false;
     if (binding->is_size_query && binding->is_size_query(handle))
+        return false;
+    if (request->function->traits & PLAIN_MATH_ONLY && !has_plain_math(request))
         return false;
     return request->pointer_mode == HONE_POINTER_DEVICE ||
            (request->pointer_mode == HONE_POINTER_HOST && !(request->function->traits & DEVICE_MODE_ONLY));
@@ -96,7 +113,11 @@ static enum outcome consult_rules(hone_handle handle, const struct request *requ
                                  &handle->device.failure) != HONE_SUCCESS ||
         (choice.provenance != PACK_MEASURED && choice.provenance != PACK_CARRIED))
         return NOT_TUNED;
-    return choice.rule->yields ? VENDOR_IS_FASTER : TAKEN;
+    const struct family_selector *family =
+        selector_built_in(&handle->selector, request->function->counterparts[request->type].family);
+    if (choice.rule->yields || (request->function->traits & NEEDS_LEAD && !has_lead(family, request->sized)))
+        return VENDOR_IS_FASTER;
+    return can_serve(handle, request->function, request->type) ? TAKEN : NOT_TUNED;
 }
 
 static enum outcome try_serving(struct server *server, struct request *request) {
@@ -105,8 +126,8 @@ static enum outcome try_serving(struct server *server, struct request *request) 
     hone_set_pointer_mode(handle, (hone_pointer_mode)request->pointer_mode);
     handle->last = (struct choice){0};
     const hone_status status =
-        serve(&(struct service){server, request->function, &request->function->counterparts[request->type],
-                                &request->declared, request->arguments, request->sized, request->call->info});
+        serve(&(struct service){server, request->function, request->type, &request->declared,
+                                request->arguments, request->sized, request->call});
     if (status == HONE_SUCCESS)
         return TAKEN;
     /* Once a kernel is queued the inputs may be gone. And whoever asked for the numerics checks must hear. */
@@ -134,12 +155,13 @@ static enum outcome offer(struct request *request) {
 
 int intercept(struct wrapper *wrapper, struct vendor_call *call, const void *caller) {
     const struct vendor_function *function = wrapper->function;
-    struct request request = {function, call, binding_for(&wrapper->bindings, function, caller),
-                              .shape.function = function->name};
+    struct request request = {function, call, binding_for(wrapper, caller), .shape.function = function->name};
     if (!request.binding.function)
         return function->library->absent;
+    if (!function->routine && function->adapt)
+        function->adapt(call);
     /* A query gets the vendor's answer, since the call that follows may be forwarded. */
-    if (is_forwarding || !function->routine)
+    if (is_forwarding || request.binding.is_internal || !function->routine)
         return forward(&request);
     const enum outcome outcome = offer(&request);
     account_call(function, &request.shape, outcome);

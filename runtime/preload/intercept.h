@@ -4,11 +4,6 @@
 
 #include "binding.h"
 
-struct wrapper {
-    const struct vendor_function *function;
-    struct binding *_Atomic bindings;
-};
-
 /* Each preloadable library has one. */
 extern const struct vendor *const preloaded_vendor;
 

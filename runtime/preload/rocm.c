@@ -13,7 +13,8 @@ enum { DEVICE_TO_DEVICE = 3 };
     .get_pointer_mode = "rocblas_get_pointer_mode", .set_pointer_mode = "rocblas_set_pointer_mode",          \
     .is_size_query = "rocblas_is_device_memory_size_query"
 
-const struct vendor_library library_rocblas = {"rocBLAS", "librocblas", ON_A_ROCBLAS_HANDLE};
+const struct vendor_library library_rocblas = {"rocBLAS", "librocblas", .has_rocblas_types = true,
+                                               .client = "librocsolver", ON_A_ROCBLAS_HANDLE};
 const struct vendor_library library_rocsolver = {"rocSOLVER", "librocsolver", ON_A_ROCBLAS_HANDLE};
 
 const struct vendor_library library_hipsolver = {
@@ -66,6 +67,8 @@ static int copy_rectangle(const struct rectangle *rectangle, void *stream) {
 const struct vendor vendor_rocm = {
     .name = "rocm",
     .functions = rocm_functions,
+    .libraries = (const struct vendor_library *const[]){&library_rocblas, &library_rocsolver,
+                                                        &library_hipsolver, NULL},
     .backend = &hip_backend,
     .root_variable = "ROCM_PATH",
     .usual_root = "/opt/rocm",

@@ -1,21 +1,13 @@
-/* Has hone do a vendor's call, with the vendor's widths of pivots, positions and info. */
+/* Has hone do a vendor's call, with the vendor's layouts, widths of integers and info. */
 #ifndef HONE_SERVING_H
 #define HONE_SERVING_H
 
-#include "servers.h"
+#include "service.h"
 
-/* A call that has passed the checks of its sizes, and has work to do. */
-struct service {
-    struct server *server;
-    const struct vendor_function *function;
-    const struct counterpart *counterpart;
-    const struct declaration *declared;
-    union argument *arguments;   /* for hone's function */
-    const union argument *sized; /* with the derived extents */
-    void *info;                  /* the vendor's, where the family has none */
-};
+/* Whether the library has the kernels that the function needs around hone's routine. */
+bool can_serve(hone_handle handle, const struct vendor_function *function, enum element type);
 
-/* A failure before the handle's `last` is set has written nothing of the caller's. */
+/* A failure before the handle's `last` is set has left the vendor all that it needs to do the call. */
 hone_status serve(const struct service *service);
 
 #endif

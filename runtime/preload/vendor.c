@@ -4,7 +4,14 @@
 #include <string.h>
 
 const struct element_facts element_facts[TYPES] = {
-    [TYPE_S] = {"s", 0, 4}, [TYPE_D] = {"d", 1, 8}, [TYPE_C] = {"c", 4, 8}, [TYPE_Z] = {"z", 5, 16}};
+    [TYPE_S] = {"s", 0, 151, 4},  [TYPE_D] = {"d", 1, 152, 8}, [TYPE_C] = {"c", 4, 154, 8},
+    [TYPE_Z] = {"z", 5, 155, 16}, [TYPE_H] = {"h", 2, 150, 2}, [TYPE_B] = {"b", 14, 168, 2}};
+
+_Atomic bool wants_unsorted_values;
+
+int vendor_data_type(const struct vendor_library *library, enum element type) {
+    return library->has_rocblas_types ? element_facts[type].rocblas_type : element_facts[type].data_type;
+}
 
 any_function *function_in(void *library, const char *name) {
     void *address = library && name ? dlsym(library, name) : NULL;

@@ -1,5 +1,6 @@
 /* Calls every function that hone takes over, on the stand-ins. It runs with both preloadable libraries, in
- * which every routine is tuned up to n = 64, and is given the libhone that was shipped with them. */
+ * which every routine is tuned up to n = 64, and is given the libhone that was shipped with them. Further
+ * arguments are parts of names: it then only compares those functions with libhone. */
 #include "../unit/testing.h"
 #include "sample_call.h"
 
@@ -99,10 +100,19 @@ static bool make_with(const char *name, char letter, int64_t value) {
 
 #define FOR_EACH_NAME for (const char *const *name = names; name < names + COUNT(names); name++)
 
+static char **wanted_parts;
+
+static bool is_wanted(const char *name) {
+    char **part = wanted_parts;
+    while (*part && !strstr(name, *part))
+        part++;
+    return *part || !*wanted_parts;
+}
+
 static void a_tuned_call_gives_what_libhone_does_in_the_vendors_widths(void **state) {
     (void)state;
     FOR_EACH_NAME {
-        for (const char *type = strstr(*name, "DnX") ? "sdcz" : "d"; *type; type++) {
+        for (const char *type = strstr(*name, "DnX") ? "sdcz" : "d"; *type && is_wanted(*name); type++) {
             check_taken(*name, *type, false);
             if (sample_position(&sample, 'u') >= 0)
                 check_taken(*name, *type, true);
@@ -248,7 +258,10 @@ static int open_handles(void **state) {
 #define TEST(name) cmocka_unit_test_setup(name, open_handles)
 
 int main(int argc, char **argv) {
-    libhone = argc == 2 ? dlopen(argv[1], RTLD_NOW) : NULL;
+    libhone = argc >= 2 ? dlopen(argv[1], RTLD_NOW) : NULL;
+    wanted_parts = argv + 2;
+    if (argc > 2)
+        cmocka_set_test_filter("a_tuned_call_*");
     const struct CMUnitTest tests[] = {
         TEST(a_tuned_call_gives_what_libhone_does_in_the_vendors_widths),
         TEST(the_samples_have_negative_pivots_and_a_matrix_that_is_not_definite),

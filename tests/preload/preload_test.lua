@@ -44,9 +44,10 @@ t.test("every function is taken or forwarded as the vendor's contract asks", fun
     t.contains(run(0, directory, {}, { "--", support.built .. "/every_function", dist .. "/lib/libhone.so" }), "PASSED")
 end)
 
-t.test("a preloadable library exports only names that its vendor has", function()
-    for vendor, libraries in pairs({ rocm = "rocblas rocsolver hipsolver", cuda = "cusolver" }) do
+t.test("a preloadable library exports only names that its vendor has, and one for the auditor", function()
+    for vendor, libraries in pairs({ rocm = "rocblas rocsolver hipsolver", cuda = "cublas cusolver" }) do
         local theirs, ours = { hipDeviceReset = true }, exported(("%s/lib/libhone-%s.so"):format(dist, vendor))
+        theirs["hone_redirect_" .. vendor] = true
         for _, library in ipairs(lists.words(libraries)) do
             for _, name in ipairs(exported(("%s/%s/lib%s.so"):format(support.built, vendor, library))) do
                 theirs[name] = true

@@ -52,7 +52,37 @@ static int answer_query(const struct signature *signature, void *const *pointers
     return 0;
 }
 
-static int answer(const struct signature *signature, struct stand_in_handle *handle, void *const *pointers) {
+static int finish(void) {
+    const clock_t end = clock() + setting("STAND_IN_MILLISECONDS") * (CLOCKS_PER_SEC / 1000);
+    while (clock() < end) {
+    }
+    return setting("STAND_IN_STATUS");
+}
+
+static int answer_dense(const char *name, struct stand_in_handle *handle, va_list values) {
+    const struct parameter_list list = dense_signature_of(name).theirs;
+    int64_t words[MOST_PARAMETERS] = {0};
+    if (!handle || handle->version != VERSION)
+        return handle ? STAND_IN_FOREIGN_HANDLE : 1;
+    for (int i = 0; i < list.count; i++) {
+        void *word = va_arg(values, void *);
+        words[i] = list.at[i].is_int ? (int)(intptr_t)word : (intptr_t)word;
+        if (strcmp(list.at[i].name, "elements_out") == 0)
+            *(int *)word = STAND_IN_WORKSPACE;
+        if (strcmp(list.at[i].name, "bytes_out") == 0)
+            *(size_t *)word = STAND_IN_WORKSPACE;
+    }
+    if (strstr(name, "bufferSize"))
+        return 0;
+    handle->calls++;
+    handle->function = name;
+    memcpy(handle->words, words, sizeof words);
+    return finish();
+}
+
+/* cuBLAS has none of the functions of signatures.h. */
+__attribute__((unused)) static int answer(const struct signature *signature, struct stand_in_handle *handle,
+                                          void *const *pointers) {
     if (!handle || handle->version != VERSION)
         return handle ? STAND_IN_FOREIGN_HANDLE : 1;
     if (strstr(signature->name, "bufferSize"))
@@ -72,10 +102,7 @@ static int answer(const struct signature *signature, struct stand_in_handle *han
     if (handle->is_size_query)
         return ROCBLAS_SIZE_UNCHANGED;
     const int status = check(signature, words, handle->pointer_mode);
-    const clock_t end = clock() + setting("STAND_IN_MILLISECONDS") * (CLOCKS_PER_SEC / 1000);
-    while (status == 0 && clock() < end) {
-    }
-    return status ? status : setting("STAND_IN_STATUS");
+    return status ? status : finish();
 }
 
 /* Integers and pointers reach a variadic function just as they reach any other. */
@@ -89,6 +116,31 @@ static int answer(const struct signature *signature, struct stand_in_handle *han
             pointers[i] = va_arg(values, void *);                                                            \
         va_end(values);                                                                                      \
         return answer(&signature, handle, pointers);                                                         \
+    }
+
+#define DEFINE_DENSE(name)                                                                                   \
+    int name(struct stand_in_handle *handle, ...) {                                                          \
+        va_list values;                                                                                      \
+        va_start(values, handle);                                                                            \
+        const int status = answer_dense(#name, handle, values);                                              \
+        va_end(values);                                                                                      \
+        return status;                                                                                       \
+    }
+
+#define DEFINE_SORTING(name)                                                                                 \
+    int name(struct stand_in_handle *params, int sorts) {                                                    \
+        params->calls++;                                                                                     \
+        return sorts < 0;                                                                                    \
+    }
+
+#define DEFINE_POINTER_MODE(get, set)                                                                        \
+    int get(const struct stand_in_handle *handle, int *mode) {                                               \
+        *mode = handle->pointer_mode;                                                                        \
+        return 0;                                                                                            \
+    }                                                                                                        \
+    int set(struct stand_in_handle *handle, int mode) {                                                      \
+        handle->pointer_mode = mode;                                                                         \
+        return 0;                                                                                            \
     }
 
 #define DEFINE_HANDLE(create, get_stream)                                                                    \
@@ -106,28 +158,43 @@ static int answer(const struct signature *signature, struct stand_in_handle *han
 #if defined(IS_rocblas)
 DEFINE_HANDLE(rocblas_create_handle, rocblas_get_stream)
 ROCBLAS_FUNCTIONS(DEFINE)
-
-int rocblas_get_pointer_mode(const struct stand_in_handle *handle, int *mode) {
-    *mode = handle->pointer_mode;
-    return 0;
-}
-
-int rocblas_set_pointer_mode(struct stand_in_handle *handle, int mode) {
-    handle->pointer_mode = mode;
-    return 0;
-}
+ROCBLAS_DENSE(DEFINE_DENSE)
+DEFINE_POINTER_MODE(rocblas_get_pointer_mode, rocblas_set_pointer_mode)
 
 bool rocblas_is_device_memory_size_query(const struct stand_in_handle *handle) {
     return handle->is_size_query;
 }
 #elif defined(IS_rocsolver)
 ROCSOLVER_FUNCTIONS(DEFINE)
+ROCSOLVER_DENSE(DEFINE_DENSE)
 #elif defined(IS_hipsolver)
 DEFINE_HANDLE(hipsolverDnCreate, hipsolverDnGetStream)
 HIPSOLVER_FUNCTIONS(DEFINE)
 HIPSOLVER_QUERIES(DEFINE)
+HIPSOLVER_DENSE(DEFINE_DENSE)
+DEFINE_SORTING(hipsolverDnXsyevjSetSortEig)
+DEFINE_SORTING(hipsolverDnXgesvdjSetSortEig)
+#elif defined(IS_cublas)
+DEFINE_HANDLE(cublasCreate_v2, cublasGetStream_v2)
+DEFINE_POINTER_MODE(cublasGetPointerMode_v2, cublasSetPointerMode_v2)
+CUBLAS_DENSE(DEFINE_DENSE)
+
+int cublasGetMathMode(const struct stand_in_handle *handle, int *mode) {
+    *mode = handle->math_mode;
+    return 0;
+}
 #else
 DEFINE_HANDLE(cusolverDnCreate, cusolverDnGetStream)
 CUSOLVER_FUNCTIONS(DEFINE)
 CUSOLVER_QUERIES(DEFINE)
+CUSOLVER_DENSE(WITH_QUERY, DEFINE_DENSE)
+DEFINE_SORTING(cusolverDnXsyevjSetSortEig)
+DEFINE_SORTING(cusolverDnXgesvdjSetSortEig)
+
+int cublasStrsm_v2(void *handle, int side, int uplo, int trans, int diag, int m, int n, const float *alpha,
+                   const float *a, int lda, float *b, int ldb);
+
+int cusolverDnHalve(struct stand_in_handle *handle, float *x) {
+    return cublasStrsm_v2(handle, 0, 0, 0, 0, 1, 1, &(float){1}, &(float){2}, 1, x, 1);
+}
 #endif

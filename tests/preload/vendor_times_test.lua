@@ -118,6 +118,30 @@ t.test("each call is timed with the function that a program would use, if the ve
     t.equal(timed(ROCM), "rocblas_isamax rocsolver_spotrf " .. solves .. "rocsolver_ssytrf rocsolver_ssytrs_64")
 end)
 
+t.test("the newer routines are timed too, one matrix and a batch each with its own function", function(directory)
+    local rows = {}
+    for _, routine in ipairs(lists.words("sgemm hgemm strsm sgetrf sgetrs sgetri sgeqrf sorgqr sgels ssyev sgesvd")) do
+        lists.extend(rows, { routine .. ",4,4,4,1,1", routine .. ",4,4,4,1,3" })
+    end
+    files.write(directory .. "/calls.csv", "routine,m,n,k,vectors,batch\n" .. table.concat(rows, "\n"))
+    local function timed(library)
+        support.hone(0, directory, { library }, "tune --workload calls.csv --quick --vendor --retime")
+        local sql = "SELECT function FROM vendor_times ORDER BY routine, type, shape"
+        return lists.pluck(t.query(directory .. "/hone.db", sql), "function")
+    end
+    t.equal(
+        timed(CUDA),
+        lists.words([[cublasSgelsBatched cublasGemmEx cublasGemmStridedBatchedEx cublasSgemm_v2
+        cublasSgemmStridedBatched cusolverDnXgeqrf cublasSgeqrfBatched cusolverDnXgesvd cusolverDnSgesvdjBatched
+        cusolverDnXgetrf cublasSgetrfBatched cublasSgetriBatched cusolverDnXgetrs cublasSgetrsBatched cusolverDnSorgqr
+        cusolverDnXsyevd cusolverDnXsyevBatched cublasStrsm_v2 cublasStrsmBatched]])
+    )
+    local in_rocm = table.concat(timed(ROCM), " "):gsub("_strided_batched", "+"):gsub("roc%l+_", "")
+    local expected = [[sgels sgels+ gemm_ex gemm+_ex sgemm sgemm+ sgeqrf sgeqrf+ sgesvd sgesvd+ sgetrf sgetrf+ sgetri
+        sgetri+ sgetrs sgetrs+ sorgqr ssyevd ssyevd+ strsm strsm+]]
+    t.equal(lists.words(in_rocm), lists.words(expected))
+end)
+
 t.test("a vendor that fails gets no time, and costs no winner", function(directory)
     local output = tune(directory, { ROCM, "STAND_IN_STATUS=6" }, 8)
     t.contains(output, "not timed for spotrf at batch=256,n=8,upper=0: rocsolver_spotrf_strided_batched gave status 6")

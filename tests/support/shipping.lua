@@ -23,7 +23,7 @@ end
 
 -- Writes DIRECTORY/records/DEVICE.jsonl, and returns the options that ship it. A contest is {covers, name, time,
 -- name, time, ...}, the winner first; with `stale`, its ids are those of some other build.
--- It may name a `reserve`.
+-- It may name a `reserve`, and give its `shape` and its `vendor_us`.
 function shipping.record(directory, device_name, contests, verdicts)
     local architecture, units = device_name:match("^(%w+)%-(%d+)cu$")
     local target = assert(targets.find(architecture or device_name))
@@ -31,7 +31,8 @@ function shipping.record(directory, device_name, contests, verdicts)
     device.backend, device.wave, device.shared_bytes = target.backend, target.wave, target.shared_bytes
     local record = { device = device, contests = {}, verdicts = {} }
     for position, given in ipairs(contests) do
-        local contest = { covers = given[1], shape = { n = position }, baseline_us = 100, times = {} }
+        local contest = { covers = given[1], shape = given.shape or { n = position }, baseline_us = 100, times = {} }
+        contest.vendor_us, contest.vendor_function = given.vendor_us, given.vendor_us and "theirs"
         contest.routine, contest.type = given[2]:match("^(%w+)_(%a)")
         for i = 2, #given, 2 do
             local name = given[i]

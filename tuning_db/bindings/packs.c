@@ -124,7 +124,8 @@ int device_tuned_units(lua_State *lua) {
          pack++)
         for (const struct pack_table *table = pack->tables; table < pack->tables + pack->count->tables;
              table++)
-            if (table->units > 0 && strcmp(table->architecture, handle->device.facts.architecture) == 0) {
+            if (table->units > 0 && table->units != PACK_LEADS &&
+                strcmp(table->architecture, handle->device.facts.architecture) == 0) {
                 lua_pushinteger(lua, table->units);
                 return 1;
             }

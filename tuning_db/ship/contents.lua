@@ -2,6 +2,7 @@
 
 local claims = require("tuning_db.ship.claims")
 local files = require("tuning_db.support.files")
+local leads_of = require("tuning_db.ship.leads")
 local lists = require("generator.lists")
 local native = require("native")
 local pack = require("tuning_db.compile.pack")
@@ -11,6 +12,9 @@ local MOST_BYTES = 15000000
 
 -- Where the baseline was too slow to be timed.
 local UNTIMED_GAIN = 100
+
+-- As PACK_LEADS in runtime/base/pack.h.
+local LEADS = (1 << 31) - 1
 
 ---@class Shipped
 ---@field approved Approved
@@ -70,6 +74,17 @@ local function table_for(plan, shelf, device)
     return { units = device and device.units or 0, rules = rules }
 end
 
+--- What preloading takes over. It must come straight after the table for any units.
+---@param plan Shipment
+---@param shelf Shelf
+---@return DecisionTable?
+local function table_of_leads(plan, shelf)
+    local rules = lists.map(served(shelf)[1] and leads_of(shelf.baseline, served(shelf)) or {}, function(ranges)
+        return { kernel = plan.approved[shelf.baseline].kernel, covers = ranges, provenance = "baseline" }
+    end)
+    return rules[1] and { units = LEADS, rules = rules } or nil
+end
+
 ---@param plan Shipment
 ---@return DecisionTable[]
 local function decision_tables(plan)
@@ -78,7 +93,7 @@ local function decision_tables(plan)
         for _, device in ipairs(lists.unique(lists.pluck(served(shelf), "device"))) do
             tables[#tables + 1] = device.architecture == plan.target.name and table_for(plan, shelf, device) or nil
         end
-        table.insert(tables, table_for(plan, shelf))
+        lists.extend(tables, { table_for(plan, shelf), table_of_leads(plan, shelf) })
     end
     return tables
 end

@@ -16,6 +16,7 @@ local COPIES = {
     ["include/hone.h"] = "hone.h",
     ["lib/cmake/hone/hone-config.cmake"] = "package/hone-config.cmake",
     ["lib/cmake/hone/hone-config-version.cmake"] = "package/hone-config-version.cmake",
+    ["lib/" .. preloadable.AUDITOR] = "preload/audit.so",
     ["lib/pkgconfig/hone.pc"] = "package/hone.pc",
     ["share/doc/hone/LICENSE"] = "LICENSE",
 }

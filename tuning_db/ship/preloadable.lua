@@ -8,12 +8,19 @@ local native = require("native")
 -- The loader splits LD_PRELOAD at the first two and expands the third, and has no way to quote them.
 local UNQUOTABLE = "[%s:$]"
 
+-- With an auditor, a program's first libraries take from the thread-local room that glibc keeps for later ones. This
+-- adds what runtime/preload/audit_tls.c lets them take to the usual 512 bytes.
+local TLS_ROOM = "glibc.rtld.optional_static_tls=1536"
+
 local preloadable = {}
 
 preloadable.VENDORS = {
     { name = "rocm", file = "libhone-rocm.so", architectures = "^gfx" },
     { name = "cuda", file = "libhone-cuda.so", architectures = "^sm_" },
 }
+
+--- It lies beside them, and lets them reach the programs that use dlsym. Trees from before it lack it.
+preloadable.AUDITOR = "libhone-audit.so"
 
 ---@param directory string
 ---@return string[] paths
@@ -30,7 +37,7 @@ local function named_by(path)
     local real = errors.check(native.real_path(path))
     if native.file_kind(real) == "directory" then
         return in_directory(real)[1] and in_directory(real) or in_directory(real .. "/lib")
-    elseif real:find("/libhone%.[^/]*$") then
+    elseif real:find("/libhone%.[^/]*$") or real:sub(-#preloadable.AUDITOR) == preloadable.AUDITOR then
         return in_directory(real:match("(.*)/"))
     end
     local bytes = files.read(real)
@@ -65,21 +72,33 @@ function preloadable.scratch()
     return scratch
 end
 
+--- A value for LD_PRELOAD or LD_AUDIT: these files, and then those that it had which are not hone's.
+---@param variable string
+---@param paths string[]
+---@param scratch Scratch
+---@return string
+local function loading(variable, paths, scratch)
+    local loaded = {}
+    for position, path in ipairs(paths) do
+        local link = ("%s/libhone-%s-%d.so"):format(scratch.path, variable, position)
+        loaded[position] = path:find(UNQUOTABLE) and errors.check(native.make_link(path, link)) and link or path
+    end
+    for path in (os.getenv(variable) or ""):gmatch(variable == "LD_AUDIT" and "[^:]+" or "[^%s:]+") do
+        loaded[#loaded + 1] = not ("/" .. path):find("/libhone%-[^/]*$") and path or nil
+    end
+    return table.concat(loaded, ":")
+end
+
 --- hone comes first, and what it forwards goes to the libraries that were preloaded already.
 ---@param paths string[]
 ---@param scratch Scratch
 ---@return table<string, string> variables
 function preloadable.environment(paths, scratch)
-    local preloaded = {}
-    for position, path in ipairs(paths) do
-        local link = ("%s/libhone-%d.so"):format(scratch.path, position)
-        preloaded[position] = path:find(UNQUOTABLE) and errors.check(native.make_link(path, link)) and link or path
-    end
-    for path in (os.getenv("LD_PRELOAD") or ""):gmatch("[^%s:]+") do
-        preloaded[#preloaded + 1] = not ("/" .. path):find("/libhone%-[^/]*$") and path or nil
-    end
+    local auditor = paths[1] and native.real_path(paths[1]:match(".*/") .. preloadable.AUDITOR)
     return {
-        LD_PRELOAD = table.concat(preloaded, ":"),
+        LD_PRELOAD = loading("LD_PRELOAD", paths, scratch),
+        LD_AUDIT = auditor and loading("LD_AUDIT", { auditor }, scratch) or nil,
+        GLIBC_TUNABLES = auditor and table.concat({ TLS_ROOM, files.environment("GLIBC_TUNABLES") }, ":") or nil,
         HONE_TALLIES = scratch.path,
         -- A program with the address sanitizer would not start behind any library, though these hide nothing from it.
         ASAN_OPTIONS = table.concat({ "verify_asan_link_order=0", files.environment("ASAN_OPTIONS") }, ":"),
