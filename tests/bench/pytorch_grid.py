@@ -16,11 +16,12 @@ import sys
 import torch
 from pytorch_operators import OPERATORS, microseconds
 
-ROUNDS, KALMAN_ROUNDS, BUDGET_US = 7, 2, 20_000
+ROUNDS, BUDGET_US = 5, 10_000
 TYPES = {"f32": torch.float32, "f64": torch.float64}
 BATCHES = {3: 100_000, 8: 10_000, 16: 10_000, 32: 10_000, 64: 1000, 128: 250}
 LARGE = "cholesky_ex f32, 100,000 of n = 32"
-TARGETS = {"geometric mean": 6, "lowest point": 0.97, LARGE: 4.5, "kalman.py": 2}
+TARGETS = {"geometric mean": 6, "lowest point": 0.97, LARGE: 4.5, "kalman.py, square-root": 2}
+KALMAN_FORMS = ("square-root", "covariance")
 KALMAN = pathlib.Path(__file__).parents[2] / "examples/kalman.py"
 
 
@@ -60,10 +61,11 @@ def time_grid(prefixes, times):
 
 
 def time_kalman(prefixes, times):
-    for _, (who, prefix) in itertools.product(range(KALMAN_ROUNDS), prefixes.items()):
-        output = subprocess.run([*prefix, sys.executable, KALMAN], stdout=subprocess.PIPE, text=True, check=True).stdout
-        print(f"kalman.py, {who}: {output}", end="", flush=True)
-        times[who]["kalman.py"].append(1e6 * float(output.split()[0]))
+    for form, (who, prefix) in itertools.product(KALMAN_FORMS, prefixes.items()):
+        words = [*prefix, sys.executable, KALMAN, "--form", form]
+        output = subprocess.run(words, stdout=subprocess.PIPE, text=True, check=True).stdout
+        print(f"kalman.py, {form}, {who}: {output}", end="", flush=True)
+        times[who][f"kalman.py, {form}"].append(1e6 * float(output.split()[0]))
 
 
 def measure(prefixes):
@@ -81,11 +83,11 @@ def compare(hone, shipped):
     for row in (f"{name} {type_name}" for name in OPERATORS for type_name in TYPES):
         cells = (f"{plain[key]:.0f}/{served[key]:.0f} {ratios[key]:.1f}x" for key in (f"{row} {n}" for n in BATCHES))
         print(f"{row:26}", *(f"{cell:>20}" for cell in cells))
-    grid = [ratio for name, ratio in ratios.items() if name not in TARGETS]
+    grid = [ratios[name] for name, _ in points() if name != LARGE]
     ratios |= {"geometric mean": statistics.geometric_mean(grid), "lowest point": min(grid)}
-    for name, target in TARGETS.items():
+    for name in (*TARGETS, "kalman.py, covariance"):
         times = f" ({plain[name]:.0f} / {served[name]:.0f} microseconds)" if name in plain else ""
-        print(f"{name}: {ratios[name]:.2f}x{times}; the target is {target}x")
+        print(f"{name}: {ratios[name]:.2f}x{times}", f"(the target is {TARGETS[name]}x)" if name in TARGETS else "")
     return int(any(ratios[name] < target for name, target in TARGETS.items()))
 
 

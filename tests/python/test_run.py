@@ -58,11 +58,11 @@ def test_the_overrides_can_be_turned_off(setting, remark):
 
 
 @needs_torch
-def test_the_kalman_filter_gives_the_same_estimates():
+def test_the_kalman_filter_gives_the_same_estimates_in_either_form():
     words = [pathlib.Path(os.environ["HONE_SOURCE"], "examples/kalman.py"), "--targets=20", "--steps=10"]
-    plain = run_python(*words, under_hone=False, CUDA_VISIBLE_DEVICES="")
+    plain = run_python(*words, "--form=covariance", under_hone=False, CUDA_VISIBLE_DEVICES="")
     served = run_python(*words, HONE_TORCH="cpu", CUDA_VISIBLE_DEVICES="")
     numbers = [[float(x) for x in re.findall(r"-?\d+\.\d+", done.stdout)[1:]] for done in (plain, served)]
     assert numbers[1] == pytest.approx(numbers[0], rel=1e-3)
     assert numbers[0][0] < 0.5
-    assert tallies_in(served.stderr)["cholesky_solve"] == (24, 0)
+    assert tallies_in(served.stderr)["linalg_qr"] == (24, 0)
