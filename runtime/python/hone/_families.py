@@ -68,7 +68,7 @@ class Family(NamedTuple):
 
     @property
     def has_functions(self) -> bool:
-        """A built-in family whose arrays have no declared sizes is only called by functions that are written by hand."""
+        """A built-in family whose arrays have no declared sizes has only functions that are written by hand."""
         return self.is_users or not all(argument.is_single for argument in self.arguments)
 
     @property
