@@ -43,6 +43,7 @@ add_subdirectory(generator)
 add_subdirectory(runtime)
 add_subdirectory(tuning_db)
 include(cmake/library.cmake)
+include(cmake/manual.cmake)
 add_subdirectory(runtime/python)
 
 if(PROJECT_IS_TOP_LEVEL)

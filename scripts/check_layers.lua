@@ -22,7 +22,7 @@ local FOLDERS = lists.words([[
     tuning_db/ship
     tuning_db/queries tuning_db/queries/exchange tuning_db/queries/report
     tuning_db/bindings
-    tuning_db/cli/common tuning_db/cli/cluster tuning_db/cli/workload tuning_db/cli
+    tuning_db/cli/common tuning_db/cli/cluster tuning_db/cli/workload tuning_db/cli/manual tuning_db/cli
 ]])
 
 -- Where the compiler looks after a file's own folder.

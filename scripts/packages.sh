@@ -4,7 +4,7 @@ set -eu
 
 needed="gcc g++ libc6-dev cmake ninja-build pkg-config liblua5.4-dev libsqlite3-dev libopenblas-dev libjansson-dev
         libxxhash-dev libdw-dev libzstd-dev libcsv-dev libcmocka-dev libmsgpack-dev zlib1g-dev libblas-test liblapack-test
-        python3-dev git dpkg-dev file procps $*"
+        python3-dev git dpkg-dev file procps groff-base $*"
 
 missing_among() {
     for package in $1; do
@@ -48,7 +48,7 @@ if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
 There is no apt here, so nothing is installed. hone needs a C compiler, CMake 3.22, Ninja and pkg-config;
 the development files of Lua 5.4, SQLite 3.35, OpenBLAS, Jansson, xxHash, libcsv, libdw, msgpack-c and zlib, and
 Zstandard as a static library; for the Python package, those of Python 3.10 or later;
-for the tests, cmocka, procps, a C++ compiler and Netlib's BLAS and LAPACK test programs;
+for the tests, cmocka, procps, groff, a C++ compiler and Netlib's BLAS and LAPACK test programs;
 and, for AMD targets, ROCm or a recent clang with lld and llvm.
 END
     for program in cc cmake ninja pkg-config; do

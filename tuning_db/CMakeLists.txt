@@ -54,7 +54,7 @@ target_include_directories(hone_tuning PRIVATE gate/judges)
 set(patterns generator/*.lua generator/interface/family.* runtime/*.h templates/*
              tuning_db/*.lua tuning_db/*.sql tuning_db/records/* tuning_db/queries/report/*
              tuning_db/families/text/* tuning_db/families/*.[ch] tuning_db/gate/*.[ch] tuning_db/compile/*.[ch]
-             runtime/backends/host/*.[ch])
+             runtime/backends/host/*.[ch] tuning_db/cli/manual/text/*)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB_RECURSE names RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${patterns})
 list(REMOVE_DUPLICATES names)

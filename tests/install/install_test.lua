@@ -66,6 +66,18 @@ t.test("a build with a packager's flags is tuned from the records, and installs 
     t.contains(run("readelf --dynamic", { prefix .. "/lib/deep/libhone.so" }), "NOW")
 end)
 
+t.test("the manual page and the shells' completion are installed where those look for them", function()
+    t.contains(files.read(prefix .. "/share/man/man1/hone.1"), "\n.SS \"hone tune ")
+    for path, shell in pairs({
+        ["bash-completion/completions/hone"] = "bash",
+        ["fish/vendor_completions.d/hone.fish"] = "fish",
+        ["zsh/site-functions/_hone"] = "zsh",
+        ["zsh/vendor-completions/_hone"] = "zsh",
+    }) do
+        t.equal(files.read(prefix .. "/share/" .. path), run({ prefix .. "/bin/hone", "completion", shell }))
+    end
+end)
+
 t.test("CPack's archive and Debian package hold what is installed", function()
     run("cpack -B packages --config", { build .. "/CPackConfig.cmake" })
     local names = run("ls packages")

@@ -1,5 +1,7 @@
 hone_lua_test(bench)
+hone_lua_test(completion)
 hone_lua_test(exchange)
+hone_lua_test(manual)
 hone_lua_test(merge)
 hone_lua_test(other_tuners)
 hone_lua_test(questions)

@@ -1,30 +1,10 @@
 -- The `hone` program: finds the command, and turns errors into messages and exit codes.
 
+local commands = require("tuning_db.cli.commands")
 local errors = require("tuning_db.support.errors")
 local lists = require("generator.lists")
-local names = require("generator.names")
 local native = require("native")
 local options = require("tuning_db.cli.common.options")
-
-local NAMES = lists.words(
-    "check devices new tune ship run build verify bench best why failures diff sql report export import merge"
-)
-
----@param name string
----@return Command
-local function command_called(name)
-    return (require("tuning_db.cli." .. name))
-end
-
----@return string
-local function overview()
-    local lines = lists.map(NAMES, function(name)
-        return ("  %-8s %s"):format(name, command_called(name).summary)
-    end)
-    return ("usage: hone COMMAND [OPTIONS]\n\n%s\n\n`hone COMMAND --help` lists the options."):format(
-        table.concat(lines, "\n")
-    )
-end
 
 ---@param name? string
 ---@param words string[]
@@ -32,16 +12,16 @@ end
 local function dispatch(name, words)
     if name == "worker" then
         return require("tuning_db.tuner.worker")(words)
+    elseif name == "__complete" then
+        return require("tuning_db.cli.manual.completing")(commands, words)
     elseif name == "--version" then
         return print("hone " .. native.version)
-    elseif name == "--help" or name == "-h" or name == "help" then
-        return print(overview())
+    elseif name == "--help" or name == "-h" then
+        return print(commands.overview())
     elseif not name then
-        errors.usage("no command\n%s", overview())
-    elseif not (" " .. table.concat(NAMES, " ") .. " "):find(" " .. tostring(name) .. " ", 1, true) then
-        errors.usage("unknown command '%s'; %s", name, names.advice(name, NAMES))
+        errors.usage("no command\n%s", commands.overview())
     end
-    local command = command_called(assert(name))
+    local command = commands.called(assert(name))
     for _, word in ipairs(words) do
         if word == "--" then
             break

@@ -87,6 +87,7 @@ return {
     library = { value = "FILE", help = "check a shipped library, tree or pack on this machine's device" },
     lockstep = { help = "assume that the lanes of a wave run in lockstep, so that they need no barrier" },
     m = size("m", "the rows of a dense matrix"),
+    man = { help = "print the manual page, in roff" },
     ["max-memory"] = {
         value = "SIZE",
         parse = values.bytes,
@@ -99,6 +100,7 @@ return {
     ["no-records"] = { help = "use only the database and the baselines" },
     out = { value = "PATH", help = "where to write" },
     ["pack-only"] = { help = "write only packs, for a library that is installed (default: into dist/lib)" },
+    pages = { value = "DIR", help = "write the reference pages commands.md and routines.md there" },
     quick = { help = "only each algorithm's best guess, on the main shapes" },
     records = { value = "DIR", help = "records to use instead of the built-in ones" },
     remeasure = { help = "search no further: time and check the earlier winners again, as after an upgrade" },

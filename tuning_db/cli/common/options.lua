@@ -24,6 +24,12 @@ local names = require("generator.names")
 ---@field name? string
 ---@field words string[]
 
+---@class DescribedOption
+---@field name string
+---@field spelling string with its dashes
+---@field value? string
+---@field help string
+
 local options = {}
 
 options.COMPILING = { "family", "templates", "cache", "jobs", "hip-compiler", "cuda-compiler", "host-compiler" }
@@ -53,14 +59,28 @@ options.spelling = spelling
 ---@param name string
 ---@param command Command
 ---@return string
-function options.help(name, command)
+function options.usage(name, command)
     local operands = command.operands or command.takes_routines and "[ROUTINE...]"
-    local usage = { "usage: hone " .. name, operands or nil }
-    local lines =
-        { table.concat(lists.extend(usage, { command.options[1] and "[OPTIONS]" }), " "), "", command.summary, "" }
-    for _, option in ipairs(command.options) do
-        local synopsis = ("%s %s"):format(spelling(option), OPTIONS[option].value or "")
-        lines[#lines + 1] = ("  %-22s %s"):format(synopsis, (command.helps or {})[option] or OPTIONS[option].help)
+    return table.concat(lists.extend({ "hone " .. name, operands or nil }, { command.options[1] and "[OPTIONS]" }), " ")
+end
+
+--- What each of a command's options means to it.
+---@param command Command
+---@return DescribedOption[]
+function options.described(command)
+    return lists.map(command.options, function(name)
+        local help = (command.helps or {})[name] or OPTIONS[name].help
+        return { name = name, spelling = spelling(name), value = OPTIONS[name].value, help = help }
+    end)
+end
+
+---@param name string
+---@param command Command
+---@return string
+function options.help(name, command)
+    local lines = { "usage: " .. options.usage(name, command), "", command.summary, "" }
+    for _, option in ipairs(options.described(command)) do
+        lines[#lines + 1] = ("  %-22s %s"):format(option.spelling .. " " .. (option.value or ""), option.help)
     end
     lines[#lines + 1] = command.details and "\n" .. command.details
     return table.concat(lines, "\n") .. (command.options[1] and "\n" or "") .. "\nexample: " .. command.example
@@ -111,17 +131,25 @@ local function refuse_option(command, word, more)
     errors.usage("unknown option '%s'; %s", word, names.advice(word, lists.map(known, spelling)))
 end
 
+--- The name of the option that each spelling stands for.
+---@param command Command
+---@return table<string, string>
+function options.by_spelling(command)
+    local allowed = lists.merge(command.aliases or {})
+    for _, name in ipairs(command.options) do
+        allowed[spelling(name)], allowed["--" .. name] = name, name
+    end
+    allowed["--NAME"] = nil
+    return allowed
+end
+
 --- Options that only a family could explain are left for options.take_sizes, since a --family may follow them.
 ---@param command Command
 ---@param given string[]
 ---@return table
 function options.parse(command, given)
-    local parsed, allowed = { routines = {}, given = {} }, lists.merge(command.aliases or {})
+    local parsed, allowed = { routines = {}, given = {} }, options.by_spelling(command)
     local rest, takes_sizes = lists.extend({}, given), lists.has(command.options, "NAME")
-    for _, name in ipairs(command.options) do
-        allowed[spelling(name)], allowed["--" .. name] = name, name
-    end
-    allowed["--NAME"] = nil
     while rest[1] do
         local word = table.remove(rest, 1)
         local name, text = allowed[word:match("^[^=]*")], word:match("=(.*)")

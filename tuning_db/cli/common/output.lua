@@ -28,11 +28,13 @@ local SHAPE_TEXTS = setmetatable({}, {
 
 local output = {}
 
+output.FORMATS = { "table", "csv", "json" }
+
 ---@param options {format?: string}
 ---@param known? string[] the default first
 ---@return string
 function output.format(options, known)
-    known = known or { "table", "csv", "json" }
+    known = known or output.FORMATS
     local format = (options.format or known[1]):lower()
     for _, name in ipairs(known) do
         if name == format then
