@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Unmodified PyTorch with and without `hone run`: checks its results, and times it in turns.
+"""Unmodified PyTorch with and without the preloadable libraries alone: checks its results, and times it in turns.
 
 usage: pytorch_bench.py HONE SHIPPED_DIR
 """
@@ -135,7 +135,7 @@ def run_self(prefix, task):
 
 
 def compare(hone, shipped):
-    prefixes = {"plain": [], "hone": [hone, "run", "--library", shipped, "--"]}
+    prefixes = {"plain": [], "hone": ["env", "HONE_TORCH=0", hone, "run", "--library", shipped, "--"]}
     summary = run_self(prefixes["hone"], "--check").stderr
     print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}. The checks have passed.\n{summary}")
     for function in ("potrfBatched", "Xpotrf", "Xpotrs", "sytrf", "Xsytrs"):

@@ -8,8 +8,7 @@ import sys
 
 def run_python(*arguments, under_hone=True, options=(), **variables):
     """The program cannot import the package itself, unless PYTHONPATH is among the variables."""
-    library = ["--library", os.environ["HONE_LIBRARY"]] if "HONE_LIBRARY" in os.environ else []
-    prefix = [os.environ["HONE_PROGRAM"], "run", *library, *options, "--"] if under_hone else []
+    prefix = [os.environ["HONE_PROGRAM"], "run", *options, "--"] if under_hone else []
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | variables
     words = [*prefix, sys.executable, *map(str, arguments)]
     done = subprocess.run(words, env=environment, capture_output=True, text=True, check=False)

@@ -4,6 +4,7 @@ import os
 import pathlib
 import shutil
 import subprocess
+import sys
 
 import hone
 import numpy as np
@@ -56,6 +57,16 @@ def test_a_library_a_pack_and_a_folder_of_packs_load_too(tree, tmp_path):
         a, b, c = operands()
         hone.load(str(path)).multiply(5, 3, 7, 1, a, b, c)
         assert_same(c, a @ b)
+
+
+def test_a_trace_that_is_written_at_exit_has_the_calls(tree, tmp_path):
+    program = (
+        "import sys, hone, numpy; a = numpy.ones(4, 'f'); hone.load(sys.argv[1]).multiply(2, 2, 1, 1, a, a, 0 * a)"
+    )
+    subprocess.run(
+        [sys.executable, "-c", program, tree], env=os.environ | {"HONE_TRACE": tmp_path / "calls"}, check=True
+    )
+    assert "routine=multiply type=s m=2 n=2 k=1 calls=1" in (tmp_path / "calls").read_text()
 
 
 def frozen(a):

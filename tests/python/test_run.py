@@ -4,6 +4,7 @@ import importlib.util
 import os
 import pathlib
 import re
+import subprocess
 
 import pytest
 from running import run_python, tallies_in
@@ -66,3 +67,20 @@ def test_the_kalman_filter_gives_the_same_estimates_in_either_form():
     assert numbers[1] == pytest.approx(numbers[0], rel=1e-3)
     assert numbers[0][0] < 0.5
     assert tallies_in(served.stderr)["linalg_qr"] == (24, 0)
+
+
+@needs_torch
+def test_a_run_inside_a_run_counts_each_call_once():
+    inner = "import os, sys; os.execv(sys.argv[1], ['hone', 'run', '--', sys.executable, '-c', sys.argv[2]])"
+    done = run_python("-c", inner, os.environ["HONE_PROGRAM"], PROGRAM, HONE_TORCH="cpu")
+    assert done.stderr.count("aten::") == 1
+    assert tallies_in(done.stderr) == {"linalg_cholesky_ex": (2, 1)}
+
+
+@needs_torch
+def test_a_library_without_the_layout_routines_leaves_the_calls_to_pytorch(tmp_path):
+    words = ["ship", "potrf", "--targets", "host", "--cache", os.environ["HONE_CACHE"], "--out", tmp_path]
+    subprocess.run([os.environ["HONE_PROGRAM"], *words], check=True, capture_output=True)
+    done = run_python("-c", PROGRAM, options=["--library", tmp_path], HONE_TORCH="cpu")
+    assert (done.stdout.split(), tallies_in(done.stderr)) == (["42.0", "42.0"], {"linalg_cholesky_ex": (0, 3)})
+    assert "this library has no smatcopy for host" in done.stderr

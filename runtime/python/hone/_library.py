@@ -25,7 +25,7 @@ class Library:
         self.path = path
         self._devices: dict[str | None, Device] = {}
         self._lock = threading.Lock()
-        self._linked = (0, 0)
+        self._linked: tuple[mmap.mmap | None, int, int] = (None, 0, 0)
         self._pack: tuple[bytes, ...] = ()
         if path.is_dir() or _start_of(path) == _PACK_MAGIC:
             self._pack = (os.fsencode(path),)
@@ -35,10 +35,11 @@ class Library:
     def _map_linked_packs(self) -> None:
         if _start_of(self.path).startswith(b"\x7fELF"):
             with self.path.open("rb") as file:
-                self._mapped = mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+                mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
             for start in range(0, len(mapped), _PAGE):
                 if mapped[start : start + len(_LINKED_MAGIC)] == _LINKED_MAGIC:
-                    self._linked = ctypes.addressof(ctypes.c_char.from_buffer(mapped, start)), len(mapped) - start
+                    address = ctypes.addressof(ctypes.c_char.from_buffer(mapped, start))
+                    self._linked = mapped, address, len(mapped) - start
                     return
         raise ValueError(f"{self.path} is neither a shared library nor a pack that `hone ship` wrote")
 

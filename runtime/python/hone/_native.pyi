@@ -14,8 +14,10 @@ Step = tuple[str, str, tuple[Argument, ...], int, bool, bool]
 
 version: str
 
-def open_device(name: str | None, linked: int, size: int, directory: bytes, pack: bytes = ..., /) -> tuple[Device, str]:
-    """With the device's own name. `linked` is the address of a library's directory of packs, or 0."""
+def open_device(
+    name: str | None, mapping: object, linked: int, size: int, directory: bytes, pack: bytes = ..., /
+) -> tuple[Device, str]:
+    """With the device's own name. `linked` is the address of a library's directory of packs in `mapping`, or 0."""
 
 def families(device: Device, /) -> list[tuple[str, str, bool, list[tuple[Any, ...]]]]:
     """Each one's routine and type, whether it is a user's, and its arguments."""

@@ -60,15 +60,17 @@ static bool lies_within(const struct linked_directory *linked, size_t bytes) {
     return true;
 }
 
-/* The arguments are never given back, since the source points into them. */
+/* The arguments are never given back, since the source points into them, and so does a trace until the very
+ * end. */
 static PyObject *open_device(PyObject *module, PyObject *arguments) {
     struct kernel_source source = {0};
     const char *name;
+    PyObject *mapping;
     void *linked;
     Py_ssize_t bytes;
     (void)module;
-    if (!PyArg_ParseTuple(arguments, "zO&ny|y", &name, take_address, &linked, &bytes, &source.directory,
-                          &source.named))
+    if (!PyArg_ParseTuple(arguments, "zOO&ny|y", &name, &mapping, take_address, &linked, &bytes,
+                          &source.directory, &source.named))
         return NULL;
     source.linked = linked;
     if (linked && !lies_within(linked, (size_t)bytes))

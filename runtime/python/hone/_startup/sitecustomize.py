@@ -40,12 +40,16 @@ class _TorchFinder:
 
     def __init__(self, setting: str) -> None:
         self.setting = setting
+        self.is_asking = False
 
     def find_spec(self, name: str, path: object, target: object = None) -> "importlib.machinery.ModuleSpec | None":
-        if name != "torch":
+        if name != "torch" or self.is_asking:
             return None
-        specs = (finder.find_spec(name, None) for finder in sys.meta_path if finder is not self)
-        spec = next(filter(None, specs), None)
+        self.is_asking = True
+        try:
+            spec = importlib.util.find_spec(name)
+        finally:
+            self.is_asking = False
         if spec and isinstance(spec.loader, importlib.machinery.SourceFileLoader):
             execute = spec.loader.exec_module
 
