@@ -12,7 +12,7 @@ find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(MSGPACK_LIBRARY NAMES libmsgpack-c.a libmsgpackc.a msgpack-c msgpackc REQUIRED)
 find_path(MSGPACK_INCLUDE_DIR msgpack.h REQUIRED)
 
-add_library(hone_search STATIC tuner/search.c tuner/search_model.c tuner/search_space.c)
+add_library(hone_search STATIC tuner/search.c tuner/search_history.c tuner/search_model.c tuner/search_space.c)
 target_include_directories(hone_search PUBLIC .)
 target_link_libraries(hone_search PUBLIC m)
 

@@ -1,6 +1,6 @@
 # The GPU benchmarks are built when they are run, against a shipped library and the vendor's.
 find_package(ZLIB REQUIRED)
-add_executable(search_bench search_bench.c)
+add_executable(search_bench recording.c search_bench.c)
 target_include_directories(search_bench SYSTEM PRIVATE ${JANSSON_INCLUDE_DIRS})
 target_link_libraries(search_bench PRIVATE hone_search ${JANSSON_LIBRARY} ZLIB::ZLIB)
 set_target_properties(search_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

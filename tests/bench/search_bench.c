@@ -1,227 +1,155 @@
-/* Scores the search by replaying exhaustively measured spaces, recorded in the T4 results format. */
+/* Scores the search by replaying exhaustively measured spaces, from cold or with the others as history. */
+#include "recording.h"
 #include "tuner/search.h"
 
-#include <errno.h>
 #include <getopt.h>
-#include <jansson.h>
 #include <math.h>
-#include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <zlib.h>
 
 enum { EXIT_USAGE = 2, MAX_OPTION = 1000000 };
 
-static const char USAGE[] = "usage: search_bench [--seeds N] [--evaluations N] [--in-flight N] FILE...\n";
+static const char USAGE[] =
+    "usage: search_bench [--seeds N] [--first-seed N] [--evaluations N] [--in-flight N]\n"
+    "                    [--history none|winners|true|shuffled|inverted] [--history-evaluations N] FILE...\n";
+
+enum history { NO_HISTORY, ONLY_WINNERS, TRUE_HISTORY, SHUFFLED_HISTORY, INVERTED_HISTORY, HISTORIES };
+
+static const char *const HISTORY_NAMES[HISTORIES] = {"none", "winners", "true", "shuffled", "inverted"};
 
 struct options {
     size_t seeds;
+    size_t first_seed;
     size_t evaluations;
     size_t in_flight;
+    enum history history;
+    size_t history_evaluations; /* 0 for the whole of each space. */
 };
 
-struct recording {
-    const char *path;
-    size_t count;
-    size_t dimensions;
-    double *points;
-    double *times; /* INFINITY for an invalid configuration. */
-    double best_time;
-};
-
-struct row {
-    size_t configurations;
-    double random_score;
-    double search_score;
+struct space {
+    struct recording recording;
+    double *told; /* Its times as the other spaces get them, for the present seed. */
+    double score_sum;
+    double square_sum;
     double proposal_seconds;
     size_t proposals;
 };
-
-/* Always returns false. */
-__attribute__((format(printf, 2, 3))) static bool fail(const char *path, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    fprintf(stderr, "search_bench: %s: ", path);
-    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): clang-tidy 14 loses va_start between files. */
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-    va_end(arguments);
-    return false;
-}
-
-static size_t read_chunk(void *buffer, size_t size, void *file) {
-    int length = gzread(file, buffer, (unsigned)size);
-    return length < 0 ? (size_t)-1 : (size_t)length;
-}
-
-static json_t *load_json(const char *path) {
-    gzFile file = gzopen(path, "rb");
-    if (!file) {
-        fail(path, "%s", strerror(errno));
-        return NULL;
-    }
-    json_error_t error;
-    json_t *root = json_load_callback(read_chunk, file, JSON_DECODE_INT_AS_REAL, &error);
-    int status = Z_OK;
-    const char *message = gzerror(file, &status);
-    if (status != Z_OK) {
-        fprintf(stderr, "search_bench: %s\n", message); /* zlib names the file itself. */
-        json_decref(root);
-        root = NULL;
-    } else if (!root) {
-        fail(path, "malformed JSON at line %d, column %d: %s", error.line, error.column, error.text);
-    }
-    gzclose(file);
-    return root;
-}
-
-/* Returns the position of `value` in `seen`, adding it if it is new, or NaN when memory runs out. */
-static double position_among(json_t *seen, json_t *value) {
-    size_t position = 0;
-    for (; position < json_array_size(seen); position++)
-        if (json_equal(json_array_get(seen, position), value))
-            return (double)position;
-    return json_array_append(seen, value) == 0 ? (double)position : NAN;
-}
-
-static json_t *configuration_of(const json_t *results, size_t index) {
-    return json_object_get(json_array_get(results, index), "configuration");
-}
-
-static bool read_parameter(struct recording *recording, const json_t *results, const char *name,
-                           size_t column) {
-    bool numeric = true;
-    for (size_t i = 0; i < recording->count; i++) {
-        const json_t *value = json_object_get(configuration_of(results, i), name);
-        if (!value)
-            return fail(recording->path, "results[%zu] lacks parameter \"%s\"", i, name);
-        if (!json_is_number(value) && !json_is_string(value) && !json_is_boolean(value))
-            return fail(recording->path, "results[%zu]: parameter \"%s\" is not a number, string or boolean",
-                        i, name);
-        numeric = numeric && json_is_number(value);
-    }
-    json_t *seen = json_array();
-    bool stored = true;
-    for (size_t i = 0; stored && i < recording->count; i++) {
-        json_t *value = json_object_get(configuration_of(results, i), name);
-        double coordinate = numeric ? json_number_value(value) : position_among(seen, value);
-        recording->points[i * recording->dimensions + column] = coordinate;
-        stored = !isnan(coordinate);
-    }
-    json_decref(seen);
-    return stored || fail(recording->path, "out of memory");
-}
-
-static bool read_points(struct recording *recording, const json_t *results) {
-    json_t *first = configuration_of(results, 0);
-    size_t column = 0;
-    for (void *entry = json_object_iter(first); entry; entry = json_object_iter_next(first, entry))
-        if (!read_parameter(recording, results, json_object_iter_key(entry), column++))
-            return false;
-    return true;
-}
-
-static const json_t *measured_time(const json_t *result) {
-    const json_t *measurements = json_object_get(result, "measurements");
-    for (size_t i = 0; i < json_array_size(measurements); i++) {
-        const json_t *measurement = json_array_get(measurements, i);
-        const char *name = json_string_value(json_object_get(measurement, "name"));
-        if (name && strcmp(name, "time") == 0)
-            return json_object_get(measurement, "value");
-    }
-    return NULL;
-}
-
-static bool read_time(struct recording *recording, const json_t *result, size_t index) {
-    const char *invalidity = json_string_value(json_object_get(result, "invalidity"));
-    if (!invalidity)
-        return fail(recording->path, "not T4: results[%zu] has no \"invalidity\" string", index);
-    recording->times[index] = INFINITY;
-    if (strcmp(invalidity, "correct") != 0)
-        return true;
-    double time = json_number_value(measured_time(result));
-    if (time <= 0)
-        return fail(recording->path, "results[%zu] is correct but has no positive \"time\" measurement",
-                    index);
-    recording->times[index] = time;
-    recording->best_time = fmin(recording->best_time, time);
-    return true;
-}
-
-static bool check_configurations(const struct recording *recording, const json_t *results) {
-    for (size_t i = 0; i < recording->count; i++) {
-        size_t size = json_object_size(configuration_of(results, i));
-        if (size == 0)
-            return fail(recording->path, "not T4: results[%zu] has no \"configuration\" with parameters", i);
-        if (size != recording->dimensions)
-            return fail(recording->path, "results[%zu] has %zu parameters but results[0] has %zu", i, size,
-                        recording->dimensions);
-    }
-    return true;
-}
-
-static bool read_results(struct recording *recording, const json_t *results) {
-    if (!json_is_array(results))
-        return fail(recording->path, "not T4: no \"results\" array");
-    recording->count = json_array_size(results);
-    if (recording->count == 0)
-        return fail(recording->path, "\"results\" is empty");
-    recording->dimensions = json_object_size(configuration_of(results, 0));
-    if (!check_configurations(recording, results))
-        return false;
-    recording->points = calloc(recording->count, recording->dimensions * sizeof *recording->points);
-    recording->times = calloc(recording->count, sizeof *recording->times);
-    if (!recording->points || !recording->times)
-        return fail(recording->path, "out of memory");
-    for (size_t i = 0; i < recording->count; i++)
-        if (!read_time(recording, json_array_get(results, i), i))
-            return false;
-    if (isinf(recording->best_time))
-        return fail(recording->path, "no configuration is valid");
-    return read_points(recording, results);
-}
 
 static double cpu_seconds(void) {
     return (double)clock() / CLOCKS_PER_SEC;
 }
 
-/* Returns the best time found. `queue` has room for `in_flight` proposals; the oldest is reported first. */
-static double replay(const struct recording *recording, const struct options *options, struct search *search,
-                     size_t *queue, struct row *row) {
+/* Returns the best time found, or NaN when memory runs out. The oldest proposal is reported first. Each time
+ * that is measured also goes into `seen`, unless that is NULL. */
+static double replay(struct space *space, const struct options *options, struct search *search,
+                     double *seen) {
+    const double *times = space->recording.times;
+    size_t *queue = calloc(options->in_flight, sizeof *queue);
+    if (!queue)
+        return NAN;
     double best_time = INFINITY;
     for (size_t step = 0; step < options->evaluations; step++) {
         size_t *slot = &queue[step % options->in_flight];
         if (step >= options->in_flight)
-            search_report(search, *slot, recording->times[*slot]);
+            search_report(search, *slot, times[*slot]);
         double start = cpu_seconds();
         ptrdiff_t index = search_propose(search);
         if (index < 0)
             break;
-        row->proposal_seconds += cpu_seconds() - start;
-        row->proposals++;
+        space->proposal_seconds += cpu_seconds() - start;
+        space->proposals++;
         *slot = (size_t)index;
-        best_time = fmin(best_time, recording->times[index]);
+        best_time = fmin(best_time, times[index]);
+        if (seen)
+            seen[index] = times[index];
     }
+    free(queue);
     return best_time;
 }
 
-static bool score_search(const struct recording *recording, const struct options *options, struct row *row) {
-    for (size_t seed = 1; seed <= options->seeds; seed++) {
-        struct search *search =
-            search_create(recording->count, recording->dimensions, recording->points, seed);
-        size_t *queue = calloc(options->in_flight, sizeof *queue);
-        bool allocated = search && queue;
-        if (allocated)
-            row->search_score += recording->best_time / replay(recording, options, search, queue, row);
-        search_destroy(search);
-        free(queue);
-        if (!allocated)
-            return fail(recording->path, "out of memory");
+static struct search *create_search(const struct recording *recording, uint64_t seed) {
+    return search_create(recording->count, recording->dimensions, recording->points, seed);
+}
+
+/* Leaves in `told` what a cold search measures, as in the database of a device that hone has tuned. */
+static bool tell_searched(const struct space *space, size_t evaluations, uint64_t seed) {
+    for (size_t i = 0; i < space->recording.count; i++)
+        space->told[i] = NAN;
+    struct space uncounted = *space;
+    const struct options options = {.evaluations = evaluations, .in_flight = 1};
+    struct search *search = create_search(&space->recording, seed);
+    bool searched = search && !isnan(replay(&uncounted, &options, search, space->told));
+    search_destroy(search);
+    return searched;
+}
+
+static void shuffle(double *times, size_t count, uint64_t seed) {
+    unsigned short state[3] = {(unsigned short)(seed >> 32), (unsigned short)seed,
+                               (unsigned short)(seed >> 16)};
+    for (size_t left = count; left > 1; left--) {
+        size_t other = (size_t)nrand48(state) % left;
+        double time = times[other];
+        times[other] = times[left - 1];
+        times[left - 1] = time;
     }
-    row->search_score /= (double)options->seeds;
+}
+
+static bool tell(const struct space *space, const struct options *options, uint64_t seed) {
+    size_t count = space->recording.count;
+    memcpy(space->told, space->recording.times, count * sizeof *space->told);
+    if (options->history_evaluations > 0 && !tell_searched(space, options->history_evaluations, seed))
+        return fail(space->recording.path, "out of memory");
+    if (options->history == SHUFFLED_HISTORY)
+        shuffle(space->told, count, seed);
+    for (size_t i = 0; options->history == INVERTED_HISTORY && i < count; i++)
+        space->told[i] = 1 / space->told[i];
+    return true;
+}
+
+static void hint_winner(struct search *search, const double *times) {
+    size_t winner = 0;
+    for (size_t i = 0; i < search_count(search); i++)
+        if (times[i] < times[winner] || isnan(times[winner]))
+            winner = i;
+    search_hint(search, winner);
+}
+
+/* A space never gets its own times. */
+static bool add_history(struct search *search, const struct space *own, const struct space *spaces,
+                        size_t count, enum history history) {
+    double *times = calloc(own->recording.count, sizeof *times);
+    bool added = times != NULL;
+    for (const struct space *other = spaces; added && other < spaces + count; other++) {
+        if (other == own || recording_align(&other->recording, other->told, &own->recording, times) == 0)
+            continue;
+        if (history == ONLY_WINNERS)
+            hint_winner(search, times);
+        else
+            added = search_add_history(search, times);
+    }
+    free(times);
+    return added;
+}
+
+static bool score_seed(struct space *spaces, size_t count, const struct options *options, uint64_t seed) {
+    bool has_history = options->history != NO_HISTORY;
+    /* No seed of a history is that of a scored search. */
+    for (size_t i = 0; has_history && i < count; i++)
+        if (!tell(&spaces[i], options, seed + ((uint64_t)(i + 1) << 32)))
+            return false;
+    for (struct space *space = spaces; space < spaces + count; space++) {
+        struct search *search = create_search(&space->recording, seed);
+        bool is_ready =
+            search && (!has_history || add_history(search, space, spaces, count, options->history));
+        double score = is_ready ? space->recording.best_time / replay(space, options, search, NULL) : NAN;
+        search_destroy(search);
+        if (isnan(score))
+            return fail(space->recording.path, "out of memory");
+        space->score_sum += score;
+        space->square_sum += score * score;
+    }
     return true;
 }
 
@@ -244,37 +172,50 @@ static double score_random(double *times, size_t count, size_t draws) {
     return score;
 }
 
-static bool score_file(const char *path, const struct options *options, struct row *row) {
-    struct recording recording = {.path = path, .best_time = INFINITY};
-    json_t *root = load_json(path);
-    bool loaded = root && read_results(&recording, json_object_get(root, "results"));
-    json_decref(root);
-    bool scored = loaded && score_search(&recording, options, row);
-    if (scored) {
-        row->configurations = recording.count;
-        row->random_score = score_random(recording.times, recording.count, options->evaluations);
-    }
-    free(recording.points);
-    free(recording.times);
-    return scored;
-}
-
-static bool print_table(char **paths, int count, const struct options *options) {
+static void print_table(const struct space *spaces, size_t count, const struct options *options) {
+    double seeds = (double)options->seeds;
     double random_total = 0;
     double search_total = 0;
-    for (int i = 0; i < count; i++) {
-        struct row row = {0};
-        if (!score_file(paths[i], options, &row))
-            return false;
-        if (i == 0)
-            printf("%-36s %14s %7s %7s %12s\n", "space", "configurations", "random", "search", "ms/proposal");
-        printf("%-36s %14zu %7.3f %7.3f %12.2f\n", basename(paths[i]), row.configurations, row.random_score,
-               row.search_score, 1e3 * row.proposal_seconds / (double)row.proposals);
-        random_total += row.random_score;
-        search_total += row.search_score;
+    printf("%-36s %14s %7s %7s %12s %7s\n", "space", "configurations", "random", "search", "ms/proposal",
+           "error");
+    for (const struct space *space = spaces; space < spaces + count; space++) {
+        const struct recording *recording = &space->recording;
+        double random_score = score_random(recording->times, recording->count, options->evaluations);
+        double score = space->score_sum / seeds;
+        double standard_error = sqrt(fmax(space->square_sum / seeds - score * score, 0) / fmax(seeds - 1, 1));
+        printf("%-36s %14zu %7.3f %7.3f %12.2f %7.3f\n", basename(recording->path), recording->count,
+               random_score, score, 1e3 * space->proposal_seconds / (double)space->proposals, standard_error);
+        random_total += random_score;
+        search_total += score;
     }
-    printf("%-36s %14s %7.3f %7.3f\n", "mean", "", random_total / count, search_total / count);
-    return true;
+    printf("%-36s %14s %7.3f %7.3f\n", "mean", "", random_total / (double)count,
+           search_total / (double)count);
+}
+
+static bool read_space(struct space *space, const char *path) {
+    if (!recording_read(&space->recording, path))
+        return false;
+    space->told = calloc(space->recording.count, sizeof *space->told);
+    return space->told || fail(path, "out of memory");
+}
+
+static bool score_files(char **paths, size_t count, const struct options *options) {
+    struct space *spaces = calloc(count, sizeof *spaces);
+    if (!spaces)
+        return fail(paths[0], "out of memory");
+    bool scored = true;
+    for (size_t i = 0; scored && i < count; i++)
+        scored = read_space(&spaces[i], paths[i]);
+    for (size_t i = 0; scored && i < options->seeds; i++)
+        scored = score_seed(spaces, count, options, options->first_seed + i);
+    if (scored)
+        print_table(spaces, count, options);
+    for (size_t i = 0; i < count; i++) {
+        recording_free(&spaces[i].recording);
+        free(spaces[i].told);
+    }
+    free(spaces);
+    return scored;
 }
 
 static bool parse_count(const char *name, const char *text, size_t *count) {
@@ -286,10 +227,20 @@ static bool parse_count(const char *name, const char *text, size_t *count) {
     return true;
 }
 
+static bool parse_history(const char *text, enum history *history) {
+    for (*history = NO_HISTORY; *history < HISTORIES; ++*history)
+        if (strcmp(text, HISTORY_NAMES[*history]) == 0)
+            return true;
+    return fail("--history", "\"%s\" is no kind of history", text);
+}
+
 static bool parse_options(int argc, char **argv, struct options *options) {
     static const struct option known[] = {{"seeds", required_argument, NULL, 's'},
                                           {"evaluations", required_argument, NULL, 'e'},
                                           {"in-flight", required_argument, NULL, 'i'},
+                                          {"first-seed", required_argument, NULL, 'f'},
+                                          {"history", required_argument, NULL, 'h'},
+                                          {"history-evaluations", required_argument, NULL, 'v'},
                                           {0}};
     for (bool valid = true; valid;)
         switch (getopt_long(argc, argv, "", known, NULL)) {
@@ -302,6 +253,15 @@ static bool parse_options(int argc, char **argv, struct options *options) {
         case 'i':
             valid = parse_count("--in-flight", optarg, &options->in_flight);
             break;
+        case 'f':
+            valid = parse_count("--first-seed", optarg, &options->first_seed);
+            break;
+        case 'h':
+            valid = parse_history(optarg, &options->history);
+            break;
+        case 'v':
+            valid = parse_count("--history-evaluations", optarg, &options->history_evaluations);
+            break;
         case -1:
             return optind < argc;
         default:
@@ -311,10 +271,10 @@ static bool parse_options(int argc, char **argv, struct options *options) {
 }
 
 int main(int argc, char **argv) {
-    struct options options = {.seeds = 20, .evaluations = 200, .in_flight = 1};
+    struct options options = {.seeds = 20, .first_seed = 1, .evaluations = 200, .in_flight = 1};
     if (!parse_options(argc, argv, &options)) {
         fputs(USAGE, stderr);
         return EXIT_USAGE;
     }
-    return print_table(argv + optind, argc - optind, &options) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return score_files(argv + optind, (size_t)(argc - optind), &options) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -146,9 +146,8 @@ static void a_repeated_report_counts_once(void **state) {
     exhaust(search, 4, 1, kernel_time);
 }
 
-static bool propose_alike(uint64_t first_seed, uint64_t second_seed) {
-    struct search *first = create(GRID_SIZE, first_seed);
-    struct search *second = create(GRID_SIZE, second_seed);
+/* Destroys both. */
+static bool propose_alike(struct search *first, struct search *second) {
     bool alike = true;
     for (int step = 0; alike && step < 40; step++) {
         size_t index = propose(first);
@@ -163,8 +162,8 @@ static bool propose_alike(uint64_t first_seed, uint64_t second_seed) {
 
 static void the_seed_decides_the_proposals(void **state) {
     (void)state;
-    assert_true(propose_alike(5, 5));
-    assert_false(propose_alike(5, 6));
+    assert_true(propose_alike(create(GRID_SIZE, 5), create(GRID_SIZE, 5)));
+    assert_false(propose_alike(create(GRID_SIZE, 5), create(GRID_SIZE, 6)));
 }
 
 static void the_optimum_is_found_in_a_fraction_of_the_space(void **state) {
@@ -197,6 +196,92 @@ static void a_parameter_with_many_values_is_still_ordered(void **state) {
     search_destroy(search);
 }
 
+static struct search *with_history(struct search *search, double (*time_of)(size_t)) {
+    double times[GRID_SIZE];
+    for (size_t index = 0; index < GRID_SIZE; index++)
+        times[index] = time_of(index);
+    assert_true(search_add_history(search, times));
+    return search;
+}
+
+/* From 1 to 2, with no pattern that a model could learn. */
+static double scrambled(size_t index) {
+    return 1 + fabs(fmod(sin((double)index + 1) * 1e5, 1));
+}
+
+static double unmeasured(size_t index) {
+    (void)index;
+    return NAN;
+}
+
+static double inverted(size_t index) {
+    return 1 / kernel_time(index);
+}
+
+/* One configuration in eleven, and not the optimum. */
+static double sparse(size_t index) {
+    return index % 11 == 0 && kernel_time(index) > 1 ? 1000 * kernel_time(index) : NAN;
+}
+
+/* Alike in the whole, but with another winner. */
+static double scrambled_elsewhere(size_t index) {
+    return scrambled(index) + scrambled(index + GRID_SIZE) / 20;
+}
+
+/* Counts the seeds, of eight, with which the search comes to `goal`. */
+static int successes(double (*history)(size_t), double (*time_of)(size_t), size_t evaluations,
+                     size_t batch_size, double goal) {
+    int count = 0;
+    for (uint64_t seed = 1; seed <= 8; seed++) {
+        struct search *search = with_history(create(GRID_SIZE, seed), history);
+        count += run(search, evaluations, batch_size, time_of) <= goal;
+        search_destroy(search);
+    }
+    return count;
+}
+
+static void history_beyond_its_winner_leads_where_the_parameters_do_not(void **state) {
+    (void)state;
+    size_t best = 0;
+    size_t best_elsewhere = 0;
+    for (size_t index = 0; index < GRID_SIZE; index++) {
+        best = scrambled(index) < scrambled(best) ? index : best;
+        best_elsewhere =
+            scrambled_elsewhere(index) < scrambled_elsewhere(best_elsewhere) ? index : best_elsewhere;
+    }
+    assert_int_not_equal(best, best_elsewhere);
+    assert_in_range(successes(scrambled_elsewhere, scrambled, 60, 1, scrambled(best)), 6, 8);
+    assert_in_range(successes(unmeasured, scrambled, 60, 1, scrambled(best)), 0, 2);
+}
+
+static void history_leads_to_what_it_never_measured_before_any_result_is_in(void **state) {
+    (void)state;
+    assert_in_range(successes(sparse, kernel_time, MAX_BATCH, MAX_BATCH, 1), 6, 8);
+    assert_in_range(successes(unmeasured, kernel_time, MAX_BATCH, MAX_BATCH, 1), 0, 2);
+}
+
+static void misleading_history_is_overruled(void **state) {
+    (void)state;
+    assert_int_equal(successes(inverted, kernel_time, 70, 1, 1), 8);
+    assert_int_equal(successes(scrambled, kernel_time, 70, 1, 1), 8);
+}
+
+static void history_without_an_order_changes_nothing(void **state) {
+    (void)state;
+    struct search *search = with_history(with_history(create(GRID_SIZE, 5), unmeasured), always_equal);
+    assert_true(propose_alike(with_history(search, always_rejected), create(GRID_SIZE, 5)));
+}
+
+static void with_history_of_many_devices_everything_is_proposed_once(void **state) {
+    (void)state;
+    for (size_t count = 0; count <= 40; count += 1 + count / 4) {
+        struct search *search = create(count, count);
+        for (int device = 0; device < 10; device++)
+            with_history(search, device % 2 ? sparse : scrambled);
+        exhaust(search, count, 1 + count % 5, kernel_time);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_spaces_are_proposed_exactly_once),
@@ -210,6 +295,11 @@ int main(void) {
         cmocka_unit_test(the_seed_decides_the_proposals),
         cmocka_unit_test(the_optimum_is_found_in_a_fraction_of_the_space),
         cmocka_unit_test(a_parameter_with_many_values_is_still_ordered),
+        cmocka_unit_test(history_beyond_its_winner_leads_where_the_parameters_do_not),
+        cmocka_unit_test(history_leads_to_what_it_never_measured_before_any_result_is_in),
+        cmocka_unit_test(misleading_history_is_overruled),
+        cmocka_unit_test(history_without_an_order_changes_nothing),
+        cmocka_unit_test(with_history_of_many_devices_everything_is_proposed_once),
     };
     return cmocka_run_group_tests(tests, fill_grid, NULL);
 }

@@ -102,6 +102,8 @@
 ---@field close fun(self: Database)
 
 ---@class Search
+--- Another device's times by position: none where it has not measured, and infinite for a rejection.
+---@field add_history fun(self: Search, times: table<integer, number>)
 ---@field hint fun(self: Search, position: integer)
 ---@field propose fun(self: Search): integer?
 ---@field report fun(self: Search, position: integer, time: number)

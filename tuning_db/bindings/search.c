@@ -2,6 +2,8 @@
 #include "tuner/search.h"
 #include "bindings.h"
 
+#include <math.h>
+
 #define SEARCH "hone.search"
 
 static int new_search(lua_State *lua) {
@@ -30,6 +32,15 @@ static int hint(lua_State *lua) {
     return 0;
 }
 
+static int add_history(lua_State *lua) {
+    struct search *search = check_object(lua, 1, SEARCH);
+    luaL_checktype(lua, 2, LUA_TTABLE);
+    double *times = lua_newuserdatauv(lua, search_count(search) * sizeof *times, 0);
+    for (size_t i = 0; i < search_count(search); i++, lua_pop(lua, 1))
+        times[i] = lua_geti(lua, 2, (lua_Integer)i + 1) == LUA_TNIL ? NAN : luaL_checknumber(lua, -1);
+    return search_add_history(search, times) ? 0 : luaL_error(lua, "out of memory");
+}
+
 static int propose(lua_State *lua) {
     const ptrdiff_t index = search_propose(check_object(lua, 1, SEARCH));
     lua_pushinteger(lua, index + 1);
@@ -43,8 +54,8 @@ static int report(lua_State *lua) {
 }
 
 void bind_search(lua_State *lua) {
-    static const luaL_Reg methods[] = {
-        {"close", close_search}, {"hint", hint}, {"propose", propose}, {"report", report}, {0}};
+    static const luaL_Reg methods[] = {{"add_history", add_history}, {"close", close_search}, {"hint", hint},
+                                       {"propose", propose},         {"report", report},      {0}};
     static const luaL_Reg functions[] = {{"new_search", new_search}, {0}};
     bind_class(lua, SEARCH, methods);
     luaL_setfuncs(lua, functions, 0);

@@ -228,3 +228,20 @@ ORDER BY d.name, p.routine, p.shape;
 -- name: imported_times
 SELECT v.parameters, m.time_us FROM measurements AS m JOIN variants AS v ON v.id = m.variant
 WHERE m.device = :device AND m.problem = :problem AND m.status = 'passed' ORDER BY m.time_us, v.name;
+
+-- The problems of which other devices have at least :least results. It reads no more of them than that. Times on the
+-- host say nothing of a GPU.
+
+-- name: history_sources
+SELECT d.id AS device, d.architecture, p.id AS problem, p.shape FROM problems AS p CROSS JOIN devices AS d
+WHERE p.routine IN (SELECT value FROM json_each(:routines)) AND p.type = :type
+    AND d.name <> :name AND d.backend <> 'host'
+    AND (SELECT 1 FROM measurements WHERE device = d.id AND problem = p.id LIMIT 1 OFFSET :least - 1)
+ORDER BY d.name, p.routine, p.shape;
+
+-- name: history_times
+SELECT v.parameters, v.is_baseline,
+       iif(g.status NOT IN ('passed', 'started', 'skipped', 'interrupted'), NULL, m.time_us) AS time_us
+FROM measurements AS m CROSS JOIN variants AS v ON v.id = m.variant
+LEFT JOIN verdicts AS g ON g.variant = m.variant AND g.device = m.device
+WHERE m.device = :device AND m.problem = :problem AND m.status NOT IN ('started', 'skipped', 'interrupted');

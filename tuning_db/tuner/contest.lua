@@ -160,6 +160,14 @@ function Contest:suggest(parameters)
     end
 end
 
+--- Lets other devices' results guide the search.
+---@param history table<integer, number>[] the times of each device, by the candidates' positions
+function Contest:learn_from(history)
+    for _, times in ipairs(history) do
+        self.search:add_history(times)
+    end
+end
+
 --- How unlike this contest another type and shape are, in doublings.
 ---@param type_name string
 ---@param shape Shape

@@ -123,6 +123,7 @@ function exploration.explore(run, deadline)
         for contest in most_promising, run do
             if contest.starters_left == 0 and contest:remaining() > 0 and not contest.knows_neighbours then
                 suggest_neighbours(run, contest)
+                contest:learn_from(run.history:of(contest))
             end
             local variant = contest:propose()
             if variant then

@@ -2,6 +2,7 @@
 
 local Contest = require("tuning_db.tuner.contest")
 local Crowd = require("tuning_db.tuner.crowd")
+local History = require("tuning_db.tuner.history")
 local HostGate = require("tuning_db.gate.host_gate")
 local Ledger = require("tuning_db.tuner.ledger")
 local Team = require("tuning_db.tuner.team")
@@ -62,6 +63,7 @@ local SHORTEST_ROUND_SECONDS = 1
 ---@field copy_bytes_per_us number
 ---@field contests Contest[]
 ---@field earlier_winners table[]
+---@field history History
 ---@field in_gate table<Variant, boolean>
 ---@field private is_cleared table<integer|string, boolean> by the id of a problem or a variant
 local Run = {}
@@ -273,6 +275,7 @@ function Run.tune(store, builder, gpus, workloads, options, deadline, conduct)
         part = options.shard_label or gpus[2] and ("one of %d GPUs"):format(#gpus) or nil,
         is_task = is_task,
     })
+    run.history = History.new(store, run.ledger.device_name, facts.architecture)
     builder.rules_for = callees.winners(run)
     pool.suspects, pool.is_wary = run.ledger.suspects, is_task or #gpus > 1
     -- A crowd would blur which variant has broken a GPU, and could neither be gentle nor keep to a limit on memory.

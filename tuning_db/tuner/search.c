@@ -1,8 +1,11 @@
 /* Bayesian optimisation: hints, then a few random configurations, then whichever candidate the model
- * expects to improve most on the best time. docs/search-strategy.md has the overview. */
+ * expects to improve most on the best time. Other devices' results, if there are any, bias the random ones
+ * and inform the model. docs/search-strategy.md has the overview. */
 #include "tuner/search.h"
 
+#include "tuner/search_history.h"
 #include "tuner/search_model.h"
+#include "tuner/search_random.h"
 #include "tuner/search_space.h"
 
 #include <assert.h>
@@ -12,10 +15,12 @@
 
 enum {
     RESULTS_BEFORE_MODEL = 12,
+    RESULTS_BEFORE_MODEL_WITH_HISTORY = 8,
     MAX_OUTSTANDING = 32,
     MAX_RESULTS = SEARCH_MAX_SAMPLES - MAX_OUTSTANDING,
     SCATTERED_CANDIDATES = 600,
     CANDIDATES_PER_RING = 256,
+    FAVOURITES_PER_DEVICE = 32,
     MAX_CLIMBS = 2,
     FITS_PER_LEARNING_STEP = 3,
 };
@@ -29,6 +34,7 @@ struct result {
 
 struct search {
     struct search_space space;
+    struct search_history history;
     struct search_weights *weights;
     uint64_t random_state;
     size_t fits;
@@ -65,13 +71,8 @@ static size_t smaller(size_t first, size_t second) {
     return first < second ? first : second;
 }
 
-/* SplitMix64. */
 static size_t random_below(struct search *search, size_t bound) {
-    assert(bound > 0);
-    uint64_t bits = search->random_state += 0x9e3779b97f4a7c15U;
-    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
-    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
-    return (size_t)((bits ^ (bits >> 31)) % bound);
+    return search_random_below(&search->random_state, bound);
 }
 
 struct search *search_create(size_t count, size_t dimensions, const double *points, uint64_t seed) {
@@ -97,11 +98,16 @@ void search_destroy(struct search *search) {
     if (!search)
         return;
     search_space_free(&search->space);
+    search_history_free(&search->history);
     free(search->weights);
     free(search->states);
     free(search->hints);
     free(search->results);
     free(search);
+}
+
+size_t search_count(const struct search *search) {
+    return search->space.count;
 }
 
 void search_hint(struct search *search, size_t index) {
@@ -110,6 +116,16 @@ void search_hint(struct search *search, size_t index) {
         return;
     search->states[index] = HINTED;
     search->hints[search->hint_count++] = index;
+}
+
+bool search_add_history(struct search *search, const double *times) {
+    struct search_history *history = &search->history;
+    size_t device = history->opinions.count;
+    bool has_memory =
+        search_history_add(history, &search->space, times, search->weights, &search->random_state);
+    if (history->opinions.count > device)
+        search_hint(search, history->rankings[device][0]);
+    return has_memory;
 }
 
 /* Merit follows rank, so outliers and rejections do no harm; the square root spreads out the fastest. */
@@ -181,10 +197,22 @@ static void consider_scattered(struct search *search, struct choice *choice) {
         }
 }
 
+static void consider_favourites(struct search *search, struct choice *choice) {
+    for (size_t device = 0; device < search->history.opinions.count; device++) {
+        const size_t *ranking = search->history.rankings[device];
+        for (size_t rank = 0, left = FAVOURITES_PER_DEVICE; rank < search->space.count && left > 0; rank++)
+            if (search->states[ranking[rank]] == UNTRIED) {
+                consider(choice, ranking[rank]);
+                left--;
+            }
+    }
+}
+
 static void find_best_candidate(struct search *search, struct choice *choice) {
     size_t centre = search->results[0].index;
     consider_neighbours(search, choice, centre);
     consider_scattered(search, choice);
+    consider_favourites(search, choice);
     for (int climb = 0; climb < MAX_CLIMBS && choice->index != centre; climb++) {
         centre = choice->index;
         consider_neighbours(search, choice, centre);
@@ -199,11 +227,24 @@ static size_t pick_at_random(struct search *search) {
     return index;
 }
 
+/* The place in one device's ranking is log-uniform: its first ten are as likely as its next ninety. So the
+ * favourites come up, and enough of the others to show whether the device is to be trusted. */
+static size_t pick_from_history(struct search *search) {
+    enum { FRACTIONS = 1 << 20 };
+    const size_t *ranking = search->history.rankings[random_below(search, search->history.opinions.count)];
+    double fraction = (double)random_below(search, FRACTIONS) / FRACTIONS;
+    size_t to_skip = (size_t)pow((double)search->remaining, fraction) - 1;
+    while (search->states[*ranking] != UNTRIED || to_skip-- > 0)
+        ranking++;
+    return *ranking;
+}
+
 /* Returns `fallback` when memory runs out. */
 static size_t pick_by_model(struct search *search, size_t fallback) {
     struct search_samples samples = {0};
     gather_samples(search, &samples);
-    struct search_model *model = search_model_fit(&search->space, search->weights, &samples);
+    struct search_model *model =
+        search_model_fit(&search->space, search->weights, &samples, &search->history.opinions);
     if (!model)
         return fallback;
     struct choice choice = {.model = model, .target = samples.merits[0], .gain = -1, .index = fallback};
@@ -220,9 +261,11 @@ static size_t pick(struct search *search) {
         if (search->states[index] == HINTED)
             return index;
     }
-    size_t random_index = pick_at_random(search);
-    bool can_model = search->space.dimensions > 0 && search->result_count >= RESULTS_BEFORE_MODEL &&
-                     isfinite(search->results[0].time);
+    bool has_history = search->history.opinions.count > 0;
+    size_t random_index = has_history ? pick_from_history(search) : pick_at_random(search);
+    size_t needed = has_history ? RESULTS_BEFORE_MODEL_WITH_HISTORY : RESULTS_BEFORE_MODEL;
+    bool can_model =
+        search->space.dimensions > 0 && search->result_count >= needed && isfinite(search->results[0].time);
     return can_model ? pick_by_model(search, random_index) : random_index;
 }
 

@@ -1,5 +1,8 @@
 /* The covariance of two configurations is the product, over parameters, of exp(-sum of weight * gap).
- * A product lets parameters interact, and the exponential suits the cliffs in a kernel's timings. */
+ * A product lets parameters interact, and the exponential suits the cliffs in a kernel's timings.
+ *
+ * Other devices' opinions add a linear trend: each one's merit times a trust. The trusts are normally
+ * distributed and integrated out, so the samples decide them, and may make them zero or negative. */
 #include "tuner/search_model.h"
 
 #include <math.h>
@@ -13,6 +16,10 @@ _Static_assert(SEARCH_MAX_SAMPLES % LANES == 0, "the largest vector needs no pad
 static const float NOISE_VARIANCE = 0.03F;
 static const float LEARNING_RATE = 0.2F;
 
+/* Of the sum of the trusts in all opinions, before any measurement. */
+static const float TRUST_MEAN = 0.2F;
+static const float TRUST_VARIANCE = 0.2F;
+
 /* Shared out among the parameters, so that two random configurations start out weakly correlated. */
 static const float PRIOR_WEIGHTS[SEARCH_TRAITS] = {
     [SEARCH_TRAIT_IDENTITY] = 0.5F,
@@ -22,7 +29,8 @@ static const float PRIOR_WEIGHTS[SEARCH_TRAITS] = {
 };
 
 struct weight {
-    float log_ratio; /* To the weight assumed before any measurement. */
+    float log_ratio;         /* To its share of PRIOR_WEIGHTS. */
+    float assumed_log_ratio; /* Before any measurement on this device. */
     float mean_square_slope;
 };
 
@@ -35,6 +43,7 @@ struct search_model {
     const struct search_space *space;
     const struct search_weights *weights;
     const struct search_samples *samples;
+    const struct search_opinions *opinions;
     size_t width;      /* Samples, padded. */
     float *similarity; /* For each level of each parameter, its covariance factor with every sample. */
     float *cholesky;   /* Lower triangular factor of the samples' covariance. */
@@ -42,6 +51,7 @@ struct search_model {
     float base_merit;  /* Predicted far from every sample. */
     float signal_variance;
     float coefficients[SEARCH_MAX_SAMPLES];
+    float opinions_of_samples[SEARCH_MAX_OPINIONS][SEARCH_MAX_SAMPLES];
     float storage[];
 };
 
@@ -65,6 +75,11 @@ static float dot(const float *left, const float *right, size_t count) {
 static void multiply(float *restrict product, const float *restrict factor, size_t count) {
     for (size_t i = 0; i < padded(count); i++)
         product[i] *= factor[i];
+}
+
+static void add_scaled(float *restrict sum, const float *restrict term, float scale, size_t count) {
+    for (size_t i = 0; i < padded(count); i++)
+        sum[i] += scale * term[i];
 }
 
 struct search_weights *search_weights_create(size_t dimensions) {
@@ -111,7 +126,15 @@ static void tabulate_similarity(struct search_model *model) {
         }
 }
 
-static void covariance_with_samples(const struct search_model *model, size_t index, float *covariance) {
+static void tabulate_opinions(struct search_model *model) {
+    for (size_t device = 0; device < model->opinions->count; device++)
+        for (size_t i = 0; i < model->samples->count; i++)
+            model->opinions_of_samples[device][i] =
+                model->opinions->merits[device][model->samples->indices[i]];
+}
+
+/* The part of the covariance that comes from the parameters. */
+static void similarity_to_samples(const struct search_model *model, size_t index, float *covariance) {
     const uint8_t *levels = search_space_levels(model->space, index);
     const float *table = model->similarity;
     memcpy(covariance, table + levels[0] * model->width, model->width * sizeof *covariance);
@@ -119,6 +142,27 @@ static void covariance_with_samples(const struct search_model *model, size_t ind
         table += model->space->parameters[dimension - 1].level_count * model->width;
         multiply(covariance, table + levels[dimension] * model->width, model->width);
     }
+}
+
+/* Returns the configuration's covariance with itself. */
+static float covariance_with_samples(const struct search_model *model, size_t index, float *covariance) {
+    similarity_to_samples(model, index, covariance);
+    float variance = 1;
+    for (size_t device = 0; device < model->opinions->count; device++) {
+        float merit = model->opinions->merits[device][index];
+        float scale = TRUST_VARIANCE / (float)model->opinions->count * merit;
+        add_scaled(covariance, model->opinions_of_samples[device], scale, model->width);
+        variance += scale * merit;
+    }
+    return variance;
+}
+
+/* What the opinions alone lead one to expect. */
+static float assumed_merit(const struct search_model *model, size_t index) {
+    float merit = 0;
+    for (size_t device = 0; device < model->opinions->count; device++)
+        merit += TRUST_MEAN / (float)model->opinions->count * model->opinions->merits[device][index];
+    return merit;
 }
 
 /* Solves rows [first, end) of cholesky * solution = vector. The rest of `solution` must be zero. */
@@ -134,9 +178,9 @@ static void factor_covariance(struct search_model *model) {
     for (size_t i = 0; i < model->samples->count; i++) {
         float covariance[SEARCH_MAX_SAMPLES];
         float *row = model->cholesky + i * model->width;
-        covariance_with_samples(model, model->samples->indices[i], covariance);
+        float variance = covariance_with_samples(model, model->samples->indices[i], covariance);
         substitute_forward(model, covariance, row, 0, i);
-        row[i] = sqrtf(fmaxf(1 - dot(row, row, i), 0) + NOISE_VARIANCE);
+        row[i] = sqrtf(fmaxf(variance - dot(row, row, i), 0) + NOISE_VARIANCE);
     }
 }
 
@@ -154,11 +198,14 @@ static void solve_coefficients(struct search_model *model) {
     size_t measured = model->samples->measured;
     float ones[SEARCH_MAX_SAMPLES] = {0};
     float whitened_ones[SEARCH_MAX_SAMPLES] = {0};
+    float surprises[SEARCH_MAX_SAMPLES] = {0};
     float *residuals = model->coefficients;
-    for (size_t i = 0; i < measured; i++)
+    for (size_t i = 0; i < measured; i++) {
         ones[i] = 1;
+        surprises[i] = model->samples->merits[i] - assumed_merit(model, model->samples->indices[i]);
+    }
     substitute_forward(model, ones, whitened_ones, 0, measured);
-    substitute_forward(model, model->samples->merits, residuals, 0, measured);
+    substitute_forward(model, surprises, residuals, 0, measured);
     model->base_merit = dot(whitened_ones, residuals, measured) / dot(whitened_ones, whitened_ones, measured);
     for (size_t i = 0; i < measured; i++)
         residuals[i] -= model->base_merit * whitened_ones[i];
@@ -167,7 +214,8 @@ static void solve_coefficients(struct search_model *model) {
 }
 
 struct search_model *search_model_fit(const struct search_space *space, const struct search_weights *weights,
-                                      const struct search_samples *samples) {
+                                      const struct search_samples *samples,
+                                      const struct search_opinions *opinions) {
     size_t width = padded(samples->count);
     size_t levels = 0;
     for (size_t dimension = 0; dimension < space->dimensions; dimension++)
@@ -178,14 +226,27 @@ struct search_model *search_model_fit(const struct search_space *space, const st
     model->space = space;
     model->weights = weights;
     model->samples = samples;
+    model->opinions = opinions;
     model->width = width;
     model->similarity = model->storage;
     model->cholesky = model->similarity + levels * width;
     model->inverse = model->cholesky + width * width;
     tabulate_similarity(model);
+    tabulate_opinions(model);
     factor_covariance(model);
     solve_coefficients(model);
     return model;
+}
+
+static float predict(const struct search_model *model, size_t index, const float *covariance) {
+    return model->base_merit + dot(covariance, model->coefficients, model->samples->count) +
+           assumed_merit(model, index);
+}
+
+float search_model_merit(const struct search_model *model, size_t index) {
+    float covariance[SEARCH_MAX_SAMPLES];
+    covariance_with_samples(model, index, covariance);
+    return predict(model, index, covariance);
 }
 
 /* The mean of max(x, 0) for a normally distributed x. */
@@ -200,12 +261,11 @@ static float expected_gain(float mean, float variance) {
 float search_model_improvement(const struct search_model *model, size_t index, float target, float to_beat) {
     size_t count = model->samples->count;
     float covariance[SEARCH_MAX_SAMPLES];
-    covariance_with_samples(model, index, covariance);
-    float lead = model->base_merit + dot(covariance, model->coefficients, count) - target;
+    float variance = model->signal_variance * covariance_with_samples(model, index, covariance);
+    float lead = predict(model, index, covariance) - target;
 
     /* Each sample can only lower the variance, so a partial solution gives an upper bound. */
     float whitened[SEARCH_MAX_SAMPLES] = {0};
-    float variance = model->signal_variance;
     float gain = expected_gain(lead, variance);
     for (size_t first = 0; first < count && gain >= to_beat; first += LANES) {
         substitute_forward(model, covariance, whitened, first, first + LANES < count ? first + LANES : count);
@@ -213,6 +273,26 @@ float search_model_improvement(const struct search_model *model, size_t index, f
         gain = expected_gain(lead, variance);
     }
     return gain;
+}
+
+/* How well the samples' merits follow from their parameters, from 0 to 1. It compares the variance of a merit
+ * given the samples before it, on geometric average, with its variance given nothing. */
+static float correlation(const struct search_model *model) {
+    float log_deviation = 0;
+    for (size_t i = 0; i < model->samples->measured; i++)
+        log_deviation += logf(model->cholesky[i * model->width + i]) / (float)model->samples->measured;
+    return sqrtf(fmaxf(1 - model->signal_variance * expf(2 * log_deviation), 0));
+}
+
+void search_model_lend(const struct search_model *model, struct search_weights *weights, float share) {
+    float credit = correlation(model);
+    for (size_t dimension = 0; dimension < weights->dimensions; dimension++)
+        for (size_t trait = 0; trait < SEARCH_TRAITS; trait++) {
+            struct weight *weight = &weights->traits[dimension][trait];
+            float lent = credit * model->weights->traits[dimension][trait].log_ratio;
+            weight->assumed_log_ratio += share * (lent - weight->assumed_log_ratio);
+            weight->log_ratio = weight->assumed_log_ratio;
+        }
 }
 
 static void invert_cholesky(struct search_model *model) {
@@ -234,7 +314,7 @@ static void pair_slopes(struct search_model *model) {
     for (size_t i = 0; i < measured; i++) {
         float *slopes = model->cholesky + i * model->width;
         size_t skipped = i / LANES * LANES;
-        covariance_with_samples(model, model->samples->indices[i], slopes);
+        similarity_to_samples(model, model->samples->indices[i], slopes);
         for (size_t j = 0; j < i; j++) {
             float precision = dot(model->inverse + i * model->width + skipped,
                                   model->inverse + j * model->width + skipped, measured - skipped);
@@ -262,7 +342,7 @@ static void trait_slopes(const struct search_model *model, size_t dimension, flo
 
 /* RMSprop, under a log-normal prior that keeps a few samples from ruling a parameter out. */
 static void climb(struct weight *weight, float likelihood_slope) {
-    float slope = likelihood_slope - weight->log_ratio;
+    float slope = likelihood_slope - (weight->log_ratio - weight->assumed_log_ratio);
     weight->mean_square_slope = 0.8F * weight->mean_square_slope + 0.2F * slope * slope;
     weight->log_ratio += LEARNING_RATE * slope / sqrtf(weight->mean_square_slope + 0.1F);
 }
