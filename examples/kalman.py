@@ -99,7 +99,7 @@ def run_filter(form: str, model: Model, measurements: list[torch.Tensor]) -> tup
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name, default in (("targets", 20_000), ("masses", 8), ("sensors", 12), ("steps", 200)):
+    for name, default in (("targets", 100_000), ("masses", 8), ("sensors", 12), ("steps", 200)):
         parser.add_argument("--" + name, type=int, default=default)
     parser.add_argument("--form", choices=STEPS, default="square-root")
     options = parser.parse_args()
