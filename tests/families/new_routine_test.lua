@@ -13,17 +13,19 @@ end)
 
 t.test("a folder in an older copy keeps a name that a built-in routine has since taken", function(directory)
     local templates = t.templates(directory)
-    t.run(0, { "env", "-C", templates, "rm", "-r", "lu", "getrf", "getrs", "gesv", "getri", "inverse" })
+    t.run(0, { "env", "-C", templates, "rm", "-r", "lu", "getrf", "getrs", "gesv", "getri", "inverse", "tiny_lu" })
     t.hone(0, "new getrf", { "--out", templates .. "/getrf" })
     local output = t.hone(0, "verify getrf --variant baseline --type s --device host", { "--templates", templates })
     t.contains(output, "1 of 1 variants")
     assert(not output:find("getrf_s_panels"), output)
 end)
 
-t.test("outside templates/, tests and docs, at most three files name a solver", function()
+-- The Python package calls the routines as any program does, and all its calls are in one file.
+t.test("outside templates/, tests, docs and Python's calls, at most three files name a solver", function()
+    local grep = { "env", "-C", t.source, "grep", "-rli", "--exclude=_algorithms.*" }
     local places = lists.words("CMakeLists.txt README.md run cmake examples generator runtime scripts tuning_db")
     for _, solver in ipairs({ "potrf", "potrs", "sytrf", "sytrs" }) do
-        local naming = t.run(0, lists.extend({ "env", "-C", t.source, "grep", "-rli", solver }, places))
+        local naming = t.run(0, lists.extend(lists.extend(lists.extend({}, grep), { solver }), places))
         assert(#files.lines(naming) <= 3, naming)
     end
 end)
