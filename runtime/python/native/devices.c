@@ -14,14 +14,17 @@ int take_device(PyObject *capsule, void *device) {
 
 static struct worker *hire(const struct kernel_source *source, const char *name) {
     struct worker *worker = PyMem_Calloc(1, sizeof *worker);
-    if (!worker)
-        return (void *)PyErr_NoMemory();
+    if (!worker) {
+        PyErr_NoMemory();
+        return NULL;
+    }
     PyThreadState *thread = PyEval_SaveThread();
     const hone_status status = handle_create(&worker->handle, name, source);
     PyEval_RestoreThread(thread);
     if (status != HONE_SUCCESS) {
         PyMem_Free(worker);
-        return (void *)raise_status(status, hone_last_error(NULL));
+        raise_status(status, hone_last_error(NULL));
+        return NULL;
     }
     /* The books trace the calls, those that are forwarded too. */
     trace_close(worker->handle);
@@ -76,7 +79,9 @@ static PyObject *open_device(PyObject *module, PyObject *arguments) {
     if (linked && !lies_within(linked, (size_t)bytes))
         return raise_status(HONE_INVALID_PACK, "the library is cut short, or damaged");
     struct python_device *device = PyMem_Malloc(sizeof *device);
-    struct worker *worker = device ? hire(&source, name) : (void *)PyErr_NoMemory();
+    if (!device)
+        return PyErr_NoMemory();
+    struct worker *worker = hire(&source, name);
     if (!worker) {
         PyMem_Free(device);
         return NULL;

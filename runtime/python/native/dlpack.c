@@ -51,7 +51,7 @@ static PyObject *read_capsule(PyObject *module, PyObject *capsule) {
     const struct tensor *tensor = versioned ? &versioned->tensor : PyCapsule_GetPointer(capsule, LEGACY);
     if (!tensor)
         return NULL;
-    return Py_BuildValue("K(iii)NNN", (unsigned long long)((uintptr_t)tensor->data + tensor->byte_offset),
+    return Py_BuildValue("K(iii)NNN", (unsigned long long)(uintptr_t)tensor->data + tensor->byte_offset,
                          tensor->code, tensor->bits, tensor->lanes,
                          tuple_of(tensor->shape, tensor->dimensions),
                          tensor->strides ? tuple_of(tensor->strides, tensor->dimensions) : Py_NewRef(Py_None),

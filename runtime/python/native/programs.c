@@ -104,7 +104,7 @@ static bool check_sizes(const struct step *step, union argument *sized, bool *ha
     const struct sized_call call = {declared->family->routine, declared, sized, &failure};
     memcpy(sized, step->arguments, sizeof step->arguments);
     FOR_EACH_BIT (i, declared->optional)
-        sized[declared->interfaces[i].presence - 1].scalar = step->placed >> i & 1;
+        sized[declared->interfaces[i].presence - 1].scalar = (step->placed >> i & 1) != 0;
     hone_status status = sizes_take_choices(&call);
     if (status == HONE_SUCCESS)
         status = sizes_check(&call, true, has_work);
@@ -191,7 +191,9 @@ static PyObject *prepare(PyObject *module, PyObject *arguments) {
                                 .checked = checked,
                                 .workspace_offset = (size_t)workspace_offset};
     PyObject *capsule = PyCapsule_New(program, PROGRAM, release_program);
-    const char *kept = PyErr_Occurred() ? NULL : program->shapes ? keep_name(name) : (void *)PyErr_NoMemory();
+    if (!program->shapes)
+        PyErr_NoMemory();
+    const char *kept = program->shapes && !PyErr_Occurred() ? keep_name(name) : NULL;
     for (size_t i = 0; kept && i < count; i++)
         if (!read_step(program, kept, PyTuple_GetItem(steps, (Py_ssize_t)i), &program->steps[i]))
             kept = NULL;
@@ -274,7 +276,7 @@ static hone_status run_steps(struct worker *worker, const struct program *progra
 
 static PyObject *run(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
     const struct program *program = count >= 2 ? program_of(arguments[0]) : NULL;
-    char *addresses[MOST_ADDRESSES];
+    char *addresses[MOST_ADDRESSES] = {0};
     (void)module;
     if (!program || !program->device || (size_t)count - 2 < program->addresses || count - 2 > MOST_ADDRESSES)
         return PyErr_Format(PyExc_TypeError, "run takes a program for a device, a stream and its addresses");
