@@ -47,7 +47,7 @@ def _runner(work: Work, tensors: int, number: int) -> _Runner:
                 x.expand(expansions[at]).contiguous() if at in expansions else x for at, x in enumerate(arguments)
             ]
         outputs = [*starmap(empty, allocations)]
-        scratch = scratch_bytes and empty((scratch_bytes,), (1,), torch.uint8)
+        scratch: Any = scratch_bytes and empty((scratch_bytes,), (1,), torch.uint8)
         addresses = map(address_of, (*arguments[:tensors], *outputs))
         failed = run(program, current_stream(number), scratch_bytes and address_of(scratch), *addresses)
         return finish(outputs) if failed < 0 else None
