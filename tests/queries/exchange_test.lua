@@ -52,6 +52,19 @@ t.test("records come back as they went, and with --all so does every result", fu
     t.equal(support.views(directory .. "/--allcopy.db", "results"), support.views(source, "results"))
 end)
 
+t.test("a time on a tie prints as its record does", function(directory)
+    local source, record, copy = directory .. "/hone.db", directory .. "/r.jsonl", directory .. "/copy.db"
+    support.tune(source, "--uplo U")
+    t.hone(0, "export", { "--db", source, "--out", record })
+    local printed = lists.map({ "3537.45", "3537.4500000000003" }, function(time)
+        files.write(record, (files.read(record):gsub('"time_us": [%d.]+', '"time_us": ' .. time)))
+        t.hone(0, "import", { record, "--db", copy .. time })
+        return t.hone(0, "best --db", { copy .. time })
+    end)
+    t.contains(printed[1], "3537.4 ")
+    t.equal(printed[2], printed[1])
+end)
+
 t.test("the built-in records come back as they went", function(directory)
     for _, name in ipairs({ "sm_90-132cu.jsonl", "sm_90-132cu-h200.jsonl" }) do
         local record, database = t.source .. "/tuning_db/records/" .. name, ("%s/%s.db"):format(directory, name)

@@ -53,7 +53,9 @@ local function shown(value, column)
     if kind == "string" then
         return value
     elseif kind == "number" and column.format then
-        return column.format:format(value * (column.scale or 1))
+        -- A record keeps 15 digits. Bits beyond those must not decide a tie, or its import would print differently.
+        local kept = math.type(value) == "float" and tonumber(("%.15g"):format(value)) or value
+        return column.format:format(kept * (column.scale or 1))
     elseif math.type(value) == "float" then
         return ("%.15g"):format(value)
     end
