@@ -5,7 +5,7 @@ can work with that, nothing is copied for it.
 """
 
 from ._elements import FLOAT32, INT32, INT64
-from ._recipes import CONJUGATE_TRANSPOSE, NO_TRANSPOSE, TRANSPOSE, Part, Recipe, Role
+from ._recipes import CONJUGATE_TRANSPOSE, NO_TRANSPOSE, Part, Recipe, Role, as_stored
 from ._views import Order, View
 
 _NON_UNIT, _UNIT, _LEFT, _RIGHT = 131, 132, 141, 142
@@ -19,15 +19,10 @@ def _has_many_columns(b: View) -> bool:
     return b.columns > (16 if b.rows <= 16 else 4)
 
 
-def _stored(view: View, part: Part = Part.ALL) -> tuple[View, int, Part]:
-    """The matrix by columns that lies in the view's memory, the operation that gives the view, and the part in it."""
-    return (view, NO_TRANSPOSE, part) if view.is_by_columns else (view.transposed, TRANSPOSE, part.transposed)
-
-
 def product(recipe: Recipe, a: View, b: View) -> View:
     """By rows, as the transpose of B^T A^T."""
     c = recipe.new(a.element, a.batch, b.columns, a.rows)
-    (left, left_operation, _), (right, right_operation, _) = _stored(b.transposed), _stored(a.transposed)
+    (left, left_operation, _), (right, right_operation, _) = as_stored(b.transposed), as_stored(a.transposed)
     one, zero = a.element.pack(1), a.element.pack(0)
     operands = (one, *left.matrix, *right.matrix, zero, *c.matrix, c.items)
     recipe.call("gemm", a.element, left_operation, right_operation, c.rows, c.columns, a.columns, *operands)
@@ -40,9 +35,9 @@ def _solve_triangular_in_place(
     if operation == CONJUGATE_TRANSPOSE and a.element.is_complex:
         stored = recipe.by_columns(a)
     elif operation == NO_TRANSPOSE:
-        stored, operation, part = _stored(a, part)
+        stored, operation, part = as_stored(a, part)
     else:
-        stored, operation, part = _stored(a.transposed, part.transposed)
+        stored, operation, part = as_stored(a.transposed, part.transposed)
     choices = (_LEFT if is_left else _RIGHT, part.fill, operation, _UNIT if is_unit else _NON_UNIT)
     recipe.call("trsm", a.element, *choices, x.rows, x.columns, a.element.pack(1), *stored.matrix, *x.matrix, x.items)
     return x
@@ -61,14 +56,14 @@ def _identity(recipe: Recipe, like: View) -> View:
 def cholesky(recipe: Recipe, a: View, part: Part, order: Order) -> tuple[View, View]:
     """The factor and the statuses. The transpose of one triangle's factor is the factor of the transpose's other."""
     factor, info = recipe.copy(a, part, order), recipe.new_info(a.batch)
-    stored, _, part = _stored(factor, part)
+    stored, _, part = as_stored(factor, part)
     recipe.call("potrf", a.element, part.fill, a.rows, *stored.matrix, info.address, a.items)
     return factor, info
 
 
 def _cholesky_solve_in_place(recipe: Recipe, factor: View, x: View, part: Part) -> View:
     # A complex factor's transpose belongs to the conjugate matrix.
-    stored, _, part = _stored(recipe.by_columns(factor) if factor.element.is_complex else factor, part)
+    stored, _, part = as_stored(recipe.by_columns(factor) if factor.element.is_complex else factor, part)
     if not _has_many_columns(x):
         recipe.call("potrs", x.element, part.fill, x.rows, x.columns, *stored.matrix, *x.matrix, x.items)
         return x
@@ -91,10 +86,8 @@ def cholesky_inverse(recipe: Recipe, factor: View, part: Part) -> View:
     if not _has_many_columns(x):
         return _cholesky_solve_in_place(recipe, factor, x, part)
     # The product of the triangle's inverse with its own adjoint, in the other order.
-    x, c = (
-        _solve_triangular_in_place(recipe, factor, x, part, NO_TRANSPOSE),
-        recipe.new(x.element, x.batch, x.rows, x.rows),
-    )
+    _solve_triangular_in_place(recipe, factor, x, part, NO_TRANSPOSE)
+    c = recipe.new(x.element, x.batch, x.rows, x.rows)
     operands = (x.element.pack(1), *x.matrix, *x.matrix, x.element.pack(0), *c.matrix, c.items)
     recipe.call("gemm", x.element, *reversed(_cholesky_operations(part)), x.rows, x.rows, x.rows, *operands)
     return c
@@ -113,7 +106,7 @@ def lu_factor_with_narrow_pivots(recipe: Recipe, a: View) -> tuple[View, View, V
         return lu, convert_pivots(recipe, pivots), info
     lu, info = recipe.new(a.element, a.batch, a.rows, a.columns), recipe.new_info(a.batch)
     pivots = recipe.new(INT32, a.batch, min(a.rows, a.columns))
-    operands = (*_stored(a)[0].matrix, *lu.matrix, *pivots.vector, info.address, a.items)
+    operands = (*as_stored(a)[0].matrix, *lu.matrix, *pivots.vector, info.address, a.items)
     # Its baseline needs no tuning.
     recipe.call("tiny_lu", a.element, not a.is_by_columns, a.rows, a.columns, *operands, role=Role.IS_TRACED)
     return lu, pivots, info
@@ -164,7 +157,7 @@ def inverse(recipe: Recipe, a: View, order: Order) -> tuple[View, View]:
     if a.rows > _ON_CHIP:
         x, _, _, info = _solve_in_place(recipe, a, _identity(recipe, a))
         return x, info
-    stored, operation, _ = _stored(recipe.by_columns(a) if order is Order.COLUMNS else a)
+    stored, operation, _ = as_stored(recipe.by_columns(a) if order is Order.COLUMNS else a)
     c, info = recipe.new(a.element, a.batch, a.rows, a.rows), recipe.new_info(a.batch)
     recipe.call("inverse", a.element, a.rows, *stored.matrix, *c.matrix, info.address, a.items)
     return c if operation == NO_TRANSPOSE else c.transposed, info
@@ -210,7 +203,7 @@ def least_squares(recipe: Recipe, a: View, b: View) -> tuple[View, View]:
 
 def eigen(recipe: Recipe, a: View, part: Part, *, with_vectors: bool) -> tuple[View, View, View]:
     """The values, the vectors if they are asked for, and the statuses. A's transpose has the same values."""
-    stored, _, part = _stored(recipe.copy(a, part) if with_vectors or a.item_step < a.rows else a, part)
+    stored, _, part = as_stored(recipe.copy(a, part) if with_vectors or a.item_step < a.rows else a, part)
     values, info = recipe.new(a.element.real, a.batch, a.rows), recipe.new_info(a.batch)
     recipe.call(
         "syev", a.element, with_vectors, part.fill, a.rows, *stored.matrix, *values.vector, info.address, a.items
@@ -229,7 +222,7 @@ def _completed(recipe: Recipe, thin: View) -> View:
 
 def svd(recipe: Recipe, a: View, *, with_vectors: bool, is_full: bool) -> tuple[View, View, View, View]:
     """U, the values, VH and the statuses. If A^T = U S VH, then A = VH^T S U^T."""
-    stored, operation, _ = _stored(a)
+    stored, operation, _ = as_stored(a)
     m, n, k = stored.rows, stored.columns, min(a.rows, a.columns)
     batch = a.batch if with_vectors else (0,)
     u, vh = recipe.new(a.element, batch, m, k), recipe.new(a.element, batch, k, n)

@@ -57,6 +57,11 @@ class Part(enum.IntEnum):
         return 121 if self is Part.UPPER else 122
 
 
+def as_stored(view: View, part: Part = Part.ALL) -> tuple[View, int, Part]:
+    """The matrix by columns that lies in the view's memory, the operation that gives the view, and the part in it."""
+    return (view, NO_TRANSPOSE, part) if view.is_by_columns else (view.transposed, TRANSPOSE, part.transposed)
+
+
 class IrregularLayoutError(Exception):
     """No routine can walk an input. Its own library must first broadcast it to `shape`, and make that contiguous."""
 
@@ -127,7 +132,7 @@ class Recipe:
         """The rest of the target gets zeros."""
         if not target.is_by_columns:
             target, source, part = target.transposed, source.transposed, part.transposed
-        operation, stored = (NO_TRANSPOSE, source) if source.is_by_columns else (TRANSPOSE, source.transposed)
+        stored, operation, _ = as_stored(source)
         sizes = (target.rows, target.columns)
         self.call_beside(
             "matcopy", target.element, part, operation, *sizes, *stored.matrix, *target.matrix, target.items
@@ -150,20 +155,20 @@ class Recipe:
     def give_matrices(self, view: View, order: Order | None = None) -> None:
         """Makes it the next output. That takes a copy only if it is not a whole buffer in the order."""
         order = order or self.order or view.order
-        self._give(view, Output(view.element, (*view.batch, view.rows, view.columns), order), order)
+        self._give(view, Output(view.element, (*view.batch, view.rows, view.columns), order))
 
     def give_vectors(self, view: View) -> None:
-        self._give(view, Output(view.element, (*view.batch, view.rows * view.columns), Order.ROWS), Order.ROWS)
+        self._give(view, Output(view.element, (*view.batch, view.rows * view.columns), Order.ROWS))
 
     def give_numbers(self, view: View) -> None:
-        self._give(view, Output(view.element, view.batch, Order.ROWS), Order.ROWS)
+        self._give(view, Output(view.element, view.batch, Order.ROWS))
 
     def give_nothing(self, element: Element) -> None:
         self.give_numbers(self.new(element, (0,)))
 
-    def _give(self, view: View, output: Output, order: Order) -> None:
-        if not view.fills_buffer(order) or view.buffer in self._buffers:
-            view = self.copy(view, order=order)
+    def _give(self, view: View, output: Output) -> None:
+        if not view.fills_buffer(output.order) or view.buffer in self._buffers:
+            view = self.copy(view, order=output.order)
         self._buffers.append(view.buffer)
         self._outputs.append(output)
 
