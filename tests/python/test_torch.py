@@ -222,6 +222,24 @@ def test_only_tuned_calls_are_taken_by_default(runs):
     assert not runs
 
 
+def test_a_call_that_the_vendor_does_faster_is_forwarded_though_hone_is_tuned_for_it(monkeypatch, runs):
+    """Every program counts as tuned here, so only the limits decide."""
+    prepare = _native.prepare
+
+    def as_tuned(*arguments):
+        program, _, scratch_bytes = prepare(*arguments)
+        return program, 0, scratch_bytes
+
+    monkeypatch.setattr(_native, "prepare", as_tuned)
+    hone.torch.enable(device_type=DEVICE)
+    linalg.eigh(definite(torch.float32, 129, 129))
+    linalg.svd(general(torch.float32, 1024, 2), full_matrices=False)
+    linalg.qr(general(torch.float32, 1025, 2))
+    assert not runs
+    linalg.qr(general(torch.float32, 1024, 2))
+    assert len(runs) == 1
+
+
 def test_enabling_is_silent_and_can_be_undone(runs, capfd):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
