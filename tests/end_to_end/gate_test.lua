@@ -32,7 +32,7 @@ end
 
 t.test("every algorithm passes unchanged, in waves of 32 and of 64", function()
     for _, words in ipairs({ "--target gfx1152 --type s --shape n=13", "--target gfx90a --type z --shape n=3" }) do
-        local output = t.hone(0, "verify potrf --variant starters", words)
+        local output = t.hone(0, "verify potrf --variant defaults", words)
         for _, algorithm in ipairs({ "global", "shared", "thread", "wave", "tile" }) do
             t.contains(output, "_" .. algorithm .. "_")
         end

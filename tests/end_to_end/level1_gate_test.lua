@@ -6,7 +6,7 @@ local REDUCE, ROTATE, HOST = "blas1/reduce.kc", "blas1/rotate.kc", "prelude/host
 local rejects = t.rejects
 
 t.test("every algorithm passes unchanged in waves of 64", function()
-    local output = t.hone(0, "verify nrm2 iamin rot --target gfx90a --type c --variant starters")
+    local output = t.hone(0, "verify nrm2 iamin rot --target gfx90a --type c --variant defaults")
     for name in ("nrm2_c_split nrm2_c_block nrm2_c_wave iamin_c_wave rot_c_split rot_c_wave"):gmatch("%S+") do
         t.contains(output, name)
     end

@@ -78,6 +78,20 @@ t.test("build writes sources that its build.ninja compiles to the same objects",
     assert(native.runtime_link_flags ~= "" or files.read(out .. name .. ".so") == object)
 end)
 
+t.test("--variant defaults is what build writes unasked, and starters is another name for it", function(directory)
+    local function built(name, ...)
+        local out = directory .. "/" .. name
+        t.hone(0, "build nrm2 --targets host --type s", { "--out", out, ... })
+        return files.read(out .. "/build.ninja")
+    end
+    local defaults = built("defaults", "--variant", "defaults")
+    for _, algorithm in ipairs({ "split", "block", "wave" }) do
+        t.contains(defaults, "nrm2_s_" .. algorithm)
+    end
+    t.equal(built("starters", "--variant", "starters"), defaults)
+    t.equal(built("unasked"), defaults)
+end)
+
 t.test("templates saved on Windows give the same variants", function(directory)
     local templates = t.templates(directory)
     local path = templates .. "/potrf/block.kc"

@@ -48,7 +48,7 @@ local function build(options)
     local builder <close> = Builder.new(options)
     local targets = choices.buildable_targets(builder, options.targets)
     for _, target in ipairs(targets) do
-        lists.extend(variants, choices.variants(builder, options, target, options.variant or { "starters" }))
+        lists.extend(variants, choices.variants(builder, options, target, options.variant or { "defaults" }))
     end
     for _, target in ipairs(targets) do
         files.make_directories(directory .. "/" .. target.name)
@@ -71,9 +71,13 @@ end
 
 ---@type Command
 return {
-    summary = "Write sources, code objects and a build.ninja (default: the starters, into kernels/).",
+    summary = "Write variants' sources and code objects, with a build.ninja that rebuilds them.",
     takes_routines = true,
     options = lists.extend({ "targets", "out", "type", "variant" }, cli_options.COMPILING),
+    helps = {
+        out = "the folder to write to (default: kernels)",
+        variant = "variants by name or id, or baseline, defaults or all (default: defaults)",
+    },
     example = "hone build nrm2 --targets gfx90a,gfx1152 --out kernels",
     run = build,
 }

@@ -34,7 +34,7 @@ local function users_of_lines()
     for _, name in ipairs(TARGETS) do
         local target = targets.find(name)
         local builder = Builder.describing({}, target)
-        for _, variant in ipairs(choices.variants(builder, { routines = {} }, target, { "starters" })) do
+        for _, variant in ipairs(choices.variants(builder, { routines = {} }, target, { "defaults" })) do
             note_lines(users, variant, builder:text({ variant }))
         end
     end

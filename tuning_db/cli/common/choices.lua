@@ -153,12 +153,12 @@ end
 
 ---@param variants Variant[]
 ---@return Variant[]
-local function starters_of_every_shape(variants)
-    local starters = {}
+local function defaults_of_every_shape(variants)
+    local defaults = {}
     for _, tuning in ipairs(variants[1].family.shapes({ backend = "host", units = 1 })) do
-        lists.extend(starters, space.starters(space.candidates(variants, tuning), tuning.shape))
+        lists.extend(defaults, space.starters(space.candidates(variants, tuning), tuning.shape))
     end
-    return starters
+    return defaults
 end
 
 ---@param builder Builder
@@ -166,8 +166,9 @@ end
 ---@param name string
 ---@return Variant[]
 local function variants_called(builder, variants, name)
-    if name == "starters" then
-        return starters_of_every_shape(variants)
+    -- "starters" is an older name, which scripts may still use.
+    if name == "defaults" or name == "starters" then
+        return defaults_of_every_shape(variants)
     end
     local is_id, named = #name == 16 and name:find("^%x+$"), space.named(variants, name)
     return lists.filter(variants, function(variant)

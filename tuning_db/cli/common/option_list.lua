@@ -183,7 +183,7 @@ return {
         value = "LIST",
         parse = values.words,
         expected = "names or ids",
-        help = "names or ids, or baseline, starters or all",
+        help = "variants by name or id, or baseline, defaults (those that tuning tries first) or all",
     },
     vendor = { help = "also time the vendor's library, so that `hone run` leaves it the shapes where it is faster" },
     workload = { value = "FILE", help = "tune the shapes of a trace, a rocBLAS or rocSOLVER log, or a CSV file" },

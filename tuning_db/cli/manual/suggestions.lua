@@ -80,7 +80,7 @@ local BY_OPTION = {
     target = TARGETS,
     targets = lists.extend({ "all", "amd" }, TARGETS),
     type = types_of,
-    variant = { "all", "baseline", "starters" },
+    variant = { "all", "baseline", "defaults" },
 }
 
 --- Where an option means something else to one command.
