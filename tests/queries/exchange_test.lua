@@ -52,6 +52,52 @@ t.test("records come back as they went, and with --all so does every result", fu
     t.equal(support.views(directory .. "/--allcopy.db", "results"), support.views(source, "results"))
 end)
 
+-- A shape with a winner at 100 us, and results of other variants at the given times.
+local function database_with_times(directory, results)
+    shipping.record(directory, "host", { { { n = { 8, 8 } }, "potrf_s_thread_size8_threads64", 100 } })
+    local path = directory .. "/records/host.jsonl"
+    local record = record_file.read(path, files.read(path))[1]
+    record.results = lists.map(results, function(given)
+        local result = { routine = "potrf", type = "s", shape = record.contests[1].shape, status = "passed" }
+        result.name, result.variant, result.time_us = "potrf_s_thread_" .. given[1], given[1], given[2]
+        result.parameters = { algorithm = "thread" }
+        return lists.merge(result, given.with or {})
+    end)
+    record.verdicts.racy = { name = "potrf_s_thread_racy", variant = "racy", status = "race", gate_version = 1 }
+    files.write(path, record_file.write(record))
+    t.hone(0, "import", { path, "--db", directory .. "/hone.db" })
+    return directory .. "/hone.db"
+end
+
+local function exported_near_winners(database)
+    t.hone(0, "export", { "--db", database, "--out", database .. ".jsonl" })
+    return record_file.read("x", files.read(database .. ".jsonl"))[1].contests[1].near_winners
+end
+
+t.test("a record keeps the four fastest near-winners, and so do import and merge", function(directory)
+    local results = { { "e", 105 }, { "d", 104 }, { "c", 103 }, { "b", 102 }, { "a", 101 } }
+    local kept = exported_near_winners(database_with_times(directory, results))
+    t.equal(lists.pluck(kept, "variant"), { "a", "b", "c", "d" })
+    t.equal(kept[1], { name = "potrf_s_thread_a", variant = "a", time_us = 101.0 })
+    t.hone(0, "import", { directory .. "/hone.db.jsonl", "--db", directory .. "/imported.db" })
+    t.hone(0, "merge", { directory .. "/imported.db", "--db", directory .. "/merged.db" })
+    t.equal(exported_near_winners(directory .. "/merged.db"), kept)
+    files.write(directory .. "/bad.jsonl", (files.read(directory .. "/hone.db.jsonl"):gsub(": 101", ": -1")))
+    local refusal = t.hone(1, "import", { directory .. "/bad.jsonl", "--db", directory .. "/bad.db" })
+    t.contains(refusal, 'bad.jsonl:2: expected "time_us" to be a positive number')
+end)
+
+t.test("a near-winner is within 15%, was not rejected, and is its name's latest build", function(directory)
+    local database = database_with_times(directory, {
+        { "near", 114 },
+        { "far", 116 },
+        { "racy", 90 },
+        { "old", 101, with = { name = "potrf_s_thread_edited", date = "2020-01-01T00:00:00Z" } },
+        { "edited", 200, with = { date = "2021-01-01T00:00:00Z" } },
+    })
+    t.equal(lists.pluck(exported_near_winners(database), "variant"), { "near" })
+end)
+
 t.test("a time on a tie prints as its record does", function(directory)
     local source, record, copy = directory .. "/hone.db", directory .. "/r.jsonl", directory .. "/copy.db"
     support.tune(source, "--uplo U")

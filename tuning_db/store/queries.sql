@@ -206,6 +206,18 @@ WHERE w.id = :variant AND m.device = :device AND m.problem = :problem AND m.time
     AND NOT v.is_baseline AND json_extract(v.parameters, '$.algorithm') <> json_extract(w.parameters, '$.algorithm')
 ORDER BY round(m.time_us, 3), m.variant LIMIT 1;
 
+-- Of several builds of one name, only the latest counts. :listed is a JSON list of the names to leave out.
+
+-- name: near_winners
+SELECT name, variant, time_us
+FROM (SELECT v.name, m.variant, m.time_us, row_number() OVER (
+          PARTITION BY v.name ORDER BY r.boot = 'imported', r.started DESC, m.time_us, m.variant) AS age
+      FROM measurements AS m CROSS JOIN variants AS v ON v.id = m.variant CROSS JOIN runs AS r ON r.id = m.run
+      WHERE m.device = :device AND m.problem = :problem AND NOT v.is_baseline) AS latest
+WHERE age = 1 AND time_us <= :slowest_us AND name NOT IN (SELECT value FROM json_each(:listed))
+    AND NOT EXISTS (SELECT 1 FROM rejections AS x WHERE x.device = :device AND x.variant = latest.variant)
+ORDER BY round(time_us, 3), variant LIMIT :most;
+
 -- name: setbacks
 SELECT variant, name, is_baseline, status, min(detail) AS detail, reproduce FROM results
 WHERE device = :name AND status NOT IN ('passed', 'started')

@@ -85,6 +85,10 @@ local KINDS = {
     },
 }
 
+-- A schema cannot say that a list may be absent.
+local WITH_NEAR_WINNERS =
+    lists.merge(KINDS.contest, { near_winners = { name = "word", variant = "word", time_us = "time" } })
+
 -- Another tuner's devices and results have names of any text, and neither sizes nor types.
 local IMPORTED_KINDS = {
     device = { name = "text", architecture = "text", backend = "text", model = "text?", date = "text?" },
@@ -113,6 +117,7 @@ local function parse(text, device)
     local is_imported = (line.kind == "device" and line or device or {}).backend == "imported"
     local kinds = is_imported and IMPORTED_KINDS or KINDS
     local schema = kinds[line.kind]
+    schema = schema == KINDS.contest and line.near_winners ~= nil and WITH_NEAR_WINNERS or schema
     if not schema or not device and line.kind ~= "device" then
         local others = is_imported and " or result" or ", contest, verdict or result"
         return nil, ('expected "kind" to be device%s'):format(device and others or "")

@@ -13,6 +13,8 @@ local BUILT_IN = "tuning_db/records/"
 -- Further behind the winner than this, the winner of a wider range is likely to do better than a reserve.
 local RESERVE_RANGE = 3
 
+local MOST_NEAR_WINNERS = 4
+
 ---@class RecordedVerdict
 ---@field name string
 ---@field variant string its id
@@ -44,6 +46,7 @@ local RESERVE_RANGE = 3
 ---@field beside_vendor_us? number the winner's time in turns with the vendor's
 ---@field vendor_ceilings? Shape above any of these the range is the vendor's
 ---@field times RecordedTime[] the winner's, and then those of its near rivals
+---@field near_winners? RecordedTime[] the fastest of the rest, which have had only the quick check
 
 --- A row of the view `results`, without its device and before the full gate's verdict.
 ---@class RecordedResult: RecordedTime
@@ -63,6 +66,9 @@ local records = {}
 --- A variant this close to the best may take its place.
 records.TOLERANCE = 1.02
 
+--- A variant this close to the winner may be the better one on another GPU.
+records.NEAR_WINNER_RANGE = 1.15
+
 --- The vendor's time over the winner's, if that is known.
 ---@param contest RecordedContest
 ---@return number?
@@ -75,6 +81,22 @@ end
 function records.reserve(contest)
     local time = { variant = contest.reserve, name = contest.reserve_name, time_us = contest.reserve_us }
     return time.variant and time.name and time.time_us and time or nil
+end
+
+--- Those that the shape does not list already.
+---@param store Store
+---@param keys {device: integer, problem: integer}
+---@param contest RecordedContest
+---@return RecordedTime[]?
+local function near_winners_of(store, keys, contest)
+    local found = store:run("near_winners", {
+        device = keys.device,
+        problem = keys.problem,
+        slowest_us = records.NEAR_WINNER_RANGE * contest.times[1].time_us,
+        listed = native.encode(lists.extend(lists.pluck(contest.times, "name"), { contest.reserve_name })),
+        most = MOST_NEAR_WINNERS,
+    })
+    return found[1] and found
 end
 
 --- A GPU that passed itself off as another architecture says nothing about either, and has no record.
@@ -97,7 +119,7 @@ function records.of_store(store, kind)
             record_file.add_verdict(record, verdict)
         end
     end
-    local last, contest = {}, {}
+    local last, contest, keys_of = {}, {}, {}
     for row in store:each("recorded_times", parameters) do
         if row.problem ~= last.problem or row.device ~= last.device then
             last = row
@@ -109,9 +131,13 @@ function records.of_store(store, kind)
             row.range = RESERVE_RANGE
             contest = lists.merge(contest, store:run("reserve", row)[1] or {})
             table.insert(by_id[row.device] and by_id[row.device].contests or {}, contest)
+            keys_of[contest] = row
         end
         local time = { name = row.name, variant = row.variant, time_us = row.time_us, spread_us = row.spread_us }
         table.insert(contest.times, time)
+    end
+    for tuned, keys in pairs(keys_of) do
+        tuned.near_winners = near_winners_of(store, keys, tuned)
     end
     return list
 end

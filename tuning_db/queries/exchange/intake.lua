@@ -65,6 +65,19 @@ function Intake:problem(given)
     end)
 end
 
+--- The family's longest algorithm that fits, or else the first word.
+---@param family Family
+---@param name string a variant's
+---@return string?
+local function algorithm_in_name(family, name)
+    local rest = name:match("^.-_%a_(.*)") .. "_"
+    local fitting = lists.filter(lists.pluck(family.algorithms, "name"), function(algorithm)
+        return rest:sub(1, #algorithm + 1) == algorithm .. "_"
+    end)
+    table.sort(fitting)
+    return fitting[#fitting] or rest:match("^%a+")
+end
+
 --- A verdict or a contest only names a variant, and its family knows the rest.
 ---@private
 ---@param device table
@@ -81,10 +94,10 @@ function Intake:variant(device, given)
             end
             return variants
         end)
-    -- Of an algorithm that the family no longer has, only the name is left. A reserve is told from a winner by that.
-    local retired = { algorithm = family and given.name:match("^.-_%a_(%a+)") or nil }
+    -- Of a variant that the family does not list, only the name is left. Its algorithm tells a fallback from a winner.
+    local unlisted = { algorithm = family and algorithm_in_name(family, given.name) or nil }
     local row = lists.merge(
-        { routine = routine, type = type_name, parameters = retired, is_baseline = false },
+        { routine = routine, type = type_name, parameters = unlisted, is_baseline = false },
         by_name and by_name[given.name] or {},
         given
     )
@@ -119,6 +132,7 @@ function Intake:contest(record, contest)
     local times = lists.extend({}, contest.times)
     local reserve = records.reserve(contest)
     times[#times + 1] = reserve and not lists.find(times, "variant", reserve.variant) and reserve or nil
+    lists.extend(times, contest.near_winners or {})
     if baseline and contest.baseline_us then
         table.insert(times, { name = baseline.name, variant = baseline.variant, time_us = contest.baseline_us })
     end
