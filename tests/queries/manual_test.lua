@@ -1,4 +1,4 @@
--- The manual page, the generated reference pages, and the pages that only point to others.
+-- The manual page, the generated reference pages, and the links between pages.
 local t = ...
 
 local commands = require("tuning_db.cli.commands")
@@ -43,18 +43,54 @@ t.test("the page of routines has each one's prototypes as hone.h declares them",
     end
 end)
 
-t.test("the links of the reference pages, the glossary and CONTRIBUTING.md lead somewhere", function()
-    for _, path in ipairs({ "CONTRIBUTING.md", "docs/commands.md", "docs/glossary.md", "docs/routines.md" }) do
-        local folder = t.source .. "/" .. (path:match(".*/") or "")
-        for file, anchor in files.read(t.source .. "/" .. path):gmatch("%]%(([^#)]*)#?([^)]*)%)") do
-            local target, is_found = file == "" and t.source .. "/" .. path or folder .. file, anchor == ""
-            assert(native.file_kind(target), ("%s links to %s"):format(path, file))
-            for heading in (is_found and "" or files.read(target)):gmatch("\n#+ ([^\n]*)") do
-                is_found = is_found or heading:lower():gsub("[^%w_ -]", ""):gsub(" ", "-") == anchor
-            end
-            assert(is_found, ("%s links to %s#%s"):format(path, file, anchor))
+local function without_code_blocks(path)
+    return (("\n" .. files.read(path)):gsub("\n *```.-\n *```", "\n"))
+end
+
+-- As GitHub makes them from the headings.
+local function anchors_of(path)
+    local anchors, repeats = {}, {}
+    for heading in without_code_blocks(path):gmatch("\n#+ ([^\n]*)") do
+        local anchor = heading:gsub("%]%b()", ""):lower():gsub("[^%w_ -]", ""):gsub(" ", "-")
+        anchors[repeats[anchor] and anchor .. "-" .. repeats[anchor] or anchor] = true
+        repeats[anchor] = (repeats[anchor] or 0) + 1
+    end
+    return anchors
+end
+
+local function broken_links(path)
+    local broken = {}
+    for link in without_code_blocks(path):gsub("(`+).-%1", ""):gmatch("[^\\]%]%(([^)]*)%)") do
+        local file, anchor = link:match("^([^#]*)#?(.*)")
+        local target = file == "" and path or path:match(".*/") .. file
+        local is_found = link:find("^https?://")
+            or anchor == "" and native.file_kind(target)
+            or native.file_kind(target) == "file" and anchors_of(target)[anchor]
+        broken[#broken + 1] = not is_found and link or nil
+    end
+    return broken
+end
+
+t.test("a link is broken if its file or its heading is missing, and code holds neither", function(directory)
+    files.write(directory .. "/b.md", "# The `top`\n\n## Twice\n\n## Twice\n\n```sh\n# remark\n```\n")
+    local sound = "[a](b.md) [a](b.md#the-top) [a](b.md#twice-1) [a](#here) [a](https://example.org) `f[0](x)`"
+    local broken = "[a](c.md) [`a`](b.md#remark) [a](b.md#twice-2) [a](#top)"
+    files.write(directory .. "/a.md", ("# Here\n\n%s\n\n```c\nf[0](x);\n```\n\n%s\n"):format(sound, broken))
+    t.equal(broken_links(directory .. "/a.md"), { "c.md", "b.md#remark", "b.md#twice-2", "#top" })
+end)
+
+t.test("the links of every Markdown file lead somewhere", function()
+    -- Other folders of a checkout may hold builds and installed copies.
+    local search = "find *.md .ci cmake docs examples generator runtime scripts templates tests tuning_db -name '*.md'"
+    local found = t.run(0, { "env", "-C", t.source, "sh", "-c", search })
+    local pages, complaints = lists.pluck(files.lines(found), "text"), {}
+    assert(lists.has(pages, "README.md") and lists.has(pages, "docs/tuning.md"))
+    for _, page in ipairs(pages) do
+        for _, link in ipairs(broken_links(t.source .. "/" .. page)) do
+            complaints[#complaints + 1] = ("%s links to %s"):format(page, link)
         end
     end
+    assert(not complaints[1], table.concat(complaints, "\n"))
 end)
 
 t.test("help takes a command, and otherwise lists them", function()
