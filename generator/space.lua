@@ -233,20 +233,21 @@ function space.candidates(variants, tuning)
     return candidates
 end
 
---- The baseline, those that are known to be good, and each algorithm's best guess, the last-declared algorithm first.
+--- What is tried first on a shape: the baseline, the variants that are known to be good, and each algorithm's default
+--- variant, which is the one with the lowest penalty. The last-declared algorithm comes first.
 ---@param candidates Variant[]
 ---@param shape Shape
 ---@return Variant[]
-function space.starters(candidates, shape)
-    local starters, position, lowest = {}, {}, {}
+function space.defaults(candidates, shape)
+    local defaults, position, lowest = {}, {}, {}
     for i = #candidates, 1, -1 do
         local variant = candidates[i]
         local algorithm = variant.algorithm
         local guess = algorithm.penalty
         local penalty = guess and guess(variant.parameters, variant.element, shape, variant.target) or 0
         if not variant.is_baseline and penalty <= (lowest[algorithm] or math.huge) then
-            position[algorithm] = position[algorithm] or #starters + 1
-            starters[position[algorithm]], lowest[algorithm] = variant, penalty
+            position[algorithm] = position[algorithm] or #defaults + 1
+            defaults[position[algorithm]], lowest[algorithm] = variant, penalty
         end
     end
     local good = lists.filter(candidates, function(variant)
@@ -255,7 +256,7 @@ function space.starters(candidates, shape)
                 return space.covers(ranges, shape)
             end)[1]
     end)
-    return lists.unique(lists.extend(lists.extend({ space.baseline(candidates) }, good), starters))
+    return lists.unique(lists.extend(lists.extend({ space.baseline(candidates) }, good), defaults))
 end
 
 ---@param variants Variant[]

@@ -18,7 +18,7 @@ local targets = require("generator.targets")
 
 local RESULTS, CANDIDATES, REPEATS = 1000000, 200, 11
 
-local function add_contest(store, keys, variants, tuning)
+local function add_shape(store, keys, variants, tuning)
     local routine, element = variants[1].family.routine, elements[variants[1].element.name]
     local problem = { routine = routine, type = element.name, shape = native.encode(tuning.shape) }
     problem.bytes, problem.flops =
@@ -67,7 +67,7 @@ local function fill(path)
                 for _, type_name in ipairs(family.types) do
                     local variants = space.variants(family, type_name, target)
                     for _, tuning in ipairs(family.shapes(facts)) do
-                        count = count + add_contest(store, keys, variants, tuning)
+                        count = count + add_shape(store, keys, variants, tuning)
                     end
                 end
             end

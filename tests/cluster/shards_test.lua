@@ -1,8 +1,8 @@
 -- hone tune --shard with hone merge, as under any scheduler.
 local t = ...
 
-local Contest = require("tuning_db.tuner.contest")
 local Process = require("tuning_db.support.process")
+local ShapeSearch = require("tuning_db.tuner.shape_search")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local native = require("native")
@@ -56,11 +56,11 @@ t.test("one shape's thousands of candidates are dealt out once each, evenly, and
     local owners = {}
     for index = 1, 16 do
         local hand = shards.dealer({ index = index, count = 16 })(variants, tuning)
-        local contest = Contest.new(1, variants, tuning, { shard = { index = index, count = 16 } }, hand)
-        assert(math.abs(#contest.candidates - 256) <= 1)
-        t.equal(#lists.unique(lists.pluck(lists.pluck(contest.candidates, "parameters"), "y")), 16)
-        t.equal(contest:remaining(), 50)
-        for _, variant in ipairs(contest.candidates) do
+        local search = ShapeSearch.new(1, variants, tuning, { shard = { index = index, count = 16 } }, hand)
+        assert(math.abs(#search.candidates - 256) <= 1)
+        t.equal(#lists.unique(lists.pluck(lists.pluck(search.candidates, "parameters"), "y")), 16)
+        t.equal(search:remaining(), 50)
+        for _, variant in ipairs(search.candidates) do
             assert(not owners[variant.name])
             owners[variant.name] = index
         end
@@ -114,8 +114,8 @@ for name, options in pairs({
 
         follow_advice(output)
         t.equal(rows(merged), rows(single))
-        local titles = "SELECT type, shape, covers FROM winners ORDER BY 1, 2"
-        t.equal(t.query(merged, titles), t.query(single, titles))
+        local winners = "SELECT type, shape, covers FROM winners ORDER BY 1, 2"
+        t.equal(t.query(merged, winners), t.query(single, winners))
         assert(not t.hone(0, "merge", paths, { "--db", merged }):find("still to be named"))
     end)
 end
@@ -139,7 +139,7 @@ t.test("merge names the shards that are missing, and the finals of a budget sear
     t.contains(output, "These shards have not been merged: 1/4, 3/4, 4/4.")
     follow_advice(output)
     t.equal(support.count(merged, "SELECT * FROM winners"), 1)
-    -- Its own four, and the four starters of the others.
+    -- Its own four, and the four defaults of the others.
     t.equal(#rows(merged), 8)
     t.run(0, tune_words(merged, "potrf --type s --finals"))
     t.equal(#rows(merged), 8)

@@ -42,8 +42,8 @@ t.test("on every target each shape has the baseline and a rival", function()
             local family = lists.find(families, "routine", routine)
             local variants = space.variants(family, type_name, target)
             for _, tuning in ipairs(family.shapes({ backend = target.backend, units = 60 })) do
-                local starters = space.starters(space.candidates(variants, tuning), tuning.shape)
-                assert(starters[1].is_baseline and starters[2], target.name .. lists.assignments(tuning.shape))
+                local defaults = space.defaults(space.candidates(variants, tuning), tuning.shape)
+                assert(defaults[1].is_baseline and defaults[2], target.name .. lists.assignments(tuning.shape))
             end
         end
     end

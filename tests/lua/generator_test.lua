@@ -39,9 +39,9 @@ t.test("on every target each size up to 96 has one full-batch shape, with a base
             local variants, sizes = space.variants(potrf, type_name, target), 0
             for _, tuning in ipairs(potrf.shapes({ backend = target.backend, units = 60 })) do
                 if tuning.covers.n[1] <= 96 then
-                    local starters = space.starters(space.candidates(variants, tuning), tuning.shape)
-                    assert(starters[1].is_baseline)
-                    assert(lists.find(lists.pluck(starters, "parameters"), "algorithm", "tile"))
+                    local defaults = space.defaults(space.candidates(variants, tuning), tuning.shape)
+                    assert(defaults[1].is_baseline)
+                    assert(lists.find(lists.pluck(defaults, "parameters"), "algorithm", "tile"))
                     sizes = sizes + (tuning.quick and tuning.covers.n[2] - tuning.covers.n[1] + 1 or 0)
                 end
             end
@@ -57,8 +57,8 @@ t.test("on every target each shape of a solver has the baseline and a rival", fu
             for _, type_name in ipairs(family.types) do
                 local variants = space.variants(family, type_name, target)
                 for _, tuning in ipairs(family.shapes({ backend = target.backend, units = 60 })) do
-                    local starters = space.starters(space.candidates(variants, tuning), tuning.shape)
-                    assert(starters[1].is_baseline and starters[2], lists.assignments(tuning.shape))
+                    local defaults = space.defaults(space.candidates(variants, tuning), tuning.shape)
+                    assert(defaults[1].is_baseline and defaults[2], lists.assignments(tuning.shape))
                 end
             end
         end

@@ -1,9 +1,9 @@
 -- What the search is told of other devices' results.
 local t = ...
 
-local Contest = require("tuning_db.tuner.contest")
 local History = require("tuning_db.tuner.history")
 local Intake = require("tuning_db.queries.exchange.intake")
+local ShapeSearch = require("tuning_db.tuner.shape_search")
 local Store = require("tuning_db.store.database")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
@@ -15,9 +15,9 @@ local PARAMETERS = [[
     { name = "pad", values = { false, true } }, { name = "only", values = { 7 } }]]
 
 -- Seventeen candidates: the sixteen of size 64, and the baseline.
-local function contest_in(directory)
+local function search_in(directory)
     local tuning = { shape = { n = 64 }, covers = {}, fixed = { size = 64 } }
-    return Contest.new(1, support.variants(directory, { parameters = PARAMETERS }), tuning, {})
+    return ShapeSearch.new(1, support.variants(directory, { parameters = PARAMETERS }), tuning, {})
 end
 
 -- Stores a device's results on one problem. `outcome` gives each configuration's time or status, or nothing.
@@ -49,13 +49,13 @@ local function always(time_us)
 end
 
 -- Each device's time of one candidate.
-local function told(store, contest, name)
-    local candidate = assert(lists.find(contest.candidates, "name", name or "k_s_a_size64_tile3_pad1_only7"))
+local function told(store, search, name)
+    local candidate = assert(lists.find(search.candidates, "name", name or "k_s_a_size64_tile3_pad1_only7"))
     local position
-    for at, variant in ipairs(contest.candidates) do
+    for at, variant in ipairs(search.candidates) do
         position = variant == candidate and at or position
     end
-    return lists.map(History.new(store, "gfx90a-1cu", "gfx90a"):of(contest), function(times)
+    return lists.map(History.new(store, "gfx90a-1cu", "gfx90a"):of(search), function(times)
         return times[position] or "unmeasured"
     end)
 end
@@ -70,7 +70,7 @@ t.test("history leaves out this device, the host, other routines and types, and 
         return parameters.tile <= 5 and 5 or nil
     end)
     add(store, "gfx908-1cu", {}, always(6))
-    t.equal(told(store, contest_in(directory)), { 6.0 })
+    t.equal(told(store, search_in(directory)), { 6.0 })
 end)
 
 t.test("each device speaks by its nearest shape, whatever that fixes, and the nearest come first", function(directory)
@@ -80,13 +80,13 @@ t.test("each device speaks by its nearest shape, whatever that fixes, and the ne
     add(store, "gfx908-1cu", { n = 8, size = 32 }, always(3))
     add(store, "gfx900-1cu", {}, always(4))
     add(store, "gfx90a-2cu", {}, always(5))
-    local contest = contest_in(directory)
-    t.equal(told(store, contest), { 5.0, 4.0, 2.0 })
-    t.equal(told(store, contest, contest.baseline.name), { "unmeasured", "unmeasured", "unmeasured" })
+    local search = search_in(directory)
+    t.equal(told(store, search), { 5.0, 4.0, 2.0 })
+    t.equal(told(store, search, search.baseline.name), { "unmeasured", "unmeasured", "unmeasured" })
     for units = 3, 12 do
         add(store, ("gfx90a-%dcu"):format(units), {}, always(5))
     end
-    t.equal(told(store, contest), { 5.0, 5.0, 5.0, 5.0, 5.0, 5.0, 5.0, 5.0 })
+    t.equal(told(store, search), { 5.0, 5.0, 5.0, 5.0, 5.0, 5.0, 5.0, 5.0 })
 end)
 
 t.test("a rejection is history, and a setback is none", function(directory)
@@ -96,7 +96,7 @@ t.test("a rejection is history, and a setback is none", function(directory)
             return parameters.tile == 3 and status or 1
         end)
     end
-    t.equal(told(store, contest_in(directory)), { math.huge, "unmeasured", "unmeasured" })
+    t.equal(told(store, search_in(directory)), { math.huge, "unmeasured", "unmeasured" })
 end)
 
 t.test("another tuner speaks by its largest problem that has the candidates", function(directory)
@@ -106,7 +106,7 @@ t.test("another tuner speaks by its largest problem that has the candidates", fu
         return 10 * parameters.tile + parameters.pad
     end)
     add(store, "A100", { type = "", n = 1000, size = 128 }, always(3))
-    t.equal(told(store, contest_in(directory)), { 31.0 })
+    t.equal(told(store, search_in(directory)), { 31.0 })
 end)
 
 -- With three jobs all twelve are proposed before any is timed, so they do not depend on the host's times.

@@ -104,7 +104,7 @@ t.test("a sample has what is known, and any other variant can be had by its name
     local sample = support.variants(directory, parts)
     parts.family = 'known = { { targets = "gfx90a", parameters = { T = "a&", p1 = 101, p3 = 10, p7 = 100 } } }'
     local variants = support.variants(directory, parts)
-    local known = space.starters(variants, { n = 1 })[2]
+    local known = space.defaults(variants, { n = 1 })[2]
     t.equal({ #variants, known.parameters.p3, lists.find(sample, "name", known.name) }, { 5001, 10 })
     t.equal(space.named(sample, known.name).parameters, known.parameters)
     t.equal(space.named(sample, known.name .. "0"), nil)

@@ -89,9 +89,9 @@ local function workload_first(calls, options)
             if deadline then
                 print("The rest of the budget goes to the standard shapes of these routines.")
             end
-            local own_contests = run.contests
-            finished = run:hold_rounds(standard_shapes(run.facts, called, options), deadline)
-            lists.extend(run.contests, own_contests)
+            local own_searches = run.searches
+            finished = run:tune_in_rounds(standard_shapes(run.facts, called, options), deadline)
+            lists.extend(run.searches, own_searches)
         end
         return finished
     end
@@ -109,10 +109,10 @@ local function workload_shard(calls, options)
         local weighed = lists.map(errands, function(errand)
             return lists.merge(errand.workload, { weight = errand.guess_us / errands[1].guess_us })
         end)
-        local finished, own_contests = run:search(weighed, deadline), run.contests
+        local finished, own_searches = run:search(weighed, deadline), run.searches
         if finished and deadline then
             finished = run:search(standard_shapes(run.facts, called, options), deadline)
-            lists.extend(run.contests, own_contests)
+            lists.extend(run.searches, own_searches)
         end
         return finished
     end

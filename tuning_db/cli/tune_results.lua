@@ -35,8 +35,8 @@ local results = {}
 function results.print_setbacks(run)
     local candidates, counts, shown, baselines_stand = {}, {}, 0, true
     local skipped, is_held_back = nil, false
-    for _, contest in ipairs(run.contests) do
-        for _, row in ipairs(run:measurements(contest)) do
+    for _, search in ipairs(run.searches) do
+        for _, row in ipairs(run:measurements(search)) do
             candidates[row.id] = true
         end
     end
@@ -83,10 +83,10 @@ local function print_notes(winners)
 end
 
 ---@param routine string
----@param contests Contest[] its own
+---@param searches ShapeSearch[] its own
 ---@param winners table[] likewise
 ---@return table row
-local function summary_of(routine, contests, winners)
+local function summary_of(routine, searches, winners)
     local gains = lists.map(winners, function(winner)
         return winner.baseline_us and winner.baseline_us / winner.time_us
     end)
@@ -96,8 +96,8 @@ local function summary_of(routine, contests, winners)
     end)
     return {
         routine = routine,
-        types = table.concat(lists.unique(lists.pluck(lists.pluck(contests, "element"), "name")), ","),
-        shapes = #contests,
+        types = table.concat(lists.unique(lists.pluck(lists.pluck(searches, "element"), "name")), ","),
+        shapes = #searches,
         winners = #winners,
         gain = statistics.geometric_mean(gains),
         most_gain = gains[1] and math.max(table.unpack(gains)),
@@ -110,10 +110,10 @@ end
 ---@param run TuningRun
 ---@return boolean has_winners
 function results.print_routines(run)
-    local tuned, contests, winners, all = {}, {}, {}, {}
-    for _, contest in ipairs(run.contests) do
-        local key = contest.routine .. contest.element.name .. native.encode(contest.tuning.shape)
-        contests[contest.routine] = lists.extend(contests[contest.routine] or {}, { not tuned[key] and contest or nil })
+    local tuned, searches, winners, all = {}, {}, {}, {}
+    for _, search in ipairs(run.searches) do
+        local key = search.routine .. search.element.name .. native.encode(search.tuning.shape)
+        searches[search.routine] = lists.extend(searches[search.routine] or {}, { not tuned[key] and search or nil })
         tuned[key] = true
     end
     for _, winner in ipairs(run.ledger:run("winners")) do
@@ -122,8 +122,8 @@ function results.print_routines(run)
             table.insert(all, lists.merge(winner, { shape = native.decode(winner.shape) }))
         end
     end
-    local rows = lists.map(lists.keys(contests), function(routine)
-        return summary_of(routine, contests[routine], winners[routine] or {})
+    local rows = lists.map(lists.keys(searches), function(routine)
+        return summary_of(routine, searches[routine], winners[routine] or {})
     end)
     print_notes(all)
     if #all < #lists.keys(tuned) then
@@ -144,12 +144,12 @@ end
 ---@return table[]
 function results.rows(run)
     local rows = {}
-    for _, contest in ipairs(run.contests) do
+    for _, search in ipairs(run.searches) do
         local is_candidate = {}
-        for _, row in ipairs(run:measurements(contest)) do
+        for _, row in ipairs(run:measurements(search)) do
             is_candidate[row.id] = true
         end
-        local found = run.ledger:run("results_of_problem", { problem = contest.problem, name = run.ledger.device_name })
+        local found = run.ledger:run("results_of_problem", { problem = search.problem, name = run.ledger.device_name })
         for _, row in ipairs(found) do
             row.shape, row.parameters = native.decode(row.shape), native.decode(row.parameters)
             row.detail = row.detail and text.valid(row.detail)

@@ -61,7 +61,7 @@ local function tier_of(groundwork, tuning)
 end
 
 --- The rounds of a group, in order. A variant that calls its own family would be timed with the baseline, and lose for
---- good, if the family had no winners yet. So the other variants hold their rounds first, as groundwork. Then the
+--- good, if the family had no winners yet. So the other variants are tuned first, as groundwork. Then the
 --- smaller shapes come before the larger, since their winners may be such variants too.
 ---@param workloads Workload[]
 ---@param has_winners fun(workload: Workload): boolean
@@ -102,7 +102,7 @@ function callees.winners(run)
     end
 end
 
---- A candidate as it would ship if it won: those of its own calls that the contest covers come back to it.
+--- A candidate as it would ship if it won: those of its own calls that its shape's range covers come back to it.
 ---@param kernel Kernel
 ---@param covers Ranges
 ---@return Kernel

@@ -1,4 +1,4 @@
--- What a device's shapes were won by before, by name, so that it can be measured again in today's build.
+-- The names of a device's earlier winners, so that they can be measured again in today's build.
 
 local lists = require("generator.lists")
 local native = require("native")
@@ -12,7 +12,7 @@ local function key_of(routine, type_name, shape)
     return ("%s %s %s"):format(routine, type_name, native.encode(shape))
 end
 
---- Gives each shape its winner, the winner's near rivals and its reserve. The database comes before the records.
+--- Gives each shape its winner, the winner's near rivals and its fallback. The database comes before the records.
 ---@param workloads Workload[]
 ---@param store Store
 ---@param device_name string as it is stored
@@ -20,9 +20,9 @@ end
 return function(workloads, store, device_name)
     local names = {}
     for _, record in ipairs(lists.extend(records.of_directory(), records.of_store(store))) do
-        for _, contest in ipairs(record.device.name == device_name and record.contests or {}) do
-            names[key_of(contest.routine, contest.type, contest.shape)] =
-                lists.extend(lists.pluck(contest.times, "name"), { contest.reserve_name })
+        for _, tuned in ipairs(record.device.name == device_name and record.contests or {}) do
+            names[key_of(tuned.routine, tuned.type, tuned.shape)] =
+                lists.extend(lists.pluck(tuned.times, "name"), { tuned.reserve_name })
         end
     end
     return lists.map(workloads, function(workload)

@@ -19,47 +19,47 @@ local LONGEST_LAUNCH_US = 4
 
 local exploration = {}
 
---- Starts a contest's own search from the winners of the nearest shapes, here and on other devices.
+--- Starts a shape's search from the winners of the nearest shapes, here and on other devices.
 ---@param run TuningRun
----@param contest Contest
-local function suggest_neighbours(run, contest)
+---@param search ShapeSearch
+local function suggest_neighbours(run, search)
     local leads = {}
     for _, winner in ipairs(run.earlier_winners) do
-        if winner.routine == contest.routine then
+        if winner.routine == search.routine then
             local foreign = winner.architecture == run.facts.architecture and 0 or OTHER_ARCHITECTURE
-            local distance = contest:distance(winner.type, native.decode(winner.shape)) + foreign
+            local distance = search:distance(winner.type, native.decode(winner.shape)) + foreign
             leads[#leads + 1] = { distance = distance, parameters = native.decode(winner.parameters) }
         end
     end
-    for _, other in ipairs(run.contests) do
-        if other ~= contest and other.routine == contest.routine and other.best then
-            local distance = contest:distance(other.element.name, other.tuning.shape)
+    for _, other in ipairs(run.searches) do
+        if other ~= search and other.routine == search.routine and other.best then
+            local distance = search:distance(other.element.name, other.tuning.shape)
             leads[#leads + 1] = { distance = distance, parameters = other.best.variant.parameters }
         end
     end
-    for _, known in ipairs(contest.baseline.family.known) do
+    for _, known in ipairs(search.baseline.family.known) do
         leads[#leads + 1] = { distance = OTHER_ARCHITECTURE, parameters = known.choices[1].parameters }
     end
     lists.sort_by(leads, function(lead)
         return lead.distance
     end)
     for i = 1, math.min(NEIGHBOURS, #leads) do
-        contest:suggest(leads[i].parameters)
+        search:suggest(leads[i].parameters)
     end
-    contest.knows_neighbours = true
+    search.knows_neighbours = true
 end
 
 ---@param run TuningRun
----@return Contest?
+---@return ShapeSearch?
 local function most_promising(run)
     local chosen, highest, launch_us = nil, -1, LONGEST_LAUNCH_US
-    for _, contest in ipairs(run.contests) do
-        launch_us = math.min(launch_us, contest.best and contest.best.time_us or math.huge)
+    for _, search in ipairs(run.searches) do
+        launch_us = math.min(launch_us, search.best and search.best.time_us or math.huge)
     end
-    for _, contest in ipairs(run.contests) do
-        local promise = not contest.is_exhausted and contest:promise(run.copy_bytes_per_us, launch_us) or -1
+    for _, search in ipairs(run.searches) do
+        local promise = not search.is_exhausted and search:promise(run.copy_bytes_per_us, launch_us) or -1
         if promise > highest then
-            chosen, highest = contest, promise
+            chosen, highest = search, promise
         end
     end
     return chosen
@@ -67,46 +67,46 @@ end
 
 --- On a GPU that drives a display, a candidate that hangs must do so on the host.
 ---@param run TuningRun
----@param contest Contest
+---@param search ShapeSearch
 ---@param variant Variant
 ---@return Finding? rejection
-local function screen_on_host(run, contest, variant)
+local function screen_on_host(run, search, variant)
     if run.is_gentle and run.facts.backend ~= "host" then
-        local finding = run.host_gate:run(variant, { action = "quick", shape = contest.tuning.shape })
+        local finding = run.host_gate:run(variant, { action = "quick", shape = search.tuning.shape })
         return finding.status ~= "passed" and finding or nil
     end
 end
 
 ---@param run TuningRun
----@param contest Contest
+---@param search ShapeSearch
 ---@param variant Variant
 ---@return number? time_us
-function exploration.evaluate(run, contest, variant)
+function exploration.evaluate(run, search, variant)
     run.builder:await_identity(variant)
-    if run.ledger:rejection(variant) or variant.is_baseline and contest.tuning.without_baseline then
+    if run.ledger:rejection(variant) or variant.is_baseline and search.tuning.without_baseline then
         return nil
     end
     local kernel, rejection = run.builder:kernel(variant, true)
-    rejection = rejection or screen_on_host(run, contest, variant)
+    rejection = rejection or screen_on_host(run, search, variant)
     local worker <close> = run.pool:acquire()
     -- It may have failed on another shape in the meantime.
     if run.ledger:rejection(variant) then
         return nil
     end
     local started = native.now()
-    local finding = run.ledger:measure(variant, contest, function()
+    local finding = run.ledger:measure(variant, search, function()
         return rejection
-            or contest:excuse(worker:ask({
+            or search:excuse(worker:ask({
                 action = "screen",
-                kernels = { callees.as_winner(assert(kernel), contest.tuning.covers) },
-                shape = contest.tuning.shape,
-                best_us = contest.best and contest.best.time_us,
+                kernels = { callees.as_winner(assert(kernel), search.tuning.covers) },
+                shape = search.tuning.shape,
+                best_us = search.best and search.best.time_us,
                 gentle = run.is_gentle,
                 samples = run.options.iters,
                 wants_resources = true,
             }))
     end)
-    contest.device_seconds = rejection and contest.device_seconds or native.now() - started
+    search.device_seconds = rejection and search.device_seconds or native.now() - started
     return finding and finding.status == "passed" and finding.time_us or nil
 end
 
@@ -115,19 +115,19 @@ end
 ---@return boolean finished false if candidates are left
 function exploration.explore(run, deadline)
     local done, total = 0, 0
-    for _, contest in ipairs(run.contests) do
-        done, total = done + contest.tried, total + contest.tried + contest:remaining()
+    for _, search in ipairs(run.searches) do
+        done, total = done + search.tried, total + search.tried + search:remaining()
     end
     local progress <close> = Progress.new(run.ledger.device_name .. ": candidates", done, total, deadline)
     return tasks.run(LOOKAHEAD * math.max(run.builder.jobs, #run.pool.gpus), function()
-        for contest in most_promising, run do
-            if contest.starters_left == 0 and contest:remaining() > 0 and not contest.knows_neighbours then
-                suggest_neighbours(run, contest)
-                contest:learn_from(run.history:of(contest))
+        for search in most_promising, run do
+            if search.defaults_left == 0 and search:remaining() > 0 and not search.knows_neighbours then
+                suggest_neighbours(run, search)
+                search:learn_from(run.history:of(search))
             end
-            local variant = contest:propose()
+            local variant = search:propose()
             if variant then
-                contest:report(variant, exploration.evaluate(run, contest, variant))
+                search:report(variant, exploration.evaluate(run, search, variant))
                 progress.done = progress.done + 1
             end
         end

@@ -71,11 +71,11 @@ end
 
 --- The candidates that are still in the running, with those that other tuners have measured.
 ---@param run TuningRun
----@param contest Contest
+---@param search ShapeSearch
 ---@return Entry[] entries
----@return string field a hash of them
-local function standing(run, contest)
-    local entries = lists.filter(run:measurements(contest), function(entry)
+---@return string entries_hash
+local function remaining_entries(run, search)
+    local entries = lists.filter(run:measurements(search), function(entry)
         return entry.time_us and run.ledger:verdict(entry.variant) ~= "skipped"
     end)
     local ids = lists.pluck(entries, "id")
@@ -85,65 +85,66 @@ end
 
 --- Updates the finalists' times, unless one of them fails.
 ---@param run TuningRun
----@param contest Contest
+---@param search ShapeSearch
 ---@param finalists Entry[]
 ---@return boolean all_passed
-local function time_again(run, contest, finalists)
+local function time_again(run, search, finalists)
     local kernels = {}
     for i, entry in ipairs(finalists) do
         local kernel, rejection = run.builder:kernel(entry.variant, true)
         if not kernel then
-            run.ledger:reject(entry.variant, contest, assert(rejection))
+            run.ledger:reject(entry.variant, search, assert(rejection))
             return false
         end
-        kernels[i] = callees.as_winner(kernel, contest.tuning.covers)
+        kernels[i] = callees.as_winner(kernel, search.tuning.covers)
     end
     local worker <close> = run.pool:acquire()
-    local finding = worker:ask({ action = "compare", kernels = kernels, shape = contest.tuning.shape })
+    local finding = worker:ask({ action = "compare", kernels = kernels, shape = search.tuning.shape })
     if finding.status ~= "passed" then
         local culprit = assert(lists.find(finalists, "id", finding.culprit))
-        run.ledger:reject(culprit.variant, contest, contest:excuse(finding))
+        run.ledger:reject(culprit.variant, search, search:excuse(finding))
         return false
     end
     run.ledger.store:transaction(function()
         for i, timing in ipairs(finding.timings) do
             finalists[i] = lists.merge(finalists[i], timing)
-            run.ledger:run("retime", timing, { problem = contest.problem, variant = kernels[i].id })
+            run.ledger:run("retime", timing, { problem = search.problem, variant = kernels[i].id })
         end
     end)
     return true
 end
 
---- One that is far behind is not timed again: on a user's shape that could take minutes.
----@param contest Contest
+--- What the library picks now. One that is far behind is not timed again: on a user's shape that could take minutes.
+---@param search ShapeSearch
 ---@param entries Entry[]
 ---@return Variant?
-local function defending_incumbent(contest, entries)
-    local entry = lists.find(entries, "variant", contest.tuning.incumbent)
-    return entry and contest.best and entry.time_us <= INCUMBENT_RANGE * contest.best.time_us and entry.variant or nil
+local function competitive_incumbent(search, entries)
+    local entry = lists.find(entries, "variant", search.tuning.incumbent)
+    return entry and search.best and entry.time_us <= INCUMBENT_RANGE * search.best.time_us and entry.variant or nil
 end
 
 ---@param run TuningRun
----@param contest Contest
+---@param search ShapeSearch
 ---@return boolean settled false if a finalist fell out, and the rest must be compared again
-local function settle(run, contest)
-    local entries, field = standing(run, contest)
-    local title = run.ledger:run("title", { problem = contest.problem })[1]
-    -- By name, so that a title is still defended after its template has been edited.
-    local holder = title and lists.find(contest.candidates, "name", title.name)
+local function settle(run, search)
+    local entries, entries_hash = remaining_entries(run, search)
+    local stored = run.ledger:winner(search)
+    -- By name, so that the current winner is still the one to beat after its template has been edited.
+    local current = stored and lists.find(search.candidates, "name", stored.name)
     if #entries == 0 then
         return true
     end
-    local winner = holder and title.field == field and not run.options.retime and passes_gate(run, holder) and holder
+    local is_unchanged = stored and stored.field == entries_hash and not run.options.retime
+    local winner = current and is_unchanged and passes_gate(run, current) and current
     if not winner then
-        holder = holder or defending_incumbent(contest, entries)
-        local finalists = ranking.finalists(entries, holder)
-        winner = time_again(run, contest, finalists) and ranking.winner(finalists, holder or contest.baseline).variant
+        current = current or competitive_incumbent(search, entries)
+        local finalists = ranking.finalists(entries, current)
+        winner = time_again(run, search, finalists) and ranking.winner(finalists, current or search.baseline).variant
         if not (winner and passes_gate(run, winner)) then
             return false
         end
     end
-    run.ledger:crown(winner, contest, field)
+    run.ledger:put_winner(winner, search, entries_hash)
     return true
 end
 
@@ -151,14 +152,14 @@ end
 ---@param deadline? number
 ---@return boolean finished
 local function name_winners(run, deadline)
-    local progress <close> = Progress.new(run.ledger.device_name .. ": finals and gate", 0, #run.contests, deadline)
-    return tasks.each(run.contests, 2 * run.builder.jobs, function(contest)
+    local progress <close> = Progress.new(run.ledger.device_name .. ": finals and gate", 0, #run.searches, deadline)
+    return tasks.each(run.searches, 2 * run.builder.jobs, function(search)
         -- A baseline ships whether or not it wins.
-        if contest.best and not run.in_gate[contest.baseline] and not run.ledger:rejection(contest.baseline) then
-            passes_gate(run, contest.baseline)
+        if search.best and not run.in_gate[search.baseline] and not run.ledger:rejection(search.baseline) then
+            passes_gate(run, search.baseline)
         end
         repeat
-            local settled = settle(run, contest)
+            local settled = settle(run, search)
         until settled
         progress.done = progress.done + 1
     end, progress)
@@ -168,5 +169,5 @@ end
 ---@param deadline? number
 ---@return boolean finished
 return function(run, deadline)
-    return name_winners(run, deadline) and (not run.options.vendor or vendor_comparison.hold(run, deadline))
+    return name_winners(run, deadline) and (not run.options.vendor or vendor_comparison.time_all(run, deadline))
 end

@@ -1,4 +1,4 @@
--- Gives a contest's search what the database holds of the same candidates on other devices.
+-- Gives a shape's search what the database holds of the same candidates on other devices.
 
 local architecture_of = require("generator.targets.models")
 local lists = require("generator.lists")
@@ -10,7 +10,7 @@ local MOST_DEVICES = 8
 -- Fewer results, as a quick run or a record leaves, say little more than their winner, which is tried anyway.
 local LEAST_RESULTS = 12
 
--- Bounds the reading where few problems have the contest's candidates.
+-- Bounds the reading where few problems have the search's candidates.
 local MOST_PROBLEMS_READ = 3 * MOST_DEVICES
 
 -- How far away these count, in doublings of a size. Another tuner's sizes cannot be matched with the family's.
@@ -22,7 +22,7 @@ local OTHER_ARCHITECTURE, OTHER_TUNER = 0.5, 1
 ---@field architecture? string
 ---@field shape Shape
 ---@field is_imported boolean from another tuner
----@field times? table<string, number> kept if imported, since they may be many and serve every contest
+---@field times? table<string, number> kept if imported, since they may be many and serve every shape
 
 ---@class History
 ---@field private store Store
@@ -136,15 +136,15 @@ end
 --- The baseline is exempt from them, so it is known by all its parameters.
 ---@private
 ---@param source HistorySource
----@param contest Contest
+---@param search ShapeSearch
 ---@param keys table<boolean, string[]> of the candidates, by whether the source is imported; filled in as needed
 ---@return table<integer, number>? times by the candidates' positions; nil if there are too few
-function History:times_for(source, contest, keys)
-    local ignored = source.is_imported and {} or contest.tuning.fixed
-    local by_key = source.times or self:read(source, contest.baseline.family, ignored)
+function History:times_for(source, search, keys)
+    local ignored = source.is_imported and {} or search.tuning.fixed
+    local by_key = source.times or self:read(source, search.baseline.family, ignored)
     source.times = source.is_imported and by_key or nil
     keys[source.is_imported] = keys[source.is_imported]
-        or lists.map(contest.candidates, function(variant)
+        or lists.map(search.candidates, function(variant)
             return assert(key_of(variant.algorithm, variant.parameters, variant.is_baseline and {} or ignored))
         end)
     local times, count = {}, 0
@@ -154,20 +154,20 @@ function History:times_for(source, contest, keys)
     return count >= LEAST_RESULTS and times or nil
 end
 
---- The results of the nearest devices, each on its nearest shape that has enough of the contest's candidates.
----@param contest Contest
+--- The results of the nearest devices, each on its nearest shape that has enough of the search's candidates.
+---@param search ShapeSearch
 ---@return table<integer, number>[] times of each device, by the candidates' positions; infinite for a rejection
-function History:of(contest)
-    local family, type_name = contest.baseline.family, contest.element.name
+function History:of(search)
+    local family, type_name = search.baseline.family, search.element.name
     local sources = lists.extend(lists.extend({}, self:sources_of(family, type_name)), self:sources_of(family, ""))
     lists.sort_by(sources, function(source)
-        local distance = source.is_imported and OTHER_TUNER or contest:distance(type_name, source.shape)
+        local distance = source.is_imported and OTHER_TUNER or search:distance(type_name, source.shape)
         return distance + (source.architecture == self.architecture and 0 or OTHER_ARCHITECTURE)
     end)
     local found, is_heard, keys, reads = {}, {}, {}, 0
     for _, source in ipairs(sources) do
         if #found < MOST_DEVICES and reads < MOST_PROBLEMS_READ and not is_heard[source.device] then
-            local times = self:times_for(source, contest, keys)
+            local times = self:times_for(source, search, keys)
             found[#found + 1], is_heard[source.device], reads = times, times ~= nil, reads + 1
         end
     end

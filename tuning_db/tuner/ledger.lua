@@ -171,13 +171,13 @@ end
 
 ---@private
 ---@param variant Variant
----@param contest? Contest
+---@param search? ShapeSearch
 ---@return table
-function Ledger:row(variant, contest)
+function Ledger:row(variant, search)
     return {
         variant = self.builder:identify(variant),
-        problem = contest and contest.problem,
-        reproduce = reproduce(self.builder, variant, self.team:last_used().name, contest and contest.tuning.shape),
+        problem = search and search.problem,
+        reproduce = reproduce(self.builder, variant, self.team:last_used().name, search and search.tuning.shape),
     }
 end
 
@@ -215,12 +215,12 @@ function Ledger:while_marked(row, work, finish, unmark)
 end
 
 ---@param variant Variant
----@param contest Contest
+---@param search ShapeSearch
 ---@param work fun(): Finding
 ---@return Finding? finding nil if another tuner has taken the measurement
-function Ledger:measure(variant, contest, work)
-    local row = self:row(variant, contest)
-    local claimed = self.store:transaction(function()
+function Ledger:measure(variant, search, work)
+    local row = self:row(variant, search)
+    local is_ours = self.store:transaction(function()
         self:add_variant(variant)
         local started = self:run("start_measurement", row)[1]
         if started and self.is_task then
@@ -228,15 +228,15 @@ function Ledger:measure(variant, contest, work)
         end
         return started
     end)
-    return claimed and self:while_marked(row, work, "finish_measurement", "unmark_measurement")
+    return is_ours and self:while_marked(row, work, "finish_measurement", "unmark_measurement")
 end
 
 --- Replaces a measurement that had passed.
 ---@param variant Variant
----@param contest Contest
+---@param search ShapeSearch
 ---@param finding Finding
-function Ledger:reject(variant, contest, finding)
-    self:run("finish_measurement", finding, self:row(variant, contest))
+function Ledger:reject(variant, search, finding)
+    self:run("finish_measurement", finding, self:row(variant, search))
 end
 
 ---@param variant Variant
@@ -261,22 +261,29 @@ function Ledger:gate(variant, work)
     return self:while_marked(self:row(variant), work, "put_verdict", "unmark_verdict")
 end
 
+--- The shape's stored winner. The database keeps winners in the table `titles`.
+---@param search ShapeSearch
+---@return {variant: string, name: string, field: string}? winner `field` is a hash of the candidates that it beat
+function Ledger:winner(search)
+    return self:run("title", { problem = search.problem })[1]
+end
+
 ---@param winner Variant
----@param contest Contest
----@param field string a hash of the candidates that it beat
-function Ledger:crown(winner, contest, field)
+---@param search ShapeSearch
+---@param entries_hash string of the candidates that it beat
+function Ledger:put_winner(winner, search, entries_hash)
     self.store:transaction(function()
-        local title = {
-            problem = contest.problem,
+        local row = {
+            problem = search.problem,
             variant = self.builder:identify(winner),
-            baseline = self:add_variant(contest.baseline),
-            covers = native.encode(contest.tuning.covers),
-            field = field,
+            baseline = self:add_variant(search.baseline),
+            covers = native.encode(search.tuning.covers),
+            field = entries_hash,
             -- Whichever GPU held the finals, so that one run of the history has all the winners.
             run = self.keys.run,
         }
         for _, statement in ipairs({ "put_title", "note_skipped_cases", "supersede_standings", "put_standing" }) do
-            self:run(statement, title)
+            self:run(statement, row)
         end
     end)
 end

@@ -43,12 +43,12 @@ local function fastest_first(entries)
     end)
 end
 
---- The few fastest, and the holder of the title however slow it seemed. After a shared search also the fastest of
+--- The few fastest, and the current winner however slow it seemed. After a shared search also the fastest of
 --- each origin, and the baseline, so that the gain over it is that on one device.
 ---@param entries Entry[]
----@param holder? Variant
+---@param current? Variant
 ---@return Entry[]
-function ranking.finalists(entries, holder)
+function ranking.finalists(entries, current)
     local sorted, taken, is_heard, origins = fastest_first(entries), 0, {}, 0
     return lists.filter(sorted, function(entry)
         local leads_origin = entry.origin and not is_heard[entry.origin] and origins < MOST_ORIGINS
@@ -56,24 +56,24 @@ function ranking.finalists(entries, holder)
             is_heard[entry.origin], origins = true, origins + 1
         end
         taken = taken + 1
-        return entry.variant == holder
+        return entry.variant == current
             or taken <= FINALISTS and entry.time_us <= FINALIST_RANGE * sorted[1].time_us
             or leads_origin and entry.time_us <= ORIGIN_RANGE * sorted[1].time_us
             or entry.origin and entry.variant.is_baseline
     end)
 end
 
---- The fastest takes the title only by a margin beyond the noise of both.
+--- The fastest replaces the current winner only if it is faster by more than the noise in both measurements.
 ---@param entries Entry[]
----@param holder? Variant
+---@param current? Variant
 ---@return Entry
-function ranking.winner(entries, holder)
-    local fastest, holding = fastest_first(entries)[1], lists.find(entries, "variant", holder)
-    if not holding then
+function ranking.winner(entries, current)
+    local fastest, to_beat = fastest_first(entries)[1], lists.find(entries, "variant", current)
+    if not to_beat then
         return fastest
     end
-    local margin = math.max(LEAST_MARGIN * holding.time_us, holding.spread_us + fastest.spread_us)
-    return fastest.time_us < holding.time_us - margin and fastest or holding
+    local margin = math.max(LEAST_MARGIN * to_beat.time_us, to_beat.spread_us + fastest.spread_us)
+    return fastest.time_us < to_beat.time_us - margin and fastest or to_beat
 end
 
 return ranking

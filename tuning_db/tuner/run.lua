@@ -1,17 +1,18 @@
--- One tuning run on one kind of device: sets up the contests, and shares the budget between the search and the finals.
+-- One tuning run on one kind of device: sets up a search for each shape, and shares the budget between the searches
+-- and the finals.
 
-local Contest = require("tuning_db.tuner.contest")
 local Crowd = require("tuning_db.tuner.crowd")
 local History = require("tuning_db.tuner.history")
 local HostGate = require("tuning_db.gate.host_gate")
 local Ledger = require("tuning_db.tuner.ledger")
+local ShapeSearch = require("tuning_db.tuner.shape_search")
 local Team = require("tuning_db.tuner.team")
 local add_imported = require("tuning_db.families.imported")
 local callees = require("tuning_db.tuner.callees")
 local comparison = require("tuning_db.tuner.vendor.comparison")
 local errors = require("tuning_db.support.errors")
 local exploration = require("tuning_db.tuner.exploration")
-local hold_finals = require("tuning_db.tuner.finals")
+local run_finals = require("tuning_db.tuner.finals")
 local lists = require("generator.lists")
 local measure_peaks = require("tuning_db.tuner.peaks")
 local native = require("native")
@@ -61,7 +62,7 @@ local SHORTEST_ROUND_SECONDS = 1
 ---@field crowd? Crowd more of them, for the gate
 ---@field ledger Ledger
 ---@field copy_bytes_per_us number
----@field contests Contest[]
+---@field searches ShapeSearch[]
 ---@field earlier_winners table[]
 ---@field history History
 ---@field in_gate table<Variant, boolean>
@@ -69,19 +70,19 @@ local SHORTEST_ROUND_SECONDS = 1
 local Run = {}
 Run.__index = Run
 
---- The database's rows for the contest's candidates as they are now. A rejected variant has no time.
----@param contest Contest
+--- The database's rows for the search's candidates as they are now. A rejected variant has no time.
+---@param search ShapeSearch
 ---@return {id: string, variant: Variant, status: string, time_us?: number, spread_us?: number, origin?: integer}[]
-function Run:measurements(contest)
-    local rows, is_measured = self.ledger:run("measurements", { problem = contest.problem }), {}
+function Run:measurements(search)
+    local rows, is_measured = self.ledger:run("measurements", { problem = search.problem }), {}
     for _, row in ipairs(rows) do
         is_measured[row.name] = true
     end
-    local by_id = self.builder:identify_all(lists.filter(contest.candidates, function(variant)
+    local by_id = self.builder:identify_all(lists.filter(search.candidates, function(variant)
         return is_measured[variant.name]
     end))
     local origins = {}
-    for _, row in ipairs(self.ledger:run("origins", { problem = contest.problem })) do
+    for _, row in ipairs(self.ledger:run("origins", { problem = search.problem })) do
         origins[row.variant] = row.run
     end
     return lists.map(rows, function(row)
@@ -93,9 +94,9 @@ end
 
 --- Once for each shape and variant, so that what fails in this run is not tried over and over.
 ---@private
----@param contest Contest
-function Run:forget_old_setbacks(contest)
-    for _, row in ipairs(self:measurements(contest)) do
+---@param search ShapeSearch
+function Run:forget_old_setbacks(search)
+    for _, row in ipairs(self:measurements(search)) do
         if not self.is_cleared[row.id] then
             self.ledger:forget_setbacks(row.id, self.options.retry)
         end
@@ -105,13 +106,13 @@ end
 
 --- So that the views can tell the results of earlier builds from those that still count.
 ---@private
----@param contest Contest
+---@param search ShapeSearch
 ---@param by_name table<string, Variant> all of its family
-function Run:note_present_builds(contest, by_name)
-    for _, row in ipairs(self.ledger:run("measurements", { problem = contest.problem })) do
+function Run:note_present_builds(search, by_name)
+    for _, row in ipairs(self.ledger:run("measurements", { problem = search.problem })) do
         local present = by_name[row.name] and self.builder:identify(by_name[row.name]) or ""
         if present ~= row.variant then
-            self.ledger:run("put_build", { routine = contest.routine, name = row.name, variant = present })
+            self.ledger:run("put_build", { routine = search.routine, name = row.name, variant = present })
         end
     end
 end
@@ -119,13 +120,13 @@ end
 --- Starts from what the database knows, so that nothing is measured twice.
 ---@param workloads Workload[]
 ---@param options? TuningOptions in place of the run's
-function Run:set_up_contests(workloads, options)
+function Run:set_up_searches(workloads, options)
     local deal = self.options.shard and shards.dealer(self.options.shard)
     local device_seconds = {}
-    for _, contest in ipairs(self.contests or {}) do
-        device_seconds[contest.problem] = contest.device_seconds
+    for _, search in ipairs(self.searches or {}) do
+        device_seconds[search.problem] = search.device_seconds
     end
-    self.contests, self.earlier_winners = {}, self.ledger:run("winners")
+    self.searches, self.earlier_winners = {}, self.ledger:run("winners")
     self.ledger.store:transaction(function()
         for _, workload in ipairs(workloads) do
             local variants, by_name = assert(workload.variants), {}
@@ -135,21 +136,21 @@ function Run:set_up_contests(workloads, options)
             for _, tuning in ipairs(workload.shapes) do
                 local problem = self.ledger:add_problem(workload.family, variants[1].element, tuning.shape)
                 local hand = deal and deal(variants, tuning) or workload.hand
-                local contest = Contest.new(problem, variants, tuning, options or self.options, hand)
-                contest.weight = workload.weight or contest.weight
-                contest.device_seconds = device_seconds[problem] or contest.device_seconds
-                self.contests[#self.contests + 1] = contest.candidates[1] and contest or nil
+                local search = ShapeSearch.new(problem, variants, tuning, options or self.options, hand)
+                search.weight = workload.weight or search.weight
+                search.device_seconds = device_seconds[problem] or search.device_seconds
+                self.searches[#self.searches + 1] = search.candidates[1] and search or nil
                 if not self.is_cleared[problem] then
-                    self:forget_old_setbacks(contest)
-                    self:note_present_builds(contest, by_name)
+                    self:forget_old_setbacks(search)
+                    self:note_present_builds(search, by_name)
                 end
                 self.is_cleared[problem] = true
             end
         end
     end)
-    for _, contest in ipairs(self.contests) do
-        for _, row in ipairs(self:measurements(contest)) do
-            contest:report(row.variant, row.time_us)
+    for _, search in ipairs(self.searches) do
+        for _, row in ipairs(self:measurements(search)) do
+            search:report(row.variant, row.time_us)
         end
     end
 end
@@ -159,7 +160,7 @@ end
 ---@param deadline? number
 ---@return boolean finished
 function Run:search(workloads, deadline)
-    self:set_up_contests(workloads)
+    self:set_up_searches(workloads)
     local searched = exploration.explore(self, deadline)
     self.builder:cancel()
     return searched
@@ -169,19 +170,20 @@ end
 ---@param deadline? number
 ---@param options? TuningOptions in place of the run's
 ---@return boolean finished
-function Run:hold_rounds(workloads, deadline, options)
-    local reserve = math.huge
+function Run:tune_in_rounds(workloads, deadline, options)
+    local finals_seconds = math.huge
     repeat
-        self:set_up_contests(workloads, options)
-        self.contests = lists.filter(self.contests, function(contest)
-            return contest.tried > 0 or not self.options.finals
+        self:set_up_searches(workloads, options)
+        self.searches = lists.filter(self.searches, function(search)
+            return search.tried > 0 or not self.options.finals
         end)
-        local search_deadline = deadline and deadline - math.min(reserve, FINALS_SHARE * (deadline - native.now()))
+        local search_deadline = deadline
+            and deadline - math.min(finals_seconds, FINALS_SHARE * (deadline - native.now()))
         local searched = exploration.explore(self, search_deadline)
         self.builder:cancel()
         local started = native.now()
-        local settled = hold_finals(self, deadline)
-        reserve = 2 * (native.now() - started) + SHORTEST_ROUND_SECONDS
+        local settled = run_finals(self, deadline)
+        finals_seconds = 2 * (native.now() - started) + SHORTEST_ROUND_SECONDS
         if searched or not settled then
             return searched and settled
         end
@@ -193,7 +195,7 @@ end
 ---@param workloads Workload[]
 ---@param deadline? number
 ---@return boolean finished
-function Run:hold_in_order(workloads, deadline)
+function Run:tune_in_order(workloads, deadline)
     local function count_shapes(group)
         local count = 0
         for _, workload in ipairs(group) do
@@ -212,18 +214,18 @@ function Run:hold_in_order(workloads, deadline)
             groups[#groups + 1], left = round, left + count_shapes(round)
         end
     end
-    local finished, contests = true, {}
+    local finished, searches = true, {}
     for _, group in ipairs(groups) do
         local shapes = count_shapes(group)
         local share = deadline and (deadline - native.now()) * shapes / math.max(left, 1)
-        local is_finished = self:hold_rounds(group, share and native.now() + share)
+        local is_finished = self:tune_in_rounds(group, share and native.now() + share)
         left = left - shapes
-        -- Groundwork's contests are held again, in full.
+        -- The groundwork's shapes are searched again later, with all their candidates.
         if not (group[1] and group[1].hand) then
-            finished, contests = finished and is_finished, lists.extend(contests, self.contests)
+            finished, searches = finished and is_finished, lists.extend(searches, self.searches)
         end
     end
-    self.contests = contests
+    self.searches = searches
     return finished
 end
 
@@ -246,7 +248,7 @@ end
 ---@param workloads Workload[]
 ---@param options TuningOptions
 ---@param deadline? number
----@param conduct? fun(run: TuningRun, workloads: Workload[], deadline?: number): boolean in place of hold_in_order
+---@param conduct? fun(run: TuningRun, workloads: Workload[], deadline?: number): boolean in place of tune_in_order
 ---@return TuningRun run
 ---@return boolean finished false if the budget ran out first
 function Run.tune(store, builder, gpus, workloads, options, deadline, conduct)
@@ -294,7 +296,7 @@ function Run.tune(store, builder, gpus, workloads, options, deadline, conduct)
             require_build(builder, space.baseline(workload.variants))
         end
     end
-    return run, (conduct or options.shard and Run.search or Run.hold_in_order)(run, workloads, deadline)
+    return run, (conduct or options.shard and Run.search or Run.tune_in_order)(run, workloads, deadline)
 end
 
 return Run

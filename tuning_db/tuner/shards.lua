@@ -41,11 +41,11 @@ end
 ---@param shard Shard
 ---@return fun(variants: Variant[], tuning: TuningShape): table<Variant, boolean>
 function shards.dealer(shard)
-    local owners, starters_dealt, others_dealt = {}, 0, 0
+    local owners, defaults_dealt, others_dealt = {}, 0, 0
     return function(variants, tuning)
         local candidates = space.candidates(variants, tuning)
-        local starters, hand = space.starters(candidates, tuning.shape), {}
-        for _, variant in ipairs(starters) do
+        local defaults, hand = space.defaults(candidates, tuning.shape), {}
+        for _, variant in ipairs(defaults) do
             hand[variant] = false
         end
         local others = lists.filter(candidates, function(variant)
@@ -55,15 +55,15 @@ function shards.dealer(shard)
         lists.sort_by(others, function(variant)
             return native.hash(variant.name)
         end)
-        -- Apart, since a quick or a short run gets no further than the starters.
-        deal_evenly(starters, shard.count, starters_dealt, owners)
+        -- Apart, since a quick or a short run gets no further than the default variants.
+        deal_evenly(defaults, shard.count, defaults_dealt, owners)
         deal_evenly(others, shard.count, others_dealt, owners)
-        starters_dealt, others_dealt = starters_dealt + #starters, others_dealt + #others
+        defaults_dealt, others_dealt = defaults_dealt + #defaults, others_dealt + #others
         for _, variant in ipairs(candidates) do
             hand[variant] = owners[variant] == shard.index
         end
         if tuning.incumbent and hand[tuning.incumbent] == nil then
-            hand[tuning.incumbent] = hand[starters[1]]
+            hand[tuning.incumbent] = hand[defaults[1]]
         end
         return hand
     end

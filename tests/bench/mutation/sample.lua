@@ -28,7 +28,7 @@ local function note_lines(users, variant, text)
     end
 end
 
--- By file and line, the starters whose text has it.
+-- By file and line, the defaults whose text has it.
 local function users_of_lines()
     local users = {}
     for _, name in ipairs(TARGETS) do

@@ -156,7 +156,7 @@ end
 local function defaults_of_every_shape(variants)
     local defaults = {}
     for _, tuning in ipairs(variants[1].family.shapes({ backend = "host", units = 1 })) do
-        lists.extend(defaults, space.starters(space.candidates(variants, tuning), tuning.shape))
+        lists.extend(defaults, space.defaults(space.candidates(variants, tuning), tuning.shape))
     end
     return defaults
 end

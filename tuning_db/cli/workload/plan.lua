@@ -11,13 +11,13 @@ local space = require("generator.space")
 -- More than any device holds, and far from where counts of bytes would overflow.
 local MOST_BYTES = 2 ^ 42
 
---- A group of calls, and the contest that is held for it.
+--- A group of calls, and the search for its winner.
 ---@class Errand: Group
 ---@field workload? Workload with that one shape
 ---@field left_out? string why it is not tuned
 ---@field spent_us? number all its calls at a measured time
 ---@field has_started? boolean
----@field contest? Contest once the run is over
+---@field search? ShapeSearch once the run is over
 
 ---@class RuleInForce
 ---@field shape Shape
@@ -65,8 +65,8 @@ local function around(shapes, earlier)
     return ranges
 end
 
---- A shape has one title, so one that has been tuned keeps what it covered. Where another rule would come first,
---- only the timed call itself is claimed.
+--- A shape has one winner, so one that has been tuned keeps what it covered. Where another rule would come first,
+--- the new winner covers only the timed call itself.
 ---@param errand Errand
 ---@param standard TuningShape[] the narrowest first
 ---@param rules RuleInForce[]

@@ -85,12 +85,12 @@ end
 ---@return {before_us: number?, after_us: number, variant: string}? outcome
 ---@return string? reason why there is no gain to tell
 local function outcome_of(run, errand, winners)
-    local contest = errand.contest
-    local winner = contest and winners[contest.routine .. contest.element.name .. native.encode(contest.tuning.shape)]
-    if not contest or not winner then
+    local search = errand.search
+    local winner = search and winners[search.routine .. search.element.name .. native.encode(search.tuning.shape)]
+    if not search or not winner then
         return nil, errand.left_out and "not tuned: " .. errand.left_out or "no winner yet"
     end
-    local before = lists.find(run:measurements(contest), "variant", contest.tuning.incumbent)
+    local before = lists.find(run:measurements(search), "variant", search.tuning.incumbent)
     local before_us = before and before.time_us
     return { before_us = before_us, after_us = winner.time_us, variant = winner.name },
         not before_us and "what ran before has no time here, as when it is too slow" or nil

@@ -1,34 +1,34 @@
--- Holds a workload's contests: times what the library does now, then shares the budget by the time spent.
+-- Tunes a workload's shapes: times what the library does now, then shares the budget by the time spent.
 
 local Progress = require("tuning_db.support.progress")
 local exploration = require("tuning_db.tuner.exploration")
-local hold_finals = require("tuning_db.tuner.finals")
+local run_finals = require("tuning_db.tuner.finals")
 local lists = require("generator.lists")
 local native = require("native")
 local space = require("generator.space")
 local tasks = require("tuning_db.support.tasks")
 
--- Of the time that is left. The rest of a pass is for starters, finals and the gate, or is shared out again.
+-- Of the time that is left. The rest of a pass is for the defaults, finals and the gate, or is shared out again.
 local SURVEY_SHARE, SEARCH_SHARE = 0.25, 0.5
 local SHORTEST_SEARCH_SECONDS = 1
 
 --- Times the incumbent or, where that is too slow, the best guess. If neither can run, nothing else is tried.
 ---@param run TuningRun
 ---@param errand Errand
----@param contest Contest
-local function weigh(run, errand, contest)
-    local tuning = contest.tuning
-    local guess = space.starters(space.candidates(contest.candidates, tuning), tuning.shape)[2]
+---@param search ShapeSearch
+local function weigh(run, errand, search)
+    local tuning = search.tuning
+    local guess = space.defaults(space.candidates(search.candidates, tuning), tuning.shape)[2]
     for _, variant in ipairs(lists.unique({ tuning.incumbent, guess })) do
-        if not lists.find(run:measurements(contest), "variant", variant) then
-            exploration.evaluate(run, contest, variant)
+        if not lists.find(run:measurements(search), "variant", variant) then
+            exploration.evaluate(run, search, variant)
         end
-        local row = lists.find(run:measurements(contest), "variant", variant)
+        local row = lists.find(run:measurements(search), "variant", variant)
         if row and row.time_us then
             errand.spent_us, errand.left_out = errand.count * row.time_us, nil
             return
         elseif row and row.status == "skipped" and variant == (guess or variant) then
-            local detail = run.ledger:run("workload_detail", { problem = contest.problem, variant = row.id })[1].detail
+            local detail = run.ledger:run("workload_detail", { problem = search.problem, variant = row.id })[1].detail
             errand.left_out = detail:gsub("^.-, input [^:]*: ", "")
         end
     end
@@ -38,12 +38,12 @@ end
 ---@param errands Errand[]
 ---@param deadline? number
 local function survey(run, errands, deadline)
-    run:set_up_contests(lists.pluck(errands, "workload"))
+    run:set_up_searches(lists.pluck(errands, "workload"))
     local progress <close> = Progress.new(run.ledger.device_name .. ": calls as they run now", 0, #errands, deadline)
     local taken = 0
     tasks.each(errands, 2 * run.builder.jobs, function(errand)
         taken = taken + 1
-        weigh(run, errand, run.contests[taken])
+        weigh(run, errand, run.searches[taken])
         progress.done = progress.done + 1
     end, progress)
     run.builder:cancel()
@@ -63,7 +63,7 @@ local function weights_of(errands)
     return weights
 end
 
---- First a winner among the starters, so that a search which is cut short still leaves one.
+--- First a winner among the default variants, so that a search which is cut short still leaves one.
 ---@param run TuningRun
 ---@param errand Errand
 ---@param seconds number to search for
@@ -78,21 +78,21 @@ local function give_turn(run, errand, seconds, deadline)
         end
         if errand.left_out then
             return true
-        elseif native.now() >= deadline or not run:hold_rounds(workloads, deadline, { quick = true }) then
+        elseif native.now() >= deadline or not run:tune_in_rounds(workloads, deadline, { quick = true }) then
             return false
         end
     end
-    run:set_up_contests(workloads)
-    local is_searched = run.contests[1]:remaining() == 0
+    run:set_up_searches(workloads)
+    local is_searched = run.searches[1]:remaining() == 0
     if not is_searched and seconds < SHORTEST_SEARCH_SECONDS then
         return false
     elseif not is_searched then
         local limit = native.now() + math.min(seconds, SEARCH_SHARE * (deadline - native.now()))
         is_searched = exploration.explore(run, limit)
         run.builder:cancel()
-        return hold_finals(run, deadline) and is_searched
+        return run_finals(run, deadline) and is_searched
     end
-    return hold_finals(run, deadline)
+    return run_finals(run, deadline)
 end
 
 ---@param run TuningRun
@@ -115,7 +115,7 @@ local function share_budget(run, open, weights, deadline)
     return not open[1]
 end
 
---- Sorts the errands, the heaviest first, and leaves the run with the contests of those that have one.
+--- Sorts the errands, the heaviest first, and leaves the run with the searches of those that have one.
 ---@param run TuningRun
 ---@param errands Errand[]
 ---@param deadline? number
@@ -133,10 +133,10 @@ return function(run, errands, deadline)
         return -weights[errand]
     end)
     local finished = deadline and share_budget(run, possible(), weights, deadline)
-        or not deadline and run:hold_rounds(lists.pluck(possible(), "workload"))
-    run:set_up_contests(lists.pluck(possible(), "workload"))
+        or not deadline and run:tune_in_rounds(lists.pluck(possible(), "workload"))
+    run:set_up_searches(lists.pluck(possible(), "workload"))
     for position, errand in ipairs(possible()) do
-        errand.contest = run.contests[position]
+        errand.search = run.searches[position]
     end
     return finished
 end

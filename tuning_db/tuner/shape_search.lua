@@ -1,4 +1,4 @@
--- The candidates for one shape of one type: what is known of them, and which to try next.
+-- The search for one shape's winner, in one type: its candidates, what is known of them, and which to try next.
 
 local lists = require("generator.lists")
 local native = require("native")
@@ -17,30 +17,30 @@ local LEAST_HEADROOM = 0.05
 -- What a candidate costs beside its time on the device: about its share of the compilers.
 local CANDIDATE_SECONDS = 0.1
 
----@class Contest
+---@class ShapeSearch
 ---@field problem integer its id in the database
 ---@field routine string
 ---@field element Element
 ---@field tuning TuningShape
 ---@field candidates Variant[]
 ---@field baseline Variant
----@field starters_left integer these are tried before the search chooses
+---@field defaults_left integer the default variants, which are tried before the strategy chooses
 ---@field tried integer proposed in this run, or known from earlier ones
 ---@field best? {variant: Variant, time_us: number}
 ---@field is_exhausted? boolean
 ---@field knows_neighbours? boolean
----@field weight number of its promise against the others'
+---@field weight number scales its promise, against that of the other shapes
 ---@field device_seconds number for which its last candidate held the device, with its inputs and checks
----@field private limit integer no candidate but a starter is tried beyond this many
+---@field private limit integer beyond this many candidates, only the default variants are tried
 ---@field private pending integer
----@field private is_starter table<Variant, boolean>
+---@field private is_default table<Variant, boolean>
 ---@field private fruitless integer results since the last improvement
----@field private search Search
+---@field private strategy Search the Bayesian search of search.c
 ---@field private positions table<Variant, integer>
 ---@field private bytes integer that a call must move
 ---@field private is_known table<Variant, boolean>
-local Contest = {}
-Contest.__index = Contest
+local ShapeSearch = {}
+ShapeSearch.__index = ShapeSearch
 
 --- A row of numbers per candidate. A text or a truth stands as the position of the first candidate that has it, and a
 --- parameter that the candidate's algorithm lacks is 0.
@@ -78,16 +78,16 @@ local function most_evaluations(options)
     return options.budget and math.huge or math.max(LEAST_OF_A_SHARD, math.ceil(MOST_EVALUATIONS / shards))
 end
 
---- Earlier winners stand in for the guesses, unless the first of them is no candidate any more.
+--- The variants to try first. Earlier winners replace the defaults, unless the fastest is no longer a candidate.
 ---@param candidates Variant[]
 ---@param tuning TuningShape
 ---@return Variant[] the baseline first
-local function starters_of(candidates, tuning)
+local function defaults_of(candidates, tuning)
     local earlier = lists.map(tuning.earlier or {}, function(name)
         return lists.find(candidates, "name", name)
     end)
     local has_winner = earlier[1] and earlier[1].name == tuning.earlier[1]
-    local first = has_winner and { space.baseline(candidates) } or space.starters(candidates, tuning.shape)
+    local first = has_winner and { space.baseline(candidates) } or space.defaults(candidates, tuning.shape)
     return lists.unique(lists.extend(first, earlier))
 end
 
@@ -96,55 +96,55 @@ end
 ---@param tuning TuningShape
 ---@param options TuningOptions
 ---@param hand? table<Variant, boolean> a shard's part of the candidates
----@return Contest
-function Contest.new(problem, variants, tuning, options, hand)
+---@return ShapeSearch
+function ShapeSearch.new(problem, variants, tuning, options, hand)
     local candidates = space.candidates(variants, tuning)
-    local starters = starters_of(candidates, tuning)
+    local defaults = defaults_of(candidates, tuning)
     if tuning.incumbent then
         candidates = lists.unique(lists.extend(candidates, { tuning.incumbent }))
-        starters = lists.unique(lists.extend(starters, { tuning.incumbent }))
+        defaults = lists.unique(lists.extend(defaults, { tuning.incumbent }))
     end
-    local baseline = starters[1]
+    local baseline = defaults[1]
     ---@param variant Variant
     ---@return boolean
     local function is_held(variant)
         return not hand or hand[variant]
     end
-    candidates, starters = lists.filter(candidates, is_held), lists.filter(starters, is_held)
+    candidates, defaults = lists.filter(candidates, is_held), lists.filter(defaults, is_held)
     local points, dimensions = coordinates(candidates)
-    local contest = setmetatable({
+    local search = setmetatable({
         problem = problem,
         routine = variants[1].family.routine,
         element = variants[1].element,
         tuning = tuning,
         candidates = candidates,
         baseline = baseline,
-        starters_left = #starters,
-        is_starter = {},
+        defaults_left = #defaults,
+        is_default = {},
         weight = 1,
         device_seconds = 0,
         limit = math.min(#candidates, most_evaluations(options)),
         tried = 0,
         pending = 0,
         fruitless = 0,
-        search = native.new_search(points, dimensions, problem),
+        strategy = native.new_search(points, dimensions, problem),
         positions = {},
         is_known = {},
         bytes = sizes.bytes(variants[1].family, tuning.shape, variants[1].element),
-    }, Contest)
+    }, ShapeSearch)
     for position, variant in ipairs(candidates) do
-        contest.positions[variant] = position
+        search.positions[variant] = position
     end
-    for _, variant in ipairs(starters) do
-        contest.search:hint(contest.positions[variant])
-        contest.is_starter[variant] = true
+    for _, variant in ipairs(defaults) do
+        search.strategy:hint(search.positions[variant])
+        search.is_default[variant] = true
     end
-    return contest
+    return search
 end
 
 --- Has the candidate that is most like a winner elsewhere tried early.
 ---@param parameters Parameters
-function Contest:suggest(parameters)
+function ShapeSearch:suggest(parameters)
     local alike = lists.filter(self.candidates, function(variant)
         return variant.parameters.algorithm == parameters.algorithm
     end)
@@ -156,23 +156,23 @@ function Contest:suggest(parameters)
         return differences
     end)[1]
     if nearest then
-        self.search:hint(self.positions[nearest])
+        self.strategy:hint(self.positions[nearest])
     end
 end
 
 --- Lets other devices' results guide the search.
 ---@param history table<integer, number>[] the times of each device, by the candidates' positions
-function Contest:learn_from(history)
+function ShapeSearch:learn_from(history)
     for _, times in ipairs(history) do
-        self.search:add_history(times)
+        self.strategy:add_history(times)
     end
 end
 
---- How unlike this contest another type and shape are, in doublings.
+--- How far another type and shape are from this search's, in doublings of a size.
 ---@param type_name string
 ---@param shape Shape
 ---@return number
-function Contest:distance(type_name, shape)
+function ShapeSearch:distance(type_name, shape)
     local distance = type_name == self.element.name and 0 or 1
     for name, value in pairs(self.tuning.shape) do
         distance = distance + math.abs(math.log((value + 1) / ((shape[name] or 0) + 1), 2))
@@ -183,7 +183,7 @@ end
 --- A rejection holds for every shape, and of a baseline stops all shipping. Mere size must not cause one.
 ---@param finding Finding
 ---@return Finding
-function Contest:excuse(finding)
+function ShapeSearch:excuse(finding)
     if finding.status ~= "timeout" or not self.tuning.is_unproven then
         return finding
     end
@@ -191,20 +191,20 @@ function Contest:excuse(finding)
 end
 
 ---@return integer candidates still to try
-function Contest:remaining()
-    return math.max(self.starters_left, self.limit - self.tried)
+function ShapeSearch:remaining()
+    return math.max(self.defaults_left, self.limit - self.tried)
 end
 
 ---@private
 ---@param variant Variant
-function Contest:count_as_tried(variant)
+function ShapeSearch:count_as_tried(variant)
     self.tried, self.is_known[variant] = self.tried + 1, true
-    self.starters_left = self.starters_left - (self.is_starter[variant] and 1 or 0)
+    self.defaults_left = self.defaults_left - (self.is_default[variant] and 1 or 0)
 end
 
 ---@return Variant?
-function Contest:propose()
-    local variant = self:remaining() > 0 and self.candidates[self.search:propose()] or nil
+function ShapeSearch:propose()
+    local variant = self:remaining() > 0 and self.candidates[self.strategy:propose()] or nil
     self.is_exhausted = not variant
     if variant then
         self:count_as_tried(variant)
@@ -216,26 +216,27 @@ end
 --- Takes the result of a proposal, or one from an earlier run.
 ---@param variant Variant
 ---@param time_us? number nil unless it passed
-function Contest:report(variant, time_us)
+function ShapeSearch:report(variant, time_us)
     if self.is_known[variant] then
         self.pending = self.pending - 1
     else
         self:count_as_tried(variant)
     end
-    self.search:report(self.positions[variant], time_us or math.huge)
+    self.strategy:report(self.positions[variant], time_us or math.huge)
     self.fruitless = self.fruitless + 1
     if time_us and (not self.best or time_us < self.best.time_us) then
         self.best, self.fruitless = { variant = variant, time_us = time_us }, 0
     end
 end
 
---- What another candidate is worth here. Every contest gets its starters first; after that it is the share of
---- the time that is above a launch and the memory limit, over what a try costs, fading as tries bring nothing.
+--- What another candidate is worth here. Every shape tries its default variants first. After that, the worth is
+--- the share of the best time that lies above the hardware's limit (a launch plus the memory traffic). It is lower
+--- where candidates are slow to time or have stopped improving.
 ---@param copy_bytes_per_us number
 ---@param launch_us number
 ---@return number
-function Contest:promise(copy_bytes_per_us, launch_us)
-    if self.starters_left > 0 then
+function ShapeSearch:promise(copy_bytes_per_us, launch_us)
+    if self.defaults_left > 0 then
         return 2 + 1 / (1 + self.tried // 2)
     end
     local floor_us = launch_us + self.bytes / copy_bytes_per_us
@@ -244,4 +245,4 @@ function Contest:promise(copy_bytes_per_us, launch_us)
     return self.weight * headroom / cost / (1 + self.fruitless + self.pending)
 end
 
-return Contest
+return ShapeSearch
