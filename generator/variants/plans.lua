@@ -294,7 +294,7 @@ function Recorder:call(routine, given)
     self:add("call", position - 1, {}).formulas = operands.bind(callee, given, variant.element)
 end
 
---- What a family's code gets. docs/families.md describes each.
+--- What a family's code gets. docs/plans.md describes each.
 ---@return table
 function Recorder:verbs()
     return {

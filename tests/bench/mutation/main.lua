@@ -1,4 +1,5 @@
--- Mutates the built-in templates, and counts the mutants that the gate lets through. docs/gate.md has the method.
+-- Mutates the built-in templates, and counts the mutants that the gate lets through. docs/detection-rates.md has
+-- the method.
 --
 --   build/tests/lua_runner tests/bench/mutation/main.lua build/hone [SEED [COUNT]]
 
