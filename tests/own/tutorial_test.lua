@@ -3,47 +3,19 @@
 local t = ...
 
 local files = require("tuning_db.support.files")
+local follower = assert(loadfile(t.source .. "/tests/support/follower.lua"))(t)
 local lists = require("generator.lists")
 
 -- CMake cannot work under a test's own directory.
 local scratch = files.scratch()
 local project = scratch.path .. "/the project"
+local shell = follower.shell(project, scratch.path .. "/the prefix/bin")
 
-local function prefix()
-    return scratch.path .. "/the prefix"
-end
-
-local function shell(code, script)
-    local path = ("PATH=%s/bin:%s"):format(prefix(), os.getenv("PATH"))
-    return t.run(code, { "env", "-C", project, path, "HONE_DEVICE=host", "sh", "-ec", script })
-end
-
-local function apply(path, diff)
-    local old = ("\n" .. diff):gsub("\n%+[^\n]*", ""):gsub("\n[ -]", "\n")
-    local new = ("\n" .. diff):gsub("\n%-[^\n]*", ""):gsub("\n[ +]", "\n")
-    t.edit(path, old, new)
-end
-
--- Gives the number of lines of output that it has compared.
 local function follow(page)
-    t.run(0, { "cmake", "--install", os.getenv("HONE_BUILD"), "--prefix", prefix() })
+    t.run(0, { "cmake", "--install", os.getenv("HONE_BUILD"), "--prefix", scratch.path .. "/the prefix" })
     t.run(0, { "rm", "-rf", project })
     files.make_directories(project)
-    local output, checked = "", 0
-    for language, notes, text in files.read(t.source .. "/docs/" .. page):gmatch("\n```(%l+)([^\n]*)\n(.-\n)```") do
-        local name = notes:match("file=(%S+)")
-        if name then
-            (language == "diff" and apply or files.write)(project .. "/" .. name, text)
-        elseif language == "sh" then
-            output = shell(notes:find("fails") and 1 or 0, text)
-        else
-            for _, line in ipairs(files.lines(text)) do
-                t.contains(output, line.text)
-                checked = checked + 1
-            end
-        end
-    end
-    return checked
+    return follower.follow(t.source .. "/docs/" .. page, project, shell)
 end
 
 t.test("the tutorial's files and commands give what it says", function()
