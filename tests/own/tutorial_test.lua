@@ -19,11 +19,11 @@ local function follow(page)
 end
 
 t.test("the tutorial's files and commands give what it says", function()
-    t.equal(follow("tutorial.md"), 12)
+    t.equal(follow("tutorial.md"), 24)
 end)
 
 t.test("so do those of the tutorial on templates", function()
-    t.equal(follow("template-tutorial.md"), 10)
+    t.equal(follow("template-tutorial.md"), 13)
     t.contains(files.read(project .. "/report.html"), "convolve")
 end)
 
