@@ -140,7 +140,7 @@ local function bind_operand(taken, given, element)
     elseif not taken.indirect and meaning.indirect ~= 0 then
         error(("`%s` cannot be an array of pointers"):format(taken.name), 0)
     elseif not taken.bits and (meaning.value_flag or 0) ~= 0 then
-        error(("`%s` cannot come by value"):format(taken.name), 0)
+        error(("`%s` cannot be passed by value"):format(taken.name), 0)
     end
     bound[taken.name] = meaning.address
     if taken.presence then
@@ -172,7 +172,7 @@ function operands.bind(callee, given, element)
         for name, value in pairs(argument.direction and bind_operand(argument, given[argument.name], element) or {}) do
             local steps = formula.of(value)
             if formulas[name] and formula.key(formulas[name]) ~= formula.key(steps) then
-                error(("the arrays that share %s's `%s` differ in it"):format(callee.routine, name), 0)
+                error(("the arrays that share %s's `%s` need the same value for it"):format(callee.routine, name), 0)
             end
             formulas[name] = steps
         end

@@ -114,7 +114,7 @@ end
 ---@return table handle
 function Recorder:reserve(verb, amount, meaning)
     if self.depth > 0 then
-        error("scratch memory is reserved once, outside plan.loop and plan.when", 0)
+        error("declare scratch memory only once, outside plan.loop and plan.when", 0)
     end
     local address = self:set(verb, { amount })
     self.plan.rehearsed = #self.plan.actions
@@ -126,7 +126,7 @@ end
 function Recorder:workspace(fields)
     local type_name = only(fields, WORKSPACE_FIELDS).type or "element"
     if not lists.has(WORKSPACE_TYPES, type_name) then
-        error(("%q is no type; %s"):format(type_name, names.advice(tostring(type_name), WORKSPACE_TYPES)), 0)
+        error(("%q is not a type; %s"):format(type_name, names.advice(tostring(type_name), WORKSPACE_TYPES)), 0)
     end
     local rows, held = fields.rows or 1, value_types(type_name, self.variant.element) or { bytes = 1 }
     local stride = rows * (fields.columns or 1)
@@ -150,7 +150,7 @@ function Recorder:extras(with)
             or not name:find("^%a[%w_]*$")
             or lists.find(self.variant.family.arguments, "name", name)
         then
-            error(("`with` has '%s', which is taken or no name"):format(name), 0)
+            error(("`with` has '%s', which is already in use or is not a valid name"):format(name), 0)
         elseif array and array.indirect ~= 0 then
             error(("`%s` may be an array of pointers, so the kernel must find its items itself"):format(name), 0)
         end
@@ -170,7 +170,7 @@ function Recorder:geometry(launch)
     local block = triple(launch.block or variant.threads)
     local threads = math.tointeger(block[1] * block[2] * block[3])
     if not threads or math.min(table.unpack(block)) < 1 or threads > variant.target.max_threads then
-        error(("a `block` has from 1 to %d threads, whatever the sizes"):format(variant.target.max_threads), 0)
+        error(("a `block` must have 1 to %d threads, whatever the sizes"):format(variant.target.max_threads), 0)
     elseif algorithm.vendor then
         return grid, block
     end
@@ -188,7 +188,7 @@ function Recorder:shared_memory(launch)
     end
     local most, pool_bytes = target.most_shared_bytes or target.shared_bytes, math.tointeger(bytes)
     if not pool_bytes or pool_bytes < 1 or pool_bytes > most then
-        error(("a template's `shared_bytes` are from 1 to %d on this target, whatever the sizes"):format(most), 0)
+        error(("a template's `shared_bytes` must be 1 to %d on this target, whatever the sizes"):format(most), 0)
     end
     return target.backend == "cuda" and pool_bytes or 0, pool_bytes
 end
@@ -242,7 +242,8 @@ function Recorder:launch(launch)
         loops = algorithm.loops,
         is_required = launch.is_required or false,
     }
-    kernel.resident = launch.resident and (math.tointeger(launch.resident) or error("`resident` counts blocks", 0))
+    kernel.resident = launch.resident
+        and (math.tointeger(launch.resident) or error("`resident` must be a whole number", 0))
     local position = 1
     while kernels[position] and kernels[position].name ~= name do
         position = position + 1

@@ -135,7 +135,7 @@ __global__ void k(int *arrived, int all) {
 ]]
     )
     local launch = "--target sm_80 --grid 3 --block 1 inout:1:0"
-    t.contains(check(0, launch, "0"), "note: some orders were given up")
+    t.contains(check(0, launch, "0"), "note: some thread orders could not be checked")
     t.contains(
         check(3, launch, "1"),
         "k.cu:4: unmodelled: the host executor cannot model threads that run side by side"

@@ -57,7 +57,7 @@ end)
 t.test("a kind of GPU that is broken does not stop another", function(directory)
     files.write(directory .. "/broken", "")
     local database, output = tune(UNLIKE, directory, "--quick", { FAILING_GPU = 1 })
-    t.contains(output, "gfx1151-2cu was given up")
+    t.contains(output, "tuning failed on gfx1151-2cu")
     t.equal(#support.rows(database, "device = 'gfx1152-2cu'"), 5)
 end)
 

@@ -253,6 +253,6 @@ t.test("wrong usage is refused before anything is made", function(directory)
     end
     local without_slurm = support.with_variables({ "PATH=" .. directory }, tune_words(database, "--slurm 2"))
     t.contains(t.run(1, without_slurm), "sbatch is not on PATH")
-    t.contains(t.run(1, tune_words(database, "--kind gfx90a-104cu")), "there is only host")
+    t.contains(t.run(1, tune_words(database, "--kind gfx90a-104cu")), "this machine has only host")
     assert(not native.file_kind(database))
 end)

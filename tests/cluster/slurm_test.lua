@@ -84,9 +84,9 @@ slurm_test("after Ctrl-C or a lost session the same command follows its array", 
         end)
     end
     local hone = waiting_hone()
-    t.contains(t.run(1, words), "another `hone tune --slurm` is at work")
+    t.contains(t.run(1, words), "another `hone tune --slurm` is already using")
     native.signal(hone.pid, "INT")
-    t.contains(support.finish(hone, 1), "job 1 goes on")
+    t.contains(support.finish(hone, 1), "job 1 is still running")
     t.contains(cluster:run(1, tune_words(database, "--slurm 2")), "job 1 is still tuning into")
 
     -- As if the session had ended before sbatch could answer.

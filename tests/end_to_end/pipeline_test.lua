@@ -156,7 +156,7 @@ t.test("wrong usage exits with 2, names the cause and writes nothing", function(
         ["verify --schedule lanes=sideways"] = "--schedule is",
         ["verify --seed 3"] = "--seed needs --library or --replay",
         ["verify --library x --target gfx90a"] = "--target is for variants built here",
-        ["verify --replay x --shape n=3"] = "--shape cannot change a --replay",
+        ["verify --replay x --shape n=3"] = "--shape does not go with --replay",
         ["ship --records x --no-records"] = "not both",
         ["devices now"] = "unexpected argument 'now'",
     }) do

@@ -83,7 +83,7 @@ t.test("routines whose baselines call gemm and trsm give way with them", functio
     t.hone(0, "new trsm", { "--out", directory .. "/other" })
     local both = lists.extend(own_gemm(directory), { "--family", directory .. "/other/trsm.lua" })
     own.hone(directory, 0, "ship gemm trsm geqrf --no-records", both)
-    t.contains(own.hone(directory, 2, "ship gemm inverse", both), "inverse calls a routine whose name")
+    t.contains(own.hone(directory, 2, "ship gemm inverse", both), "inverse calls a built-in routine that")
 end)
 
 t.test("a program that holds its own gemm runs beside a library that has the built-in one", function(directory)

@@ -102,6 +102,6 @@ end
 t.test("a pool may take all of a target's shared memory, and no more", function(directory)
     local family = with_pool(directory, 227 << 10, (227 << 8) - 1)
     t.contains(own.hone(directory, 0, "verify --target sm_90", family), ": passed: ")
-    t.contains(own.hone(directory, 1, "verify --target sm_86", family), "are from 1 to 101376 on this target")
+    t.contains(own.hone(directory, 1, "verify --target sm_86", family), "must be 1 to 101376 on this target")
     t.contains(own.hone(directory, 1, "verify --target sm_90", with_pool(directory, 4096, 1024)), ": out_of_bounds: ")
 end)

@@ -58,7 +58,7 @@ t.test("tune, best, the view and the report show the ratio", function(directory)
     local ratio = ("%.2f"):format(row.ratio)
     t.contains(tuning_output, ratio .. "x  ")
     t.contains(hone(directory, "best"), ratio .. "x  " .. row.name)
-    t.contains(hone(directory, "best"), "that is faster on 1 of 2 shapes")
+    t.contains(hone(directory, "best"), "The vendor is faster on 1 of 2 shapes")
     local best = native.decode(hone(directory, "best -n 16 --format json"))[1]
     t.equal({ best.vendor_function, ("%.2f"):format(best.vendor_ratio) }, { row["function"], ratio })
     hone(directory, "report")

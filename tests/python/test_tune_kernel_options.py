@@ -45,7 +45,7 @@ USUAL = {
         ({"tune_params": {"time": [1]}}, ValueError, "cannot be called time"),
         ({"restrictions": ["block_size_x > 64"]}, ValueError, "no configuration meets"),
         ({"restrictions": ["tile > 1"]}, ValueError, "restrictions has 'tile > 1', but name 'tile'"),
-        ({"restrictions": ["1 +"]}, ValueError, "no Python expression"),
+        ({"restrictions": ["1 +"]}, ValueError, "not a Python expression"),
         ({"restrictions": lambda a, b: True}, TypeError, "named after parameters"),
         ({"problem_size": (1, 1, 1, 1)}, ValueError, "one to three sizes"),
         ({"problem_size": -1}, ValueError, "problem_size gives -1"),
@@ -163,4 +163,4 @@ def test_the_module_becomes_the_program_and_a_missing_one_is_named(tmp_path, mon
     monkeypatch.setenv("HONE_PROGRAM", str(tmp_path))
     missing = run(sys.executable, "-m", "hone")
     assert missing.returncode == 1
-    assert missing.stderr == f"hone: there is no hone program at {tmp_path}; HONE_PROGRAM names it\n"
+    assert missing.stderr == f"hone: there is no hone program at {tmp_path}; correct or unset HONE_PROGRAM\n"

@@ -50,7 +50,7 @@ t.test("a mistyped name gets the nearest ones", function(directory)
     t.contains(t.hone(2, "why potrf -n 3 --device gfx09a", database), "unknown device 'gfx09a'; did you mean gfx90a?")
     t.contains(t.hone(2, "best --format jsno", database), "did you mean json?")
     t.contains(t.hone(2, "best --shape bacth=3", database), "did you mean batch?")
-    t.contains(t.hone(2, "best -n 1,2", database), "only `hone bench` sweeps")
+    t.contains(t.hone(2, "best -n 1,2", database), "only `hone bench` takes a list")
 end)
 
 t.test("failures puts first what passes on one device and fails on another", function(directory)
@@ -94,7 +94,7 @@ t.test("diff of two databases fails on what is worse beyond the noise, and only 
         t.equal(lists.pluck(support.json(case[4], "diff", { before, after }, case[3]), "change"), { case[5] })
         t.contains(t.hone(case[4], "diff", { before, after }, case[3]), "1 " .. case[5] .. ".")
     end
-    t.contains(t.hone(1, "diff", { before, before }, "nrm2"), "no winner for the same shape")
+    t.contains(t.hone(1, "diff", { before, before }, "nrm2"), "no shape has a winner in both")
     t.contains(t.hone(1, "diff", { before, directory .. "/missing.db" }), "missing.db: no such database")
 end)
 

@@ -104,15 +104,15 @@ test("the vendor is plotted, and what it gets is in the overview and marked, wha
     }))
     t.equal(
         browser:probe("texts", ".device:first-child dt")[2],
-        "mean gain over the vendor, on 2 problems of 2 routines"
+        "mean gain over the vendor, on 2 shapes of 2 routines"
     )
     shows(".losses td:nth-child(n + 3)", {
         "0.50×",
         "the vendor is faster",
         "2.00×",
-        "it is above a ceiling",
+        "larger than the sizes where hone won",
         "not timed",
-        "by the timed range around it",
+        "the vendor gets the timed range around it",
     })
     browser:click(".losses a", "nrm2 s")
     draws(".speed figure circle.vendor", "y", { 4 })
@@ -185,7 +185,7 @@ end)
 
 test("imported results show the effect of parameters of every JSON kind", function(directory)
     open_view(database(directory, { "imported" }), "convolution")
-    shows(".effects figcaption", { "tile (thinned to 16 of 100 values)", "layout", "grid", "padded" })
+    shows(".effects figcaption", { "tile (showing 16 of 100 values)", "layout", "grid", "padded" })
     shows(".effects figure:nth-child(2) .row text", { "columns", "rows" })
     draws(".effects figure:nth-child(2) circle.best", "x", { 3, 1 })
     draws(".effects figure:first-child .row:last-child circle", "x", { 100 * 3 ^ 0.5, 100 })
@@ -197,9 +197,9 @@ end)
 
 test("thinning is announced, and keeps the worst error", function(directory)
     open_view(database(directory, { "tuned", "many_sizes" }), "asum")
-    shows(".speed .note, .problems .note", { "Thinned to 200 of 1,000 problems.", "Thinned to 200 of 1,000 problems." })
+    shows(".speed .note, .problems .note", { "Showing 200 of 1,000 shapes.", "Showing 200 of 1,000 shapes." })
     t.equal(#browser:probe("texts", ".speed figure circle.fastest"), 200)
-    t.contains(browser:probe("texts", ".accuracy .note")[1], "Thinned to 200 of 1,000 sizes")
+    t.contains(browser:probe("texts", ".accuracy .note")[1], "Showing 200 of 1,000 sizes")
     is_near({ math.max(table.unpack(browser:probe("values", ".accuracy figure circle", "y"))) }, { 0.9 })
 end)
 

@@ -279,7 +279,7 @@ end
 function Matching:assign_variable(name)
     local symbol = self.read.symbols[name]
     if symbol.type.is_const or symbol.type.kind == "function" then
-        self:refuse("--constant cannot set `%s`, which is no variable or is const", name)
+        self:refuse("--constant cannot set `%s`, which is const or not a variable", name)
     end
     local memory =
         { label = name, symbol = symbol.number, bytes = symbol.type.bytes, count = 1, fields = {}, pieces = {} }

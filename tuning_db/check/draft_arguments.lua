@@ -86,7 +86,7 @@ function Drafting:add_number(name, number)
     if number.exponent_bits then
         table.insert(self.lines, line("{ name = %q, type = %q, value = 0.5 }, -- FILL IN a usual value", name, held))
     elseif number.bytes >= 4 and not number.enumerators then
-        local text = "{ name = %q, type = %q }, -- FILL IN a `value` if it is no size"
+        local text = "{ name = %q, type = %q }, -- FILL IN a `value` if it is not a size"
         table.insert(self.lines, line(text, name, SIGNED[number.bytes]))
         table.insert(self.sizes, name)
     else

@@ -16,7 +16,7 @@ function refusals.mistakes_in(messages)
             or text:find("undefined reference")
             or text:find("required from here")
         text = text
-            :gsub("undefined reference to `hone_host_function'", "a kernel calls this function, which is the host's")
+            :gsub("undefined reference to `hone_host_function'", "a kernel calls this host function")
             :gsub("^prelude/entry:[%d:]* error", "in --kernel, --constant or an & argument")
             :gsub("No such file or directory$", "%0; name its directory with -I")
         lines[#lines + 1] = is_wanted and #lines < MOST_MISTAKES and text or nil

@@ -131,7 +131,7 @@ function Verdict:add_gaps(report)
     local unfinished = lists.find(report.findings, "kind", "unfinished")
         or lists.find(report.findings, "kind", "skipped")
     if waiting and report.orders > 0 then
-        self:note(("some orders were given up, in which %s"):format(waiting.message), "waiting")
+        self:note(("some thread orders could not be checked, because %s"):format(waiting.message), "waiting")
     elseif waiting then
         local what = "threads that run side by side: " .. waiting.message
         self:add_obstacle({ message = notes.CANNOT_MODEL:format(what), lines = waiting.lines })

@@ -193,7 +193,7 @@ end
 
 ---@type Command
 return {
-    summary = "Time and check a call, or a sweep, with the variant that the library picks. Nothing is stored.",
+    summary = "Time and check the variant that the library picks, for one call or a list of sizes. Stores nothing.",
     operands = "ROUTINE...",
     sweeps = true,
     options = cli_options.of(
@@ -204,11 +204,11 @@ return {
     ),
     aliases = { ["-f"] = "routine", ["-r"] = "type", ["-i"] = "iters", ["--batch_count"] = "batch" },
     helps = {
-        routine = "or -f: a routine, perhaps with _batched for arrays of pointers, as rocblas-bench takes it",
-        type = "or -r: types, such as s,d or f32_r",
-        library = "time this shipped library, tree or pack, with no compiler",
+        routine = "the routine, as in rocblas-bench (also -f); add _batched to pass arrays of pointers",
+        type = "the types, such as s,d or f32_r (also -r)",
+        library = "time this shipped library (its file, its directory or a pack); needs no compiler",
         NAME = "any other size, choice or leading dimension, such as --nrhs 4, --uplo U, --lda 64 or --incx 2",
-        n = "sizes may be lists, such as 8,16 or 8:64:8 or 8:1024:x2",
+        n = "the size n; any size may be a list (8,16), a range with a step (8:64:8) or a factor (8:1024:x2)",
     },
     example = "hone bench dot --type s -n 8:64:8 --batch 1000",
     run = bench,

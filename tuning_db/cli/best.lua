@@ -15,7 +15,7 @@ local function print_across(store, format, options)
         errors.usage("give --across or --device, not both")
     end
     local rows, devices = across(store, options, options.across)
-    errors.check(rows[1], ("%s have timed no problem in common"):format(table.concat(devices, " and ")))
+    errors.check(rows[1], ("%s have no timed shape in common"):format(table.concat(devices, " and ")))
     local columns = {
         { key = "routine", heading = "routine" },
         { key = "type", heading = "type" },
@@ -27,7 +27,7 @@ local function print_across(store, format, options)
         table.insert(columns, { key = position, name = "on " .. device, heading = ">" .. device, format = "%.2fx" })
     end
     if format == "table" then
-        print("The variant that is nearest to the best on every device, with its time over each device's best")
+        print("The variant that comes nearest to the best on every device. Ratios are its time / the device's best.")
     end
     output.print(format, lists.extend(columns, { { key = "name", heading = "variant" } }), rows)
 end

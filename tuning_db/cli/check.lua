@@ -14,17 +14,20 @@ local EXAMPLE = "hone check blur.cu --grid 4,4 --block 16,16 width=64 height=64 
 local MOST_THREADS, MOST_BLOCKS, DEFAULT_SECONDS = 1024, 0x7fffffff, 10
 
 local DETAILS = [[
-An ARGUMENT is a value, in the kernel's order, or NAME=VALUE. A struct takes one for each member, as in window.size=3.
+Give an ARGUMENT for each of the kernel's parameters, either in their order or as NAME=VALUE. A struct takes one for
+each member, as in window.size=3. The values are written like this:
 
-  64, 0.5, true          a number; 1..64 gives a launch for each
-  in:N, inout:N          an array of N random elements; N may be as in width*height+1
-  in:N:CONTENTS          with 7, 1,2,3, the random 0..9, or index
-  in:FILE.npy            with the numbers of that file
+  64, 0.5, true          a number; a range such as 1..64 checks one launch for each value
+  in:N, inout:N          an array of N random elements; N may be an expression such as width*height+1
+  in:N:CONTENTS          an array filled with a number (7), a list (1,2,3), a random range (0..9) or index
+  in:FILE.npy            an array with the numbers of a NumPy file
   out:N                  an array that starts uninitialised
-  null, x, '&f'          a null pointer; the array that x has; a variable or function of the file
+  null                   a null pointer
+  x                      the same array as the parameter x
+  '&f'                   the address of the file's variable or function f
 
-It exits with 0 if the kernel is clean, 1 for findings, 2 for a mistake in the command or the file, and 3 if the kernel
-cannot be modelled.]]
+The exit status is 0 if the kernel is clean, 1 if the check found a bug, 2 for a mistake in the command or the file,
+and 3 if the kernel does something that hone cannot model on the CPU.]]
 
 ---@param options table
 ---@return Target[]
@@ -111,14 +114,14 @@ end
 
 ---@type Command
 return {
-    summary = "Find races, stray accesses and dependence on the wave size in a HIP or CUDA kernel, without a GPU.",
+    summary = "Find races, invalid memory accesses and wave-size bugs in a HIP or CUDA kernel, without a GPU.",
     operands = "FILE [ARGUMENT...]",
     takes_negative_numbers = true,
     options = lists.words([[kernel grid block shared constant D I include stubs target strict lockstep seed timeout
         signature json cache host-compiler]]),
     helps = {
-        target = "these targets' macros, wave sizes and limits (default: one of each wave size, without limits)",
-        seed = "of the random inputs and order (default: 1)",
+        target = "use these targets' macros, wave sizes and limits (default: both wave sizes, without limits)",
+        seed = "the seed of the random inputs and of the random thread order (default: 1)",
         timeout = "the CPU time that one run may take (default: 10s)",
         ["host-compiler"] = "the g++ to use (default: cc)",
     },

@@ -45,7 +45,7 @@ local function side_called(word, filters)
     local side = { is_database = is_database, rejected = {} }
     if run then
         local runs = store:run("run_numbers")
-        errors.check(runs[run], ("%s has runs 1 to %d, which the view tuning_runs lists"):format(store.path, #runs))
+        errors.check(runs[run], ("%s has runs 1 to %d; the SQL view tuning_runs lists them"):format(store.path, #runs))
         side.winners =
             leaders.annotate(store, store:run("selected_history", lists.merge(chosen, { run = run })), filters.shape)
         return side
@@ -96,7 +96,7 @@ local function diff(options)
     end
     errors.check(
         lists.pluck(rows, "ratio")[1] or lists.pluck(rows, "is_worse")[1],
-        "the two have no winner for the same shape"
+        "nothing to compare: no shape has a winner in both"
     )
     local shown = lists.filter(rows, function(row)
         return options.all or format ~= "table" or row.is_worse or row.change == "faster"
@@ -118,7 +118,7 @@ return {
     summary = "Compare the winners of two databases, devices or runs (by number); exit with 1 if any became worse.",
     operands = "BEFORE AFTER [ROUTINE...]",
     options = cli_options.of({ "db", "format", "tolerance", "all" }, cli_options.FILTERS),
-    helps = lists.merge(cli_options.STORED, { all = "show what has not changed too; CSV and JSON always do" }),
+    helps = lists.merge(cli_options.STORED, { all = "also list unchanged shapes, as CSV and JSON always do" }),
     example = "hone diff old.db hone.db nrm2 --tolerance 5",
     run = diff,
 }

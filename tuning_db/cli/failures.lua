@@ -56,10 +56,10 @@ end
 
 ---@type Command
 return {
-    summary = "Show rejections by reason; first, those of parameters that pass on another device.",
+    summary = "List the rejected variants by reason, starting with those that pass on another device.",
     takes_routines = true,
     options = cli_options.of({ "db", "format", "all", "family" }, cli_options.FILTERS),
-    helps = lists.merge(cli_options.STORED, { all = "more than 20 of each reason; CSV and JSON always have all" }),
+    helps = lists.merge(cli_options.STORED, { all = "list all, not 20 for each reason, as CSV and JSON always do" }),
     example = "hone failures nrm2 --device gfx1152",
     run = failures,
 }

@@ -15,7 +15,7 @@ local function warn_of_samples(family)
     for _, algorithm in ipairs(family.algorithms) do
         local count = combinations.count(algorithm.parameters)
         if count > combinations.MOST then
-            local note = "%s has %.6g combinations of parameters; if more than %d are allowed, those are a sample"
+            local note = "%s has %.6g combinations of parameters; hone searches a sample of up to %d allowed ones"
             errors.warn(note, algorithm.name, count, combinations.MOST)
         end
     end

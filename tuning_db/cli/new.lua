@@ -71,17 +71,17 @@ local function new(options)
         files.write(paths[i], (native.embedded("tuning_db/families/text/" .. file[1]):gsub("NAME", name)))
     end
     local family, program = ninja.shell_quote(paths[1]), ninja.shell_quote(paths[4])
-    print(("Wrote %s. As they are:\n"):format(table.concat(paths, ", ")))
+    print(("Wrote %s. They work unchanged; try:\n"):format(table.concat(paths, ", ")))
     print(("  hone tune --family %s\n  hone ship --family %s"):format(family, family))
     print(("  cc %s -Idist/include dist/lib/libhone.a && ./a.out"):format(program))
 end
 
 ---@type Command
 return {
-    summary = "Write a family of your own: a small working one, or a draft for a kernel that you have.",
+    summary = "Start a family file, which describes a kernel to tune: a working example, or a draft for your kernel.",
     operands = "NAME",
     options = { "out", "from", "kernel", "D", "I", "cache", "host-compiler" },
-    helps = { out = "the directory (default: this one)" },
+    helps = { out = "the directory to write to (default: the current one)" },
     example = "hone new blur --from blur.cu",
     run = new,
 }

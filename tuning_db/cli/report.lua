@@ -2,6 +2,7 @@ local Store = require("tuning_db.store.database")
 local cli_options = require("tuning_db.cli.common.options")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
+local lists = require("generator.lists")
 local native = require("native")
 local page = require("tuning_db.queries.report.page")
 local survey = require("tuning_db.queries.report.survey")
@@ -24,7 +25,7 @@ return {
     summary = "Write one HTML page that plots speed, error, each parameter's effect, coverage and failures.",
     takes_routines = true,
     options = cli_options.of({ "db", "out", "family" }, cli_options.FILTERS),
-    helps = { out = "the page (default: report.html)", device = "only this stored device, architecture or model" },
+    helps = lists.merge(cli_options.STORED, { out = "the file to write (default: report.html)" }),
     example = "hone report nrm2 --type s,d --out nrm2.html",
     run = report,
 }

@@ -69,11 +69,13 @@ end
 
 ---@type Command
 return {
-    summary = "Run a program with hone in place of the vendor's libraries and PyTorch's operators where it is faster.",
+    summary = "Run a program, and use hone for its vendor-library and PyTorch calls wherever hone is faster.",
     operands = "[OPTIONS] -- PROGRAM",
     passes_on = true,
     options = { "library", "trace" },
-    helps = { library = "a shipped tree, or libhone-rocm.so or libhone-cuda.so (default: dist, or the installed)" },
+    helps = {
+        library = "a shipped directory, libhone-rocm.so or libhone-cuda.so (default: dist, else the installed one)",
+    },
     example = "hone run --trace calls.txt -- python3 train.py",
     run = run,
 }

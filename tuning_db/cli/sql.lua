@@ -32,7 +32,7 @@ end
 
 ---@type Command
 return {
-    summary = "Run a statement on the database's views, read-only; - reads it from stdin, and none lists the views.",
+    summary = "Run a read-only SQL query on the database. Give - to read it from stdin, or nothing to list the views.",
     operands = "[STATEMENT]",
     options = { "db", "format" },
     example = [[hone sql "SELECT name, time_us FROM results WHERE routine = 'nrm2' ORDER BY 2 LIMIT 5"]],

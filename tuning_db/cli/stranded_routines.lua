@@ -47,7 +47,8 @@ end
 function stranded_routines.refuse(routines)
     for _, routine in ipairs(routines) do
         if lists.has(removed, routine) and not lists.find(families, "routine", routine) then
-            errors.usage("%s calls a routine whose name a family of yours has taken; give it its own command", routine)
+            local advice = "run it in a separate command, without that family"
+            errors.usage("%s calls a built-in routine that has the same name as your family; %s", routine, advice)
         end
     end
 end

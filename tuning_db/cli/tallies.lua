@@ -72,7 +72,8 @@ function tallies.summary(directory, source)
         return ("  %-" .. width .. "s  %s%s"):format(tally.name, in_words(tally), reasons)
     end)
     table.insert(lines, 1, ("calls: %s, with the kernels in %s"):format(in_words(total), source))
-    lines[#lines + 1] = not called[1] and "  The program called no function that hone serves through the loader." or nil
+    local unused = "  The program called no function that hone serves. hone cannot replace statically linked ones."
+    lines[#lines + 1] = not called[1] and unused or nil
     return table.concat(lists.extend(lines, troubles), "\n")
 end
 

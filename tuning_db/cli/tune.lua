@@ -46,7 +46,7 @@ end
 local function workloads_for(facts, options)
     local workloads = standard_shapes(facts, choices.typed_families(options), options)
     return choices.fitting(options, workloads, function(workload)
-        local objection = "%s is not tuned at %s: its baseline serves that"
+        local objection = "%s is not tuned at %s: no tuned shape covers it, so the baseline runs there"
         return #workload.shapes == 0 and objection:format(workload.family.routine, lists.assignments(options.shape))
             or nil
     end)
@@ -70,7 +70,7 @@ local function wanted_calls(options)
         workloads[#workloads + 1] = own[1] and lists.merge(typed, { shapes = {} }) or nil
     end
     errors.check(reading.served[1], report.why_empty(reading))
-    errors.check(calls[1], "the routines, types and sizes that were asked for leave no call of " .. reading.path)
+    errors.check(calls[1], "the routines, types and sizes that you gave match no call in " .. reading.path)
     if #calls < #reading.served then
         print(("The filters leave %s."):format(report.amount(calls)))
     end
@@ -131,7 +131,7 @@ local function print_outcome(run, finished, options)
     -- What lacked memory may find it next time, but the same run would be as gentle again.
     local is_stuck = finished and is_held_back and not (has_winners or options.shard)
     if not finished then
-        print("The budget ran out; the same command goes on from here.")
+        print("The budget ran out; run the same command again to continue.")
     elseif is_stuck then
         errors.warn("every candidate is too slow for a gentle run, so there is no winner: run it with --no-gentle")
     end
@@ -146,7 +146,7 @@ local function tune_here(options)
     local chosen = options.kind and { lists.find(found, "name", options.kind) } or found
     status:update({ devices = lists.pluck(chosen, "name") })
     if not chosen[1] then
-        errors.fail("--kind %s: there is only %s", options.kind, table.concat(lists.pluck(found, "name"), ", "))
+        errors.fail("--kind %s: this machine has only %s", options.kind, table.concat(lists.pluck(found, "name"), ", "))
     end
     options.shard_label = options.shard and shard_commands.label(options)
     local calls, called
@@ -180,7 +180,7 @@ local function tune_here(options)
     end
     io.stderr:write(("compiled %d variants; results are in %s\n"):format(compiled, store.path))
     if options.shard then
-        print("A shard names no winners. Join the shards with `hone merge`, which says what is left to do.")
+        print("A shard picks no winners. Join the shards with `hone merge`, which prints the next step.")
     elseif (has_winners or not baselines_stand) and not options.status then
         results.print_next_command(options, store.path, baselines_stand)
     end
@@ -233,7 +233,7 @@ end
 
 ---@type Command
 return {
-    summary = "Check and time variants on a device (host, hip:N, cuda:N or all), into the database.",
+    summary = "Find the fastest correct variant for each shape on a device, and store the results in the database.",
     takes_routines = true,
     passes_on = true,
     options = cli_options.of(
@@ -245,7 +245,8 @@ return {
     ),
     helps = {
         out = "write to this database, which starts as a copy of --db",
-        iters = "timed calls of each candidate in the search (default: 5)",
+        iters = "how many times to time each candidate in the search (default: 5)",
+        device = "host, hip:N, cuda:N, or all for every GPU (default: HONE_DEVICE, a GPU, or host)",
     },
     example = "hone tune nrm2 --type s,d --budget 10m",
     run = tune,

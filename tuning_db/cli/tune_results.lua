@@ -74,7 +74,8 @@ local function print_notes(winners)
         end)
     end
     if count_with(notes.LACKS_MEMORY) > 0 then
-        local note = "For %d winners the gate skipped cases that do not fit into --max-memory; `detail` names them."
+        local note = "For %d winners the gate skipped cases that do not fit into --max-memory; the database's `detail` "
+            .. "column names them."
         print(note:format(count_with(notes.LACKS_MEMORY)))
     end
     for _, concern in ipairs(notes.of_concern(winners)) do

@@ -104,7 +104,7 @@ end
 local function verify(options)
     if options.library or options.replay then
         refuse(options, { "target", "schedule", "templates" }, "is for variants built here, not for a shipped library")
-        refuse(options, options.replay and { "variant", "type", "shape", "light" } or {}, "cannot change a --replay")
+        refuse(options, options.replay and { "variant", "type", "shape", "light" } or {}, "does not go with --replay")
         refuse(options, options.light and { "shape", "budget" } or {}, "does not go with --light")
         return verify_library(options)
     end
@@ -138,7 +138,7 @@ end
 
 ---@type Command
 return {
-    summary = "Run the gate on a shipped --library (for a minute, or on one --shape), or on variants built here.",
+    summary = "Run the gate (the correctness checks) on a shipped --library, or on variants that it compiles.",
     takes_routines = true,
     options = cli_options.of(
         { "library", "replay", "light", "out", "budget", "seed" },
@@ -146,6 +146,11 @@ return {
         cli_options.FILTERS,
         cli_options.COMPILING
     ),
+    helps = {
+        out = "with --library or --replay, the report to write (default with --library: hone-verify.json)",
+        budget = "with --library, stop after this long (default: 1m)",
+        variant = "variants by name or id, or baseline, defaults or all (default without --library: baseline)",
+    },
     example = "hone verify nrm2 --library dist/lib/libhone.so --type s --shape n=50,batch=1000",
     run = verify,
 }

@@ -45,11 +45,8 @@ local function print_table(rows)
     output.print("table", ratios[1] and WITH_VENDOR or COLUMNS, rows)
     for _, row in ipairs(rows) do
         if row.detail and row.detail:find(foreign.OBJECTIVE, 1, true) == 1 then
-            print(
-                text.printable(
-                    ("%s was not tuned for time, but this is its fastest, with %s"):format(row.routine, row.detail)
-                )
-            )
+            local note = "%s was not tuned for time; the table shows its fastest result, with %s"
+            print(text.printable(note:format(row.routine, row.detail)))
         end
     end
     if gains[1] then
@@ -59,8 +56,8 @@ local function print_table(rows)
         local lost = lists.filter(ratios, function(ratio)
             return ratio < 1
         end)
-        local summary =
-            "Against the vendor's library: %.2fx; that is faster on %d of %d shapes, which `hone run` forwards"
+        local summary = "Against the vendor's library: %.2fx. The vendor is faster on %d of %d shapes, "
+            .. "and `hone run` uses it for those."
         print(summary:format(geometric_mean(ratios), #lost, #ratios))
     end
 end

@@ -84,7 +84,7 @@ function tasks.run(count, body, pace)
     native.catch_interrupts()
     while native.now() < (pace and pace.deadline or math.huge) do
         if native.was_interrupted() then
-            errors.fail("interrupted; the same command goes on from here")
+            errors.fail("interrupted; run the same command again to continue")
         end
         local moved, sockets, finished = take_turns(all)
         if finished then

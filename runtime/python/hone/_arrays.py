@@ -52,7 +52,7 @@ class Array:
         copy: bool | None = None,
     ) -> object:
         if copy or (dl_device is not None and tuple(dl_device) != self._place):
-            raise BufferError("a hone.Array can only be shared where it lies, not copied")
+            raise BufferError("a hone.Array can only be shared on its own device, without a copy")
         code = (self._element.code, 8 * self._element.size, 1)
         is_versioned = max_version is not None and max_version[0] >= 1
         return _native.make_capsule(self._owner, self._address, self._place, code, self.shape, is_versioned)
@@ -95,7 +95,7 @@ class Kind:
 
     def _require_namespace(self, need: str) -> Any:
         if not self.namespace:
-            raise TypeError(f"this array must be {need}, and has no __array_namespace__ with which hone could do that")
+            raise TypeError(f"this array must be {need}; do that first, since it has no __array_namespace__ for hone")
         return self.namespace
 
     def convert(self, array: Any, element: Element) -> Any:

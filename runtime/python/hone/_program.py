@@ -9,6 +9,6 @@ def find_program() -> Path:
     named = os.environ.get("HONE_PROGRAM")
     path = Path(named).absolute() if named else Path(__file__).absolute().parent / "bin" / "hone"
     if not (path.is_file() and os.access(path, os.X_OK)):
-        advice = "HONE_PROGRAM names it" if named else "install hone-gpu again, or name one in HONE_PROGRAM"
+        advice = "correct or unset HONE_PROGRAM" if named else "reinstall hone-gpu, or set HONE_PROGRAM to its path"
         raise FileNotFoundError(f"there is no hone program at {path}; {advice}")
     return path

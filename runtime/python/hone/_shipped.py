@@ -67,7 +67,7 @@ def _reach(argument: Argument, sized: tuple[int, ...]) -> int:
     if min(rows, columns, items) <= 0:
         return 0
     if stride < 0 and items > 1:
-        raise ValueError(f"the stride of {argument.name} is {stride}, which would lead out of the array")
+        raise ValueError(f"the stride of {argument.name} is {stride}, which would reach outside the array")
     return ((items - 1) * stride + (columns - 1) * leading + rows) * argument.size
 
 

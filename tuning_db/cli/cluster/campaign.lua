@@ -97,7 +97,7 @@ end
 --- Each job is written down first, so that none runs unknown if this process ends while sbatch does.
 ---@param jobs CampaignJob[]
 function Campaign:submit(jobs)
-    errors.check(not native.was_interrupted(), "interrupted; the same command goes on from here")
+    errors.check(not native.was_interrupted(), "interrupted; run the same command again to continue")
     task_databases.copy(self.database, self.directory .. "/seed.db")
     for _, job in ipairs(jobs) do
         files.write(job.script, self:script_of(job))
@@ -117,9 +117,9 @@ function Campaign:report_loss(task)
     local lines = lists.filter(files.lines(native.file_kind(log) and files.read(log) or ""), function(line)
         return not line.text:find(": %d+ of %d+, ") and not line.text:find("^compiled %d+ variants")
     end)
-    local ending = task.report.is_complete and "left no sound database"
+    local ending = task.report.is_complete and "left no readable database"
         or task.entry and task.entry.ending
-        or "has left the queue unfinished"
+        or "left the queue without finishing"
     local where = native.file_kind(log) and "its log is " .. log
         or ("there is no log %s, so it never started or cannot write there"):format(log)
     errors.warn("%s %s; %s%s", self:name_of(task), ending, where, lines[1] and "\n  " .. lines[#lines].text or "")
@@ -162,7 +162,7 @@ function Campaign:collect(before_waiting)
     if not succeeded and native.was_interrupted() then
         local ids = table.concat(lists.pluck(jobs, "id"), " ")
         errors.fail(
-            "interrupted, but job %s goes on: the same command follows it again, and `scancel %s` stops it",
+            "interrupted, but job %s is still running: run the same command to follow it, or `scancel %s` to stop it",
             ids,
             ids
         )
@@ -194,7 +194,7 @@ function Campaign:resume(command)
     local has_waited = false
     local lost = self:collect(function(ids)
         if command ~= self.state.command then
-            local advice = "job %s is still tuning into %s; `scancel %s` stops it, and this follows it:\n  %s"
+            local advice = "job %s is still tuning into %s; stop it with `scancel %s`, or follow it with:\n  %s"
             errors.fail(advice, ids, self.database, ids, self.state.command)
         end
         io.stderr:write(("Job %s has been submitted already; following it.\n"):format(ids))
@@ -223,7 +223,7 @@ return function(options)
     local directory = errors.check(native.real_path(database)) .. ".slurm"
     files.make_directories(directory)
     local lock <close> = errors.check(io.open(directory .. "/lock", "a"))
-    errors.check(native.try_lock(lock), "another `hone tune --slurm` is at work on " .. database)
+    errors.check(native.try_lock(lock), "another `hone tune --slurm` is already using " .. database)
     native.catch_interrupts()
 
     local state_path = directory .. "/state.json"
@@ -240,7 +240,7 @@ return function(options)
         local jobs = campaign:jobs_due()
         if not jobs[1] then
             if campaign.state.is_out_of_budget then
-                print("The budget ran out; the same command goes on from here.")
+                print("The budget ran out; run the same command again to continue.")
             end
             os.remove(state_path)
             return math.max(table.unpack(lists.values(campaign.state.codes)))
@@ -248,6 +248,6 @@ return function(options)
         campaign:submit(jobs)
         lost = campaign:collect()
     end
-    errors.warn("%d task%s did not finish; the same command does the rest", lost, lost == 1 and "" or "s")
+    errors.warn("%d task%s did not finish; run the same command again for the rest", lost, lost == 1 and "" or "s")
     return 1
 end

@@ -60,7 +60,7 @@ function kinds.each_at_once(list, body)
         if not succeeded and native.was_interrupted() then
             error(outcome, 0)
         elseif not succeeded then
-            errors.warn("%s was given up: %s", kind.name, errors.message(outcome))
+            errors.warn("tuning failed on %s: %s", kind.name, errors.message(outcome))
         end
         all_worked = all_worked and succeeded and outcome
     end)

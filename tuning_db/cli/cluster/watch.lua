@@ -113,7 +113,7 @@ function watch.until_over(jobs, before_waiting)
             elseif entries and progress then
                 progress:describe(summary(list))
             elseif cause ~= last_cause then
-                errors.warn("squeue failed, and is tried again: %s", cause)
+                errors.warn("squeue failed, so hone will try it again: %s", cause)
             end
             last_cause = cause
             tasks.sleep(math.min(LONGEST_PAUSE, SHORTEST_PAUSE + PAUSE_SHARE * (native.now() - started)))

@@ -196,7 +196,7 @@ function choices.variants(builder, options, target, names)
         end
         if #chosen == before then
             errors.usage(
-                "%s has no variant '%s'; `hone best` and the database's `results` name them",
+                "%s has no variant '%s'; give baseline, defaults, all, or a name that `hone best` or `hone sql` shows",
                 target.name,
                 name
             )

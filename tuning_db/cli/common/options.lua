@@ -34,7 +34,7 @@ local options = {}
 
 options.COMPILING = { "family", "templates", "cache", "jobs", "hip-compiler", "cuda-compiler", "host-compiler" }
 options.SIZES = { "n", "m", "batch", "NAME", "shape" }
-options.STORED = { device = "a stored name such as gfx90a-104cu, an architecture, or a model such as H100" }
+options.STORED = { device = "a tuned device, by its name (gfx90a-104cu), architecture (gfx90a) or model (H100)" }
 options.FILTERS = lists.extend({ "device", "type" }, options.SIZES)
 
 --- The options of a command, from lists of them.
@@ -111,7 +111,7 @@ local function store(command, parsed, name, option, text)
     if size and command.sweeps then
         parsed.sweep = lists.merge(parsed.sweep or {}, { [size] = value })
     elseif size and #value > 1 then
-        errors.usage("%s takes one value here; only `hone bench` sweeps", spelling(name))
+        errors.usage("%s takes one value here; only `hone bench` takes a list", spelling(name))
     elseif size or name == "shape" then
         parsed.shape = lists.merge(parsed.shape or {}, size and { [size] = value[1] } or value)
     elseif option.repeats then

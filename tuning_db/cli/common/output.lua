@@ -70,7 +70,7 @@ local function print_table(columns, next_row)
     end), {}
     for row in next_row do
         if #rows == MOST_TABLE_ROWS then
-            errors.fail("a table has at most %d rows: ask for fewer, or for --format csv", MOST_TABLE_ROWS)
+            errors.fail("a table has at most %d rows: select fewer, or use --format csv", MOST_TABLE_ROWS)
         end
         local cells = {}
         for i = 1, #headed do

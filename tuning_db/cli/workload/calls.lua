@@ -232,7 +232,7 @@ function calls.of(written, decimal_mark)
         errors.check(value or is_strict, ("%s has no %s"):format(values.shown(name), argument.name))
         shape[argument.name] = value
     end
-    local objection = is_strict and sizes.objection(family, shape) and "not what its family now declares"
+    local objection = is_strict and sizes.objection(family, shape) and "with sizes that its family no longer accepts"
         or objection_to(family, shape, given)
     if objection then
         return calls.not_tuned(family.routine, objection, count)

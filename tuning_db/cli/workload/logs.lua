@@ -136,9 +136,9 @@ end
 ---@return string? note
 function logs.advice(line)
     if line:find("rocblas_", 1, true) and line:find("%f[%w_]rocblas_[%w_]+,[%d%u]") then
-        return "rocBLAS's trace layer is not read; ROCBLAS_LAYER=2 or 4 writes a log that is."
+        return "hone cannot read rocBLAS's trace layer; log with ROCBLAS_LAYER=2 or 4 instead."
     elseif line:find("- ENTER rocsolver_", 1, true) or line:find("_template: Calls: ", 1, true) then
-        return "rocSOLVER's trace and profile layers are not read; ROCSOLVER_LAYER=2 writes a log that is."
+        return "hone cannot read rocSOLVER's trace and profile layers; log with ROCSOLVER_LAYER=2 instead."
     end
 end
 

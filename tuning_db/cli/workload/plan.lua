@@ -138,7 +138,7 @@ return function(run, workloads, calls)
         local rules, baseline = rules_in_force(run, planner, variants), space.baseline(variants)
         for _, errand in ipairs(grouped) do
             if errand.is_too_light then
-                errand.left_out = "lighter than the most shapes that one run tunes"
+                errand.left_out = "one run tunes only the shapes that take the most time"
             elseif errand.calls[1].family == workload.family and errand.calls[1].type == workload.type then
                 errand.workload = lists.merge(workload, { shapes = { tuning_for(errand, standard, rules, baseline) } })
             end

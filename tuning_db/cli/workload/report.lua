@@ -93,7 +93,7 @@ local function outcome_of(run, errand, winners)
     local before = lists.find(run:measurements(search), "variant", search.tuning.incumbent)
     local before_us = before and before.time_us
     return { before_us = before_us, after_us = winner.time_us, variant = winner.name },
-        not before_us and "what ran before has no time here, as when it is too slow" or nil
+        not before_us and "the variant that ran before has no time here (it may be too slow)" or nil
 end
 
 --- Only the shape that was timed counts towards the gain, never the others of its group.
@@ -131,7 +131,7 @@ function report.print_gains(run, errands)
             outcome.variant,
         }
     end
-    print(("\nThe workload on %s, the heaviest first"):format(run.ledger.device_name))
+    print(("\nThe workload on %s, with the shapes that take the most time first"):format(run.ledger.device_name))
     if rows[1] then
         tables.print({ "routine", "type", "shape", ">calls", ">before us", ">after us", ">gain", "variant" }, rows)
     end
@@ -139,11 +139,12 @@ function report.print_gains(run, errands)
         local total = "Expected gain: %.2fx, from %.6g ms to %.6g ms, on %s."
         print(total:format(before_us / after_us, before_us / 1000, after_us / 1000, report.amount(compared)))
     else
-        print("No gain can be told: no shape has a time both before and after.")
+        print("The gain is unknown: no shape has a time both before and after tuning.")
     end
     for _, reason in ipairs(lists.keys(left_out)) do
         local calls = left_out[reason]
-        print(("  Leaves out %s, %s: %s"):format(report.amount(calls), reason, named(calls, MOST_SHAPES_NAMED)))
+        local examples = named(calls, MOST_SHAPES_NAMED)
+        print(("  The gain leaves out %s, %s: %s"):format(report.amount(calls), reason, examples))
     end
 end
 

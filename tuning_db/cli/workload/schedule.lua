@@ -39,7 +39,7 @@ end
 ---@param deadline? number
 local function survey(run, errands, deadline)
     run:set_up_searches(lists.pluck(errands, "workload"))
-    local progress <close> = Progress.new(run.ledger.device_name .. ": calls as they run now", 0, #errands, deadline)
+    local progress <close> = Progress.new(run.ledger.device_name .. ": timing before tuning", 0, #errands, deadline)
     local taken = 0
     tasks.each(errands, 2 * run.builder.jobs, function(errand)
         taken = taken + 1

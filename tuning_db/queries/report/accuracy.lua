@@ -60,7 +60,7 @@ return function(problems, most_points)
         })
     local notes = { not figure and "No error is recorded: the results are exact, or were not checked." or nil }
     if figure and #sizes > most_points then
-        notes[1] = ("Thinned to %d of %s; each mark is the worst of its neighbours."):format(
+        notes[1] = ("Showing %d of %s; each mark is the worst of its neighbours."):format(
             most_points,
             text.count(#sizes, "size")
         )

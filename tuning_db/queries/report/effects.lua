@@ -104,7 +104,7 @@ end
 local function row_of(name, level)
     local typical, best = math.exp(level.sum_of_means / level.problems), math.exp(level.sum_of_best / level.problems)
     local setting = ("%s=%s"):format(text.short(name, 120), text.short(tostring(level.value), 120))
-    local evidence = text.count(level.results, "result") .. " on " .. text.count(level.problems, "problem")
+    local evidence = text.count(level.results, "result") .. " on " .. text.count(level.problems, "shape")
     local slowdowns = ("%s× at best, %s× on average"):format(text.number(best), text.number(typical))
     local tip = table.concat({ setting, slowdowns, evidence }, "\n")
     return {
@@ -158,16 +158,16 @@ function effects.draw(tally, most_plots)
             lists.extend(slowdowns, lists.pluck(row.marks, "x"))
             return row
         end)
-        local thinned = (" (thinned to %d of %s)"):format(#rows, text.count(parameter.count, "value"))
+        local thinned = (" (showing %d of %s)"):format(#rows, text.count(parameter.count, "value"))
         local title = text.short(parameter.name, 120) .. (#rows < parameter.count and thinned or "")
-        shown[position] = { title = title, x_title = "time / best time on the problem", rows = rows }
+        shown[position] = { title = title, x_title = "time / best time on the shape", rows = rows }
     end
     local x = scale(slowdowns, 1)
     local notes = {
         shown[1] and "Geometric means, without the baseline. The largest effect is first; best values are bold."
             or "No parameter was timed with more than one value.",
     }
-    notes[#notes + 1] = #shown < #varied and ("Thinned to %d of %d parameters."):format(#shown, #varied) or nil
+    notes[#notes + 1] = #shown < #varied and ("Showing %d of %d parameters."):format(#shown, #varied) or nil
     notes[#notes + 1] = tally.unreadable > 0
             and ("Left out: %s whose parameters cannot be read."):format(text.count(tally.unreadable, "result"))
         or nil

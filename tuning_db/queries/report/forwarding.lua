@@ -32,7 +32,8 @@ return function(problems)
         if (problem.vendor_ratio or 1) < 1 then
             problem.forwarded = "the vendor is faster"
         elseif not (kept and space.covers(kept, problem.sizes)) then
-            problem.forwarded = problem.vendor_ratio and "it is above a ceiling" or "by the timed range around it"
+            problem.forwarded = problem.vendor_ratio and "larger than the sizes where hone won"
+                or "the vendor gets the timed range around it"
         elseif kept ~= problem.covers then
             problem.forwarded_above = table.concat(
                 lists.map(lists.keys(kept), function(size)

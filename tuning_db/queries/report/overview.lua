@@ -50,7 +50,7 @@ local function gains(routines, views)
         for _, view in ipairs(routine) do
             local mean = parts.gain(view.totals)
             local label = (has_columns and "" or view.type .. " ")
-                .. (mean and with_count(mean, view.totals.gains) or "open")
+                .. (mean and with_count(mean, view.totals.gains) or "no gain known")
             links[view.type] = markup.link({ anchor = view.anchor, label = label })
         end
         local cells = lists.map(has_columns and types or {}, function(name)
@@ -63,8 +63,8 @@ local function gains(routines, views)
         row[3] = has_vendor and with_count(parts.vendor_gain(totals), totals.vendor_ratios) or nil
         return lists.extend(row, has_columns and cells or { lists.values(links) })
     end)
-    local note =
-        "Geometric means, each on its number of problems. A type's gain is over the baseline, and leads to its plots."
+    local note = "Each gain is a geometric mean, followed by the number of shapes in it. "
+        .. "A type's gain is over the baseline; click it for the plots."
     local headings = { "routine", "over the baseline", has_vendor and "over the vendor" or nil }
     return parts.table(
         { class = "gains", heading = "What tuning gained", note = note },
@@ -105,13 +105,13 @@ local function losses(views)
         }
     end)
     local note = timed == 0 and "The vendor's library was not timed; `hone tune --vendor` does that."
-        or ("It was timed on %s, and `hone run` leaves it %s%s."):format(
-            text.count(timed, "problem"),
+        or ("The vendor's library was timed on %s, and `hone run` uses it for %s%s."):format(
+            text.count(timed, "shape"),
             all[1] and text.number(#all) or "none",
             #rows < #all and ("; these are the %d worst"):format(#rows) or ""
         )
     local fields = { class = "losses", heading = "Where the vendor is faster", note = note }
-    return parts.table(fields, { "routine", "shape", "hone's speed", "forwarded" }, rows)
+    return parts.table(fields, { "routine", "shape", "hone's speed", "why it is forwarded" }, rows)
 end
 
 ---@param routines View[][]
@@ -139,7 +139,7 @@ local function coverage(routines, expected)
         class = "coverage",
         heading = "Coverage",
         legend = { { "winner", "with a winner" }, { "fastest", "measured, no winner" } },
-        figures = { plots.bars({ x_title = "problems", rows = rows }) },
+        figures = { plots.bars({ x_title = "shapes", rows = rows }) },
         notes = { missing[1] and ("Not tuned here: %s."):format(table.concat(missing, ", ")) },
     })
 end

@@ -49,7 +49,7 @@ function parts.totals(views)
     return sums
 end
 
---- What a mean is taken over: "12 problems", and of how many routines if there are several.
+--- What a mean is taken over: "12 shapes", and of how many routines if there are several.
 ---@param views View[]
 ---@param count "gains"|"vendor_ratios"
 ---@return string
@@ -58,7 +58,7 @@ local function extent_of(views, count)
         return view.totals[count] > 0
     end)
     local routines = #lists.unique(lists.pluck(counted, "routine"))
-    return text.count(parts.totals(views)[count], "problem")
+    return text.count(parts.totals(views)[count], "shape")
         .. (#views > 1 and " of " .. text.count(routines, "routine") or "")
 end
 
@@ -74,7 +74,7 @@ function parts.tiles(views)
     return lists.map(
         lists.extend(tiles, {
             {
-                label = "problems with a winner",
+                label = "shapes with a winner",
                 value = text.number(totals.winners) .. " of " .. text.number(totals.problems),
             },
             { label = "results", value = text.number(totals.results) },

@@ -123,9 +123,9 @@ return function(problems, all, device)
     end)
     local notes = {}
     if not figures[1] then
-        notes[1] = "Nothing to plot: no problem has a size, a byte count and a time."
+        notes[1] = "Nothing to plot: no shape has a size, a byte count and a time."
     elseif #problems < all or drawn < #timed then
-        notes[1] = ("Thinned to %d of %s."):format(drawn, text.count(all, "problem"))
+        notes[1] = ("Showing %d of %s."):format(drawn, text.count(all, "shape"))
     end
     if is_arithmetic and not (device.limits or {}).float_flops_per_us then
         notes[#notes + 1] = "The arithmetic limit of this device was not measured; at large sizes it may be lower."

@@ -75,7 +75,7 @@ local function best_table(problems, all, view)
         end
         return cells
     end)
-    local note = #problems < all and ("Thinned to %d of %s."):format(#problems, text.count(all, "problem")) or nil
+    local note = #problems < all and ("Showing %d of %s."):format(#problems, text.count(all, "shape")) or nil
     local headings = { "shape", is_host and "CPU µs" or "time, µs", "gain", "of limit", "error / bound", "variant" }
     if has_vendor then
         table.insert(headings, VENDOR_COLUMN, "over the vendor")

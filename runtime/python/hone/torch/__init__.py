@@ -20,7 +20,7 @@ _registrations: list[torch.library.Library] = vars(sys).setdefault("_hone_torch_
 
 def _obstacle(device_type: str) -> str | None:
     if installed_version() not in KNOWN_VERSIONS:
-        return f"hone knows PyTorch {', '.join(KNOWN_VERSIONS)}, not {torch.__version__}"
+        return f"hone supports PyTorch {', '.join(KNOWN_VERSIONS)}, not {torch.__version__}"
     if device_type == "cuda" and not (torch.version.cuda or torch.version.hip):
         return "this PyTorch is built for neither CUDA nor ROCm"
     return None

@@ -19,7 +19,7 @@ def of_expression(text: str, option: str) -> Formula:
     try:
         tree = ast.parse(text.strip(), f"<{option}>", "eval")
     except SyntaxError as error:
-        raise ValueError(f"{option} has {text!r}, which is no Python expression") from error
+        raise ValueError(f"{option} has {text!r}, which is not a Python expression") from error
     names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
     code = compile(tree, f"<{option}>", "eval")
 

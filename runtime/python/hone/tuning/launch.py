@@ -43,7 +43,7 @@ def _block_names(given: Sequence[str] | None, space: Space) -> list[str]:
         raise ValueError(f"block_size_names is {given!r}; expected a list of up to three names")
     for name in given:
         if name not in space.values:
-            warnings.warn(f"block_size_names has {name!r}, which is no parameter", stacklevel=5)
+            warnings.warn(f"block_size_names has {name!r}, which is not in tune_params", stacklevel=5)
     return [*given, *usual[len(given) :]]
 
 

@@ -32,7 +32,7 @@ _LACKING = {
 _IDLE = {
     "log": "every result is in the database",
     "parallel": "it compiles on all cores, and times on one device",
-    "seed": "its search has its own",
+    "seed": "its search chooses its own seed",
 }
 
 
@@ -75,7 +75,7 @@ def search_words(
 ) -> list[Any]:
     """Without a strategy every configuration is tried, as in Kernel Tuner."""
     if not isinstance(strategy, str | None):
-        raise NotImplementedError("hone lacks a strategy of the user's own: it has only its Bayesian search")
+        raise NotImplementedError("hone cannot use a custom strategy: it has only its Bayesian search")
     is_exhaustive, others = strategy in (None, "brute_force"), dict(strategy_options or {})
     evaluations, time_limit = others.pop("max_fevals", None), others.pop("time_limit", None)
     if budget is not None and time_limit is not None:

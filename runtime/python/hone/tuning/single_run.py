@@ -21,7 +21,7 @@ def _cause(kernel: Kernel, outcome: Outcome) -> str:
     status, detail = rows[0]["status"], rows[0]["detail"]
     if status == "compile_error" and not kernel.source.mentions(rb"\b%b\b" % re.escape(kernel.bare_name.encode())):
         return f"kernel_source does not mention {kernel.bare_name}\n{detail}"
-    return f"{status}: {detail}" + ("; timeout= gives it longer" if status == "timeout" else "")
+    return f"{status}: {detail}" + ("; pass a longer timeout=" if status == "timeout" else "")
 
 
 def outputs_of(kernel: Kernel, configuration: Configuration, words: Sequence[object]) -> Outputs:
