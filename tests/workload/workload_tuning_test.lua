@@ -40,7 +40,7 @@ t.test("traced calls are tuned, and the shipped library picks their winners for 
     run_program(0, directory, directory .. "/trace", "7 30 40 3 20 1")
     local output = tune(directory, files.read(directory .. "/trace"), "--quick")
     local heavy, light = winners(directory)["7 30"], winners(directory)["3 20"]
-    assert(output:find("most time first\n[^\n]*\npotrf +s +batch=30,n=7,upper=1 +40 "), output)
+    assert(output:find("heaviest first\n[^\n]*\npotrf +s +batch=30,n=7,upper=1 +40 "), output)
     local gain = (40 * heavy.baseline_us + 6 * light.baseline_us) / (40 * heavy.time_us + 6 * light.time_us)
     t.contains(output, ("Expected gain: %.2fx"):format(gain))
     t.contains(output, "on 46 calls of 2 shapes")

@@ -131,7 +131,7 @@ function report.print_gains(run, errands)
             outcome.variant,
         }
     end
-    print(("\nThe workload on %s, with the shapes that take the most time first"):format(run.ledger.device_name))
+    print(("\nThe workload on %s, the heaviest first"):format(run.ledger.device_name))
     if rows[1] then
         tables.print({ "routine", "type", "shape", ">calls", ">before us", ">after us", ">gain", "variant" }, rows)
     end
