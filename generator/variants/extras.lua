@@ -4,7 +4,7 @@ local arguments = require("generator.families.arguments")
 local lists = require("generator.lists")
 local tiles = require("generator.targets.tiles")
 
-local HEADERS = { "math.h", "atomics.h", "halves.h", "element.kc", "tile/tile.kc", "copies.kc", "shortcuts.kc" }
+local HEADERS = lists.words("math.h atomics.h halves.h element.kc tile/tile.kc copies.kc shortcuts.kc lane_reads.kc")
 
 ---@class Extras
 ---@field headers string[] from templates/
@@ -40,6 +40,7 @@ return function(variant, text)
         ["tile/tile.kc"] = has_tiles,
         ["copies.kc"] = uses(text, "copy prefetch"),
         ["shortcuts.kc"] = uses(text, "wave_max reciprocal"),
+        ["lane_reads.kc"] = uses(text, "wave_broadcast wave_gather"),
     }
     return {
         headers = lists.map(HEADERS, function(name)

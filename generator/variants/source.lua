@@ -251,6 +251,21 @@ function Source:extra_prelude(variant, extras)
     end))
 end
 
+--- AMD's instructions differ in what they read from a lane that the block lacks, so its prelude must know of any.
+---@param variants Variant[]
+---@return string
+local function partial_waves_macro(variants)
+    local target = variants[1].target
+    for _, variant in ipairs(target.backend == "hip" and not variants[1].algorithm.vendor and variants or {}) do
+        for _, kernel in ipairs(plans.of(variant).kernels) do
+            if kernel.block[1] % target.wave ~= 0 then
+                return "#define HONE_HAS_PARTIAL_WAVES\n"
+            end
+        end
+    end
+    return ""
+end
+
 --- Of a unit that holds these variants, which share a family, a type and a target.
 ---@param variants Variant[]
 ---@return string text
@@ -262,7 +277,8 @@ function Source:unit(variants)
     end
     local own = table.concat(parts)
     local extras = extras_in(variants[1], variants[1].algorithm.vendor and "" or own)
-    return self:prelude(variants[1]) .. self:extra_prelude(variants[1], extras) .. own, extras
+    local prelude = self:prelude(variants[1]) .. self:extra_prelude(variants[1], extras)
+    return partial_waves_macro(variants) .. prelude .. own, extras
 end
 
 return Source

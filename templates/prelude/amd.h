@@ -24,19 +24,6 @@ HONE_FUNCTION void hone_wave_barrier(void) {
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
-template <typename T> HONE_FUNCTION T hone_wave_read_number(T value, int lane) {
-    int words[sizeof value / sizeof(int)];
-    __builtin_memcpy(words, &value, sizeof value);
-    for (unsigned i = 0; i < sizeof value / sizeof(int); i++)
-        words[i] = __builtin_amdgcn_ds_bpermute(lane * 4, words[i]);
-    __builtin_memcpy(&value, words, sizeof value);
-    return value;
-}
-
-#define hone_wave_read_real(value, lane) hone_wave_read_number<real>(value, lane)
-#define hone_wave_read_index(value, lane) hone_wave_read_number<long long>(value, lane)
-#define hone_wave_read_int(value, lane) hone_wave_read_number<int>(value, lane)
-
 #if HONE_WAVE == 64
 #define hone_wave_ballot(vote) __builtin_amdgcn_ballot_w64(vote)
 #else
@@ -116,11 +103,6 @@ HONE_FUNCTION real hone_multiply_add(real a, real b, real c) {
     return sizeof a == sizeof(float) ? __builtin_fmaf(a, b, c) : __builtin_fma(a, b, c);
 }
 
-HONE_FUNCTION real hone_sqrt(real x) {
-    return sizeof x == sizeof(float) ? __builtin_sqrtf(x) : __builtin_sqrt(x);
-}
-
-/* v_rsq flushes subnormal floats, and gives doubles half their digits. */
-HONE_FUNCTION real hone_rsqrt(real x) {
-    return 1 / hone_sqrt(x);
-}
+/* clang-format off */
+% include("amd/lanes.h")
+% include("amd/roots.h")
