@@ -53,8 +53,8 @@ if(obstacle)
   message(STATUS "The AMD tests will be skipped: ${obstacle}")
 endif()
 
-foreach(name barriers code_objects hip_launch hip_tuning hip_versions instructions metadata occupancy rounding
-             shipping whole_library)
+foreach(name barriers code_objects hip_launch hip_tuning hip_versions instructions metadata near_winners occupancy
+             rounding shipping whole_library)
   if(obstacle)
     hone_skipped_test(${name} "${obstacle}")
   else()

@@ -119,7 +119,7 @@ t.test("a winner that uses scratch memory or too much shared memory on the targe
     end
 end)
 
-t.test("a carried winner that is left out gives way to its reserve", function(directory)
+t.test("a carried winner that is left out gives way to its fallback", function(directory)
     local options = shipping.record(directory, "gfx1151-20cu", { { { n = { 1, 8 } }, SHARED, reserve = WAVE } })
     ship(directory, "potrf --targets gfx1152", options)
     t.equal(shipping.winners(directory, "gfx1152"), { [SHARED] = "carried" })

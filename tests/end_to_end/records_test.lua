@@ -12,6 +12,7 @@ local native = require("native")
 local plan_targets = require("tuning_db.ship.plan")
 local potrf = lists.find(families, "routine", "potrf")
 local record_file = require("tuning_db.store.record_file")
+local recorded_shapes = require("tuning_db.store.recorded_shapes")
 local records = require("tuning_db.store.records")
 local shipping = assert(loadfile(t.source .. "/tests/support/shipping.lua"))(t)
 local targets = require("generator.targets")
@@ -84,18 +85,18 @@ local function algorithm_of(name)
     return assert(fitting[#fitting], name)
 end
 
-t.test("the built-in reserves are of other algorithms than their winners, and survive a database", function(directory)
-    local database, reserves = { "--db", directory .. "/hone.db" }, {}
+t.test("the built-in fallbacks are of other algorithms than their winners, and survive a database", function(directory)
+    local database, fallbacks = { "--db", directory .. "/hone.db" }, {}
     t.hone(0, "import", { t.source .. "/tuning_db/records" }, database)
     t.hone(0, "export", database, { "--out", directory .. "/records" })
     for i, list in ipairs({ records.of_directory(), records.of_directory(directory .. "/records") }) do
-        reserves[i] = lists.map(records.merge(list)[1].contests, function(contest)
+        fallbacks[i] = lists.map(records.merge(list)[1].contests, function(contest)
             assert(not contest.reserve or algorithm_of(contest.reserve_name) ~= algorithm_of(contest.times[1].name))
-            return records.reserve(contest)
+            return recorded_shapes.fallback(contest)
         end)
     end
-    assert(#reserves[1] > 100)
-    t.equal(reserves[2], reserves[1])
+    assert(#fallbacks[1] > 100)
+    t.equal(fallbacks[2], fallbacks[1])
 end)
 
 t.test("a mistake in a record is named with its line, and nothing is written", function(directory)

@@ -147,12 +147,12 @@ end)
 t.test("on the built-in records, hone leads on small batched products and not on large ones", function()
     local record = records_module.merge(records_module.of_directory())[1]
     local function leads(routine, type_name, shape)
-        local claims = lists.map(record.contests, function(contest)
-            local is_own = contest.routine == routine and contest.type == type_name
-            return is_own and { device = record.device, contest = contest }
+        local shapes = lists.map(record.contests, function(recorded)
+            local is_own = recorded.routine == routine and recorded.type == type_name
+            return is_own and { device = record.device, recorded = recorded }
         end)
         local baseline = space.baseline_of(lists.find(families, "routine", routine), type_name, targets.find("sm_90"))
-        return #lists.filter(leads_of(baseline, claims), function(ranges)
+        return #lists.filter(leads_of(baseline, shapes), function(ranges)
             return space.covers(ranges, shape)
         end) > 0
     end

@@ -1,13 +1,13 @@
 -- `hone tune --vendor`, and what becomes of its times. The stand-in is faster than any kernel unless it is slowed.
 local t = ...
 
-local claims = require("tuning_db.ship.claims")
 local files = require("tuning_db.support.files")
 local find_ceilings = require("tuning_db.tuner.vendor.ceilings")
 local lists = require("generator.lists")
 local native = require("native")
 local support = assert(loadfile(t.source .. "/tests/preload/support.lua"))(t)
 local targets = require("generator.targets")
+local vendor_ranges = require("tuning_db.ship.vendor_ranges")
 
 local ROCM, CUDA = "LD_LIBRARY_PATH=" .. support.built .. "/rocm", "LD_LIBRARY_PATH=" .. support.built .. "/cuda"
 local SLOW = "STAND_IN_MILLISECONDS=100"
@@ -195,22 +195,22 @@ end)
 
 t.test("the vendor's times hold for untimed ranges within theirs, and for no other vendor's GPUs", function()
     local device = { backend = "cuda" }
-    local function claim(low, high, vendor_us, ceiling)
-        local contest = { covers = { n = { low, high } }, vendor_us = vendor_us, times = { { time_us = 2 } } }
-        return { device = device, contest = lists.merge(contest, { vendor_ceilings = { n = ceiling } }) }
+    local function shape(low, high, vendor_us, ceiling)
+        local recorded = { covers = { n = { low, high } }, vendor_us = vendor_us, times = { { time_us = 2 } } }
+        return { device = device, recorded = lists.merge(recorded, { vendor_ceilings = { n = ceiling } }) }
     end
     local list = {
-        claim(5, 5),
-        claim(6, 6, 3),
-        claim(1, 9, 1),
-        claim(9, 20),
-        claim(35, 45),
-        claim(50, 50),
-        claim(30, 60, 3, 40),
+        shape(5, 5),
+        shape(6, 6, 3),
+        shape(1, 9, 1),
+        shape(9, 20),
+        shape(35, 45),
+        shape(50, 50),
+        shape(30, 60, 3, 40),
     }
     local function kept(target)
         return lists.map(list, function(one)
-            return (claims.kept_from_vendor(list, one, targets.find(target)) or { n = { 0, 0 } }).n[2]
+            return (vendor_ranges.kept(list, one, targets.find(target)) or { n = { 0, 0 } }).n[2]
         end)
     end
     t.equal(kept("sm_80"), { 0, 6, 0, 20, 40, 0, 40 })

@@ -73,11 +73,11 @@ t.test(
     end
 )
 
-t.test("on another architecture it names the reserve, which is the fastest of another algorithm", function(directory)
+t.test("on another architecture it names the fallback, which is the fastest of another algorithm", function(directory)
     local database = { "--db", directory .. "/hone.db", "--no-records" }
     support.made_up(database[2], "gfx1152-4cu", { { THREAD, 10 }, { WAVE, 12 }, { SHARED, 13 }, { BASELINE, 40 } })
     local rows = why("-n 7 --device gfx1153", database)
-    t.equal(lists.find(rows, "name", WAVE).reason, "+20.0%, the reserve: it ships if the pick spills")
+    t.equal(lists.find(rows, "name", WAVE).reason, "+20.0%, the fallback if the pick cannot ship")
     t.equal(lists.find(rows, "name", SHARED).reason, "+30.0%")
 end)
 

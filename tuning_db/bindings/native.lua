@@ -125,6 +125,8 @@
 ---@field decode_at fun(text: string, position: integer): integer, any, string?
 ---@field quote_non_numbers fun(json: string): string Python's NaN and Infinity become strings
 ---@field amd_metadata fun(code_object: string): table?, string? its MessagePack note, or why it has none
+--- By symbol: `address` and `code_bytes`, and in a cubin `registers`, `scratch_bytes` and any `shared_bytes`.
+---@field code_functions fun(code_object: string): table<string, table<string, integer>>
 ---@field hash fun(bytes: string): integer
 ---@field open_database fun(path: string, create: boolean, read_only?: boolean): Database
 ---@field new_search fun(points: number[][], dimensions: integer, seed: integer): Search

@@ -57,9 +57,9 @@ local function records_of(store, options)
     end)
     return lists.filter(lists.extend(records.of_store(store), imported), function(record)
         record.results = results[record.device.name]
-        record.contests = lists.filter(record.contests, function(contest)
-            return is_wanted[contest.routine .. " " .. contest.type]
-                and space.covers(contest.covers, options.shape or {})
+        record.contests = lists.filter(record.contests, function(recorded)
+            return is_wanted[recorded.routine .. " " .. recorded.type]
+                and space.covers(recorded.covers, options.shape or {})
         end)
         return lists.find(devices, "name", record.device.name)
     end)

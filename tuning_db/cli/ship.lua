@@ -143,7 +143,7 @@ local function ship(options)
         for _, objection in ipairs(lists.unique(plan.left_out)) do
             errors.warn("left out: %s", objection)
         end
-        return plan.shelves[1]
+        return plan.routines[1]
     end)
     refusals:warn_of_unmet_ids()
     warn_of_open_points(plans)

@@ -6,17 +6,18 @@ local choices = require("tuning_db.cli.common.choices")
 local cli_options = require("tuning_db.cli.common.options")
 local device_names = require("tuning_db.support.device_names")
 local errors = require("tuning_db.support.errors")
+local explain = require("tuning_db.queries.explanation")
 local lists = require("generator.lists")
 local names = require("generator.names")
-local native = require("native")
 local output = require("tuning_db.cli.common.output")
 local records = require("tuning_db.store.records")
 local shipped = require("tuning_db.gate.shipped")
 local space = require("generator.space")
 local targets = require("generator.targets")
 local text = require("tuning_db.support.text")
+local wrapped = require("tuning_db.cli.manual.wrapped")
 
-local RUNNERS_UP = 5
+local TEXT_COLUMNS = 100
 
 ---@type Column[]
 local COLUMNS = {
@@ -32,6 +33,20 @@ local COLUMNS = {
     { key = "timed_shape" },
     { key = "provenance", heading = "provenance" },
     { key = "reason", heading = "reason" },
+    { key = "registers" },
+    { key = "shared_bytes" },
+    { key = "occupancy" },
+    { key = "instructions" },
+    { key = "choice" },
+}
+
+---@type Column[]
+local CODE_COLUMNS = {
+    { key = "name", heading = "variant" },
+    { key = "registers", heading = ">registers" },
+    { key = "shared_bytes", heading = ">shared bytes" },
+    { key = "occupancy", heading = ">waves per SIMD" },
+    { key = "instructions", heading = ">instructions" },
 }
 
 --- A stored name, ARCHITECTURE-UNITScu, or an architecture or a model, which stands for its first tuned device.
@@ -57,120 +72,6 @@ local function device_called(name, own, tuned)
         or lists.merge(like, { name = name, architecture = architecture or name, units = math.tointeger(units) })
 end
 
---- The contest behind a choice, which comes from the device itself if that has one.
----@param prediction Prediction
----@param device table
----@param name string
----@param shape Shape
----@return Claim?
-local function claim_behind(prediction, device, name, shape)
-    local fitting = lists.filter(prediction.claims, function(claim)
-        return claim.chosen and claim.chosen.variant.name == name and space.covers(claim.contest.covers, shape)
-    end)
-    return lists.sort_by(fitting, function(claim)
-        return claim.device.name == device.name and 0 or 1
-    end)[1]
-end
-
----@param prediction Prediction
----@param device table
----@param shape Shape
----@return table[] rows
-local function refused(prediction, device, shape)
-    local rows, ids = {}, {}
-    for _, record in ipairs(prediction.records) do
-        local verdicts = record.device.architecture == device.architecture and record.verdicts or {}
-        for _, verdict in ipairs(lists.values(verdicts)) do
-            ids[verdict.name] = verdict.status ~= "passed" and verdict.variant or ids[verdict.name]
-        end
-    end
-    for _, variant in ipairs(prediction.variants) do
-        local reason = space.covers(variant.serves, shape)
-            and prediction.refusals:objection(variant, device.architecture, {})
-        if reason then
-            local name = variant.name
-            table.insert(rows, { role = "rejected", name = name, variant = ids[name], reason = reason:match(" (.*)") })
-        end
-    end
-    return rows
-end
-
---- The other devices' winners for this call, unless the device has one of its own.
----@param prediction Prediction
----@param device table
----@param shape Shape
----@param choice PackedChoice
----@return table[] rows
-local function not_carried(prediction, device, shape, choice)
-    local picked = claim_behind(prediction, device, choice.name, shape)
-    if picked and picked.device.name == device.name then
-        return {}
-    end
-    return lists.map(prediction.records, function(record)
-        local contest = lists.sort_by(
-            lists.filter(record.contests, function(other)
-                return space.covers(other.covers, shape)
-            end),
-            space.volume
-        )[1]
-        local winner = contest and record.device.name ~= device.name and contest.times[1]
-        local reason = winner and winner.name ~= choice.name and prediction:why_not_carried(record.device, contest)
-        local timed = { timed_on = record.device.name, timed_shape = contest and contest.shape }
-        return reason
-                and lists.merge(
-                    contest.times[1],
-                    timed,
-                    { role = "not carried", reason = ("won on %s, but %s"):format(record.device.name, reason) }
-                )
-            or nil
-    end)
-end
-
----@param store? Store
----@param prediction Prediction
----@param device table
----@param shape Shape
----@param choice PackedChoice
----@return table[] rows
-local function explain(store, prediction, device, shape, choice)
-    local rows = { lists.merge(choice, { role = "picked", variant = choice.id }) }
-    local rejected, claim = refused(prediction, device, shape), claim_behind(prediction, device, choice.name, shape)
-    if claim and claim.known then
-        local known, time_us = assert(claim.known), claim.chosen.time.time_us
-        rows[1] = lists.merge(rows[1], { timed_on = known.device, timed_shape = known.shape, time_us = time_us })
-    elseif claim then
-        local contest = claim.contest
-        local timed = { timed_on = claim.device.name, timed_shape = contest.shape }
-        local key = lists.merge(contest, { device = claim.device.name, shape = native.encode(contest.shape) })
-        rows[1] = lists.merge(rows[1], timed, { time_us = claim.chosen.time.time_us })
-        local times = lists.extend(store and store:run("runners_up", key) or {}, contest.times)
-        local baseline = space.baseline(prediction.variants).name
-        local remarks = { [baseline] = ", the baseline" }
-        if claim.reserve then
-            remarks[claim.reserve.time.name] = ", the reserve: it ships if the pick spills"
-            table.insert(times, claim.reserve.time)
-        end
-        times[#times + 1] = contest.baseline_us and { name = baseline, time_us = contest.baseline_us }
-        for _, time in ipairs(times) do
-            local is_listed = lists.find(rows, "name", time.name) or lists.find(rejected, "name", time.name)
-            if not is_listed and (#rows <= RUNNERS_UP or remarks[time.name]) then
-                local slower = 100 * (time.time_us / rows[1].time_us - 1)
-                local reason = ("%+.1f%%%s"):format(slower, remarks[time.name] or "")
-                table.insert(rows, lists.merge(time, timed, { role = "runner-up", reason = reason }))
-            end
-        end
-        if contest.vendor_us then
-            local reason = ("%.2f times the winner's time"):format(records.vendor_ratio(contest))
-            if contest.vendor_ceilings then
-                reason = reason .. "; it gets the calls above " .. lists.assignments(contest.vendor_ceilings)
-            end
-            local vendor = { role = "vendor", name = contest.vendor_function, time_us = contest.vendor_us }
-            table.insert(rows, lists.merge(vendor, timed, { reason = reason }))
-        end
-    end
-    return lists.extend(lists.extend(rows, not_carried(prediction, device, shape, choice)), rejected)
-end
-
 --- An architecture alone stands for the first of its devices that the library was tuned on.
 ---@param path string
 ---@param device table
@@ -186,18 +87,61 @@ local function selector_of_library(path, device)
     return selector
 end
 
+--- Where a call gets a related GPU's result, the pick depends on the code that the candidates compile to.
+---@param prediction Prediction
+---@param shape Shape
+---@param options table
+---@return string? note if that cannot be had here
+local function compare_code(prediction, shape, options)
+    if not prediction:awaiting_comparison(shape) then
+        return nil
+    end
+    local target = prediction.variants[1].target
+    local can_compile, outcome = pcall(function()
+        local builder = Builder.new(options)
+        return builder:compiler(target) and builder
+    end)
+    if not can_compile then
+        local note = "The code for %s was not compared (%s). `hone ship` does that, and may pick a runner-up."
+        return note:format(target.name, errors.message(outcome):match("[^\n]*"))
+    end
+    local builder <close> = outcome
+    prediction:compare_code(builder, shape)
+end
+
+---@param paragraph string
+local function print_paragraph(paragraph)
+    print("\n" .. table.concat(wrapped(lists.words(text.printable(paragraph)), TEXT_COLUMNS), "\n"))
+end
+
+---@param rows table[]
+local function print_comparison(rows)
+    local compared = lists.filter(rows, function(row)
+        return row.registers
+    end)
+    if compared[1] then
+        local heading = "This shape has not been measured on %s, so hone looked at the code that it would run there. "
+        print_paragraph(heading:format(rows[1].device) .. "These figures are read from that code, and are not speeds.")
+        output.print("table", CODE_COLUMNS, compared)
+    end
+    print_paragraph(rows[1].choice)
+end
+
 ---@param rows table[]
 local function print_answer(rows)
     local first = rows[1]
-    local title = ("%s%s at %s on %s"):format(first.type, first.routine, lists.assignments(first.shape), first.device)
+    local heading = ("%s%s at %s on %s"):format(first.type, first.routine, lists.assignments(first.shape), first.device)
     if first.timed_on then
         local note = first.timed_on == "host" and ", by the CPU" or ""
         local timed_shape = lists.assignments(first.timed_shape)
         local place = timed_shape == "" and "of" or ("at %s on"):format(timed_shape)
-        title = ("%s; the times are %s %s%s"):format(title, place, first.timed_on, note)
+        heading = ("%s; the times are %s %s%s"):format(heading, place, first.timed_on, note)
     end
-    print(text.printable(title))
+    print(text.printable(heading))
     output.print("table", COLUMNS, rows)
+    if first.choice then
+        print_comparison(rows)
+    end
 end
 
 ---@param options table
@@ -227,6 +171,7 @@ local function why(options)
         local builder = Builder.describing(options, target, same and same.compiler)
         local variants = space.variants(typed.family, typed.type, target)
         local prediction = Prediction.new(known, builder, variants, device.units or 0, options.deny)
+        local note = compare_code(prediction, shape, options)
         local choice = library
                 and library:choose(typed.family.routine, typed.type, Prediction.arguments(typed.family, shape))
             or prediction:choose(shape)
@@ -237,6 +182,7 @@ local function why(options)
                 { device = device.name, routine = typed.family.routine, type = typed.type, shape = shape }
             )
         end)
+        rows[1].choice = rows[1].choice or not library and note or nil
         lists.extend(all, rows)
         if format == "table" then
             io.write(position > 1 and "\n" or "")
@@ -253,7 +199,8 @@ return {
     summary = "Show what the library would pick for a call, and why; the runners-up; and what was rejected.",
     operands = "ROUTINE...",
     options = cli_options.of(
-        { "db", "format", "library", "records", "no-records", "deny", "family", "templates" },
+        { "db", "format", "library", "records", "no-records", "deny" },
+        { "family", "templates", "cache", "hip-compiler", "cuda-compiler" },
         cli_options.FILTERS
     ),
     helps = lists.merge(cli_options.STORED, { library = "ask this shipped library, tree or pack" }),

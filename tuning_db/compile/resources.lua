@@ -1,4 +1,5 @@
--- What a variant's kernels need: on AMD from the MessagePack note that the loader reads, on NVIDIA from the driver.
+-- What a variant's kernels need: on AMD from the MessagePack note that the loader reads, on NVIDIA from the driver or,
+-- without a GPU, from the cubin.
 
 local errors = require("tuning_db.support.errors")
 local lists = require("generator.lists")
@@ -17,6 +18,19 @@ local KEYS = {
 
 local SIMDS, CDNA_SCALARS = 4, 800
 
+-- What a multiprocessor holds. Its shared memory is what one block may ask for, and a part that each block reserves.
+-- From sm_90 on, a kernel's section of shared memory includes that part.
+local MULTIPROCESSORS = {
+    sm_75 = { waves = 32, blocks = 16, reserved_bytes = 0 },
+    sm_80 = { waves = 64, blocks = 32, reserved_bytes = 1024 },
+    sm_86 = { waves = 48, blocks = 16, reserved_bytes = 1024 },
+    sm_89 = { waves = 48, blocks = 24, reserved_bytes = 1024 },
+    sm_90 = { waves = 64, blocks = 32, reserved_bytes = 1024, is_in_section = true },
+    sm_100 = { waves = 64, blocks = 32, reserved_bytes = 1024, is_in_section = true },
+    sm_120 = { waves = 48, blocks = 24, reserved_bytes = 1024, is_in_section = true },
+}
+local NVIDIA_REGISTERS, NVIDIA_REGISTER_STEP, NVIDIA_SHARED_STEP = 512, 8, 128
+
 ---@class Resources
 ---@field registers integer
 ---@field scalar_registers integer
@@ -28,6 +42,14 @@ local SIMDS, CDNA_SCALARS = 4, 800
 ---@field wave integer
 ---@field occupancy? integer the waves that a SIMD can hold; not for an unlisted target
 
+--- To a multiple of the step, and to one step at least.
+---@param amount integer
+---@param step integer
+---@return integer
+local function rounded_up(amount, step)
+    return math.ceil(math.max(amount, 1) / step) * step
+end
+
 ---@param needs Resources
 ---@param unit ComputeUnit
 ---@return integer
@@ -38,13 +60,13 @@ local function occupancy(needs, unit)
         unit.shared_kib * 1024 // math.max(needs.shared_bytes, 1),
         waves_per_block > 1 and unit.barriers or math.maxinteger
     )
-    local registers = math.ceil(math.max(needs.registers, 1) / unit.register_step) * unit.register_step
+    local registers = rounded_up(needs.registers, unit.register_step)
     -- RDNA has scalar registers for every wave.
     local by_scalars = needs.wave == 64 and CDNA_SCALARS // math.max(needs.scalar_registers, 1) or unit.waves
     return math.min(math.ceil(blocks * waves_per_block / SIMDS), unit.registers // registers, by_scalars)
 end
 
-local resources = {}
+local resources = { SIMDS = SIMDS }
 
 ---@param object string its bytes
 ---@param symbol string
@@ -58,6 +80,34 @@ function resources.of_symbol(object, symbol, target)
     end
     needs.occupancy = target.unit and occupancy(needs, target.unit)
     return needs
+end
+
+--- The same for NVIDIA, as far as a cubin tells. Nothing for an unlisted target.
+---@param object string its bytes
+---@param launched PlanKernel
+---@param target Target
+---@return {registers: integer, shared_bytes: integer, scratch_bytes: integer, occupancy: integer}?
+function resources.in_cubin(object, launched, target)
+    local found, unit = native.code_functions(object)[launched.symbol], MULTIPROCESSORS[target.name]
+    if not (found and found.registers and unit) then
+        return nil
+    end
+    local static_bytes = math.max(0, (found.shared_bytes or 0) - (unit.is_in_section and unit.reserved_bytes or 0))
+    local shared_bytes = static_bytes + (launched.pool_bytes or 0)
+    local waves_per_block = math.ceil(launched.block[1] * launched.block[2] * launched.block[3] / target.wave)
+    local bytes_per_block = rounded_up(shared_bytes + unit.reserved_bytes, NVIDIA_SHARED_STEP)
+    local blocks = math.min(
+        unit.blocks,
+        unit.waves // waves_per_block,
+        SIMDS * (NVIDIA_REGISTERS // rounded_up(found.registers, NVIDIA_REGISTER_STEP)) // waves_per_block,
+        (target.most_shared_bytes + unit.reserved_bytes) // bytes_per_block
+    )
+    return {
+        registers = found.registers,
+        shared_bytes = shared_bytes,
+        scratch_bytes = found.scratch_bytes or 0,
+        occupancy = math.ceil(blocks * waves_per_block / SIMDS),
+    }
 end
 
 --- The most that any of them needs, and the least occupancy.

@@ -28,34 +28,59 @@ local function overrun(resources, kernel, target)
     end
 end
 
+---@param variant Variant
+---@param finding Finding|RecordedVerdict
+---@return string
+local function objection_to(variant, finding)
+    return ("%s for %s is rejected: %s: %s"):format(variant.name, variant.target.name, finding.status, finding.detail)
+end
+
+local approval = {}
+
+--- All but the gate. As a task.
+---@param builder Builder
+---@param variant Variant
+---@return {kernel: Kernel, object: string, resources?: Resources}?
+---@return string? objection
+function approval.build(builder, variant)
+    local kernel, rejection = builder:kernel(variant)
+    if not kernel then
+        return nil, objection_to(variant, assert(rejection))
+    end
+    local object = files.read(kernel.object)
+    -- An object that hipcc has bundled shows no metadata.
+    local is_readable = kernel.plan.kernels[1]
+        and variant.target.backend == "hip"
+        and (not variant.algorithm.vendor or native.amd_metadata(object))
+    local resources = is_readable and kernel_resources.on_amd(kernel, object, variant.target) or nil
+    local flaw = resources and overrun(resources, kernel, variant.target)
+    if flaw then
+        return nil, objection_to(variant, flaw)
+    end
+    return { kernel = kernel, object = object, resources = resources }
+end
+
 ---@param builder Builder
 ---@param variant Variant
 ---@param gate fun(): Finding|RecordedVerdict
 ---@param place string where that runs or ran
 ---@return Approved?
 ---@return string? objection
-return function(builder, variant, gate, place)
-    local kernel, rejection = builder:kernel(variant)
-    local object = kernel and files.read(kernel.object)
-    -- An object that hipcc has bundled shows no metadata.
-    local is_readable = object
-        and assert(kernel).plan.kernels[1]
-        and variant.target.backend == "hip"
-        and (not variant.algorithm.vendor or native.amd_metadata(object))
-    local resources = kernel and is_readable and kernel_resources.on_amd(kernel, assert(object), variant.target) or nil
-    local flaw = rejection or resources and overrun(resources, assert(kernel), variant.target)
-    local finding = flaw or gate()
+function approval.approve(builder, variant, gate, place)
+    local built, objection = approval.build(builder, variant)
+    if not built then
+        return nil, objection
+    end
+    local finding = gate()
     if finding.status ~= "passed" then
-        local objection = "%s for %s is rejected: %s: %s"
-        objection = objection:format(variant.name, variant.target.name, finding.status, finding.detail)
-        local can_show = not flaw and variant.family.shapes
-        return nil, objection .. (can_show and "\n  reproduce: " .. reproduce(builder, variant) or "")
+        local command = variant.family.shapes and "\n  reproduce: " .. reproduce(builder, variant) or ""
+        return nil, objection_to(variant, finding) .. command
     end
     return {
         variant = variant,
-        kernel = assert(kernel),
-        compressed = native.compress(assert(object)),
-        resources = resources,
+        kernel = built.kernel,
+        compressed = native.compress(built.object),
+        resources = built.resources,
         gate = {
             status = finding.status,
             on = place,
@@ -66,3 +91,5 @@ return function(builder, variant, gate, place)
         },
     }
 end
+
+return approval

@@ -1,11 +1,12 @@
 -- What a plan comes to: its decision tables, its kernels, and the pack that holds them within the size limit.
 
-local claims = require("tuning_db.ship.claims")
 local files = require("tuning_db.support.files")
 local leads_of = require("tuning_db.ship.leads")
 local lists = require("generator.lists")
 local native = require("native")
 local pack = require("tuning_db.compile.pack")
+local tuned_shapes = require("tuning_db.ship.tuned_shapes")
+local vendor_ranges = require("tuning_db.ship.vendor_ranges")
 
 -- What one target may add to a library.
 local MOST_BYTES = 15000000
@@ -19,68 +20,68 @@ local LEADS = (1 << 31) - 1
 ---@class Shipped
 ---@field approved Approved
 ---@field provenance "measured"|"carried"|"baseline"|"check" the best that any rule gives it
----@field claims Claim[]
+---@field shapes TunedShape[]
 
 local contents = {}
 
----@param shelf Shelf
----@return Claim[]
-local function served(shelf)
-    return lists.filter(shelf.claims, function(claim)
-        return claim.chosen
+---@param routine RoutinePlan
+---@return TunedShape[]
+local function served(routine)
+    return lists.filter(routine.shapes, function(tuned)
+        return tuned.chosen
     end)
 end
 
 ---@param plan Shipment
----@param shelf Shelf
----@param claim Claim
----@param is_own boolean the table is that of the claim's device
+---@param routine RoutinePlan
+---@param tuned TunedShape
+---@param is_own boolean the table is that of the shape's device
 ---@return Rule[] rules two if the vendor's library is faster on a part
-local function rules_of(plan, shelf, claim, is_own)
-    local offer = assert(claim.chosen)
-    local is_measured = is_own and offer.verdict
-    local origin = claim.known and (claim.known.device and "imported" or "written_down")
+local function rules_of(plan, routine, tuned, is_own)
+    local candidate = assert(tuned.chosen)
+    local is_measured = is_own and candidate.verdict
+    local origin = tuned.known and (tuned.known.device and "imported" or "written_down")
         or is_own and "other_build"
-        or claim.is_related and "related_architecture"
+        or tuned.is_related and "related_architecture"
         or "same_architecture"
-    local kept = claims.kept_from_vendor(shelf.claims, claim, plan.target)
+    local kept = vendor_ranges.kept(routine.shapes, tuned, plan.target)
     local whole = {
-        kernel = plan.approved[offer.variant].kernel,
-        covers = claim.contest.covers,
+        kernel = plan.approved[candidate.variant].kernel,
+        covers = tuned.recorded.covers,
         provenance = is_measured and "measured" or "carried",
         origin = not is_measured and origin or nil,
-        yields = kept ~= claim.contest.covers,
+        yields = kept ~= tuned.recorded.covers,
     }
     return kept and whole.yields and { lists.merge(whole, { covers = kept, yields = false }), whole } or { whole }
 end
 
 --- A device's own winners, then those of others for the shapes that are left, then the baseline.
 ---@param plan Shipment
----@param shelf Shelf
+---@param routine RoutinePlan
 ---@param device? table nil for the rest of the architecture
 ---@return DecisionTable
-local function table_for(plan, shelf, device)
-    local ordered = lists.sort_by(served(shelf), function(claim)
-        return claim.device == device and 0 or 1
+local function table_for(plan, routine, device)
+    local ordered = lists.sort_by(served(routine), function(tuned)
+        return tuned.device == device and 0 or 1
     end)
     local taken, rules = {}, {}
-    for _, claim in ipairs(ordered) do
-        if not claims.hide(taken, claim) then
-            table.insert(taken, claim)
-            lists.extend(rules, rules_of(plan, shelf, claim, claim.device == device))
+    for _, tuned in ipairs(ordered) do
+        if not tuned_shapes.is_hidden(taken, tuned) then
+            table.insert(taken, tuned)
+            lists.extend(rules, rules_of(plan, routine, tuned, tuned.device == device))
         end
     end
-    table.insert(rules, { kernel = plan.approved[shelf.baseline].kernel, covers = {}, provenance = "baseline" })
+    table.insert(rules, { kernel = plan.approved[routine.baseline].kernel, covers = {}, provenance = "baseline" })
     return { units = device and device.units or 0, rules = rules }
 end
 
 --- What preloading takes over. It must come straight after the table for any units.
 ---@param plan Shipment
----@param shelf Shelf
+---@param routine RoutinePlan
 ---@return DecisionTable?
-local function table_of_leads(plan, shelf)
-    local rules = lists.map(served(shelf)[1] and leads_of(shelf.baseline, served(shelf)) or {}, function(ranges)
-        return { kernel = plan.approved[shelf.baseline].kernel, covers = ranges, provenance = "baseline" }
+local function table_of_leads(plan, routine)
+    local rules = lists.map(served(routine)[1] and leads_of(routine.baseline, served(routine)) or {}, function(ranges)
+        return { kernel = plan.approved[routine.baseline].kernel, covers = ranges, provenance = "baseline" }
     end)
     return rules[1] and { units = LEADS, rules = rules } or nil
 end
@@ -89,11 +90,11 @@ end
 ---@return DecisionTable[]
 local function decision_tables(plan)
     local tables = {}
-    for _, shelf in ipairs(plan.shelves) do
-        for _, device in ipairs(lists.unique(lists.pluck(served(shelf), "device"))) do
-            tables[#tables + 1] = device.architecture == plan.target.name and table_for(plan, shelf, device) or nil
+    for _, routine in ipairs(plan.routines) do
+        for _, device in ipairs(lists.unique(lists.pluck(served(routine), "device"))) do
+            tables[#tables + 1] = device.architecture == plan.target.name and table_for(plan, routine, device) or nil
         end
-        lists.extend(tables, { table_for(plan, shelf), table_of_leads(plan, shelf) })
+        lists.extend(tables, { table_for(plan, routine), table_of_leads(plan, routine) })
     end
     return tables
 end
@@ -103,19 +104,19 @@ end
 ---@return Shipped[]
 function contents.kernels(plan)
     local list = {}
-    for _, shelf in ipairs(plan.shelves) do
-        local provenance = shelf.checked and "check" or "baseline"
-        local baseline = { approved = plan.approved[shelf.baseline], provenance = provenance, claims = {} }
-        local by_variant = { [shelf.baseline] = baseline }
+    for _, routine in ipairs(plan.routines) do
+        local provenance = routine.checked and "check" or "baseline"
+        local baseline = { approved = plan.approved[routine.baseline], provenance = provenance, shapes = {} }
+        local by_variant = { [routine.baseline] = baseline }
         table.insert(list, baseline)
-        for _, claim in ipairs(served(shelf)) do
-            local variant = claim.chosen.variant
+        for _, tuned in ipairs(served(routine)) do
+            local variant = tuned.chosen.variant
             if not by_variant[variant] then
-                by_variant[variant] = { approved = plan.approved[variant], provenance = "carried", claims = {} }
+                by_variant[variant] = { approved = plan.approved[variant], provenance = "carried", shapes = {} }
                 table.insert(list, by_variant[variant])
             end
-            table.insert(by_variant[variant].claims, claim)
-            if claim.chosen.verdict and not variant.is_baseline then
+            table.insert(by_variant[variant].shapes, tuned)
+            if tuned.chosen.verdict and not variant.is_baseline then
                 by_variant[variant].provenance = "measured"
             end
         end
@@ -160,9 +161,9 @@ end
 ---@return number
 local function gain_per_byte(shipped)
     local gain = 0
-    for _, claim in ipairs(shipped.claims) do
-        local baseline_us = claim.contest.baseline_us
-        gain = gain + math.log(baseline_us and baseline_us / claim.chosen.time.time_us or UNTIMED_GAIN)
+    for _, tuned in ipairs(shipped.shapes) do
+        local baseline_us = tuned.recorded.baseline_us
+        gain = gain + math.log(baseline_us and baseline_us / tuned.chosen.time.time_us or UNTIMED_GAIN)
     end
     return gain / #shipped.approved.compressed
 end
@@ -178,8 +179,8 @@ function contents.fit(plan, most_bytes)
         if #contents.pack({ plan }) <= (most_bytes or MOST_BYTES) then
             return
         end
-        for _, claim in ipairs(shipped.claims) do
-            claim.chosen = nil
+        for _, tuned in ipairs(shipped.shapes) do
+            tuned.chosen = nil
         end
         local objection = "%s gains the least for its size, and the pack for %s is full"
         table.insert(plan.left_out, objection:format(shipped.approved.kernel.name, plan.target.name))

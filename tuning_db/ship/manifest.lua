@@ -2,6 +2,7 @@
 -- shipping, so it is as reproducible as the library.
 
 local GATE_VERSION = require("tuning_db.gate.version")
+local code_comparison = require("tuning_db.ship.code_comparison")
 local contents = require("tuning_db.ship.contents")
 local lists = require("generator.lists")
 local native = require("native")
@@ -12,40 +13,59 @@ local FORMAT = 1
 -- Enough for a time; a parameter may need more.
 local USUAL_DIGITS = 6
 
----@param claim Claim
+---@param tuned TunedShape
 ---@return table?
-local function describe_known(claim)
-    local known = claim.known
+local function describe_known(tuned)
+    local known = tuned.known
     return known
         and {
-            covers = claim.contest.covers,
+            covers = tuned.recorded.covers,
             entry = known.entry,
             device = known.device,
-            time_us = claim.chosen.time.time_us,
+            time_us = tuned.chosen.time.time_us,
         }
+end
+
+--- Why this variant serves a related GPU's shape.
+---@param tuned TunedShape
+---@return table
+local function describe_choice(tuned)
+    local comparison = assert(tuned.comparison)
+    local compared = comparison.others[1] and lists.extend({ comparison.winner }, comparison.others)
+    local refused = lists.map(tuned.objections or {}, function(objection)
+        return objection:match("[^\n]*")
+    end)
+    -- Gates end in any order.
+    table.sort(refused)
+    return {
+        reason = comparison.reason,
+        compared = compared and lists.map(compared, code_comparison.figures),
+        refused = refused[1] and refused,
+    }
 end
 
 ---@param shipped Shipped
 ---@return table
 local function describe_kernel(shipped)
     local approved = shipped.approved
-    local known = lists.map(shipped.claims, describe_known)
-    local wins = lists.map(shipped.claims, function(claim)
-        if claim.known then
+    local known = lists.map(shipped.shapes, describe_known)
+    local wins = lists.map(shipped.shapes, function(tuned)
+        if tuned.known then
             return nil
         end
-        local contest, time = claim.contest, claim.chosen.time
+        local recorded, time = tuned.recorded, tuned.chosen.time
         return {
-            device = claim.device.name,
-            shape = contest.shape,
-            covers = contest.covers,
+            device = tuned.device.name,
+            shape = recorded.shape,
+            covers = recorded.covers,
             variant = time.variant,
             time_us = time.time_us,
-            winner_us = contest.times[1].time_us,
-            baseline_us = contest.baseline_us,
-            vendor_function = contest.vendor_function,
-            vendor_us = contest.vendor_us,
-            vendor_ceilings = contest.vendor_ceilings,
+            winner_us = recorded.times[1].time_us,
+            baseline_us = recorded.baseline_us,
+            vendor_function = recorded.vendor_function,
+            vendor_us = recorded.vendor_us,
+            vendor_ceilings = recorded.vendor_ceilings,
+            choice = tuned.comparison and describe_choice(tuned),
         }
     end)
     return {

@@ -2,25 +2,26 @@
 
 local GATE_VERSION = require("tuning_db.gate.version")
 local Progress = require("tuning_db.support.progress")
-local approve = require("tuning_db.ship.approval")
+local approval = require("tuning_db.ship.approval")
 local built_in = require("tuning_db.families")
 local check_families = require("generator.families.checks")
-local claims = require("tuning_db.ship.claims")
+local code_comparison = require("tuning_db.ship.code_comparison")
 local errors = require("tuning_db.support.errors")
 local lists = require("generator.lists")
 local prune = require("tuning_db.ship.pruning")
 local space = require("generator.space")
 local tasks = require("tuning_db.support.tasks")
+local tuned_shapes = require("tuning_db.ship.tuned_shapes")
 local variant_plans = require("generator.variants.plans")
 
----@class Shelf what ships of one family in one type for one target
+---@class RoutinePlan what ships of one family in one type for one target
 ---@field baseline Variant
----@field claims Claim[]
+---@field shapes TunedShape[]
 ---@field checked? Variant[] for a kernel of the numerics checks: a baseline, and the kernels that check it
 
 ---@class Shipment
 ---@field target Target
----@field shelves Shelf[]
+---@field routines RoutinePlan[]
 ---@field approved table<Variant, Approved>
 ---@field dictionary? string that its kernels are compressed with
 ---@field left_out string[] why winners do not ship
@@ -55,13 +56,13 @@ end
 
 --- The families that the variants which may ship would call.
 ---@param baseline Variant
----@param list Claim[]
+---@param list TunedShape[]
 ---@return Family[]
 local function callees_of(baseline, list)
     local variants, routines = { baseline }, {}
-    for _, claim in ipairs(list) do
-        lists.extend(variants, lists.pluck(lists.extend({ claim.reserve }, claim.offers), "variant"))
-        lists.extend(variants, lists.pluck(claim.fallbacks or {}, "variant"))
+    for _, tuned in ipairs(list) do
+        lists.extend(variants, lists.pluck(tuned.candidates, "variant"))
+        lists.extend(variants, lists.pluck(tuned.fallbacks, "variant"))
     end
     for _, variant in ipairs(lists.unique(variants)) do
         lists.extend(routines, lists.pluck(variant_plans.of(variant).callees, "routine"))
@@ -103,49 +104,68 @@ end
 ---@param target Target
 ---@return Shipment
 local function outline(planner, named, target)
-    local plan, families = { target = target, shelves = {}, approved = {}, left_out = {} }, lists.extend({}, named)
+    local plan, families = { target = target, routines = {}, approved = {}, left_out = {} }, lists.extend({}, named)
     local scan = space.baseline_of(check_families.scan, "s", target)
     for _, family in ipairs(families) do
         for _, type_name in ipairs(family.types) do
             local variants = space.variants(family, type_name, target)
-            local baseline, list, objections = space.baseline(variants), claims.of(planner, variants)
+            local baseline, list, objections = space.baseline(variants), tuned_shapes.of(planner, variants)
             local checked = with_checks(family, type_name, scan)
             lists.extend(plan.left_out, objections)
-            table.insert(plan.shelves, { baseline = baseline, claims = list })
-            plan.shelves[#plan.shelves + 1] = checked[3] and { baseline = checked[3], claims = {}, checked = checked }
+            table.insert(plan.routines, { baseline = baseline, shapes = list })
+            plan.routines[#plan.routines + 1] = checked[3] and { baseline = checked[3], shapes = {}, checked = checked }
             for _, callee in ipairs(callees_of(baseline, list)) do
                 families[#families + 1] = not lists.has(families, callee) and callee or nil
             end
         end
     end
-    if plan.shelves[1] then
+    if plan.routines[1] then
         local subject = subject_for_scan(families)
         local checked = with_checks(subject, subject.types[1], scan)
-        table.insert(plan.shelves, 2, { baseline = scan, claims = {}, checked = checked })
+        table.insert(plan.routines, 2, { baseline = scan, shapes = {}, checked = checked })
     end
     return plan
 end
 
 ---@class Step a variant to approve
 ---@field plan Shipment
----@field shelf Shelf
+---@field routine RoutinePlan
 ---@field variant Variant
----@field measured? Claim whose device has passed this very build
+---@field measured? TunedShape whose device has passed this very build
 
---- Chooses anew among the offers that are left, and lists the choices that have yet to be approved.
+--- Chooses anew among the candidates that are left: by their times, and for a related GPU's shapes then by their code.
+---@param planner Planner
+---@param plans Shipment[]
+local function choose(planner, plans)
+    local due = {}
+    for _, plan in ipairs(plans) do
+        for _, routine in ipairs(plan.routines) do
+            prune(routine.shapes, routine.baseline)
+            lists.extend(due, lists.filter(routine.shapes, code_comparison.restore))
+        end
+    end
+    if due[1] then
+        local progress <close> = Progress.new("other GPUs' shapes", 0, #due)
+        tasks.each(due, 4 * planner.builder.jobs, function(tuned)
+            code_comparison.apply(planner, tuned)
+            progress.done = progress.done + 1
+        end, progress)
+    end
+end
+
+--- The choices that have yet to be approved.
 ---@param plans Shipment[]
 ---@return Step[]
 local function open_steps(plans)
     local steps = {}
     for _, plan in ipairs(plans) do
-        for _, shelf in ipairs(plan.shelves) do
-            prune(shelf.claims, shelf.baseline)
-            local chosen = lists.pluck(lists.pluck(shelf.claims, "chosen"), "variant")
-            for _, variant in ipairs(lists.unique(lists.extend({ shelf.baseline }, chosen))) do
-                local measured = lists.filter(shelf.claims, function(claim)
-                    return claim.chosen and claim.chosen.variant == variant and claim.chosen.verdict
+        for _, routine in ipairs(plan.routines) do
+            local chosen = lists.pluck(lists.pluck(routine.shapes, "chosen"), "variant")
+            for _, variant in ipairs(lists.unique(lists.extend({ routine.baseline }, chosen))) do
+                local measured = lists.filter(routine.shapes, function(tuned)
+                    return tuned.chosen and tuned.chosen.variant == variant and tuned.chosen.verdict
                 end)
-                local step = { plan = plan, shelf = shelf, variant = variant, measured = measured[1] }
+                local step = { plan = plan, routine = routine, variant = variant, measured = measured[1] }
                 steps[#steps + 1] = not plan.approved[variant] and step or nil
             end
         end
@@ -163,7 +183,7 @@ local function approve_by_record(planner, variant, obstacle)
     for _, record in ipairs(planner.records) do
         local verdict = record.verdicts[planner.builder:identify(variant)]
         if verdict and verdict.gate_version == GATE_VERSION then
-            return approve(planner.builder, variant, function()
+            return approval.approve(planner.builder, variant, function()
                 return verdict
             end, record.device.name)
         end
@@ -179,17 +199,17 @@ end
 ---@return Approved?
 ---@return string? objection
 local function examine(planner, step)
-    local variant, claim = step.variant, step.measured
+    local variant, tuned = step.variant, step.measured
     local id = planner.builder:identify(variant)
     local objection = planner.refusals:objection(variant, variant.target.name, { [id] = true })
     if objection then
         return nil, objection
     end
-    local place = claim and claim.device.name or ("the host executor, in waves of %d"):format(variant.target.wave)
+    local place = tuned and tuned.device.name or ("the host executor, in waves of %d"):format(variant.target.wave)
     local finding
-    local approved, rejection = approve(planner.builder, variant, function()
-        finding = claim and claim.chosen.verdict
-            or step.shelf.checked and planner.host_gate:numerics_verdict(step.shelf.checked)
+    local approved, rejection = approval.approve(planner.builder, variant, function()
+        finding = tuned and tuned.chosen.verdict
+            or step.routine.checked and planner.host_gate:numerics_verdict(step.routine.checked)
             or planner.host_gate:verdict(variant)
         return finding
     end, place)
@@ -206,17 +226,23 @@ local function take(planner, step)
     step.plan.approved[step.variant] = approved
     if approved then
         return
-    elseif step.variant == step.shelf.baseline then
-        errors.fail("nothing can ship without its %s, and %s", step.shelf.checked and "checks" or "baseline", objection)
+    elseif step.variant == step.routine.baseline then
+        local needed = step.routine.checked and "checks" or "baseline"
+        errors.fail("nothing can ship without its %s, and %s", needed, objection)
     end
     table.insert(step.plan.left_out, objection)
-    for _, claim in ipairs(step.shelf.claims) do
-        claim.offers = lists.filter(claim.offers, function(offer)
-            return offer.variant ~= step.variant
-        end)
-        claim.reserve = claim.reserve and claim.reserve.variant ~= step.variant and claim.reserve or nil
-        claims.call_up_reserve(claim)
-    end
+    tuned_shapes.refuse(step.routine.shapes, step.variant, assert(objection))
+end
+
+---@param planner Planner
+---@param steps Step[]
+---@param label string
+local function take_all(planner, steps, label)
+    local progress <close> = Progress.new(label, 0, #steps)
+    tasks.each(steps, 4 * planner.builder.jobs, function(step)
+        take(planner, step)
+        progress.done = progress.done + 1
+    end, progress)
 end
 
 ---@param planner Planner
@@ -233,18 +259,16 @@ return function(planner, families, targets)
         lists.extend(plan.left_out, objections)
         return plan
     end)
+    choose(planner, plans)
     local steps = open_steps(plans)
     while steps[1] do
         -- A wrong baseline would fail the kernels that check it too, and they would take the blame.
-        local routines = lists.filter(steps, function(step)
-            return not step.shelf.checked
+        local of_routines = lists.filter(steps, function(step)
+            return not step.routine.checked
         end)
-        steps = routines[1] and routines or steps
-        local progress <close> = Progress.new(routines[1] and "kernels" or "their checks", 0, #steps)
-        tasks.each(steps, 4 * planner.builder.jobs, function(step)
-            take(planner, step)
-            progress.done = progress.done + 1
-        end, progress)
+        steps = of_routines[1] and of_routines or steps
+        take_all(planner, steps, of_routines[1] and "kernels" or "their checks")
+        choose(planner, plans)
         steps = open_steps(plans)
     end
     return plans

@@ -1,42 +1,42 @@
--- Serves every claim with few variants. All the offers of a claim are near enough to its best.
+-- Serves every shape with few variants. All the candidates of a shape are near enough to its best.
 
 local lists = require("generator.lists")
 
----@param claim Claim
+---@param tuned TunedShape
 ---@param kept table<Variant, boolean>
----@return Offer?
-local function first_kept(claim, kept)
-    return lists.filter(claim.offers, function(offer)
-        return kept[offer.variant]
+---@return Candidate?
+local function first_kept(tuned, kept)
+    return lists.filter(tuned.candidates, function(candidate)
+        return kept[candidate.variant]
     end)[1]
 end
 
---- A variant that some claim cannot do without, or else the one that would serve the most.
----@param open Claim[]
+--- A variant that some shape cannot do without, or else the one that would serve the most.
+---@param open TunedShape[]
 ---@return Variant
 local function most_wanted(open)
-    local counts, best = {}, open[1].offers[1].variant
-    for _, claim in ipairs(open) do
-        if #claim.offers == 1 then
-            return claim.offers[1].variant
+    local counts, best = {}, open[1].candidates[1].variant
+    for _, tuned in ipairs(open) do
+        if #tuned.candidates == 1 then
+            return tuned.candidates[1].variant
         end
-        for _, offer in ipairs(claim.offers) do
-            counts[offer.variant] = (counts[offer.variant] or 0) + 1
-            best = counts[offer.variant] > counts[best] and offer.variant or best
+        for _, candidate in ipairs(tuned.candidates) do
+            counts[candidate.variant] = (counts[candidate.variant] or 0) + 1
+            best = counts[candidate.variant] > counts[best] and candidate.variant or best
         end
     end
     return best
 end
 
---- Sets each claim's `chosen`, to nil if it has no offer.
----@param claims Claim[]
+--- Sets each shape's `chosen`, to nil if it has no candidate.
+---@param shapes TunedShape[]
 ---@param baseline Variant ships anyway
-return function(claims, baseline)
+return function(shapes, baseline)
     local kept = { [baseline] = true }
     repeat
-        local open = lists.filter(claims, function(claim)
-            claim.chosen = first_kept(claim, kept)
-            return claim.offers[1] and not claim.chosen
+        local open = lists.filter(shapes, function(tuned)
+            tuned.chosen = first_kept(tuned, kept)
+            return tuned.candidates[1] and not tuned.chosen
         end)
         kept[open[1] and most_wanted(open) or baseline] = true
     until not open[1]

@@ -173,7 +173,7 @@ WHERE m.status <> 'passed' AND m.status NOT IN ('started', 'skipped', 'compile_e
 GROUP BY m.device, m.variant
 ORDER BY later;
 
--- Only a variant that holds some title, or a baseline, can be in a library already.
+-- Only a variant that has won some shape, or a baseline, can be in a library already.
 
 -- name: recorded_times
 WITH held AS MATERIALIZED (
@@ -199,7 +199,7 @@ LEFT JOIN vendor_timings AS x ON x.device = t.device AND x.problem = t.problem
 WHERE m.time_us <= :tolerance * w.time_us
 ORDER BY t.device, t.problem, m.variant <> t.variant, round(m.time_us, 3), m.variant;
 
--- name: reserve
+-- name: fallback
 SELECT v.name AS reserve_name, m.variant AS reserve, m.time_us AS reserve_us
 FROM variants AS w CROSS JOIN measurements AS m CROSS JOIN variants AS v ON v.id = m.variant
 WHERE w.id = :variant AND m.device = :device AND m.problem = :problem AND m.time_us <= :range * :time_us

@@ -5,97 +5,14 @@ local fields = require("tuning_db.support.fields")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local native = require("native")
+local record_schema = require("tuning_db.store.record_schema")
 
 local FORMAT = 1
 
 -- With fewer, a time that comes back can show differently from the one that was measured.
 local DIGITS = 15
 
-local KINDS = {
-    device = {
-        name = "word",
-        architecture = "word",
-        backend = "backend",
-        units = "count",
-        wave = "count",
-        shared_bytes = "count",
-        bytes_per_us = "time?",
-        float_flops_per_us = "time?",
-        double_flops_per_us = "time?",
-        model = "text?",
-        compiler = "text?",
-        date = "text?",
-        driver_version = "number?",
-    },
-    contest = {
-        routine = "word",
-        type = "word",
-        shape = "shape",
-        covers = "ranges",
-        baseline = "word?",
-        baseline_us = "time?",
-        reserve = "word?",
-        reserve_name = "word?",
-        reserve_us = "time?",
-        vendor_function = "word?",
-        vendor_us = "time?",
-        beside_vendor_us = "time?",
-        vendor_ceilings = "shape?",
-        times = { name = "word", variant = "word", time_us = "time", spread_us = "number?" },
-    },
-    verdict = {
-        name = "word",
-        variant = "word",
-        status = "word",
-        gate_version = "number?",
-        error = "number?",
-        bound = "number?",
-        cases = "number?",
-        detail = "text?",
-        reproduce = "text?",
-        registers = "number?",
-        shared_bytes = "number?",
-        occupancy = "number?",
-    },
-    result = {
-        routine = "word",
-        type = "word",
-        shape = "shape",
-        name = "word",
-        variant = "word",
-        status = "word",
-        time_us = "time?",
-        spread_us = "number?",
-        error = "number?",
-        bound = "number?",
-        samples = "number?",
-        parameters = "object",
-        is_baseline = "boolean?",
-        detail = "text?",
-        reproduce = "text?",
-        registers = "number?",
-        shared_bytes = "number?",
-        occupancy = "number?",
-        date = "text?",
-        model = "text?",
-        pci_id = "text?",
-        pci_address = "text?",
-        driver_version = "number?",
-        compiler = "text?",
-    },
-}
-
--- A schema cannot say that a list may be absent.
-local WITH_NEAR_WINNERS =
-    lists.merge(KINDS.contest, { near_winners = { name = "word", variant = "word", time_us = "time" } })
-
--- Another tuner's devices and results have names of any text, and neither sizes nor types.
-local IMPORTED_KINDS = {
-    device = { name = "text", architecture = "text", backend = "text", model = "text?", date = "text?" },
-    result = lists.merge(KINDS.result, { routine = "text", type = "text", name = "text" }),
-}
-
-local record_file = { KINDS = KINDS }
+local record_file = {}
 
 --- A rejection outweighs any pass.
 ---@param record {verdicts: table<string, RecordedVerdict>}
@@ -115,9 +32,7 @@ local function parse(text, device)
         return nil, cause and "invalid JSON: " .. cause or "expected a JSON object"
     end
     local is_imported = (line.kind == "device" and line or device or {}).backend == "imported"
-    local kinds = is_imported and IMPORTED_KINDS or KINDS
-    local schema = kinds[line.kind]
-    schema = schema == KINDS.contest and line.near_winners ~= nil and WITH_NEAR_WINNERS or schema
+    local schema = record_schema.of(line, is_imported)
     if not schema or not device and line.kind ~= "device" then
         local others = is_imported and " or result" or ", contest, verdict or result"
         return nil, ('expected "kind" to be device%s'):format(device and others or "")
@@ -165,10 +80,10 @@ end
 ---@return string
 function record_file.write(record)
     local lines, wanted, verdicts = { lists.merge(record.device, { kind = "device", format = FORMAT }) }, {}, {}
-    for _, contest in ipairs(record.contests) do
-        table.insert(lines, lists.merge(contest, { kind = "contest" }))
-        wanted[contest.baseline or ""] = true
-        for _, time in ipairs(contest.times) do
+    for _, recorded in ipairs(record.contests) do
+        table.insert(lines, lists.merge(recorded, { kind = "contest" }))
+        wanted[recorded.baseline or ""] = true
+        for _, time in ipairs(recorded.times) do
             wanted[time.variant] = true
         end
     end

@@ -1,12 +1,12 @@
 -- Turns a workload's calls into shapes to tune, whose winners the library will pick for them and for little else.
 
 local Refusals = require("tuning_db.ship.refusals")
-local claims = require("tuning_db.ship.claims")
 local groups = require("tuning_db.cli.workload.groups")
 local lists = require("generator.lists")
 local native = require("native")
 local records = require("tuning_db.store.records")
 local space = require("generator.space")
+local tuned_shapes = require("tuning_db.ship.tuned_shapes")
 
 -- More than any device holds, and far from where counts of bytes would overflow.
 local MOST_BYTES = 2 ^ 42
@@ -41,9 +41,9 @@ end
 ---@param variants Variant[]
 ---@return RuleInForce[]
 local function rules_in_force(run, planner, variants)
-    local rules = lists.map(claims.of(planner, variants), function(claim)
-        local is_own = claim.device.name == run.ledger.device_name
-        return lists.merge(claim.contest, { variant = claim.offers[1].variant, is_own = is_own })
+    local rules = lists.map(tuned_shapes.of(planner, variants), function(tuned)
+        local is_own = tuned.device.name == run.ledger.device_name
+        return lists.merge(tuned.recorded, { variant = tuned.candidates[1].variant, is_own = is_own })
     end)
     return lists.sort_by(rules, function(rule)
         return rule.is_own and 0 or 1

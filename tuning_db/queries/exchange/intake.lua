@@ -5,8 +5,8 @@ local families = require("tuning_db.families")
 local lists = require("generator.lists")
 local native = require("native")
 local ninja = require("generator.ninja")
+local recorded_shapes = require("tuning_db.store.recorded_shapes")
 local sizes = require("generator.families.sizes")
-local records = require("tuning_db.store.records")
 local space = require("generator.space")
 local targets = require("generator.targets")
 
@@ -78,7 +78,7 @@ local function algorithm_in_name(family, name)
     return fitting[#fitting] or rest:match("^%a+")
 end
 
---- A verdict or a contest only names a variant, and its family knows the rest.
+--- A verdict or a time only names a variant, and its family knows the rest.
 ---@private
 ---@param device table
 ---@param given {variant: string, name: string, parameters?: table}
@@ -126,33 +126,33 @@ end
 
 ---@private
 ---@param record Record
----@param contest RecordedContest
-function Intake:contest(record, contest)
-    local device, baseline = record.device, record.verdicts[contest.baseline]
-    local times = lists.extend({}, contest.times)
-    local reserve = records.reserve(contest)
-    times[#times + 1] = reserve and not lists.find(times, "variant", reserve.variant) and reserve or nil
-    lists.extend(times, contest.near_winners or {})
-    if baseline and contest.baseline_us then
-        table.insert(times, { name = baseline.name, variant = baseline.variant, time_us = contest.baseline_us })
+---@param recorded RecordedShape
+function Intake:tuned_shape(record, recorded)
+    local device, baseline = record.device, record.verdicts[recorded.baseline]
+    local times = lists.extend({}, recorded.times)
+    for _, time in ipairs(recorded_shapes.runners_up(recorded)) do
+        times[#times + 1] = not lists.find(times, "variant", time.variant) and time or nil
+    end
+    if baseline and recorded.baseline_us then
+        table.insert(times, { name = baseline.name, variant = baseline.variant, time_us = recorded.baseline_us })
     end
     for _, time in ipairs(times) do
-        local problem = { routine = contest.routine, type = contest.type, shape = contest.shape, status = "passed" }
+        local problem = { routine = recorded.routine, type = recorded.type, shape = recorded.shape, status = "passed" }
         self:result(device, lists.merge(device, problem, time))
     end
-    local title = lists.merge(self:keys(device, device), {
-        problem = self:problem(contest),
+    local winner = lists.merge(self:keys(device, device), {
+        problem = self:problem(recorded),
         variant = times[1].variant,
-        baseline = contest.baseline or "",
-        covers = native.encode(contest.covers),
+        baseline = recorded.baseline or "",
+        covers = native.encode(recorded.covers),
         field = "imported",
     })
-    self.store:run("put_title", title)
-    self.store:run("put_standing", title)
-    if contest.vendor_us then
-        local timing = { name = contest.vendor_function or "", time_us = contest.vendor_us, problem = title.problem }
-        timing.beside_us, timing.variant = contest.beside_vendor_us, contest.beside_vendor_us and title.variant
-        timing.ceilings = contest.vendor_ceilings and native.encode(contest.vendor_ceilings)
+    self.store:run("put_title", winner)
+    self.store:run("put_standing", winner)
+    if recorded.vendor_us then
+        local timing = { name = recorded.vendor_function or "", time_us = recorded.vendor_us, problem = winner.problem }
+        timing.beside_us, timing.variant = recorded.beside_vendor_us, recorded.beside_vendor_us and winner.variant
+        timing.ceilings = recorded.vendor_ceilings and native.encode(recorded.vendor_ceilings)
         self.store:run("put_vendor_time", lists.merge(timing, self:keys(device, device)))
     end
 end
@@ -184,8 +184,8 @@ function Intake:record(record)
             )
         end
     end
-    for _, contest in ipairs(record.contests) do
-        self:contest(record, contest)
+    for _, recorded in ipairs(record.contests) do
+        self:tuned_shape(record, recorded)
     end
 end
 

@@ -135,7 +135,7 @@ ON CONFLICT (device, routine, name) DO UPDATE SET (run, variant) = (excluded.run
 WHERE ((SELECT position FROM run_order AS o WHERE o.run = excluded.run), excluded.variant)
     > ((SELECT position FROM run_order AS o WHERE o.run = builds.run), variant);
 
--- Of the winners that no later run has replaced, the fastest that has not been rejected takes the title.
+-- Of the winners that no later run has replaced, the fastest that has not been rejected stays the winner.
 INSERT OR REPLACE INTO titles
 SELECT device, problem, variant, baseline, covers, field, run
 FROM (SELECT r.device, s.*, row_number() OVER (

@@ -4,7 +4,7 @@ local fields = require("tuning_db.support.fields")
 local foreign = require("tuning_db.queries.exchange.foreign")
 local lists = require("generator.lists")
 local native = require("native")
-local record_file = require("tuning_db.store.record_file")
+local record_schema = require("tuning_db.store.record_schema")
 
 local STATUSES = {
     correct = "passed",
@@ -50,7 +50,7 @@ end
 ---@return table? result
 ---@return string? mistake
 local function own_result(own, metadata)
-    local kinds = record_file.KINDS
+    local kinds = record_schema.KINDS
     local device = table_or_empty(metadata.hone_devices)[table_or_empty(own).device or ""]
     local mistake = fields.mistake(own, kinds.result)
     if mistake or fields.mistake(device, kinds.device) then

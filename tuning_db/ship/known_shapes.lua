@@ -1,4 +1,4 @@
--- The claims of parameters that are known to be good on a target, though hone has not timed them there.
+-- Shapes for the parameters that are known to be good on a target, though hone has not timed them there.
 
 local lists = require("generator.lists")
 local space = require("generator.space")
@@ -23,10 +23,10 @@ end
 ---@param planner {refusals: Refusals, builder: Builder}
 ---@param variants Variant[]
 ---@param known Known
----@return Claim?
+---@return TunedShape?
 ---@return string? objection to the best
-local function claim_of(planner, variants, known)
-    local target, offers, covers, first_objection = variants[1].target, {}, nil, nil
+local function shape_of(planner, variants, known)
+    local target, candidates, covers, first_objection = variants[1].target, {}, nil, nil
     for position, choice in ipairs(known.choices) do
         local variant = space.admit(variants, choice.parameters)
         local served = variant and served_of(known.covers, variant)
@@ -35,7 +35,8 @@ local function claim_of(planner, variants, known)
             local refusal = planner.refusals:objection(variant, target.name, ids)
             if not refusal and space.serves_all(variant, covers or served) then
                 covers = covers or served
-                table.insert(offers, { variant = variant, time = { name = variant.name, time_us = choice.time_us } })
+                local time = { name = variant.name, time_us = choice.time_us }
+                table.insert(candidates, { variant = variant, time = time })
             end
             first_objection = first_objection or position == 1 and refusal or nil
         elseif position == 1 then
@@ -43,25 +44,25 @@ local function claim_of(planner, variants, known)
             first_objection = objection:format(lists.assignments(choice.parameters), target.name)
         end
     end
-    local claim = {
+    local tuned = {
         known = known,
         device = { name = known.device },
-        contest = { shape = known.shape or {}, covers = covers, times = lists.pluck(offers, "time") },
-        offers = { offers[1] },
-        fallbacks = { table.unpack(offers, 2) },
+        recorded = { shape = known.shape or {}, covers = covers, times = lists.pluck(candidates, "time") },
+        candidates = { candidates[1] },
+        fallbacks = { table.unpack(candidates, 2) },
     }
-    return offers[1] and claim, first_objection
+    return candidates[1] and tuned, first_objection
 end
 
 --- Those of the family's file, the narrowest first, and then those that were imported.
 ---@param planner {refusals: Refusals, builder: Builder}
 ---@param variants Variant[] all of the family
----@return Claim[]
+---@return TunedShape[]
 ---@return string[] objections
 return function(planner, variants)
     local list, objections = {}, {}
     for _, known in ipairs(lists.sort_by(space.known_for(variants[1]), space.volume)) do
-        list[#list + 1], objections[#objections + 1] = claim_of(planner, variants, known)
+        list[#list + 1], objections[#objections + 1] = shape_of(planner, variants, known)
     end
     return list, objections
 end

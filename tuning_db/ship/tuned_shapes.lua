@@ -1,0 +1,189 @@
+-- The tuned shapes of one family in one type that apply to a target, and the variants that could serve each.
+
+local GATE_VERSION = require("tuning_db.gate.version")
+local known_shapes = require("tuning_db.ship.known_shapes")
+local lists = require("generator.lists")
+local recorded_shapes = require("tuning_db.store.recorded_shapes")
+local relatives = require("tuning_db.ship.relatives")
+local space = require("generator.space")
+
+---@class Candidate
+---@field variant Variant
+---@field time RecordedTime
+---@field verdict? RecordedVerdict set only if this very build passed the present gate on the shape's device
+---@field measured_occupancy? integer of the build that was timed, on that device
+
+---@class TunedShape
+---@field device table on which it was tuned
+---@field recorded RecordedShape
+---@field is_related boolean that device has another architecture than the target
+---@field candidates Candidate[] the winner, and those that are as good
+---@field fallbacks Candidate[] for when none of those can ship, the best first
+---@field objections? string[] to those of either that turned out unable to ship
+---@field chosen? Candidate
+---@field comparison? CodeComparison behind `chosen`, if the shape is a related device's
+---@field known? Known parameters that stand in for a record, of which it then has only the ranges
+
+local tuned_shapes = {}
+
+--- Whether one of the shapes takes every call that this one would.
+---@param list TunedShape[]
+---@param tuned TunedShape
+---@return boolean
+function tuned_shapes.is_hidden(list, tuned)
+    for _, other in ipairs(list) do
+        if space.serves_all({ serves = other.recorded.covers }, tuned.recorded.covers) then
+            return true
+        end
+    end
+    return false
+end
+
+---@param variant Variant
+---@param covers Ranges
+---@return boolean
+local function can_serve(variant, covers)
+    for name in pairs(covers) do
+        if not lists.find(variant.family.arguments, "name", name) then
+            return false
+        end
+    end
+    return space.serves_all(variant, covers)
+end
+
+--- Times of other builds do not compare with a measured one.
+---@param candidates Candidate[]
+---@return Candidate[]
+local function as_good_as_the_best(candidates)
+    local comparable = lists.filter(candidates, function(candidate)
+        return candidate.verdict or not candidates[1].verdict
+    end)
+    local best = math.min(math.huge, table.unpack(lists.pluck(lists.pluck(comparable, "time"), "time_us")))
+    return lists.filter(comparable, function(candidate)
+        return candidate == candidates[1] or candidate.time.time_us <= recorded_shapes.TOLERANCE * best
+    end)
+end
+
+---@param tuned TunedShape
+local function fall_back_if_empty(tuned)
+    tuned.candidates[1] = tuned.candidates[1] or table.remove(tuned.fallbacks, 1)
+end
+
+--- Takes a variant that cannot ship out of every shape.
+---@param list TunedShape[]
+---@param variant Variant
+---@param objection string
+function tuned_shapes.refuse(list, variant, objection)
+    ---@param candidate Candidate
+    ---@return boolean
+    local function is_another(candidate)
+        return candidate.variant ~= variant
+    end
+    for _, tuned in ipairs(list) do
+        if lists.find(tuned.candidates, "variant", variant) or lists.find(tuned.fallbacks, "variant", variant) then
+            tuned.objections = lists.extend(tuned.objections or {}, { objection })
+            tuned.candidates = lists.filter(tuned.candidates, is_another)
+            tuned.fallbacks = lists.filter(tuned.fallbacks, is_another)
+            tuned.comparison = nil
+            fall_back_if_empty(tuned)
+        end
+    end
+end
+
+---@param planner {refusals: Refusals, builder: Builder}
+---@param record Record
+---@param variant Variant
+---@param time RecordedTime
+---@param id? string the variant's, if it is worth expanding its template for that
+---@return Candidate?
+---@return string? objection
+local function candidate_of(planner, record, variant, time, id)
+    local ids, verdict = { [id or time.variant] = true, [time.variant] = true }, record.verdicts[time.variant] or {}
+    local objection = planner.refusals:objection_to_winner(variant, record.device, ids)
+    if objection then
+        return nil, objection
+    end
+    local is_measured = id == time.variant and verdict.gate_version == GATE_VERSION
+    return {
+        variant = variant,
+        time = time,
+        verdict = is_measured and verdict or nil,
+        measured_occupancy = verdict.occupancy,
+    }
+end
+
+--- Gives a shape its candidates and, if it is a related device's, its fallbacks.
+---@param planner {refusals: Refusals, builder: Builder}
+---@param record Record
+---@param tuned TunedShape
+---@param named fun(name: string): Variant?
+---@return string? objection to its winner
+local function add_candidates(planner, record, tuned, named)
+    local recorded, objections = tuned.recorded, {}
+    for position, time in ipairs(recorded.times) do
+        local variant, candidate = named(time.name), nil
+        if variant and can_serve(variant, recorded.covers) then
+            local id = planner.builder:identify(variant)
+            candidate, objections[position] = candidate_of(planner, record, variant, time, id)
+        elseif not tuned.is_related then
+            local objection = "%s won on %s, but the family no longer has it"
+            objections[position] = objection:format(time.name, record.device.name)
+        end
+        tuned.candidates[#tuned.candidates + 1] = candidate
+    end
+    tuned.candidates = as_good_as_the_best(tuned.candidates)
+    tuned.fallbacks = lists.map(tuned.is_related and recorded_shapes.runners_up(recorded) or {}, function(time)
+        local variant = named(time.name)
+        if variant and can_serve(variant, recorded.covers) and not lists.find(tuned.candidates, "variant", variant) then
+            return (candidate_of(planner, record, variant, time))
+        end
+    end)
+    fall_back_if_empty(tuned)
+    return objections[1]
+end
+
+--- The architecture's own shapes, then what is known to be good on it, then the shapes of its nearest relative.
+--- A device without shapes of its own follows them in that order.
+---@param planner {records: Record[], refusals: Refusals, builder: Builder}
+---@param variants Variant[] all of the family
+---@return TunedShape[]
+---@return string[] objections to winners
+function tuned_shapes.of(planner, variants)
+    local target, by_name, list, objections = variants[1].target, {}, {}, {}
+    for _, variant in ipairs(variants) do
+        by_name[variant.name] = variant
+    end
+    ---@param name string
+    ---@return Variant?
+    local function named(name)
+        return by_name[name] or space.named(variants, name)
+    end
+    ---@param results Results
+    local function add_shapes(results)
+        local device, earlier = results.record.device, lists.extend({}, list)
+        local is_related = device.architecture ~= target.name
+        for _, recorded in ipairs(lists.sort_by(results.shapes, space.volume)) do
+            local tuned = { device = device, recorded = recorded, is_related = is_related }
+            tuned.candidates, tuned.fallbacks = {}, {}
+            local carries = relatives.carries(device, recorded, target)
+            if not is_related or carries and not tuned_shapes.is_hidden(earlier, tuned) then
+                objections[#objections + 1] = add_candidates(planner, results.record, tuned, named)
+                list[#list + 1] = tuned.candidates[1] and tuned or nil
+            end
+        end
+    end
+    local own, related = relatives.results_for(planner.records, variants[1])
+    for _, results in ipairs(own) do
+        add_shapes(results)
+    end
+    local known, refusals = known_shapes(planner, variants)
+    for _, tuned in ipairs(known) do
+        list[#list + 1] = not tuned_shapes.is_hidden(list, tuned) and tuned or nil
+    end
+    if related then
+        add_shapes(related)
+    end
+    return list, lists.extend(objections, refusals)
+end
+
+return tuned_shapes
