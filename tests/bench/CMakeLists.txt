@@ -34,7 +34,11 @@ set_tests_properties(comparison PROPERTIES FIXTURES_REQUIRED shipped_library)
 hone_find_amd_obstacle(obstacle)
 if(obstacle)
   hone_skipped_test(mutation "${obstacle}")
+  hone_skipped_test(contribute "${obstacle}")
 else()
   hone_lua_test(mutation ENVIRONMENT HONE_RUNNER=$<TARGET_FILE:lua_runner>)
+  hone_lua_test(contribute ENVIRONMENT
+    HONE_RUNNER=$<TARGET_FILE:lua_runner> HONE_HIP_DOUBLE=$<TARGET_FILE_DIR:hip_double> HONE_ROCM_STAND_IN=${rocm}
+    HONE_PRELOAD_TESTS=${PROJECT_BINARY_DIR}/tests/preload)
 endif()
-set_property(TEST mutation APPEND PROPERTY LABELS amd)
+set_property(TEST contribute mutation APPEND PROPERTY LABELS amd)
