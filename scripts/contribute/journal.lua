@@ -94,7 +94,9 @@ function Journal:step(name, words)
         files.write(self.path, native.encode(state))
     end
     local code = self:run(words, function()
-        return native.now() > saved + SAVE_SECONDS and save()
+        if native.now() > saved + SAVE_SECONDS then
+            save()
+        end
     end)
     state.codes[name] = not native.was_interrupted() and code or nil
     save()

@@ -22,8 +22,18 @@ local DEFAULT_BUDGET = "1h"
 -- Of the tuning budget, for the full gate on the shipped kernels. Each has its brief check however long that takes.
 local VERIFY_SHARE = 1 / 6
 
--- With less, a resumed search would end before it had named its winners.
-local LEAST_RESUMED_SECONDS = 60
+-- The comparison prepares or checks each of these routines with another, so the library needs that too.
+local COMPANIONS = {
+    potrf = "potrs",
+    potrs = "potrf",
+    sytrf = "sytrs",
+    sytrs = "sytrf",
+    getrf = "getrs",
+    getrs = "getrf",
+    orgqr = "geqrf",
+    dense2sparse = "sparse2dense",
+    sparse2dense = "dense2sparse",
+}
 
 ---@class Contribution
 ---@field hone string
@@ -94,23 +104,29 @@ local function step(work, name, words, setback)
     return code == 0
 end
 
+--- A search that runs out of time may leave shapes without a winner or a vendor's time. The finals see to those.
 ---@param work Contribution
 local function tune(work)
-    local left = math.max(work.budget - work.journal:seconds("tune"), math.min(work.budget, LEAST_RESUMED_SECONDS))
+    local left = work.budget - work.journal:seconds("search")
     local words = lists.extend({ work.hone, "tune" }, work.routines)
     lists.extend(words, { "--device", work.gpu.name, "--db", work.out .. "/results.db" })
-    lists.extend(lists.extend(words, budget_of(left)), { not work.vendor_trouble and "--vendor" or nil })
     if work.vendor_trouble then
         table.insert(work.setbacks, "The records have no times of the vendor's libraries: " .. work.vendor_trouble)
     end
-    step(work, "tune", words, "Tuning ended with an error. What it measured and rejected is in the records.")
+    local setback = "Tuning ended with an error. What it measured and rejected is in the records."
+    step(work, "search", lists.extend(lists.extend({}, words), budget_of(left)), setback)
+    step(work, "finals", lists.extend(words, { "--finals", not work.vendor_trouble and "--vendor" or nil }), setback)
 end
 
 --- Without the new results a library is what everyone gets today, and is still worth checking.
 ---@param work Contribution
 ---@return boolean has_library
 local function ship(work)
-    local words = lists.extend({ "ship", "--targets", work.gpu.architecture }, work.routines)
+    local routines = lists.map(work.routines, function(routine)
+        return COMPANIONS[routine]
+    end)
+    routines = lists.unique(lists.extend(routines, work.routines))
+    local words = lists.extend({ "ship", "--targets", work.gpu.architecture }, routines)
     local tuned = lists.extend({ work.hone }, words)
     lists.extend(tuned, { "--db", work.out .. "/results.db", "--out", work.out .. "/dist" })
     -- There is no hone.db in that directory.
@@ -194,7 +210,7 @@ local function summary(work, has_records)
     if native.was_interrupted() then
         table.insert(lines, "Interrupted. The same command goes on from here.")
     end
-    lists.extend(lists.extend(lines, work.setbacks), { "Also written, in " .. work.out .. ":" })
+    lists.extend(lists.extend(lines, lists.unique(work.setbacks)), { "Also written, in " .. work.out .. ":" })
     for _, entry in ipairs(WRITTEN) do
         lines[#lines + 1] = native.file_kind(work.out .. "/" .. entry[1]) and ("  %-26s%s"):format(table.unpack(entry))
     end

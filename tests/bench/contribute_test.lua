@@ -12,8 +12,8 @@ local record_file = require("tuning_db.store.record_file")
 local GRIDS = [[return {
     groups = {
         { name = "Sums", points = { { routine = "asum", type = "s", n = 9 } } },
-        { name = "Sums and more", points = { { routine = "asum", type = "d", n = 9 } } },
-        { name = "Others", points = { { routine = "asum", n = 9 }, { routine = "potrf", n = 9 } } },
+        { name = "One sytrf", points = { { routine = "sytrf", type = "d", n = 9 } } },
+        { name = "Mixed", points = { { routine = "sytrf", type = "d", n = 9 }, { routine = "potrf", n = 9 } } },
     },
     untuned = {}, copy_bytes = 1 << 16, product_order = 32, flush_bytes = 64,
 }]]
@@ -86,18 +86,18 @@ t.test("it tunes with the vendor's times, ships, verifies, compares, and names r
     local tree <close> = checkout(true)
     local output, record
     t.with_enough_budget(function(budget)
-        output = t.run(0, command(tree, "host", "contribute --routines asum " .. budget, WITH_ROCM))
+        output = t.run(0, command(tree, "host", "contribute --routines sytrf " .. budget, WITH_ROCM))
         record = record_to_send(tree, output)
         return lists.pluck(record.contests, "vendor_us")[1]
     end)
-    t.equal({ lists.unique(lists.pluck(record.contests, "routine")), rejections(record) }, { { "asum" }, {} })
+    t.equal({ lists.unique(lists.pluck(record.contests, "routine")), rejections(record) }, { { "sytrf" }, {} })
     t.equal(lists.unique(lists.pluck(native.decode(written(tree, "verify.json")).checks, "status")), { "passed" })
     local points = native.decode(written(tree, "comparison/comparison.json")).points
-    t.equal(lists.pluck(points, "group"), { "Sums", "Sums and more" })
+    t.equal(lists.pluck(points, "group"), { "One sytrf" })
     t.contains(output, "\n  comparison/comparison.md ")
     t.contains(written(tree, "log.txt"), "kernels of libhone")
     assert(not output:find("Failures are"))
-    t.hone(0, "ship asum --pack-only", { "--records", tree.path .. "/build/contribution", "--out", directory })
+    t.hone(0, "ship sytrf --pack-only", { "--records", tree.path .. "/build/contribution", "--out", directory })
     t.contains(files.read(directory .. "/hone-host.manifest.json"), '"won"')
 end)
 

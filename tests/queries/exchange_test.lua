@@ -120,7 +120,7 @@ t.test("the built-in records come back as they went", function(directory)
     end
 end)
 
-t.test("so does a reserve whose algorithm has been replaced, beside such a winner", function(directory)
+t.test("so does a fallback whose algorithm has been replaced, beside such a winner", function(directory)
     local record = files.read(t.source .. "/tuning_db/records/sm_90-132cu.jsonl")
     local text = record:gsub("(potrf_%a_)right_tiles", "%1right")
     files.write(directory .. "/old.jsonl", (text:gsub("(potrf_%a_)right_registers", "%1nested")))

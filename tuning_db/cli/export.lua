@@ -22,7 +22,7 @@ local function results_of(store, chosen)
     local count = store:run("count_selected", chosen)[1].count
     if count > MOST_RESULTS then
         errors.fail(
-            "that is %d results, and the most is %d: name routines or a --device, or use `hone merge`",
+            "there are %d results, and an export holds at most %d: name routines or a --device, or use `hone merge`",
             count,
             MOST_RESULTS
         )
@@ -114,7 +114,7 @@ end
 
 ---@type Command
 return {
-    summary = "Add the winners and rejections to text records, or write every result in the T4 format.",
+    summary = "Add the winners, near-winners and rejections to text records, or write every result as T4.",
     takes_routines = true,
     options = cli_options.of({ "db", "out", "format", "all", "family" }, cli_options.FILTERS),
     helps = lists.merge(cli_options.STORED, {

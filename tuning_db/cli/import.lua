@@ -133,8 +133,8 @@ return {
     operands = "FILE...",
     options = { "db", "device", "routine" },
     helps = {
-        device = "what another tuner's results ran on (default: from the file, or a name like KERNEL-DEVICE.json)",
-        routine = "their kernel (default: likewise)",
+        device = "the device of another tuner's results (default: from the file, or its name KERNEL-DEVICE.json)",
+        routine = "the kernel of another tuner's results (default: from the file, or its name)",
     },
     example = "hone import convolution-MI250X.t4.json.gz",
     run = import,

@@ -176,13 +176,14 @@ local function why(options)
                 and library:choose(typed.family.routine, typed.type, Prediction.arguments(typed.family, shape))
             or prediction:choose(shape)
         choice.id = (library or choice.provenance == "measured") and choice.id or nil
-        local rows = lists.map(explain(store, prediction, device, shape, choice), function(row)
+        local explained = explain(store, prediction, device, shape, choice)
+        explained[1].choice = explained[1].choice or not library and note or nil
+        local rows = lists.map(explained, function(row)
             return lists.merge(
                 row,
                 { device = device.name, routine = typed.family.routine, type = typed.type, shape = shape }
             )
         end)
-        rows[1].choice = rows[1].choice or not library and note or nil
         lists.extend(all, rows)
         if format == "table" then
             io.write(position > 1 and "\n" or "")

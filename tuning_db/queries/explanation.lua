@@ -26,7 +26,7 @@ local function shape_behind(prediction, device, name, shape)
         return is_behind and { tuned = tuned, candidate = named[1] } or nil
     end)
     local first = lists.sort_by(fitting, function(found)
-        return found.tuned.device.name == device.name and 0 or 1
+        return assert(found).tuned.device.name == device.name and 0 or 1
     end)[1] or {}
     return first.tuned, first.candidate
 end

@@ -129,7 +129,7 @@ function Prediction:why_not_carried(device, recorded)
     if not relatives.nearness(device, target) then
         return nil
     elseif not relatives.carries(device, recorded, target) then
-        local reason = "it gained only %.2fx there, and from another vendor or wave size only %dx carries"
+        local reason = "it gained only %.2fx there over the baseline, and %dx is needed from another vendor or wave size"
         return reason:format(recorded.baseline_us / winner.time_us, relatives.DISTANT_GAIN)
     elseif not (variant and space.serves_all(variant, recorded.covers)) then
         return ("%s has no such variant, with its wave size and limits"):format(target.name)
@@ -139,10 +139,10 @@ function Prediction:why_not_carried(device, recorded)
         return nil
     end
     return refusal and "it " .. refusal:match(" (.*)")
-        or tuned and tuned.chosen and tuned.chosen.variant ~= variant and "one that ships anyway is within 2% of it"
+        or tuned and tuned.chosen and tuned.chosen.variant ~= variant and "another shape's winner is within 2% of it"
         or tuned and not tuned.chosen and "it is no faster than the baseline"
-        or lists.pluck(self.shapes, "known")[1] and "what is known of this architecture comes first"
-        or "a nearer device's results come first"
+        or lists.pluck(self.shapes, "known")[1] and "parameters that are known to be good here come first"
+        or "the results of a more closely related device come first"
 end
 
 --- The target's own architecture, and those of the nearest other devices.

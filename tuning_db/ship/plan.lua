@@ -145,7 +145,7 @@ local function choose(planner, plans)
         end
     end
     if due[1] then
-        local progress <close> = Progress.new("other GPUs' shapes", 0, #due)
+        local progress <close> = Progress.new("comparing code", 0, #due)
         tasks.each(due, 4 * planner.builder.jobs, function(tuned)
             code_comparison.apply(planner, tuned)
             progress.done = progress.done + 1
