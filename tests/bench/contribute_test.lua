@@ -177,8 +177,10 @@ end)
 
 t.test("it refuses a machine without a GPU, an overridden GPU and wrong usage, and writes nothing", function()
     local tree <close> = checkout()
-    t.contains(t.run(1, command(tree, "host", "contribute --routines rotg")), "records are measured on a GPU, and hone has none")
-    local overridden = command(tree, amd.gfx1152, "contribute --routines rotg", { HSA_OVERRIDE_GFX_VERSION = "11.0.0" })
+    local on_host = command(tree, "host", "contribute --routines rotg")
+    t.contains(t.run(1, on_host), "records are measured on a GPU, and hone has none")
+    local overridden =
+        command(tree, amd.gfx1152, "contribute --routines rotg", { HSA_OVERRIDE_GFX_VERSION = "11.0.0" })
     t.contains(t.run(1, overridden), "HSA_OVERRIDE_GFX_VERSION makes the GPU pass for another")
     for words, cause in pairs({
         ["contribute --budget soon"] = "--budget is 'soon'; expected a time",

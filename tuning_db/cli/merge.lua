@@ -49,7 +49,10 @@ return {
     summary = "Add databases to another, all or nothing. Their order does not matter, nor does merging one twice.",
     operands = "DATABASE...",
     options = { "db", "out" },
-    helps = { db = "the database to add to (default: hone.db)", out = "add to this database instead; --db is then one more source" },
+    helps = {
+        db = "the database to add to (default: hone.db)",
+        out = "add to this database instead; --db is then one more source",
+    },
     example = "hone merge node1.db node2.db --db hone.db",
     run = function(options)
         local sources = lists.extend(options.routines, { options.out and options.db })

@@ -129,7 +129,7 @@ function Prediction:why_not_carried(device, recorded)
     if not relatives.nearness(device, target) then
         return nil
     elseif not relatives.carries(device, recorded, target) then
-        local reason = "it gained only %.2fx there over the baseline, and %dx is needed from another vendor or wave size"
+        local reason = "it gained only %.2fx there over the baseline; %dx is needed from another vendor or wave size"
         return reason:format(recorded.baseline_us / winner.time_us, relatives.DISTANT_GAIN)
     elseif not (variant and space.serves_all(variant, recorded.covers)) then
         return ("%s has no such variant, with its wave size and limits"):format(target.name)
