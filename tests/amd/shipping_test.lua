@@ -40,13 +40,19 @@ end)
 
 t.test("a winner with a matrix instruction ships only for a GPU on which it has passed", function(directory)
     local tiles = "gemm_h_tiles_rows16_columns16_depth16_wave_rows16_wave_columns16_stages1_tight0"
-    local records = shipping.record(directory, "gfx1152-4cu", { { { m = { 1, 16 } }, tiles } })
+    local similar = tiles:gsub("stages1", "stages2")
+    local records = shipping.record(directory, "gfx1152-4cu", { { { m = { 1, 16 } }, tiles, reserve = similar } })
     local output = ship(directory, "gemm --targets gfx1152,gfx1153", records)
+    assert(not output:find(similar), output)
     t.contains(output, ("left out: this build of %s has not passed the gate on a gfx1153"):format(tiles))
     t.equal(
         { shipping.winners(directory, "gfx1152"), shipping.winners(directory, "gfx1153") },
         { { [tiles] = "measured" }, {} }
     )
+    local question = "why gemm --type h --shape m=8,n=8,k=8 --format json --device gfx1153"
+    local rows = native.decode(t.hone(0, question, records))
+    t.equal(rows[1].provenance, "baseline")
+    t.contains(lists.find(rows, "name", tiles).reason, "has not passed the gate on a gfx1153")
 end)
 
 t.test("amd stands for every member of each family that the compiler knows", function(directory)

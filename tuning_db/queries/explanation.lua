@@ -134,10 +134,10 @@ local function vendor_row(recorded)
     return { role = "vendor", name = recorded.vendor_function, time_us = recorded.vendor_us, reason = reason }
 end
 
----@param objection string it starts with a variant's name, and perhaps with its target
+---@param objection string it starts with a variant's name or its build, and perhaps with its target
 ---@return string
 local function without_subject(objection)
-    return (objection:match(" ([^\n]*)"):gsub("^for %S+ ", ""))
+    return (objection:gsub("^this build of ", ""):match(" ([^\n]*)"):gsub("^for %S+ ", ""))
 end
 
 --- Those whose code for the target cannot ship.

@@ -92,7 +92,7 @@ function Prediction:compare_code(builder, shape)
         return
     end
     tasks.run(1, function()
-        code_comparison.apply({ builder = builder, refusals = self.refusals }, tuned)
+        code_comparison.apply({ records = self.records, builder = builder, refusals = self.refusals }, tuned)
     end)
     local winner = assert(tuned.comparison).winner
     if winner.objection then

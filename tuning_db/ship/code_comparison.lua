@@ -5,6 +5,7 @@
 -- only where the static size is itself the trouble: when the code does not fit into the instruction cache.
 
 local compiled_code = require("tuning_db.ship.compiled_code")
+local gpu_passes = require("tuning_db.ship.gpu_passes")
 local lists = require("generator.lists")
 local recorded_shapes = require("tuning_db.store.recorded_shapes")
 local resources = require("tuning_db.compile.resources")
@@ -117,32 +118,29 @@ local DRAWBACKS = {
     },
 }
 
---- Without those that are known to need a pass on a GPU of the target, which could not ship.
----@param builder Builder
 ---@param tuned TunedShape
 ---@param winner Candidate
 ---@return Candidate[] the fastest first
-local function near_winners(builder, tuned, winner)
+local function near_winners(tuned, winner)
     local near = lists.filter(lists.extend(lists.extend({}, tuned.candidates), tuned.fallbacks), function(other)
-        return other ~= winner
-            and other.time.time_us <= recorded_shapes.NEAR_WINNER_RANGE * winner.time.time_us
-            and (builder:matrix_instruction(other.variant) or {}).vendor ~= "amd"
+        return other ~= winner and other.time.time_us <= recorded_shapes.NEAR_WINNER_RANGE * winner.time.time_us
     end)
     return lists.sort_by(near, function(other)
         return other.time.time_us
     end)
 end
 
----@param planner {builder: Builder, refusals: Refusals}
+---@param planner {records: Record[], builder: Builder, refusals: Refusals}
 ---@param tuned TunedShape
 ---@param candidate Candidate
 ---@return Compared
 local function compile(planner, tuned, candidate)
     local variant = candidate.variant
     local ids = { [planner.builder:identify(variant)] = true }
-    local denial = planner.refusals:objection(variant, variant.target.name, ids)
-    if denial then
-        return { candidate = candidate, objection = denial }
+    local refusal = planner.refusals:objection(variant, variant.target.name, ids)
+        or gpu_passes.foreseen_objection(planner, variant)
+    if refusal then
+        return { candidate = candidate, objection = refusal }
     end
     local code, objection = compiled_code(planner.builder, variant, tuned.recorded.shape)
     return { candidate = candidate, code = code, objection = objection }
@@ -150,13 +148,13 @@ end
 
 --- Compiles near-winners only until one is found. The figures leave out the routines that a variant calls, so both
 --- must call the same.
----@param planner {builder: Builder, refusals: Refusals}
+---@param planner {records: Record[], builder: Builder, refusals: Refusals}
 ---@param shape ComparedShape
 ---@param drawback Drawback
 ---@param others Compared[] those that have been compiled; it adds to them
 ---@return Candidate?
 local function first_to_remedy(planner, shape, drawback, others)
-    for position, candidate in ipairs(near_winners(planner.builder, shape.tuned, shape.winner)) do
+    for position, candidate in ipairs(near_winners(shape.tuned, shape.winner)) do
         others[position] = others[position] or compile(planner, shape.tuned, candidate)
         local code = others[position].code
         if code and not code.spills and code.callees == shape.code.callees and drawback.is_remedied(shape, code) then
@@ -172,7 +170,7 @@ local function role_of(tuned, candidate)
     return lists.has(tuned.recorded.times, candidate.time) and "winner" or "fallback"
 end
 
----@param planner {builder: Builder, refusals: Refusals}
+---@param planner {records: Record[], builder: Builder, refusals: Refusals}
 ---@param shape ComparedShape
 ---@param others Compared[] gets the near-winners that were compiled
 ---@return Candidate chosen
@@ -217,7 +215,7 @@ function code_comparison.restore(tuned)
 end
 
 --- Sets the `comparison` of a shape that has been pruned, and its `chosen` by that. As a task.
----@param planner {builder: Builder, refusals: Refusals}
+---@param planner {records: Record[], builder: Builder, refusals: Refusals}
 ---@param tuned TunedShape
 function code_comparison.apply(planner, tuned)
     local winner, others = compile(planner, tuned, assert(tuned.chosen)), {}

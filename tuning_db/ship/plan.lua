@@ -1,12 +1,12 @@
 -- Decides what ships: for each target, family and type its baseline, its checks, and the winners that earn a place.
 
-local GATE_VERSION = require("tuning_db.gate.version")
 local Progress = require("tuning_db.support.progress")
 local approval = require("tuning_db.ship.approval")
 local built_in = require("tuning_db.families")
 local check_families = require("generator.families.checks")
 local code_comparison = require("tuning_db.ship.code_comparison")
 local errors = require("tuning_db.support.errors")
+local gpu_passes = require("tuning_db.ship.gpu_passes")
 local lists = require("generator.lists")
 local prune = require("tuning_db.ship.pruning")
 local space = require("generator.space")
@@ -180,18 +180,13 @@ end
 ---@return Approved?
 ---@return string? objection
 local function approve_by_record(planner, variant, obstacle)
-    for _, record in ipairs(planner.records) do
-        local verdict = record.verdicts[planner.builder:identify(variant)]
-        if verdict and verdict.gate_version == GATE_VERSION then
-            return approval.approve(planner.builder, variant, function()
-                return verdict
-            end, record.device.name)
-        end
+    local verdict, device = gpu_passes.verdict(planner, variant)
+    if not verdict then
+        return nil, gpu_passes.objection(variant, obstacle)
     end
-    local objection = "this build of %s has not passed the gate on a %s, and %s: run `hone tune %s` on such a GPU"
-    local sources = variant.family.sources
-    local family = sources.origin.is_templates and variant.family.routine or "--family " .. sources.file
-    return nil, objection:format(variant.name, variant.target.name, obstacle, family)
+    return approval.approve(planner.builder, variant, function()
+        return verdict
+    end, assert(device))
 end
 
 ---@param planner Planner
@@ -202,6 +197,7 @@ local function examine(planner, step)
     local variant, tuned = step.variant, step.measured
     local id = planner.builder:identify(variant)
     local objection = planner.refusals:objection(variant, variant.target.name, { [id] = true })
+        or gpu_passes.foreseen_objection(planner, variant)
     if objection then
         return nil, objection
     end
@@ -231,6 +227,14 @@ local function take(planner, step)
         errors.fail("nothing can ship without its %s, and %s", needed, objection)
     end
     table.insert(step.plan.left_out, objection)
+    -- The near-winners of a variant with matrix instructions mostly have them too, and need no warning each.
+    for _, tuned in ipairs(step.routine.shapes) do
+        if tuned.is_related and tuned.chosen and tuned.chosen.variant == step.variant then
+            tuned.fallbacks = lists.filter(tuned.fallbacks, function(fallback)
+                return not gpu_passes.foreseen_objection(planner, fallback.variant)
+            end)
+        end
+    end
     tuned_shapes.refuse(step.routine.shapes, step.variant, assert(objection))
 end
 
