@@ -39,7 +39,7 @@ t.test("the model of the lanes finds a wrong control, and one that the generatio
         { 1, "no such DPP control", { "lanes.h", "ROW_BROADCAST 0\n", "ROW_BROADCAST 1\n" } },
         { 2, "a team's member", { "lanes.h", "31 & ~cleared", "15 & ~cleared" } },
         { 3, "a partner", { "lanes.h", "0x76543210, 0xfedcba98", "0xfedcba98, 0x76543210" } },
-        { 3, "the maximum", { "wave_max.h", "lane ^ 7", "lane ^ 3" } },
+        { 3, "the maximum", { "wave_max.h", "number, 7", "number, 3" } },
     }) do
         t.contains(run_model(directory, "lanes_model", GENERATIONS[case[1]], case[3]), case[2])
     end
@@ -53,7 +53,7 @@ t.test("the model of the estimates finds a missing scale, a short step and a los
     for _, fault in ipairs({
         { "roots.h", "x < 0x1p-126f", "x < 0x1p-127f" },
         { "roots.h", "0.375", "0" },
-        { "roots.h", "__builtin_fmin(__builtin_fma(-x * estimate, estimate, 1), 1)", "fma(-x * estimate, estimate, 1)" },
+        { "roots.h", "estimate, 1), 1)", "estimate, 1), NAN)" },
         { "reciprocal.h", "__builtin_fma(error, error, error)", "error" },
     }) do
         t.contains(run_model(directory, "roots_model", {}, fault), "with a bias of")
@@ -87,7 +87,7 @@ return {
 
 local function family_with(directory, body)
     files.write(directory .. "/copied.lua", FAMILY)
-    files.write(directory .. "/copied.kc", "${kernel} {\nconst int lane = hone_thread() % HONE_WAVE;\n" .. body .. "}\n")
+    files.write(directory .. "/copied.kc", "${kernel} { const int lane = hone_thread() % HONE_WAVE;\n" .. body .. "}")
     files.write(
         directory .. "/copied.c",
         "void copied_reference(int64_t n, const scalar *x, scalar *y) { while (n--) y[n] = x[n]; }\n"
@@ -162,23 +162,21 @@ t.test("each pattern compiles to its instruction on every target, and is never f
     end
 end)
 
-local AT_RUN_TIME = "y[hone_thread()] = hone_wave_gather(hone_wave_broadcast(x[hone_thread()], (int)n), lane ^ 1);\n"
+local AT_RUN_TIME = "y[hone_thread()] = hone_wave_broadcast(hone_wave_gather(x[hone_thread()], lane ^ 1), (int)n);\n"
 
 t.test("a broadcast is v_readlane and a gather is ds_bpermute, for each word", function(directory)
     local code_of = compile(directory, AT_RUN_TIME, "copied_z_plain_threads128", { "gfx90a", "gfx1152" })
-    local gathered = "y[hone_thread()] = hone_wave_gather(x[hone_thread()], lane ^ 1);\n"
     for _, name in ipairs({ "gfx90a", "gfx1152" }) do
-        t.equal(table.concat(lane_reads(code_of(name)), " ", 1, 4), ("v_readlane"):rep(4, " "))
+        t.equal(table.concat(lane_reads(code_of(name))), ("ds_bpermute"):rep(4) .. ("v_readlane"):rep(4))
     end
-    code_of = compile(directory, gathered, "copied_z_plain_threads128", { "gfx90a" })
-    t.equal(table.concat(lane_reads(code_of("gfx90a")), " "), ("ds_bpermute"):rep(4, " "))
 end)
 
 t.test("a block that lacks some lanes of a wave reads only with ds_bpermute", function(directory)
-    local body = "y[hone_thread()] = hone_wave_read(hone_wave_read(x[hone_thread()], lane ^ 16), lane ^ 1);\n"
+    local body = "y[hone_thread()] = hone_wave_max((int)hone_wave_read(x[hone_thread()], lane ^ 16));\n"
     local code_of = compile(directory, body, "copied_s_plain_threads80", { "gfx90a", "gfx1152" })
     for _, name in ipairs({ "gfx90a", "gfx1152" }) do
-        t.equal(lane_reads(code_of(name)), { "ds_bpermute", "ds_bpermute" })
+        -- The rows' maxima come from constant lanes, which clang may read as it likes.
+        t.equal(table.concat(lane_reads(code_of(name)), " ", 1, 5), ("ds_bpermute"):rep(5, " "))
     end
 end)
 

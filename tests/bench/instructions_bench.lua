@@ -1,6 +1,6 @@
 -- Counts the instructions in the code of some recorded winners, under an earlier tree of templates and under hone's:
 --
---   build/tests/lua_runner tests/bench/instructions_bench.lua EARLIER_TEMPLATES [TARGET...]
+--   build/tests/lua_runner tests/bench/instructions_bench.lua EARLIER_TEMPLATES [VARIANT...]
 --
 -- The counts are static: an instruction in a loop counts once. docs/amd.md has the results.
 
@@ -22,6 +22,7 @@ local tasks = require("tuning_db.support.tasks")
 local ROUTINES = lists.words([[asum dense2sparse dot geqrf gesv gesvd getrf getrs iamax inverse nrm2 orgqr ormqr potrf
     potrs syev sytrs trsm]])
 local WINNERS_OF_ROUTINE = 5
+local TARGETS = { "gfx90a", "gfx1152" }
 
 local KINDS = {
     { name = "Instructions", pattern = "" },
@@ -74,6 +75,17 @@ local function sample_for(target)
         end
     end
     return lists.unique(sample)
+end
+
+local function variants_named(names, target)
+    return lists.map(names, function(name)
+        local routine, type_name = name:match("^([%w_]-)_(%l)_")
+        local family = assert(lists.find(families, "routine", routine), name .. " names no routine")
+        local variant = space.named(space.variants(family, type_name, target), name)
+        assert(variant, ("%s has no variant '%s'"):format(target.name, name))
+        assert(plans.of(variant).kernels[1], name .. " has no kernel of its own")
+        return variant
+    end)
 end
 
 --- Without the padding that follows each kernel.
@@ -147,10 +159,9 @@ end
 
 return function(earlier_templates, ...)
     assert(earlier_templates, "name a copy of the earlier templates")
-    for _, name in ipairs(... and { ... } or { "gfx90a", "gfx1152" }) do
+    for _, name in ipairs(TARGETS) do
         local target = targets.find(name)
-        assert(target and target.backend == "hip", name .. " is not a listed AMD target")
-        local sample = sample_for(target)
+        local sample = ... and variants_named({ ... }, target) or sample_for(target)
         local before, after = measure(earlier_templates, sample), measure(nil, sample)
         print(("\n%s\n"):format(name))
         print_variants(sample, before, after)

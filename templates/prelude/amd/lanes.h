@@ -2,6 +2,12 @@
  * optimiser can prove that the source lane follows a pattern, an instruction for that pattern serves instead.
  * A template claims nothing, so it cannot claim wrongly. */
 
+/* The gate has every lane of a wave take part. But a block may lack some, and ds_bpermute gives 0 for those,
+ * where v_readlane and DPP would give what a register happens to hold. */
+#ifndef HONE_HAS_PARTIAL_WAVES
+#define HONE_HAS_LANE_PATTERNS
+#endif
+
 /* row_share on RDNA, whose waves have 32 lanes, and row_newbcast from CDNA 2 on. They have one encoding. */
 #if HONE_WAVE == 32 || defined(__gfx90a__) || defined(__gfx942__) || defined(__gfx950__)
 #define HONE_HAS_ROW_BROADCAST 1
@@ -84,8 +90,7 @@ HONE_FUNCTION int hone_partner_or(int otherwise, int word, unsigned proofs, unsi
     return otherwise;
 }
 
-/* Gives `lanes` if each aligned team of so many is proven to read the same one of its own members, or else 0.
- */
+/* Gives `lanes` if each aligned team of so many is proven to read one constant member of its own, or 0. */
 HONE_FUNCTION unsigned hone_proven_team(unsigned lanes, unsigned own, unsigned source) {
     const unsigned member = source % lanes, team_bits = HONE_WAVE - lanes;
     const unsigned distance = (source & team_bits) - (own & team_bits);
@@ -94,7 +99,7 @@ HONE_FUNCTION unsigned hone_proven_team(unsigned lanes, unsigned own, unsigned s
 }
 
 /* A bit for each pattern. A proof that fails does so only late in the optimiser, but in this form one that
- * succeeds rules out the other patterns at once. */
+ * succeeds rules out the other patterns at once. That is all that a team of 32 gains from its proof. */
 HONE_FUNCTION unsigned hone_proofs(unsigned own, unsigned source) {
     const unsigned mask = source ^ own;
     return __builtin_constant_p(source) * HONE_PROVEN_UNIFORM |
@@ -103,11 +108,9 @@ HONE_FUNCTION unsigned hone_proofs(unsigned own, unsigned source) {
            hone_proven_team(16, own, source) | hone_proven_team(32, own, source);
 }
 
-/* The gate has every lane of a wave take part. But a block may lack some, and ds_bpermute gives 0 for those,
- * where v_readlane and DPP would give what a register happens to hold. */
 HONE_FUNCTION int hone_read_word(int word, int source) {
     int read = __builtin_amdgcn_ds_bpermute(source * 4, word);
-#ifndef HONE_HAS_PARTIAL_WAVES
+#ifdef HONE_HAS_LANE_PATTERNS
     const unsigned own = hone_thread() % HONE_WAVE, proofs = hone_proofs(own, source);
     read = hone_choose(proofs == HONE_PROVEN_UNIFORM,
                        __builtin_amdgcn_readlane(word, source & (HONE_WAVE - 1)), read);
@@ -121,7 +124,7 @@ HONE_FUNCTION int hone_read_word(int word, int source) {
 }
 
 template <typename T> HONE_FUNCTION T hone_wave_read_number(T value, int source) {
-    int words[sizeof value / sizeof(int)];
+    int words[2];
     __builtin_memcpy(words, &value, sizeof value);
     words[0] = hone_read_word(words[0], source);
     if constexpr (sizeof value > sizeof(int))

@@ -1,7 +1,7 @@
 /* Roots. The compiler's square root is v_sqrt or v_rsq with the steps that round it correctly. */
 
 HONE_FUNCTION real hone_sqrt(real x) {
-    return sizeof x == sizeof(float) ? __builtin_sqrtf(x) : __builtin_sqrt(x);
+    return sizeof x == sizeof(float) ? __builtin_sqrtf((float)x) : __builtin_sqrt(x);
 }
 
 /* v_rsq_f32 is within an ulp, but takes a subnormal number for 0. */
