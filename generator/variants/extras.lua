@@ -4,7 +4,8 @@ local arguments = require("generator.families.arguments")
 local lists = require("generator.lists")
 local tiles = require("generator.targets.tiles")
 
-local HEADERS = lists.words("math.h atomics.h halves.h element.kc tile/tile.kc copies.kc shortcuts.kc lane_reads.kc")
+local HEADERS = lists.words([[math.h atomics.h halves.h element.kc tile/tile.kc copies.kc
+    shortcuts.kc lane_reads.kc normal_root.kc]])
 
 ---@class Extras
 ---@field headers string[] from templates/
@@ -39,6 +40,7 @@ return function(variant, text)
         ["element.kc"] = has_elements,
         ["tile/tile.kc"] = has_tiles,
         ["copies.kc"] = uses(text, "copy prefetch"),
+        ["normal_root.kc"] = uses(text, "rsqrt_of_normal"),
         ["shortcuts.kc"] = uses(text, "wave_max reciprocal"),
         ["lane_reads.kc"] = uses(text, "wave_broadcast wave_gather"),
     }

@@ -1,4 +1,4 @@
--- The shapes and inputs on which Cholesky variants are checked. hermitian_inputs.c defines the inputs.
+-- The shapes and inputs on which Cholesky variants are checked. hermitian_inputs.c and judge.c define the inputs.
 
 local orders = import("../solver/orders.lua")
 
@@ -52,6 +52,7 @@ return {
         for _, input in ipairs({ "nan_pivot", "nan_below", "infinite_pivot", "zero_pivot", "huge", "tiny" }) do
             add({ 2, top }, { input = input })
         end
+        add({ 2, top * 2 // 5 | 1, top }, { input = "subnormal_pivot" })
         add({ 2 }, { input = "last_indefinite", items = 262145, tight = true })
         -- The tiles that a launch shares out form triangles of every side up to five.
         add({ kernel.span > 0 and 6 * kernel.span + 1 or 0 }, { input = "mixed" })

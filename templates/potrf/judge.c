@@ -31,8 +31,21 @@ static double complex entry_of(struct element_type type, const union argument *a
         for (int64_t i = line, (j) = (upper) ? 0 : line; (upper) ? (j) <= line : (i) < (n);                  \
              (upper) ? (j)++ : (i)++)
 
+/* One row stands apart from the others, so that its pivot is exact although it has few digits. */
+static double complex subnormal_pivot(const struct square *matrix, int64_t i, int64_t j) {
+    const int64_t row = square_chosen_row(matrix);
+    if (i != row && j != row)
+        return i == j ? 1.5 * (double)matrix->n + 2 : square_random_entry(matrix, i, j);
+    return i != j ? 0 : matrix->type.is_single ? 0x1p-140 : 0x1p-1040;
+}
+
+static const struct square_input *input_named(const char *name) {
+    static const struct square_input own = {"subnormal_pivot", subnormal_pivot, NULL, true};
+    return strcmp(name, own.name) == 0 ? &own : hermitian_input_find(name);
+}
+
 static bool fill(const struct item *item, const union argument *arguments) {
-    const struct square_input *input = hermitian_input_find(item->input);
+    const struct square_input *input = input_named(item->input);
     const struct square matrix = {item, element_type(item->type), arguments[N].scalar};
     if (!input)
         return false;
@@ -177,7 +190,7 @@ static void judge(const struct item *item, const union argument *before, const u
     read_triangle(&work, after, work.factor);
     for (int64_t k = 0; k < n; k++)
         work.input[k + k * n] = creal(work.input[k + k * n]);
-    judge_factor(&work, hermitian_input_find(item->input), *(const int *)after[INFO].pointer, finding);
+    judge_factor(&work, input_named(item->input), *(const int *)after[INFO].pointer, finding);
     free(memory);
 }
 

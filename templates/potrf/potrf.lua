@@ -151,6 +151,7 @@ return lists.merge(matrices.FAMILY, {
         looking.left_tiles,
         tiled.tile(SIZE),
         tiled.panel(SIZE),
+        tiled.capped_panel(SIZE),
     },
     baseline = { algorithm = "global", threads = 128 },
     shapes = shapes,

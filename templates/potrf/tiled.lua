@@ -12,6 +12,9 @@ local MOST_TILE_COLUMNS = 48
 -- A thread's entries times the size. Beyond this, unrolled panels outgrow the instruction caches.
 local MOST_UNROLLED = 6500
 
+-- Beside a thread's entries. With fewer a capped kernel spills in its inner loop, and with more the cap does nothing.
+local LEAST_SPARE_REGISTERS, MOST_SPARE_REGISTERS = 44, 76
+
 local tiled = {}
 
 --- The sides of a grid of threads along and across the direction in which memory is contiguous.
@@ -143,6 +146,30 @@ function tiled.panel(size)
                 + p.threads / 1024
         end,
     }
+end
+
+--- The same kernel, for which nvcc is held to fewer registers than it would take, so that more matrices are in flight.
+---@param size Parameter
+---@return table
+function tiled.capped_panel(size)
+    local panel = tiled.panel(size)
+    return lists.merge(panel, {
+        name = "capped_panel",
+        parameters = lists.extend(lists.extend({}, panel.parameters), { { name = "registers", values = { 96, 128 } } }),
+        allows = function(p, element, target)
+            local spare = p.registers - held_entries(p) * element.bytes // 4
+            return target.backend == "cuda"
+                and p.threads <= 128
+                and spare >= LEAST_SPARE_REGISTERS
+                and spare <= MOST_SPARE_REGISTERS
+                and panel.allows(p, element, target)
+        end,
+        may_spill = true,
+        plan = function(plan, p, sizes)
+            local grid = math.ceil(sizes.batch / items_per_block(p))
+            plan.launch({ grid = grid, resident = 65536 // (p.threads * p.registers) })
+        end,
+    })
 end
 
 return tiled

@@ -106,7 +106,7 @@ end)
 
 t.test("the fastest variant loses its place for a mistake at a size that is not timed", function(directory)
     local variant = "potrf_s_tile_size72_upper0_rows8_columns4_threads64"
-    local fault = { "potrf/tile.kc", "= sound ? 0 :", "= sound ? n == 65 :" }
+    local fault = { "potrf/tile.kc", "seat] = failed;", "seat] = failed ? failed : n == 65;" }
     t.contains(tuner_rejects(directory, fault, variant, "inaccurate", 0).detail, "n=65")
     t.equal(#t.query(directory .. "/hone.db", "SELECT * FROM winners"), 1)
 end)

@@ -129,7 +129,7 @@ rejects("a loop that takes no fourth turn", "potrs", {
 rejects(
     "a status that is wrong at one size",
     TILE,
-    { "potrf/tile.kc", "sound_pivots + 1;", "sound_pivots + (n != 27);" },
+    { "potrf/tile.kc", "seat] = failed;", "seat] = failed - (failed && n == 27);" },
     "inaccurate",
     "n=27"
 )

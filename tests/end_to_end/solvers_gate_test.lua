@@ -35,9 +35,23 @@ rejects(
 rejects(
     "a panel with several bad pivots must report the first",
     PANEL,
-    { PANELS, "for (int k = ${width - 1}; k >= 0; k--)", "for (int k = 0; k < ${width}; k++)" },
+    { "potrf/resume.kc", "? 0 : column + 1;", "? 0 : (column | 3) + 1;" },
     "inaccurate",
     "info is"
+)
+rejects(
+    "a subnormal pivot is no failure",
+    PANEL,
+    { "potrf/resume.kc", "hone_is_positive_finite(pivot)", "hone_is_positive_finite(pivot - 0x1p-130f)" },
+    "edge_input",
+    "subnormal_pivot"
+)
+rejects(
+    "a panel with a bad pivot must not be stored",
+    PANEL,
+    { PANELS, "if (is_sound && corner", "if (corner" },
+    "inaccurate",
+    "input mixed"
 )
 rejects(
     "a factor's diagonal must be real",
