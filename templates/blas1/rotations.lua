@@ -22,6 +22,26 @@ local split = {
     is_small = vectors.always,
 }
 
+-- A short vector takes as long as the kernel's instructions take to arrive, so this kernel has very few.
+local elements = {
+    name = "elements",
+    template = "../blas1/rotate_elements.kc",
+    parameters = { { name = "threads", values = { 128, 256, 512 } } },
+    serves = vectors.within_one_block,
+    span = function(p)
+        return p.threads
+    end,
+    plan = function(plan, p, size)
+        -- With an increment of 0 each step needs the one before it, so one thread takes them all.
+        local is_serial = plan.let(math.max(formula.equal(size.incx, 0), formula.equal(size.incy, 0)))
+        local parts = plan.let(formula.choose(is_serial, 1, plan.parts(size.batch, size.n, p.threads)))
+        local lanes = formula.choose(is_serial, 1, p.threads)
+        plan.launch({ grid = size.batch * parts, with = { parts = parts, lanes = lanes } })
+    end,
+    penalty = vectors.distance_from({ threads = 256 }),
+    is_small = vectors.always,
+}
+
 ---@param rotation table[] the arguments that give it
 ---@param own table the rest of the family
 ---@return table
@@ -30,7 +50,7 @@ return function(rotation, own)
     return lists.merge(vectors.FAMILY, {
         arguments = lists.extend(lists.extend(arguments, rotation), { { name = "batch" } }),
         headers = { "../blas1/vector.h", own.routine .. ".h" },
-        algorithms = { split, vectors.wave(TEMPLATE) },
+        algorithms = { split, vectors.wave(TEMPLATE), elements },
         baseline = { algorithm = "split", packs = 1, streaming = 0, threads = 256 },
         shapes = vectors.shapes,
         flops = vectors.flops(6, 20),
