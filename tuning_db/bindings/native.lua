@@ -164,6 +164,7 @@
 ---@field close_socket fun(socket: integer)
 ---@field wait_for_input fun(sockets: integer[], seconds: number)
 ---@field catch_interrupts fun()
+---@field keep_freed_memory fun(bytes: integer) up to so much stays in this process, for later allocations
 ---@field was_interrupted fun(): boolean
 ---@field now fun(): number
 local native = {}

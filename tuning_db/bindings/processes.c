@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
@@ -142,6 +143,14 @@ static void note_interrupt(int signal_number) {
 }
 
 /* A second signal ends the process at once. */
+/* A fresh page costs ten times as much as clearing a used one, and a worker allocates its operands anew for
+ * every candidate. */
+static int keep_freed_memory(lua_State *lua) {
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, (int)luaL_checkinteger(lua, 1));
+    return 0;
+}
+
 static int catch_interrupts(lua_State *lua) {
     (void)lua;
     const struct sigaction action = {.sa_handler = note_interrupt,
@@ -174,6 +183,7 @@ void bind_processes(lua_State *lua) {
                                          {"close_socket", close_socket},
                                          {"wait_for_input", wait_for_input},
                                          {"catch_interrupts", catch_interrupts},
+                                         {"keep_freed_memory", keep_freed_memory},
                                          {"was_interrupted", was_interrupted},
                                          {"now", now},
                                          {0}};

@@ -34,13 +34,31 @@ function timing.flush_bytes(bench)
     return math.min(math.max(least, 2 * cache), bench.max_bytes // 4)
 end
 
+---@class TimedProblem: Problem
+---@field timed_inputs? string[] in place of the plain one, where the speed depends on the data
+
+--- A sample of a shape's time is the mean of one run on each of these.
 ---@param bench Bench
 ---@param shape Shape
----@return Case
-local function timed_case(bench, shape)
-    local items = shape[bench.kernel.extent] or 1
-    local input = problems.of(bench.kernel).plain_input
-    return problems.on_example(bench.kernel, { shape = shape, input = input, items = items })
+---@return Case[]
+local function timed_cases(bench, shape)
+    local problem = problems.of(bench.kernel) --[[@as TimedProblem]]
+    return lists.map(problem.timed_inputs or { problem.plain_input }, function(input)
+        local case = { shape = shape, input = input, items = shape[bench.kernel.extent] or 1 }
+        return problems.on_example(bench.kernel, case)
+    end)
+end
+
+---@param times_by_case number[][]
+---@return number[] as many as the case with the fewest has
+local function means(times_by_case)
+    local samples = {}
+    for _, times in ipairs(times_by_case) do
+        for i = 1, math.min(table.unpack(lists.map(times_by_case, rawlen))) do
+            samples[i] = (samples[i] or 0) + times[i] / #times_by_case
+        end
+    end
+    return samples
 end
 
 --- Times a part of the batch to see whether all of it would hold the device too long.
@@ -61,57 +79,87 @@ local function probe_launch(bench, case)
     end
 end
 
---- The quick check, then a few samples. The first run warms up, and its result is checked too.
+--- The first run warms up, and its result is checked too.
+---@param bench Bench
+---@param case Case
+---@param samples integer
+---@param hopeless_us number one sample is enough of a run that takes longer
+---@return Finding
+---@return number[] times
+local function sample(bench, case, samples, hopeless_us)
+    local trial <close>, skip = bench:trial(case, timing.flush_bytes(bench))
+    local checked, times = skip or bench:run(assert(trial), case, {}, "ends"), {}
+    while checked.status == "passed" and #times < samples do
+        local run = bench:run(assert(trial), case, {})
+        if run.status ~= "passed" then
+            return run, times
+        end
+        times[#times + 1] = run.time_us
+        if math.min(checked.time_us, table.unpack(times)) > hopeless_us then
+            break
+        end
+    end
+    return checked, times
+end
+
+--- The quick check, then a few samples.
 ---@param bench Bench
 ---@param request {shape: Shape, best_us?: number, gentle?: boolean, samples?: integer, indirect?: boolean}
 ---@return Finding
 function timing.screen(bench, request)
-    local case = lists.merge(timed_case(bench, request.shape), { indirect = request.indirect and true })
-    local quick = checks.quick(bench, request.shape)
-    local objection = quick.status ~= "passed" and quick or request.gentle and probe_launch(bench, case)
-    if objection then
-        return objection
-    end
-    local trial <close>, skip = bench:trial(case, timing.flush_bytes(bench))
-    local checked = skip or bench:run(assert(trial), case, {}, "ends")
-    local times = {}
-    while checked.status == "passed" and #times < (request.samples or SCREENING_SAMPLES) do
-        local run = bench:run(assert(trial), case, {})
-        if run.status ~= "passed" then
-            return run
+    local finding, cases, times = checks.quick(bench, request.shape), timed_cases(bench, request.shape), {}
+    local hopeless_us = HOPELESS * #cases * (request.best_us or math.huge)
+    for i, case in ipairs(cases) do
+        case.indirect = request.indirect and true
+        local objection = finding.status ~= "passed" and finding or request.gentle and probe_launch(bench, case)
+        if objection then
+            return objection
         end
-        times[#times + 1] = run.time_us
-        if request.best_us and math.min(checked.time_us, table.unpack(times)) > HOPELESS * request.best_us then
-            break
-        end
+        finding, times[i] = sample(bench, case, request.samples or SCREENING_SAMPLES, hopeless_us)
     end
-    return checked.status == "passed" and lists.merge(checked, ranking.summarise(times)) or checked
+    return finding.status == "passed" and lists.merge(finding, ranking.summarise(means(times))) or finding
 end
 
 --- Times the attached kernels in turns, so that drifting clocks and temperature touch all alike.
 ---@param bench Bench
 ---@param count integer
----@param shape Shape
----@return Finding finding with `timings`, one per kernel, if all passed
-function timing.compare(bench, count, shape)
-    local case = timed_case(bench, shape)
+---@param case Case
+---@return Finding? failure
+---@return number[][] times of each kernel
+local function take_turns(bench, count, case)
     local trial <close>, skip = bench:trial(case, timing.flush_bytes(bench))
-    if not trial then
-        return assert(skip)
-    end
     local times = {}
     for round = 0, FINAL_SAMPLES do
         for turn = 1, count do
             local position = (round + turn) % count + 1
-            local run = bench:pin(position) or bench:run(trial, case, {})
+            local run = skip or bench:pin(position) or bench:run(assert(trial), case, {})
             if run.status ~= "passed" then
-                return run
+                return run, times
             end
             times[position] = times[position] or {}
             times[position][round] = run.time_us -- round 0 warms up, and is not part of the list
         end
     end
-    return { status = "passed", timings = lists.map(times, ranking.summarise) }
+    return nil, times
+end
+
+---@param bench Bench
+---@param count integer of the attached kernels
+---@param shape Shape
+---@return Finding finding with `timings`, one per kernel, if all passed
+function timing.compare(bench, count, shape)
+    local times_by_case, timings = {}, {}
+    for i, case in ipairs(timed_cases(bench, shape)) do
+        local failure, times = take_turns(bench, count, case)
+        if failure then
+            return failure
+        end
+        times_by_case[i] = times
+    end
+    for position = 1, count do
+        timings[position] = ranking.summarise(means(lists.pluck(times_by_case, position)))
+    end
+    return { status = "passed", timings = timings }
 end
 
 -- A step without a culprit ends the run if it crashes or hangs.
@@ -133,7 +181,7 @@ end
 ---@param announce fun(step: table)
 ---@return table finding with `vendor`, unless that has no function for such a call
 function timing.against_vendor(bench, request, announce)
-    local case, kernel = timed_case(bench, request.shape), bench.kernel
+    local case, kernel = timed_cases(bench, request.shape)[1], bench.kernel
     announce(LOADING_VENDOR)
     local rival <close>, name, is_indirect =
         bench.device:new_rival(kernel.routine, kernel.element.name, bench:arguments(case))

@@ -13,6 +13,8 @@ local shipped = require("tuning_db.gate.shipped")
 local targets = require("generator.targets")
 local timing = require("tuning_db.tuner.timing")
 
+local KEPT_BYTES = 3 << 29
+
 ---@type table<string, fun(bench: Bench, request: table, announce: fun(step: table)): table>
 local ACTIONS = {
     describe = function(bench)
@@ -79,6 +81,10 @@ end
 ---@param max_bytes? integer
 local function serve(device, max_bytes)
     local bench = Bench.open(device, max_bytes, send)
+    -- The host's operands are sparse, and an integrated GPU has no memory to spare.
+    if not (bench.is_host or bench.facts.integrated) then
+        native.keep_freed_memory(KEPT_BYTES)
+    end
     local examine_library = shipped.examiner(bench, timing.screen)
     for request in next_request do
         local rejection
