@@ -1,10 +1,8 @@
 -- Dense to sparse, and counting.
 
 local conversion = import("../sparse/conversions.lua")
+local counted = import("counted.lua")
 local stages = import("stages.lua")
-
--- With more, their lists crowd out the cache through which neighbouring waves share reads that run across memory.
-local RESIDENT_THREADS = 1152
 
 local marks = {
     name = "marks",
@@ -25,13 +23,7 @@ local marks = {
         return p.threads // target.wave
     end,
     plan = function(plan, p, size, _, target)
-        stages(plan, size, function(stage, tasks, with)
-            local work = plan.let(tasks)
-            local grid = math.ceil(work / (p.threads // target.wave))
-            local resident = stage == "entries" and RESIDENT_THREADS // p.threads or nil
-            with = lists.merge(with or {}, { work = work })
-            plan.launch({ kernel = stage, grid = grid, resident = resident, with = with })
-        end)
+        stages.of_marks(plan, size, stages.runner(plan, p.threads, target))
     end,
     penalty = function(p)
         return math.abs(p.threads - 256) // 64 + math.abs(p.marking_bytes - 64) // 32 + math.abs(p.in_flight - 4)
@@ -50,9 +42,10 @@ local MORE = {
     "converts",
 }
 
-return conversion({ dense = "in", sparse = "inout", more = MORE }, {
+return conversion({ dense = "in", sparse = "inout", more = MORE, waits = true }, {
     routine = "dense2sparse",
-    headers = { "../sparse/protocol.h", "../sparse/values.kc", "walk.h", "marks.h", "marking.h", "filling.h" },
-    algorithms = { marks },
+    headers = lists.words([[../sparse/protocol.h ../sparse/values.kc
+        walk.h marks.h marking.h filling.h short_words.h block_sums.h listing.h]]),
+    algorithms = { marks, counted },
     baseline = { algorithm = "marks", marking_bytes = 64, in_flight = 4, threads = 128 },
 })

@@ -104,7 +104,7 @@ return {
         arguments = CONVERSION
             .. "ell_cols lines line_words column_shift keep_above keep_up_to workspace answer_address",
         plan = function(plan, size, facts)
-            dense2sparse(plan, size, by_stage(plan, facts))
+            dense2sparse.of_marks(plan, size, by_stage(plan, facts))
         end,
     },
 

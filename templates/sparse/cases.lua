@@ -31,6 +31,12 @@ local ROWS_LAUNCH = 3
 -- Neither 32 bits nor a float can hold it.
 local FAR_SIDE = (1 << 32) + (1 << 24) + 7
 
+---@param range? integer[]
+---@return integer?
+local function only_value(range)
+    return range and range[1] == range[2] and range[1] or nil
+end
+
 --- Each size in both orders, with each format. A range of one value, from --shape, replaces the size.
 ---@param serves Ranges
 ---@param sizes integer[][]
@@ -41,11 +47,11 @@ local function combinations(serves, sizes, formats)
     for _, size in ipairs(sizes) do
         for row_major = 0, 1 do
             for _, format in ipairs(formats) do
-                local m, n = serves.m and serves.m[1] or size[1], serves.n and serves.n[1] or size[2]
-                local shape = { m = m, n = n, row_major = row_major }
+                local m, n = only_value(serves.m) or size[1], only_value(serves.n) or size[2]
+                local shape = { m = m, n = n, row_major = row_major, layout = format.layout }
                 if m > 0 and n > 0 and covers(serves, shape) then
-                    shape.m = serves.m and math.min(m, LONGEST_SIDE) or m
-                    shape.n = serves.n and math.min(n, LONGEST_SIDE) or n
+                    shape.m = only_value(serves.m) and math.min(m, LONGEST_SIDE) or m
+                    shape.n = only_value(serves.n) and math.min(n, LONGEST_SIDE) or n
                     shapes[#shapes + 1] = lists.merge(shape, format, INDICES[#shapes % #INDICES + 1])
                 end
             end
@@ -88,8 +94,12 @@ local function edges(serves, kernel)
         add({ "uneven", "pruned" }, { { 700, 3 }, { 2, 3000 } }, { { layout = COUNTS } })
         -- Rows of several chunks, in which a run of slots must be searched for.
         add({ "uneven" }, { { 4, 3300 } }, { FORMATS[1], FORMATS[4], FORMATS[6] })
+        -- Nearly empty, with more marks in one place than a wave can list.
+        add({ "one_full_row" }, { { 60, 1100 }, { 300, 70 } }, { FORMATS[1], FORMATS[2], FORMATS[3] })
+        add({ "full" }, { { 40, 300 } }, { FORMATS[1], FORMATS[2] })
         add({ "one_bit" }, { { 3, 64 } }, { FORMATS[1] })
         for _, void in ipairs({ { m = 70, n = 0, row_major = 0, base = 1 }, { m = 0, n = 70, row_major = 1 } }) do
+            void.layout = CSR
             cases[#cases + 1] = covers(serves, void) and { shape = void, input = "empty", items = 1 } or nil
         end
         -- More rows than a panel has.
@@ -144,17 +154,24 @@ local function probes(serves, kernel)
                 lists.extend(case.blocks, { length // kernel.threads - 1, length // kernel.threads })
                 case.skipped_launch = layout >= ELL and ROWS_LAUNCH or nil
             end
+            if side == "n" and row_major == 0 and not makes_dense then
+                -- Without padding the one row is marked as if it were row-major, and so by the last blocks.
+                case.padding = 0
+            end
             -- The first block scatters what there is of COO, unless the entries before the corner are only pretended.
             case.unclamped = input == "far_entries"
             lists.extend(case.blocks, { not case.unclamped and 0 or nil })
             return case
         end
         local probe = { large = of_length(FAR_SIDE), control = of_length((1 << 24) + 7) }
-        list[#list + 1] = not (serves.m or serves.n or serves.row_major) and probe or nil
+        list[#list + 1] = not next(serves) and probe or nil
     end
     for layout = CSR, BLOCKED_ELL do
         add("m", "far_full", layout, (layout + 1) % 2)
         add("n", "far_entries", layout, makes_dense and layout % 2 or 1)
+    end
+    if not makes_dense then
+        add("n", "far_entries", CSR, 0)
     end
     for row_major = 0, makes_dense and 1 or -1 do
         for _, side in ipairs({ "m", "n" }) do
@@ -168,6 +185,7 @@ end
 ---@type Problem
 return {
     plain_input = "fifth",
+    timed_inputs = { "hundredth", "third" },
     hard_input = "uneven",
     varied_input = "uneven",
 
@@ -186,7 +204,8 @@ return {
 
     -- Enough panels and strips that a forced grid takes several turns.
     corners = function(serves)
-        local shapes = combinations(serves, { { 40, 1200 } }, { FORMATS[1] })
+        local first = serves.layout and { layout = serves.layout[1], block = 1 } or FORMATS[1]
+        local shapes = combinations(serves, { { 40, 1200 } }, { first })
         return lists.extend(shapes, combinations(serves, { { 601, 8 } }, { FORMATS[2], FORMATS[6] }))
     end,
 

@@ -1,6 +1,7 @@
 -- Sparse to dense.
 
 local conversion = import("../sparse/conversions.lua")
+local direct = import("direct.lua")
 local stages = import("stages.lua")
 
 ---@param p table
@@ -31,10 +32,10 @@ local tile = {
     end,
 }
 
-return conversion({ dense = "inout", sparse = "in", more = { "entries" } }, {
+return conversion({ dense = "inout", sparse = "in", more = { "entries" }, tunes_coo = true }, {
     routine = "sparse2dense",
     headers = { "../sparse/protocol.h", "../sparse/values.kc", "entries.h", "window.h" },
-    algorithms = { tile },
+    algorithms = { tile, direct },
     baseline = { algorithm = "tile", kibibytes = 32, in_flight = 4, streaming = 0, threads = 256 },
     check = {
         template = "check.kc",

@@ -10,6 +10,11 @@ t.test("both kernels pass unchanged in waves of 64", function()
     t.contains(output, "sparse2dense_z_tile")
 end)
 
+t.test("dense2sparse ships by itself", function(directory)
+    local words = "ship dense2sparse --no-records --targets host --out"
+    t.contains(t.hone(0, words, { directory .. "/dist" }), "Shipped ")
+end)
+
 t.rejects(
     "a clamped grid must not skip the last tiles",
     TO_DENSE,
@@ -142,4 +147,55 @@ t.rejects(
     { MARKS, "i64 take_mark(", "int take_mark(" },
     "inaccurate",
     "far_entries"
+)
+
+local COUNTED = "--variant dense2sparse_s_counted_fused%d_in_flight8_threads128"
+
+t.test("the algorithms for large GPUs and small matrices pass in waves of 64", function()
+    local variants = "dense2sparse_z_counted_fused1_in_flight4_threads128"
+        .. ",sparse2dense_h_direct_threads128"
+    t.contains(t.hone(0, "verify --target gfx90a --variant " .. variants), "2 of 2 variants")
+end)
+
+t.rejects(
+    "the marks of a nearly empty matrix may outgrow a wave's list",
+    COUNTED:format(0),
+    { "dense2sparse/gather.kc", "done < total; done += LIST_LENGTH", "done < total; done += LIST_LENGTH * 4" },
+    "unwritten",
+    "one_full_row"
+)
+t.rejects(
+    "so may those of a tile",
+    COUNTED:format(0),
+    { "dense2sparse/transpose.kc", "list_marks(list, before - done,", "list_marks(list, before," },
+    "edge_input",
+    "row_major=0"
+)
+t.rejects(
+    "a tile's column beyond 2^16 is checked",
+    COUNTED:format(0),
+    { "dense2sparse/transpose.kc", "first_column + (unsigned)base", "(unsigned short)first_column + (unsigned)base" },
+    "inaccurate",
+    "n=70001"
+)
+t.rejects(
+    "the starts of groups are carried from one turn to the next",
+    COUNTED:format(0),
+    { "dense2sparse/starts.kc", "carried += total;", "carried = total;" },
+    "inaccurate",
+    "input far_"
+)
+t.rejects(
+    "so are those of an analysis in one launch",
+    COUNTED:format(1),
+    { "dense2sparse/counting.kc", "carried += total;", "carried = total;" },
+    "inaccurate",
+    "m=70001"
+)
+t.rejects(
+    "the last elements of a line are cleared too",
+    "--variant sparse2dense_s_direct_threads128",
+    { "sparse2dense/zero.kc", "i < PACK_WIDTH && i < left", "i < PACK_WIDTH && i < left - 1" },
+    "unwritten",
+    "dense"
 )

@@ -23,7 +23,8 @@ static struct setup setup_for(const hone_analysis *analysis, const hone_sparse_m
     struct setup setup = {.dense = &analysis->dense, .sparse = sparse};
     union argument *arguments = setup.arguments;
     describe_to_kernel(&analysis->dense, sparse, arguments);
-    arguments[ELL_COLS].scalar = sparse->ell_cols;
+    /* Released packs fix the list of arguments, so one of them serves for both. */
+    arguments[ELL_COLS].scalar = is_padded_format(sparse->format) ? sparse->ell_cols : sparse->nnz;
     arguments[LINES].scalar = ceiling_of(arguments[M].scalar, block_size_of(sparse));
     arguments[LINE_WORDS].scalar =
         ceiling_of(ceiling_of(arguments[N].scalar, block_size_of(sparse)), WORD_MARKS);
@@ -46,7 +47,9 @@ static size_t views_of_analysis(const struct job *job, struct view *views) {
     views[count++] = view_of_dense(setup->dense, PACK_IN);
     views[count++] = view_of_array("workspace", arguments[WORKSPACE].pointer, PACK_OUT, 8,
                                    (int64_t)setup->workspace_bytes / 8);
-    views[count++] = view_of_array("total", arguments[ANSWER].pointer, PACK_OUT, 8, 1);
+    /* The handle's own mailbox holds nothing that the checks would have to put back. */
+    if (arguments[ANSWER].pointer != job->handle->scratch.mailbox)
+        views[count++] = view_of_array("total", arguments[ANSWER].pointer, PACK_OUT, 8, 1);
     if (arguments[LAYOUT].scalar == LAYOUT_COUNTS)
         views[count++] = view_of_array("counts", arguments[OFFSETS].pointer, PACK_OUT,
                                        index_bytes(setup->sparse->offset_type), arguments[M].scalar);

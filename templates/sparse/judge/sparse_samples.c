@@ -1,5 +1,6 @@
 #include "sparse_samples.h"
 
+#include "bands.h"
 #include "sparse_reference.h"
 
 #include <math.h>
@@ -7,11 +8,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum pattern { FIFTH, UNEVEN, EMPTY, FULL, LAST_ONLY, GROWING_TAIL };
-enum twist { AS_IS, PRUNED, WIDENED, REVERSED, ONE_SWAP, CORRUPT, ONE_BIT, FAR_CORNER, FAR_ENTRIES };
+enum pattern { FIFTH, HUNDREDTH, THIRD, ONE_FULL_ROW, UNEVEN, EMPTY, FULL, LAST_ONLY, GROWING_TAIL };
+enum twist {
+    AS_IS,
+    PRUNED,
+    WIDENED,
+    REVERSED,
+    ONE_SWAP,
+    CORRUPT,
+    ONE_BIT,
+    FAR_CORNER,
+    FAR_ENTRIES,
+    IN_BANDS
+};
 
 /* A side that is longer is cut to this in a far corner. */
 enum { CORNER_SIDE = 40 };
+
+/* A shape has no block size. */
+enum { TIMED_BLOCK = 16 };
 
 /* More groups of marks than the last blocks scan. */
 enum { LAST_GROUPS = 128 };
@@ -20,13 +35,25 @@ static const struct input {
     const char *name;
     enum pattern pattern;
     enum twist twist;
-} inputs[] = {
-    {"fifth", FIFTH, AS_IS},       {"uneven", UNEVEN, AS_IS},          {"empty", EMPTY, AS_IS},
-    {"full", FULL, AS_IS},         {"last_only", LAST_ONLY, AS_IS},    {"growing_tail", GROWING_TAIL, AS_IS},
-    {"pruned", UNEVEN, PRUNED},    {"widened", UNEVEN, WIDENED},       {"reversed", UNEVEN, REVERSED},
-    {"one_swap", FIFTH, ONE_SWAP}, {"corrupt", FIFTH, CORRUPT},        {"far_fifth", FIFTH, FAR_CORNER},
-    {"one_bit", FULL, ONE_BIT},    {"far_entries", FULL, FAR_ENTRIES}, {"far_empty", EMPTY, FAR_CORNER},
-    {"far_full", FULL, FAR_CORNER}};
+} inputs[] = {{"fifth", FIFTH, AS_IS},
+              {"uneven", UNEVEN, AS_IS},
+              {"empty", EMPTY, AS_IS},
+              {"full", FULL, AS_IS},
+              {"last_only", LAST_ONLY, AS_IS},
+              {"growing_tail", GROWING_TAIL, AS_IS},
+              {"pruned", UNEVEN, PRUNED},
+              {"widened", UNEVEN, WIDENED},
+              {"reversed", UNEVEN, REVERSED},
+              {"one_swap", FIFTH, ONE_SWAP},
+              {"corrupt", FIFTH, CORRUPT},
+              {"far_fifth", FIFTH, FAR_CORNER},
+              {"one_bit", FULL, ONE_BIT},
+              {"far_entries", FULL, FAR_ENTRIES},
+              {"far_empty", EMPTY, FAR_CORNER},
+              {"far_full", FULL, FAR_CORNER},
+              {"hundredth", HUNDREDTH, IN_BANDS},
+              {"third", THIRD, IN_BANDS},
+              {"one_full_row", ONE_FULL_ROW, AS_IS}};
 
 static bool is_occupied(enum pattern pattern, const hone_dense_matrix *dense, int64_t row, int64_t column,
                         double chance) {
@@ -35,6 +62,12 @@ static bool is_occupied(enum pattern pattern, const hone_dense_matrix *dense, in
     switch (pattern) {
     case FIFTH:
         return chance < 0.2;
+    case HUNDREDTH:
+        return chance < 0.01;
+    case THIRD:
+        return chance < 0.3;
+    case ONE_FULL_ROW:
+        return chance < 0.01 || row == dense->rows / 2;
     case UNEVEN:
         return chance < densities[row % 7];
     case LAST_ONLY:
@@ -93,6 +126,13 @@ static bool allocate(const struct sample *sample, size_t position, void **data) 
     const struct sample_array array = sample_array(sample, position);
     *data = malloc(array.elements * array.element_bytes);
     return *data && memset(*data, 0x55, array.elements * array.element_bytes);
+}
+
+static bool allocate_sparse(struct sample *sample) {
+    hone_sparse_matrix *sparse = &sample->sparse;
+    return allocate(sample, OFFSETS,
+                    sparse->format == HONE_COO ? &sparse->row_indices.data : &sparse->offsets.data) &&
+           allocate(sample, INDICES, &sparse->indices.data) && allocate(sample, VALUES, &sparse->values.data);
 }
 
 static void swap(struct sample_array array, size_t width, int64_t a, int64_t b) {
@@ -177,7 +217,7 @@ static struct sample describe(const struct item *item, const union argument *arg
                   arguments[ROW_MAJOR].scalar ? n : m, NULL},
         .sparse = {formats[arguments[LAYOUT].scalar], type, (hone_index_type)arguments[WIDE_OFFSETS].scalar,
                    (hone_index_type)arguments[WIDE_INDICES].scalar, (int)arguments[BASE].scalar, m, n,
-                   .block_size = arguments[BLOCK].scalar}};
+                   .block_size = arguments[BLOCK].scalar > 0 ? arguments[BLOCK].scalar : TIMED_BLOCK}};
 }
 
 static void cut_to_corner(struct sample *sample) {
@@ -204,9 +244,7 @@ static bool make(struct sample *sample, const struct input *input, const struct 
     if (sample->is_widened)
         sparse->ell_cols = (sparse->columns + 3) * block_size_of(sparse);
     reference_analyze(&sample->dense, sample->threshold, sparse);
-    if (!allocate(sample, OFFSETS,
-                  sparse->format == HONE_COO ? &sparse->row_indices.data : &sparse->offsets.data) ||
-        !allocate(sample, INDICES, &sparse->indices.data) || !allocate(sample, VALUES, &sparse->values.data))
+    if (!allocate_sparse(sample))
         return false;
     reference_dense2sparse(&sample->dense, sample->threshold, sparse);
     if (sample->only_counts)
@@ -221,6 +259,29 @@ static bool make(struct sample *sample, const struct input *input, const struct 
     if (strcmp(item->routine, "sparse2dense") == 0)
         reference_sparse2dense(sparse, &sample->dense);
     return true;
+}
+
+static void release(const struct sample *sample) {
+    void *const arrays[] = {sample->dense.values, sample->sparse.offsets.data,
+                            sample->sparse.row_indices.data, sample->sparse.indices.data,
+                            sample->sparse.values.data};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        free(arrays[i]);
+}
+
+/* The reference would take a second over a matrix that a GPU converts in microseconds. So it converts one
+ * band of rows, which is then repeated. */
+static bool make_in_bands(struct sample *sample, const struct input *input, const struct item *item) {
+    struct sample band = *sample;
+    band.sparse.rows = band.dense.rows = band_rows(sample);
+    band.dense.ld = band.dense.order == HONE_ROW_MAJOR ? band.dense.columns : band.dense.rows;
+    bool is_made = make(&band, input, item);
+    band_scale_lengths(&band, sample);
+    is_made = is_made && allocate(sample, DENSE, &sample->dense.values) && allocate_sparse(sample);
+    if (is_made)
+        band_repeat(&band, sample);
+    release(&band);
+    return is_made;
 }
 
 static struct sample current;
@@ -240,17 +301,16 @@ const struct sample *sample_for(const struct item *item, const union argument *a
                 snprintf(key + length, sizeof key - (size_t)length, " %lld", (long long)arguments[i].scalar);
     if (strcmp(key, current_key) == 0)
         return &current;
-    void *const arrays[] = {current.dense.values, current.sparse.offsets.data,
-                            current.sparse.row_indices.data, current.sparse.indices.data,
-                            current.sparse.values.data};
-    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
-        free(arrays[i]);
+    release(&current);
     current = describe(item, arguments);
     *current_key = 0;
-    for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++)
-        if (strcmp(inputs[i].name, item->input) == 0 && make(&current, &inputs[i], item)) {
+    for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++) {
+        const bool has_bands = inputs[i].twist == IN_BANDS && band_rows(&current) < current.dense.rows;
+        if (strcmp(inputs[i].name, item->input) == 0 &&
+            (has_bands ? make_in_bands : make)(&current, &inputs[i], item)) {
             memcpy(current_key, key, sizeof key);
             return &current;
         }
+    }
     return NULL;
 }
