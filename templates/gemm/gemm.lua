@@ -43,6 +43,14 @@ local function shapes(device)
         return list
     end
     add_cube(128, 16 * device.units, { m = { 1, 192 }, n = { 1, 192 }, batch = { MANY, ANY } })
+    -- The largest tiles would leave most of the device idle on a small batch, and square ones waste half of a narrow C.
+    for _, batch in ipairs({ { 16, { 1, 63 } }, { device.units, { 64, 4 * device.units + 64 } } }) do
+        add_cube(96, batch[1], { m = { 65, 192 }, n = { 1, 192 }, batch = batch[2] })
+        local wide = { m = 48, n = 128, k = 96, batch = batch[1] }
+        add_cube(96, batch[1], { m = { 1, 64 }, n = { 65, 192 }, batch = batch[2] }, { shape = wide })
+    end
+    local flat = { m = 16, n = 48, k = 48, batch = math.min(device.units, 100) * 100 }
+    add_cube(48, flat.batch, { m = { 1, 32 }, n = { 33, 64 } }, { shape = flat })
     add_cube(256, 1, { m = { 65, 512 }, n = { 17, 512 }, batch = { 1, MANY - 1 } })
     add_cube(1024, 1, { m = { 65, 1536 }, n = { 17, 1536 }, batch = { 1, 3 } })
     add_cube(4096, 1, { batch = { 1, ANY } }, { quick = true })

@@ -47,7 +47,7 @@ local wave = {
 local triangles = {
     name = "triangles",
     serves = function()
-        return { n = { CLASSES[#CLASSES][2] + 1, matrices.LARGEST_ORDER } }
+        return { n = { 1, matrices.LARGEST_ORDER } }
     end,
     plan = function(plan, _, size)
         local sizes = { side = 0, upper = size.upper, diag = 0, m = size.n, n = size.nrhs, batch = size.batch }

@@ -5,6 +5,9 @@ local matrices = import("matrices.lua")
 -- Addresses, bounds and counters.
 local OVERHEAD_REGISTERS = 56
 
+-- An algorithm for a size class takes the right-hand sides in turn, so many of them may have another winner.
+local MOST_SIDES_IN_TURN = 15
+
 local block = {
     name = "block",
     template = "../solver/solve_block.kc",
@@ -49,9 +52,9 @@ local function shapes(solve)
     local batches_of = solve.pivots and matrices.batches or matrices.batches_or_one
     return function(device)
         local list, on_host = {}, device.backend == "host"
-        local function add(band, batch, many, quick)
-            local ranges = { n = { band.low, band.high }, nrhs = many > 1 and { 2, math.maxinteger } or { 1, 1 } }
-            ranges.batch = batch.covers
+        local function add(band, batch, many, quick, sides)
+            local ranges = { n = { band.low, band.high }, batch = batch.covers }
+            ranges.nrhs = sides or many > 1 and { 2, math.maxinteger } or { 1, 1 }
             list[#list + 1] = {
                 shape = { n = band.n, nrhs = many, upper = 0, batch = batch.count },
                 covers = ranges,
@@ -63,7 +66,13 @@ local function shapes(solve)
             local batch, many = matrices.batches(device, band.n)[1], device.units + 1
             add(band, batch, 1, true)
             -- A few matrices with many right-hand sides are better shared among blocks.
-            add(band, { count = math.max(batch.count, many), covers = { many, math.maxinteger } }, 8, false)
+            local crowded = { count = math.max(batch.count, many), covers = { many, math.maxinteger } }
+            local splits = has_classes and not on_host
+            add(band, crowded, 8, false, splits and { 2, MOST_SIDES_IN_TURN } or nil)
+            if splits then
+                crowded = lists.merge(crowded, { count = math.max(batch.count // 4, many) })
+                add(band, crowded, math.max(band.n, 32), false, { MOST_SIDES_IN_TURN + 1, math.maxinteger })
+            end
         end
         local above = small[#small][2] + 1
         add({ n = 64, low = 1, high = above - 1 }, { count = 1, covers = { 1, device.units } }, 64, false)

@@ -9,6 +9,8 @@ local ANY = math.maxinteger
 -- Up to so many right-hand sides are tuned like one.
 local FEW_SIDES = 2
 
+local LEAST_HALVED = 64
+
 --- A kernel takes every triangle, transpose and diagonal, so one of each is timed. On the right side, few right-hand
 --- sides are too rare to have small shapes of their own.
 ---@param device {backend: string, units: integer}
@@ -39,6 +41,11 @@ local function shapes(device)
                 add(band, 1, { 1, FEW_SIDES }, batch, true)
             end
             add(band, band.n, { right == 0 and FEW_SIDES + 1 or 1, ANY }, batch, not on_host)
+            -- Halving pays only where its products fill the device.
+            if right == 0 and band.n >= LEAST_HALVED then
+                add(band, 4, { FEW_SIDES + 1, 8 }, batch, false)
+                add(band, band.n, { FEW_SIDES + 1, ANY }, { count = 16, covers = { 1, device.units } }, false)
+            end
         end
         local large = on_host and { { 64 } } or { { 256, 256 }, { 512, 768 }, { 2048 } }
         for _, band in ipairs(matrices.bands(classes[#classes][1] + 1, large)) do
