@@ -4,6 +4,7 @@ local Progress = require("tuning_db.support.progress")
 local callees = require("tuning_db.tuner.callees")
 local lists = require("generator.lists")
 local native = require("native")
+local priorities = require("tuning_db.tuner.priorities")
 local tasks = require("tuning_db.support.tasks")
 
 local NEIGHBOURS = 3
@@ -50,13 +51,14 @@ local function suggest_neighbours(run, search)
 end
 
 ---@param run TuningRun
+---@param searches ShapeSearch[] of which the first wins a tie
 ---@return ShapeSearch?
-local function most_promising(run)
+local function most_promising(run, searches)
     local chosen, highest, launch_us = nil, -1, LONGEST_LAUNCH_US
     for _, search in ipairs(run.searches) do
         launch_us = math.min(launch_us, search.best and search.best.time_us or math.huge)
     end
-    for _, search in ipairs(run.searches) do
+    for _, search in ipairs(searches) do
         local promise = not search.is_exhausted and search:promise(run.copy_bytes_per_us, launch_us) or -1
         if promise > highest then
             chosen, highest = search, promise
@@ -119,8 +121,12 @@ function exploration.explore(run, deadline)
         done, total = done + search.tried, total + search.tried + search:remaining()
     end
     local progress <close> = Progress.new(run.ledger.device_name .. ": candidates", done, total, deadline)
+    local searches = priorities.in_turns(run.searches)
+    local function next_search()
+        return most_promising(run, searches)
+    end
     return tasks.run(LOOKAHEAD * math.max(run.builder.jobs, #run.pool.gpus), function()
-        for search in most_promising, run do
+        for search in next_search do
             if search.defaults_left == 0 and search:remaining() > 0 and not search.knows_neighbours then
                 suggest_neighbours(run, search)
                 search:learn_from(run.history:of(search))

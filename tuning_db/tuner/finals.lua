@@ -5,6 +5,7 @@ local callees = require("tuning_db.tuner.callees")
 local lists = require("generator.lists")
 local native = require("native")
 local notes = require("tuning_db.gate.notes")
+local priorities = require("tuning_db.tuner.priorities")
 local ranking = require("tuning_db.tuner.ranking")
 local tasks = require("tuning_db.support.tasks")
 local vendor_comparison = require("tuning_db.tuner.vendor.comparison")
@@ -153,7 +154,7 @@ end
 ---@return boolean finished
 local function name_winners(run, deadline)
     local progress <close> = Progress.new(run.ledger.device_name .. ": finals and gate", 0, #run.searches, deadline)
-    return tasks.each(run.searches, 2 * run.builder.jobs, function(search)
+    return tasks.each(priorities.in_turns(run.searches), 2 * run.builder.jobs, function(search)
         -- A baseline ships whether or not it wins.
         if search.best and not run.in_gate[search.baseline] and not run.ledger:rejection(search.baseline) then
             passes_gate(run, search.baseline)

@@ -16,6 +16,7 @@ local run_finals = require("tuning_db.tuner.finals")
 local lists = require("generator.lists")
 local measure_peaks = require("tuning_db.tuner.peaks")
 local native = require("native")
+local priorities = require("tuning_db.tuner.priorities")
 local shards = require("tuning_db.tuner.shards")
 local space = require("generator.space")
 local targets = require("generator.targets")
@@ -192,40 +193,58 @@ function Run:tune_in_rounds(workloads, deadline, options)
 end
 
 --- Callees first, each group with a share of the budget by its shapes.
+---@private
 ---@param workloads Workload[]
+---@param has_winners table<string, boolean> by type and routine, as the run began
 ---@param deadline? number
+---@param options? TuningOptions in place of the run's
 ---@return boolean finished
-function Run:tune_in_order(workloads, deadline)
-    local function count_shapes(group)
-        local count = 0
-        for _, workload in ipairs(group) do
-            count = count + #workload.shapes
-        end
-        return count
-    end
-    local function has_winners(workload)
-        local variant = workload.variants[1]
-        return self.builder.rules_for(workload.family, variant.element, variant.target)[1] ~= nil
-    end
-    self.earlier_winners = self.ledger:run("winners")
+---@return ShapeSearch[]
+function Run:tune_groups(workloads, has_winners, deadline, options)
     local groups, left = {}, 0
     for _, group in ipairs(callees.first(workloads)) do
-        for _, round in ipairs(self.options.finals and { group } or callees.rounds(group, has_winners)) do
-            groups[#groups + 1], left = round, left + count_shapes(round)
+        local rounds = self.options.finals and { group }
+            or callees.rounds(group, function(workload)
+                return has_winners[workload.type .. workload.family.routine]
+            end)
+        for _, round in ipairs(rounds) do
+            groups[#groups + 1], left = round, left + priorities.count_shapes(round)
         end
     end
     local finished, searches = true, {}
     for _, group in ipairs(groups) do
-        local shapes = count_shapes(group)
+        local shapes = priorities.count_shapes(group)
         local share = deadline and (deadline - native.now()) * shapes / math.max(left, 1)
-        local is_finished = self:tune_in_rounds(group, share and native.now() + share)
+        local is_finished = self:tune_in_rounds(group, share and native.now() + share, options)
         left = left - shapes
         -- The groundwork's shapes are searched again later, with all their candidates.
         if not (group[1] and group[1].hand) then
             finished, searches = finished and is_finished, lists.extend(searches, self.searches)
         end
     end
-    self.searches = searches
+    return finished, searches
+end
+
+---@param workloads Workload[]
+---@param deadline? number
+---@return boolean finished
+function Run:tune_in_order(workloads, deadline)
+    local has_winners, options = {}, self.options
+    self.earlier_winners = self.ledger:run("winners")
+    for _, workload in ipairs(workloads) do
+        local variant = workload.variants[1]
+        local rules = self.builder.rules_for(workload.family, variant.element, variant.target)
+        has_winners[workload.type .. workload.family.routine] = rules[1] ~= nil
+    end
+    local defaults_only = lists.merge(options, { quick = true })
+    local passes = deadline and not options.finals and priorities.first_passes(workloads, deadline - native.now())
+    for _, pass in ipairs(passes or {}) do
+        if native.now() < deadline then
+            self:tune_groups(pass, has_winners, deadline, defaults_only)
+        end
+    end
+    local finished
+    finished, self.searches = self:tune_groups(workloads, has_winners, deadline)
     return finished
 end
 

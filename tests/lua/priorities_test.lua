@@ -1,0 +1,47 @@
+-- What a short budget is spent on first.
+local t = ...
+
+local lists = require("generator.lists")
+local priorities = require("tuning_db.tuner.priorities")
+
+local function workload(family, type_name)
+    return {
+        family = family,
+        type = type_name,
+        variants = { { element = { complex = type_name == "c" } } },
+        shapes = { { name = "rare", quick = false }, { name = "main", quick = true } },
+    }
+end
+
+local function described(passes)
+    return lists.map(passes, function(pass)
+        return table.concat(
+            lists.map(pass, function(part)
+                local shapes = table.concat(lists.pluck(part.shapes, "name"))
+                return ("%s %s %s"):format(part.type, part.family.routine, shapes)
+            end),
+            ", "
+        )
+    end)
+end
+
+local DOT, DOTC = { routine = "dot" }, { routine = "dotc" }
+local WORKLOADS = { workload(DOT, "c"), workload(DOT, "s"), workload(DOTC, "c") }
+
+t.test("the first pass has the main shapes of every routine, in real types where it has any", function()
+    t.equal(
+        described(priorities.first_passes(WORKLOADS, 5)),
+        { "s dot main, c dotc main", "s dot rare, c dotc rare", "c dot main", "c dot rare" }
+    )
+end)
+
+t.test("an ample budget goes straight to the search", function()
+    t.equal(priorities.first_passes(WORKLOADS, 60), {})
+end)
+
+t.test("every routine has a turn before any has a second", function()
+    local searches = lists.map(lists.words("a1 a2 a3 b1 c1 c2"), function(name)
+        return { routine = name:sub(1, 1), name = name }
+    end)
+    t.equal(lists.pluck(priorities.in_turns(searches), "name"), lists.words("a1 b1 c1 a2 c2 a3"))
+end)

@@ -1,0 +1,69 @@
+-- What a run does first, so that a budget which ends early has gone where it gains the most.
+
+local lists = require("generator.lists")
+
+-- On a large GPU, about what a shape needs for its default variants, its finals and its gate.
+local SECONDS_PER_SHAPE = 2
+
+local priorities = {}
+
+---@param workloads Workload[]
+---@return integer
+function priorities.count_shapes(workloads)
+    local count = 0
+    for _, workload in ipairs(workloads) do
+        count = count + #workload.shapes
+    end
+    return count
+end
+
+---@param workloads Workload[]
+---@param is_wanted fun(workload: Workload, tuning: TuningShape): boolean
+---@return Workload[]
+local function narrowed(workloads, is_wanted)
+    return lists.map(workloads, function(workload)
+        local shapes = lists.filter(workload.shapes, function(tuning)
+            return is_wanted(workload, tuning)
+        end)
+        return shapes[1] and lists.merge(workload, { shapes = shapes })
+    end)
+end
+
+--- The parts of a run that get their default variants and their winners, in this order, before any shape is searched
+--- further. A default gains several times over the baseline, and a search a few tenths more. There are none if the
+--- budget is ample, since the gate would then only check winners that are soon replaced.
+---@param workloads Workload[]
+---@param seconds number
+---@return Workload[][] the main shapes in real types, the other shapes in those, and then the same in complex types
+function priorities.first_passes(workloads, seconds)
+    local has_real, passes = {}, {}
+    for _, workload in ipairs(workloads) do
+        has_real[workload.family] = has_real[workload.family] or not workload.variants[1].element.complex
+    end
+    for _, is_complex in ipairs({ false, true }) do
+        for _, is_main in ipairs({ true, false }) do
+            local pass = narrowed(workloads, function(workload, tuning)
+                local waits = has_real[workload.family] and workload.variants[1].element.complex
+                return (waits or false) == is_complex and tuning.quick == is_main
+            end)
+            passes[#passes + 1] = pass[1] and pass or nil
+        end
+    end
+    return seconds < SECONDS_PER_SHAPE * priorities.count_shapes(workloads) and passes or {}
+end
+
+--- The first shape of every routine, then the second of every routine, and so on.
+---@param searches ShapeSearch[]
+---@return ShapeSearch[]
+function priorities.in_turns(searches)
+    local taken, turn_of = {}, {}
+    for _, search in ipairs(searches) do
+        taken[search.routine] = (taken[search.routine] or 0) + 1
+        turn_of[search] = taken[search.routine]
+    end
+    return lists.sort_by(lists.extend({}, searches), function(search)
+        return turn_of[search]
+    end)
+end
+
+return priorities
