@@ -119,20 +119,23 @@ t.test("hone's result is checked where there is no peer", function(directory)
     t.contains(run.failures[1].cause, "hone: the check of the result failed")
 end)
 
-t.test("the untuned shapes are a workload of a hundred, and none is a standard shape", function(directory)
+t.test("the untuned shapes are a workload of two hundred, and none is a standard shape", function(directory)
     local reading = samples.read(directory, dofile(here .. "tables.lua").workload(grids.untuned))
     t.equal(reading.causes, {})
-    t.equal(#lists.keys(reading.counts), 100)
+    t.equal(#lists.keys(reading.counts), 200)
     local batches = lists.pluck(grids.untuned, "batch")
     t.equal({ math.min(table.unpack(batches)), math.max(table.unpack(batches)) }, { 1, 1000000 })
+    local function key_of(routine, shape)
+        return ("%s %d %d %d"):format(routine, shape.m or 0, shape.n or 0, shape.batch or 1)
+    end
     local untuned = {}
     for _, point in ipairs(grids.untuned) do
         assert(point.n % 2 == 1, figures.describe(point))
-        untuned[("%s %d %d"):format(point.routine, point.n, point.batch or 1)] = true
+        untuned[key_of(point.routine, point)] = true
     end
     for _, family in ipairs(require("tuning_db.families")) do
         for _, tuning in ipairs(family.shapes({ backend = "cuda", units = 132, wave = 32 })) do
-            local standard = ("%s %d %d"):format(family.routine, tuning.shape.n or 0, tuning.shape.batch or 1)
+            local standard = key_of(family.routine, tuning.shape)
             assert(not untuned[standard], standard)
         end
     end

@@ -79,11 +79,12 @@ local function batched(routine, form, upper)
     return { { routine = routine, form = form, upper = upper } }
 end
 
-local SMALL_GOAL = { text = "8x; each 4x", mean = 8, every = at_least(4) }
 for upper, triangle in ipairs({ "lower", "upper" }) do
+    local mean = triangle == "lower" and 8.5 or 8
+    local goal = { text = mean .. "x; each 4x", mean = mean, every = at_least(4) }
     for _, form in ipairs({ "pointers", "strided" }) do
         local name = ("Batched potrf, %s, %s"):format(triangle, form)
-        add(name, SMALL_GOAL, batched("potrf", form, upper - 1), REAL, SMALL)
+        add(name, goal, batched("potrf", form, upper - 1), REAL, SMALL)
     end
 end
 for upper, triangle in ipairs({ "lower", "upper" }) do
@@ -262,17 +263,24 @@ local THIRD_OF_LIMIT = {
 }
 local OTHER_FORMATS = each("format", "csc", "coo", "coo_aos", "ell", "blocked_ell")
 local TO_SPARSE, TO_DENSE = each("routine", "dense2sparse"), each("routine", "sparse2dense")
-add("Dense to CSR", { text = "2x; each 1x", mean = 2, every = at_least(1) }, TO_SPARSE, DENSE)
+add("Dense to CSR", { text = "3x; each 1x", mean = 3, every = at_least(1) }, TO_SPARSE, DENSE)
 add("CSR to dense", { text = "1.8x; each 1x", mean = 1.8, every = at_least(1) }, TO_DENSE, DENSE)
 add("Dense to other formats", THIRD_OF_LIMIT, TO_SPARSE, DENSE, OTHER_FORMATS)
 add("Other formats to dense", THIRD_OF_LIMIT, TO_DENSE, DENSE, OTHER_FORMATS)
 
-add("Untuned batched potrf", ONCE, untuned.potrf)
-add("Untuned others", nil, untuned.others)
+local KEEPS_UP = {
+    text = "each 0.95x",
+    every = function(point)
+        return not point.ratio or point.ratio >= 0.95
+    end,
+}
+for position, group in ipairs(untuned.groups) do
+    add("Untuned " .. group.name, position == 1 and ONCE or KEEPS_UP, group.points)
+end
 
 return {
     groups = groups,
-    untuned = lists.extend(lists.extend({}, untuned.potrf), untuned.others),
+    untuned = untuned.all,
     -- The size of a copy, the order of a product, and what is written to flush the caches.
     copy_bytes = GIB,
     product_order = 4096,

@@ -165,14 +165,15 @@ static void prepare(const struct point *point) {
 }
 
 void measure_spectral(const struct point *point) {
-    const bool is_svd = point->routine == GESVD;
+    /* cuSOLVER's XsyevBatched has taken 46,416 matrices, and refused 215,443. */
+    const bool is_svd = point->routine == GESVD, has_second_peer = !is_svd && point->batch <= UINT16_MAX;
     require(point->form == STRIDED && point->type <= D && (is_svd ? point->m >= point->n : !point->upper),
             "finding this form of the routine");
     prepare(point);
     race_run(point, &(struct race){.restore = restore,
                                    .poison = poison,
                                    .call = call,
-                                   .call_second_peer = is_svd ? NULL : call_second_peer,
+                                   .call_second_peer = has_second_peer ? call_second_peer : NULL,
                                    .is_right = is_right,
                                    .has_peer = true,
                                    .peer_items = work.peer.items,

@@ -10,6 +10,9 @@ local MOST_ROWS = 12
 -- A loss is outside the noise of a launch and of a long kernel.
 local LOSS_RATIO, LOSS_US = 1.03, 0.5
 
+-- No ratio should be lower, except on one large matrix.
+local FLOOR, LARGE_ORDER = 0.95, 1024
+
 local CSV_COLUMNS = lists.words([[
     group routine type form format m n k lda nrhs batch upper trans_a row_major density peer_us hone_us baseline_us
     limit_us ceiling_us ratio share gain hone_variant hone_provenance
@@ -78,12 +81,20 @@ local function worst_table(title, points, key, rival, rival_key)
     )
 end
 
+local function is_one_large(point)
+    return (point.batch or 1) == 1 and point.n >= LARGE_ORDER and lists.has({ "gemm", "potrf", "getrf" }, point.routine)
+end
+
 local function losses(points)
     local compared = lists.pluck(points, "ratio")
     local lost = lists.filter(points, function(point)
         return point.peer_us and point.hone_us > math.max(LOSS_RATIO * point.peer_us, point.peer_us + LOSS_US)
     end)
     local count = ("Of %d points with a peer, hone is slower by over 3%% and 0.5 µs on %d."):format(#compared, #lost)
+    local far_behind = lists.filter(points, function(point)
+        return point.ratio and point.ratio < FLOOR and not is_one_large(point)
+    end)
+    count = count .. ("\nApart from one large gemm, potrf or getrf, %d are under %.2fx."):format(#far_behind, FLOOR)
     local title = #lost > MOST_ROWS and ("The %d worst losses"):format(MOST_ROWS) or "Losses"
     return { count, lost[1] and worst_table(title, lost, "ratio", "Peer", "peer_us") }
 end
@@ -155,7 +166,7 @@ function tables.workload(points)
     local typed = lists.map(points, function(point)
         return lists.merge({ type = "s" }, point)
     end)
-    return csv(lists.words("routine type m n nrhs batch upper row_major"), typed)
+    return csv(lists.words("routine type m n k nrhs batch upper row_major vectors"), typed)
 end
 
 return tables

@@ -1,6 +1,7 @@
--- A hundred seeded shapes that the tuner does not time: odd sizes, padded leading dimensions, and any batch.
+-- Two hundred seeded shapes that the tuner does not time: odd sizes, padded leading dimensions, and any batch.
 
 local elements = require("generator.elements")
+local lists = require("generator.lists")
 
 local MOST_BYTES, MOST_ITEMS, LARGEST_ORDER = 512 << 20, 1000000, 160
 
@@ -72,4 +73,87 @@ for i = 1, 10 do
     }
 end
 
-return { potrf = potrf, others = others }
+--- Ten points of a routine, of which each has random sides that are odd and as long as `most_bytes` allow.
+local function ten(routine, form, most_bytes, sizes_of)
+    local points = {}
+    for i = 1, 10 do
+        -- A round million is a standard batch of these routines.
+        local type_name, batch = pick("s", "d"), form == "plain" and 1 or math.min(batch_of(i, 10), MOST_ITEMS - 1)
+        local fitting = math.floor(math.sqrt(most_bytes / batch / elements[type_name].bytes))
+        local function side()
+            return math.random(2, math.max(3, math.min(LARGEST_ORDER - 1, fitting))) | 1
+        end
+        points[i] = lists.merge({ routine = routine, type = type_name, form = form, batch = batch }, sizes_of(side))
+    end
+    return points
+end
+
+local function of_order(side)
+    return { n = side() }
+end
+
+local function square(side)
+    local n = side()
+    return { m = n, n = n }
+end
+
+local function tall(side)
+    local first, second = side(), side()
+    return { m = math.max(first, second), n = math.min(first, second) }
+end
+
+local function joined(...)
+    local points = {}
+    for _, list in ipairs({ ... }) do
+        lists.extend(points, list)
+    end
+    return points
+end
+
+-- The vendor's routines and the baselines take far longer over these than over a Cholesky factor.
+local SOLVER_BYTES, SPECTRAL_BYTES = MOST_BYTES // 4, MOST_BYTES // 32
+
+local lu = joined(
+    ten("getrf", "pointers", SOLVER_BYTES, square),
+    ten("gesv", "pointers", SOLVER_BYTES, of_order),
+    ten("inverse", "pointers", SOLVER_BYTES, of_order),
+    ten("getrs", "plain", SOLVER_BYTES, function()
+        return { n = odd(20, 1500) }
+    end)
+)
+local qr = joined(
+    ten("geqrf", "pointers", SOLVER_BYTES, tall),
+    ten("orgqr", "pointers", SOLVER_BYTES, function(side)
+        local sizes = tall(side)
+        return lists.merge(sizes, { k = sizes.n })
+    end)
+)
+local syev = ten("syev", "strided", SPECTRAL_BYTES, function(side)
+    return { n = side(), upper = 0, vectors = 1 }
+end)
+local gesvd = ten("gesvd", "strided", SPECTRAL_BYTES, function(side)
+    local sizes = tall(side)
+    -- cuSOLVER's batched routine has no thin U.
+    return { m = sizes.m, n = sizes.m <= 32 and sizes.m or sizes.n, vectors = 1 }
+end)
+local level3 = joined(
+    ten("gemm", "strided", SOLVER_BYTES, function(side)
+        return { m = side(), n = side(), k = side() }
+    end),
+    ten("trsm", "pointers", SOLVER_BYTES, function(side)
+        return { m = side(), n = side(), upper = 0 }
+    end)
+)
+
+return {
+    groups = {
+        { name = "batched potrf", points = potrf },
+        { name = "others", points = others },
+        { name = "LU", points = lu },
+        { name = "QR", points = qr },
+        { name = "syev", points = syev },
+        { name = "gesvd", points = gesvd },
+        { name = "gemm and trsm", points = level3 },
+    },
+    all = joined(potrf, others, lu, qr, syev, gesvd, level3),
+}
