@@ -82,13 +82,6 @@ local function shapes(conversion)
     end
 end
 
---- The host builds the whole matrix before it knows how much device memory that takes.
----@param shape Shape
----@return boolean
-local function is_checkable(shape)
-    return shape.m <= (1 << 28) // shape.n
-end
-
 ---@param name string
 ---@return table
 local function hidden(name)
@@ -140,6 +133,9 @@ return function(conversion, own)
             return "../sparse/judge/" .. name .. ".c"
         end),
         cases = "../sparse/cases.lua",
-        is_checkable = is_checkable,
+        -- The host builds the whole matrix before it knows how much device memory that takes. Counts make no matrix.
+        is_checkable = function(shape)
+            return shape.m <= (1 << 28) // shape.n and (shape.layout ~= COUNTS or conversion.dense == "in")
+        end,
     }, own)
 end
