@@ -5,7 +5,7 @@ local lists = require("generator.lists")
 local tiles = require("generator.targets.tiles")
 
 local HEADERS = lists.words([[math.h atomics.h halves.h element.kc tile/tile.kc copies.kc
-    shortcuts.kc lane_reads.kc normal_root.kc]])
+    shortcuts.kc lane_reads.kc normal_root.kc pinning.kc]])
 
 ---@class Extras
 ---@field headers string[] from templates/
@@ -41,6 +41,7 @@ return function(variant, text)
         ["tile/tile.kc"] = has_tiles,
         ["copies.kc"] = uses(text, "copy prefetch"),
         ["normal_root.kc"] = uses(text, "rsqrt_of_normal"),
+        ["pinning.kc"] = uses(text, "pinned"),
         ["shortcuts.kc"] = uses(text, "wave_max reciprocal"),
         ["lane_reads.kc"] = uses(text, "wave_broadcast wave_gather"),
     }
