@@ -83,7 +83,7 @@ t.test("a quick run tries its default variants, however much else is known", fun
     for _, variant in ipairs(others) do
         search:report(variant, 100)
     end
-    t.equal(search:remaining(), 4)
+    t.equal(search:remaining(), 5)
     t.equal({ run_defaults(search, 100):propose() }, {})
 end)
 

@@ -112,7 +112,7 @@ t.test("a time on a tie prints as its record does", function(directory)
 end)
 
 t.test("the built-in records come back as they went", function(directory)
-    for _, name in ipairs({ "sm_90-132cu.jsonl", "sm_90-132cu-h200.jsonl" }) do
+    for _, name in ipairs({ "sm_90-132cu.jsonl", "sm_90-132cu_h200.jsonl", "sm_90-132cu-h200-gemm.jsonl" }) do
         local record, database = t.source .. "/tuning_db/records/" .. name, ("%s/%s.db"):format(directory, name)
         t.hone(0, "import", { record, "--db", database })
         t.hone(0, "export", { "--db", database, "--out", directory .. "/" .. name })

@@ -82,6 +82,7 @@ function record_file.write(record)
     local lines, wanted, verdicts = { lists.merge(record.device, { kind = "device", format = FORMAT }) }, {}, {}
     for _, recorded in ipairs(record.contests) do
         table.insert(lines, lists.merge(recorded, { kind = "contest" }))
+        lines[#lines].earlier_fallback = nil
         wanted[recorded.baseline or ""] = true
         for _, time in ipairs(recorded.times) do
             wanted[time.variant] = true

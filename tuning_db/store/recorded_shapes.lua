@@ -24,6 +24,7 @@ local lists = require("generator.lists")
 ---@field vendor_ceilings? Shape above any of these the range is the vendor's
 ---@field times RecordedTime[] the winner's, and then those of other shapes' winners that are as good
 ---@field near_winners? RecordedTime[] the fastest of the rest, which have had only the quick check
+---@field earlier_fallback? RecordedTime of the record that this one has replaced; it is never written
 
 local recorded_shapes = {}
 
@@ -50,14 +51,17 @@ function recorded_shapes.fallback(recorded)
     return time.variant and time.name and time.time_us and time or nil
 end
 
---- The near-winners and the fallback, the fastest first.
+--- The near-winners and the fallback, the fastest first. Another GPU may be able to build none of those, so the
+--- fallback of an earlier record comes last.
 ---@param recorded RecordedShape
 ---@return RecordedTime[]
 function recorded_shapes.runners_up(recorded)
     local times = lists.extend({ recorded_shapes.fallback(recorded) }, recorded.near_winners or {})
-    return lists.sort_by(times, function(time)
+    lists.sort_by(times, function(time)
         return time.time_us
     end)
+    local earlier = recorded.earlier_fallback
+    return lists.extend(times, { earlier and not lists.find(times, "name", earlier.name) and earlier or nil })
 end
 
 return recorded_shapes

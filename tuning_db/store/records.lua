@@ -5,6 +5,7 @@ local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local native = require("native")
 local record_file = require("tuning_db.store.record_file")
+local recorded_shapes = require("tuning_db.store.recorded_shapes")
 
 local BUILT_IN = "tuning_db/records/"
 
@@ -69,19 +70,23 @@ local function key_of(problem)
     return ("%s %s %s"):format(problem.routine, problem.type, table.concat(values))
 end
 
---- Tuning again without the vendor's library does not make that any slower.
+--- Tuning again without the vendor's library does not make that any slower. But its time on one model of card says
+--- nothing beside a winner's on another, so it then keeps the earlier winner's time too.
 ---@param recorded RecordedShape
 ---@param earlier? RecordedShape
+---@param is_same_model boolean
 ---@return RecordedShape
-local function keeping_vendor_time(recorded, earlier)
+local function keeping_vendor_time(recorded, earlier, is_same_model)
     if recorded.vendor_us or not (earlier and earlier.vendor_us) then
         return recorded
     end
+    local is_same_winner = earlier.times[1].variant == recorded.times[1].variant
+    local beside_us = is_same_winner and earlier.beside_vendor_us or nil
     return lists.merge(recorded, {
         vendor_function = earlier.vendor_function,
         vendor_us = earlier.vendor_us,
         vendor_ceilings = earlier.vendor_ceilings,
-        beside_vendor_us = earlier.times[1].variant == recorded.times[1].variant and earlier.beside_vendor_us or nil,
+        beside_vendor_us = not is_same_model and (earlier.beside_vendor_us or earlier.times[1].time_us) or beside_us,
     })
 end
 
@@ -89,7 +94,7 @@ end
 ---@param list Record[]
 ---@return Record[]
 function records.merge(list)
-    local merged = {}
+    local merged, model_of = {}, {}
     for _, record in ipairs(list) do
         local into = merged[record.device.name] or { contests = {}, verdicts = {}, results = {} }
         merged[record.device.name], into.device = into, record.device
@@ -98,7 +103,10 @@ function records.merge(list)
         end
         for _, recorded in ipairs(record.contests) do
             local key = key_of(recorded)
-            into.contests[key] = keeping_vendor_time(recorded, into.contests[key])
+            local earlier = into.contests[key]
+            local later = lists.merge(keeping_vendor_time(recorded, earlier, model_of[earlier] == record.device.model))
+            later.earlier_fallback = earlier and recorded_shapes.fallback(earlier)
+            into.contests[key], model_of[later] = later, record.device.model
         end
         for _, result in ipairs(record.results or {}) do
             into.results[("%s %s %s"):format(key_of(result), result.name, result.variant)] = result
