@@ -31,7 +31,7 @@ local function shrunk(point)
     return lists.merge(point, {
         n = n,
         m = point.m and (stays_square and n or 37),
-        k = point.k and (stays_square and n or 11),
+        k = point.k and ((stays_square or point.routine == "orgqr") and n or 11),
         lda = point.lda and n + 2,
         batch = point.batch and math.min(point.batch, point.routine == "potrf" and 63 or 3),
         nrhs = point.nrhs and math.min(point.nrhs, 3),
@@ -188,12 +188,14 @@ t.test("the page gets the means, whether a goal is met, and the losses", functio
     local text = published(function(point)
         return point.type == "s" and 400 or 2500
     end)
-    t.contains(text, group .. " | 12 | 10.0 (4.00) | 4.0% (4.0%) | 3.00 (3.00) | 8x; each 4x | yes |")
-    t.contains(text, "0.5 µs on 0.\n<!-- end of comparison -->\nafter\n")
+    t.contains(text, group .. " | 12 | 10.0 (4.00) | 4.0% (4.0%) | 3.00 (3.00) | 8.5x; each 4x | yes |")
+    t.contains(text, "0.5 µs on 0.\nApart from one large gemm, potrf or getrf, 0 are under 0.95x.\n<!-- end of")
+    t.contains(text, "<!-- end of comparison -->\nafter\n")
     text = published(function(point)
         return point.type == "d" and point.n == 50 and 80 or 2500
     end)
-    t.contains(text, "(0.80) | 4.0% (4.0%) | 3.00 (3.00) | 8x; each 4x | **no** |")
+    t.contains(text, "(0.80) | 4.0% (4.0%) | 3.00 (3.00) | 8.5x; each 4x | **no** |")
+    t.contains(text, "1 are under 0.95x.")
     t.contains(text, "| potrf d, pointers, lower, n = 50, batch = 10000 | 80.0 | 100 | 0.80 | 4.0% |")
     t.equal(text:match("^before\n<!%-%- comparison %-%->\nA card") ~= nil, true)
     local picture = files.read(directory .. "/comparison.svg")
@@ -255,7 +257,7 @@ end)
 
 t.test("--only takes the groups that match any of several texts", function(directory)
     local all = lists.pluck(grids.groups, "name")
-    local text = tables_of(directory, "A card", all, always(1), "--only", "LU|QR")
+    local text = tables_of(directory, "A card", all, always(1), "--only", "LU:|QR:")
     local shown = lists.filter(all, function(name)
         return text:find("| " .. name .. " |", 1, true)
     end)

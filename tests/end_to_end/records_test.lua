@@ -37,7 +37,7 @@ t.test("exported records ship the same bytes as their database, however an edito
     t.hone(0, "tune potrf --quick --device host --type s --shape n=50,upper=0", database)
     ship(0, directory, database)
     local library = files.read(directory .. "/dist/lib/libhone.so")
-    t.contains(t.hone(0, "export", database, { "--out", out }), "host.jsonl has 1 winners")
+    t.contains(t.hone(0, "export", database, { "--out", out }), "host.jsonl has 1 winner,")
     files.write(out .. "/host.jsonl", "\u{FEFF}" .. files.read(out .. "/host.jsonl"):gsub("\n", " \r\n\r\n"))
     ship(0, directory, { "--records", out })
     assert(files.read(directory .. "/dist/lib/libhone.so") == library)

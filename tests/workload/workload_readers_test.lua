@@ -31,7 +31,7 @@ t.test("rocBLAS's lines for gemm and trsm keep their transposes and their 16-bit
         ["gemm_ex not in hone"] = 1,
         ["trsm d batch=1,diag=1,m=2,n=3,side=1,trans=2,upper=1"] = 1,
         ["gemm h batch=1,k=4,m=2,n=3,trans_a=0,trans_b=1"] = 5,
-        ["dense2sparse h m=2,n=3,row_major=0"] = 1,
+        ["dense2sparse h layout=0,m=2,n=3,row_major=0"] = 1,
     })
 end)
 

@@ -55,9 +55,9 @@ t.test("the trace has the shapes of other kinds of routine, and an unwritable fi
     run_program(0, directory, directory .. "/trace", "")
     t.equal(samples.read(directory, files.read(directory .. "/trace")).counts, {
         ["rot s batch=1,n=9"] = 3,
-        ["dense2sparse s m=3,n=5,row_major=1"] = 1,
+        ["dense2sparse s layout=0,m=3,n=5,row_major=1"] = 1,
         ["hone_dense2sparse_analyze timed with the call that follows"] = 1,
-        ["sparse2dense s m=3,n=5,row_major=1"] = 1,
+        ["sparse2dense s layout=0,m=3,n=5,row_major=1"] = 1,
     })
     t.contains(run_program(1, directory, directory, ""), "expected a file that can be written: Is a directory")
     t.contains(run_program(1, directory, "/dev/full", ""), "No space left")

@@ -79,7 +79,7 @@ local function add_to_file(path, list, source)
         texts[i], total = record_file.write(record), total + #record.contests
     end
     files.write(path, table.concat(texts))
-    print(("%s has %d winners, %d of them from %s."):format(path, total, added, source))
+    print(("%s has %s, %d of them from %s."):format(path, text.count(total, "winner"), added, source))
 end
 
 ---@param options table

@@ -51,7 +51,7 @@ local function failures(options)
     for _, title in ipairs(lists.keys(groups)) do
         print_group(title, groups[title], options.all and math.huge or MOST_SHOWN)
     end
-    print(("%d rejections."):format(#rows))
+    print(text.count(#rows, "rejection") .. ".")
 end
 
 ---@type Command

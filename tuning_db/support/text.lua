@@ -1,4 +1,4 @@
--- Makes text from drivers, files and users safe to show.
+-- Makes text from drivers, files and users safe to show, and words counts.
 
 local text = {}
 
@@ -25,6 +25,13 @@ function text.printable(raw)
         return raw
     end
     return (text.valid(raw):gsub("%s*\n%s*", " "):gsub("%c", "?"):gsub("\xC2[\x80-\x9F]", "?"))
+end
+
+---@param count integer
+---@param noun string whose plural ends in s
+---@return string
+function text.count(count, noun)
+    return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
 end
 
 --- A spreadsheet would run a cell that starts like a formula, so that gets an apostrophe.
