@@ -44,7 +44,7 @@ local function shapes(device)
     end
     add_cube(128, 16 * device.units, { m = { 1, 192 }, n = { 1, 192 }, batch = { MANY, ANY } })
     -- The largest tiles would leave most of the device idle on a small batch, and square ones waste half of a narrow C.
-    for _, batch in ipairs({ { 16, { 1, 63 } }, { device.units, { 64, 4 * device.units + 64 } } }) do
+    for _, batch in ipairs({ { 16, { 1, 63 } }, { 128, { 64, 512 } } }) do
         add_cube(96, batch[1], { m = { 65, 192 }, n = { 1, 192 }, batch = batch[2] })
         local wide = { m = 48, n = 128, k = 96, batch = batch[1] }
         add_cube(96, batch[1], { m = { 1, 64 }, n = { 65, 192 }, batch = batch[2] }, { shape = wide })

@@ -58,7 +58,7 @@ local function shapes(conversion)
             local shape = { m = 40, n = 100, row_major = 1 }
             return { { shape = shape, covers = { m = { 0, ANY } }, fixed = {}, quick = true } }
         end
-        local list, elements = {}, device.units >= 64 and 1 << 23 or 1 << 21
+        local list, elements = {}, device.units >= 64 and 1 << 23 or 1 << 22
         for row_major = 0, 1 do
             for _, length in ipairs(LENGTHS) do
                 for _, format in ipairs(tunes_coo and FORMATS or { FORMATS[1], FORMATS[3] }) do

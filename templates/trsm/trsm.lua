@@ -44,7 +44,8 @@ local function shapes(device)
             -- Halving pays only where its products fill the device.
             if right == 0 and band.n >= LEAST_HALVED then
                 add(band, 4, { FEW_SIDES + 1, 8 }, batch, false)
-                add(band, band.n, { FEW_SIDES + 1, ANY }, { count = 16, covers = { 1, device.units } }, false)
+                local few = { count = math.min(16, device.units), covers = { 1, device.units } }
+                add(band, band.n, { FEW_SIDES + 1, ANY }, few, false)
             end
         end
         local large = on_host and { { 64 } } or { { 256, 256 }, { 512, 768 }, { 2048 } }

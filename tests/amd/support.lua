@@ -33,11 +33,12 @@ function amd.variant(target_name, type_name, algorithm, wanted)
     return (assert(found[1], ("%s has no such %s variant"):format(target_name, algorithm)))
 end
 
--- A variant of each of potrf's algorithms that need no matrix instruction, in a real and in a complex type.
+-- A variant of each of potrf's algorithms that AMD has without a matrix instruction, in a real and a complex type.
 function amd.every_algorithm(target_name)
     local variants = {}
     for _, algorithm in ipairs(potrf.algorithms) do
-        for _, type_name in ipairs(algorithm.name:find("_tiles$") and {} or { "s", "z" }) do
+        local is_left_out = algorithm.name:find("_tiles$") or algorithm.name == "capped_panel"
+        for _, type_name in ipairs(is_left_out and {} or { "s", "z" }) do
             variants[#variants + 1] = amd.variant(target_name, type_name, algorithm.name)
         end
     end

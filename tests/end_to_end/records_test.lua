@@ -89,10 +89,20 @@ t.test("the built-in fallbacks are of other algorithms than their winners, and s
     local database, fallbacks = { "--db", directory .. "/hone.db" }, {}
     t.hone(0, "import", { t.source .. "/tuning_db/records" }, database)
     t.hone(0, "export", database, { "--out", directory .. "/records" })
+    -- Where two cards have tuned a shape, the database picks a fallback from the results of both.
+    local files_with = {}
+    local function key_of(contest)
+        return contest.routine .. contest.type .. lists.assignments(contest.shape)
+    end
+    for _, record in ipairs(records.of_directory()) do
+        for _, contest in ipairs(record.contests) do
+            files_with[key_of(contest)] = (files_with[key_of(contest)] or 0) + 1
+        end
+    end
     for i, list in ipairs({ records.of_directory(), records.of_directory(directory .. "/records") }) do
         fallbacks[i] = lists.map(records.merge(list)[1].contests, function(contest)
             assert(not contest.reserve or algorithm_of(contest.reserve_name) ~= algorithm_of(contest.times[1].name))
-            return recorded_shapes.fallback(contest)
+            return files_with[key_of(contest)] == 1 and recorded_shapes.fallback(contest) or nil
         end)
     end
     assert(#fallbacks[1] > 100)
