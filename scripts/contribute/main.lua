@@ -14,6 +14,7 @@ local record_file = require("tuning_db.store.record_file")
 local verify_report = require("tuning_db.gate.report")
 
 local COMPARISON = here .. "../../tests/bench/comparison/"
+local COMPANIONS = dofile(COMPARISON .. "companions.lua")
 local OPTIONS = lists.words("--hone --runner --out --budget --routines")
 local USAGE = "usage: main.lua --hone PROGRAM --runner LUA_RUNNER --out DIR [--budget TIME] [--routines LIST]"
 
@@ -21,19 +22,6 @@ local DEFAULT_BUDGET = "1h"
 
 -- Of the tuning budget, for the full gate on the shipped kernels. Each has its brief check however long that takes.
 local VERIFY_SHARE = 1 / 6
-
--- The comparison prepares or checks each of these routines with another, so the library needs that too.
-local COMPANIONS = {
-    potrf = "potrs",
-    potrs = "potrf",
-    sytrf = "sytrs",
-    sytrs = "sytrf",
-    getrf = "getrs",
-    getrs = "getrf",
-    orgqr = "geqrf",
-    dense2sparse = "sparse2dense",
-    sparse2dense = "dense2sparse",
-}
 
 ---@class Contribution
 ---@field hone string
@@ -63,7 +51,7 @@ local function parse(words)
     elseif not budget then
         errors.usage("--budget is '%s'; expected a time such as 90s, 30m or 2h", options.budget)
     elseif options.routines and not routines then
-        errors.usage("--routines names no routine; expected a list such as potrf,gemm")
+        errors.usage("--routines names no routine; expected a list such as trsm,gemm")
     end
     routines = routines and lists.pluck(choices.families(routines), "routine") or {}
     return lists.merge(options, { budget = budget, routines = routines, setbacks = {} })

@@ -20,12 +20,12 @@ t.test("a folder in an older copy keeps a name that a built-in routine has since
     assert(not output:find("getrf_s_panels"), output)
 end)
 
--- The Python package calls the routines as any program does, and all its calls are in one file.
-t.test("outside templates/, tests, docs and Python's calls, at most three files name a solver", function()
-    local grep = { "env", "-C", t.source, "grep", "-rli", "--exclude=_algorithms.*" }
+-- The Python package calls the routines as any program does, and all its calls are in one file. Records are data.
+t.test("outside templates/, tests, docs, records and Python's calls, at most two files name a solver", function()
+    local grep = { "env", "-C", t.source, "grep", "-rli", "--exclude=_algorithms.*", "--exclude=*.jsonl" }
     local places = lists.words("CMakeLists.txt README.md run cmake examples generator runtime scripts tuning_db")
     for _, solver in ipairs({ "potrf", "potrs", "sytrf", "sytrs" }) do
         local naming = t.run(0, lists.extend(lists.extend(lists.extend({}, grep), { solver }), places))
-        assert(#files.lines(naming) <= 3, naming)
+        assert(#files.lines(naming) <= 2, naming)
     end
 end)
