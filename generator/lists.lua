@@ -51,7 +51,7 @@ function lists.has(list, value)
 end
 
 ---@param list table[]
----@param key string
+---@param key string|integer
 ---@return any[]
 function lists.pluck(list, key)
     return lists.map(list, function(item)
