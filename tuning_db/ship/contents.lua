@@ -157,6 +157,9 @@ function contents.squeeze(plan, most_bytes)
     end
 end
 
+-- Programs call the complex types less often.
+local COMPLEX_WEIGHT = 0.5
+
 ---@param shipped Shipped
 ---@return number
 local function gain_per_byte(shipped)
@@ -165,7 +168,7 @@ local function gain_per_byte(shipped)
         local baseline_us = tuned.recorded.baseline_us
         gain = gain + math.log(baseline_us and baseline_us / tuned.chosen.time.time_us or UNTIMED_GAIN)
     end
-    return gain / #shipped.approved.compressed
+    return gain * (shipped.approved.kernel.element.complex and COMPLEX_WEIGHT or 1) / #shipped.approved.compressed
 end
 
 --- Leaves out the winners that gain the least for their size, until the plan's pack fits.
