@@ -5,6 +5,7 @@ local here = debug.getinfo(1, "S").source:match("^@(.*/)")
 local Journal = dofile(here .. "journal.lua")
 local Process = require("tuning_db.support.process")
 local choices = require("tuning_db.cli.common.choices")
+local device_names = require("tuning_db.support.device_names")
 local errors = require("tuning_db.support.errors")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
@@ -15,6 +16,8 @@ local verify_report = require("tuning_db.gate.report")
 
 local COMPARISON = here .. "../../tests/bench/comparison/"
 local COMPANIONS = dofile(COMPARISON .. "companions.lua")
+local option_pairs = dofile(COMPARISON .. "option_pairs.lua")
+
 local OPTIONS = lists.words("--hone --runner --out --budget --routines")
 local USAGE = "usage: main.lua --hone PROGRAM --runner LUA_RUNNER --out DIR [--budget TIME] [--routines LIST]"
 
@@ -38,13 +41,7 @@ local VERIFY_SHARE = 1 / 6
 ---@param words string[]
 ---@return Contribution
 local function parse(words)
-    local options = { budget = DEFAULT_BUDGET }
-    for i = 1, #words, 2 do
-        if not lists.has(OPTIONS, words[i]) or not words[i + 1] then
-            errors.usage("'%s' is no option, or lacks its value\n%s", words[i], USAGE)
-        end
-        options[words[i]:sub(3)] = words[i + 1]
-    end
+    local options = lists.merge({ budget = DEFAULT_BUDGET }, option_pairs(words, OPTIONS, USAGE))
     local budget, routines = option_values.seconds(options.budget), option_values.words(options.routines or "")
     if not (options.hone and options.runner and options.out) then
         errors.usage(USAGE)
@@ -218,7 +215,7 @@ end
 local function contribute(work)
     work.gpu, work.vendor_trouble = find_gpu(work.runner)
     local gpu = work.gpu
-    local device_name = gpu.name == "host" and "host" or ("%s-%dcu"):format(gpu.architecture, gpu.units)
+    local device_name = device_names.stored(gpu)
     files.make_directories(work.out)
     local request = native.encode({ device_name, work.budget, work.routines, native.hash(files.read(work.hone)) })
     local journal <close> = Journal.open(work.out, request)

@@ -38,8 +38,8 @@ local function print_unfinished(path)
         if missing[1] then
             print(("These shards have not been merged: %s."):format(table.concat(missing, ", ")))
         end
-        local advice = "Winners are still to be named for %d shape%s on %s. On one such device, run:"
-        print(advice:format(shapes, shapes == 1 and "" or "s", text.printable(search.device)))
+        local advice = "Winners are still to be named for %s on %s. On one such device, run:"
+        print(advice:format(text.count(shapes, "shape"), text.printable(search.device)))
         print("  " .. text.printable(("hone tune %s --db %s"):format(search.words, ninja.shell_quote(path))))
     end
 end

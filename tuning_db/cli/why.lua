@@ -81,7 +81,7 @@ local function selector_of_library(path, device)
     shipped.attach(selector, device.architecture, path)
     if not device.units and selector:tuned_units() then
         device.units = selector:tuned_units()
-        device.name = device.architecture == "host" and "host" or ("%s-%dcu"):format(device.architecture, device.units)
+        device.name = device_names.stored(device)
         return selector_of_library(path, device)
     end
     return selector

@@ -9,6 +9,7 @@ local gpu_passes = require("tuning_db.ship.gpu_passes")
 local lists = require("generator.lists")
 local recorded_shapes = require("tuning_db.store.recorded_shapes")
 local resources = require("tuning_db.compile.resources")
+local text = require("tuning_db.support.text")
 
 -- With this many waves on a SIMD, more are no clear gain.
 local ENOUGH_WAVES = 4
@@ -64,7 +65,7 @@ end
 ---@param count integer
 ---@return string
 local function waves_per_simd(count)
-    return ("%d wave%s per SIMD"):format(count, count == 1 and "" or "s")
+    return text.count(count, "wave") .. " per SIMD"
 end
 
 ---@class Drawback
@@ -78,8 +79,8 @@ local DRAWBACKS = {
     {
         -- On AMD such a variant cannot ship at all.
         find = function(shape)
-            local text = "spills %d bytes of registers per thread"
-            return shape.code.spills and text:format(shape.code.scratch_bytes) or nil
+            local sentence = "spills %d bytes of registers per thread"
+            return shape.code.spills and sentence:format(shape.code.scratch_bytes) or nil
         end,
         remedy = "is free of spills",
         is_remedied = function()
@@ -105,9 +106,9 @@ local DRAWBACKS = {
     },
     {
         find = function(shape)
-            local text = "has %.1f KiB of instructions for a cache of %d KiB"
+            local sentence = "has %.1f KiB of instructions for a cache of %d KiB"
             local overflows = not fits_cache(shape, shape.code) and is_large_call(shape)
-            return overflows and text:format(shape.code.code_bytes / 1024, shape.cache_kib) or nil
+            return overflows and sentence:format(shape.code.code_bytes / 1024, shape.cache_kib) or nil
         end,
         remedy = "fits into that cache with at most half the instructions and as many waves",
         is_remedied = function(shape, other)
@@ -181,15 +182,16 @@ local function choose(planner, shape, others)
         local trouble = drawback.find(shape)
         local better = trouble and first_to_remedy(planner, shape, drawback, others)
         if better then
-            local text = "The %s is replaced: on %s it %s. The pick is the fastest near-winner that %s."
-            return better, text:format(role, target, trouble, drawback.remedy)
+            local sentence = "The %s is replaced: on %s it %s. The pick is the fastest near-winner that %s."
+            return better, sentence:format(role, target, trouble, drawback.remedy)
         elseif trouble then
             local lack = others[1] and "no near-winner " .. drawback.remedy or "there is no near-winner to compare"
             reason = reason or ("The %s stays. On %s it %s. However, %s."):format(role, target, trouble, lack)
         end
     end
-    local text = "The %s stays. On %s, its registers, occupancy and instructions do not count against it at this shape."
-    return shape.winner, reason or text:format(role, target)
+    local stays =
+        "The %s stays. On %s, its registers, occupancy and instructions do not count against it at this shape."
+    return shape.winner, reason or stays:format(role, target)
 end
 
 local code_comparison = {}

@@ -11,8 +11,9 @@ local gpu_passes = {}
 ---@return RecordedVerdict?
 ---@return string? device
 function gpu_passes.verdict(planner, variant)
+    local id = planner.builder:identify(variant)
     for _, record in ipairs(planner.records) do
-        local verdict = record.verdicts[planner.builder:identify(variant)]
+        local verdict = record.verdicts[id]
         if verdict and verdict.gate_version == GATE_VERSION then
             return verdict, record.device.name
         end

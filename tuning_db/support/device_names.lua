@@ -4,6 +4,13 @@ local lists = require("generator.lists")
 
 local device_names = {}
 
+--- A device is its architecture and its number of compute units.
+---@param device {architecture: string, units: integer}
+---@return string
+function device_names.stored(device)
+    return device.architecture == "host" and "host" or ("%s-%dcu"):format(device.architecture, device.units)
+end
+
 ---@param text string
 ---@return string
 local function spaced_words(text)

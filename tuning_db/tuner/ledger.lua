@@ -3,6 +3,7 @@
 
 local GATE_VERSION = require("tuning_db.gate.version")
 local attempts = require("tuning_db.tuner.attempts")
+local device_names = require("tuning_db.support.device_names")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
 local native = require("native")
@@ -46,16 +47,13 @@ local function pci_id(address)
     return vendor and device and vendor:sub(3) .. ":" .. device:sub(3)
 end
 
---- A device is its architecture and its number of compute units.
+--- A GPU that passes for another architecture is kept apart from it.
 ---@param facts DeviceFacts
 ---@return string name
 ---@return string? gfx_override
 function Ledger.stored_name(facts)
     local override = facts.backend == "hip" and files.environment("HSA_OVERRIDE_GFX_VERSION") or nil
-    if facts.backend == "host" then
-        return "host"
-    end
-    return ("%s-%dcu%s"):format(facts.architecture, facts.units, override and "-overridden" or ""), override
+    return device_names.stored(facts) .. (override and "-overridden" or ""), override
 end
 
 --- Settles what runs that have died left marked. A baseline gets another chance unless the machine went down.

@@ -9,6 +9,7 @@ local grids = dofile(here .. "grids.lua")
 local lists = require("generator.lists")
 local measure = dofile(here .. "measure.lua")
 local native = require("native")
+local option_pairs = dofile(here .. "option_pairs.lua")
 local plot = dofile(here .. "plot.lua")
 local tables = dofile(here .. "tables.lua")
 
@@ -27,13 +28,7 @@ local OPTIONS = lists.words("--out --hone --library --from --only --beside --pag
 local MARKS = "^(.*<!%-%- comparison %-%->\n).*(<!%-%- end of comparison %-%->.*)$"
 
 local function parse(words)
-    local options = {}
-    for i = 1, #words, 2 do
-        if not lists.has(OPTIONS, words[i]) or not words[i + 1] then
-            errors.usage("'%s' is no option, or lacks its value\n%s", words[i], USAGE)
-        end
-        options[words[i]:sub(3)] = words[i + 1]
-    end
+    local options = option_pairs(words, OPTIONS, USAGE)
     if not options.out or #lists.keys({ hone = options.hone, library = options.library, from = options.from }) ~= 1 then
         errors.usage("give --out, and one of --hone, --library and --from\n%s", USAGE)
     end

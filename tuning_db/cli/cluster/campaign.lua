@@ -11,6 +11,7 @@ local ninja = require("generator.ninja")
 local shard_commands = require("tuning_db.cli.cluster.shard_commands")
 local slurm = require("tuning_db.cli.cluster.slurm")
 local task_databases = require("tuning_db.cli.cluster.task_databases")
+local text = require("tuning_db.support.text")
 local watch = require("tuning_db.cli.cluster.watch")
 
 ---@class CampaignJob: Job
@@ -248,6 +249,6 @@ return function(options)
         campaign:submit(jobs)
         lost = campaign:collect()
     end
-    errors.warn("%d task%s did not finish; run the same command again for the rest", lost, lost == 1 and "" or "s")
+    errors.warn("%s did not finish; run the same command again for the rest", text.count(lost, "task"))
     return 1
 end
