@@ -58,6 +58,20 @@ t.test("a candidate that spills is discarded before it runs, unless it is the ba
     assert(#launches > 0 and count_launches(launches, "global") == #launches)
 end)
 
+t.test("a new GPU tries the winner that the built-in records carry to it, unless --no-records", function(directory)
+    local function tried(name, option)
+        local database = ("%s/%s.db"):format(directory, name)
+        tune(amd.gfx90a, directory, { "--db", database, option })
+        return lists.pluck(t.query(database, "SELECT DISTINCT name FROM results"), "name")
+    end
+    local defaults = tried("without", "--no-records")
+    local more = lists.filter(tried("with"), function(name)
+        return not lists.has(defaults, name)
+    end)
+    t.equal(#more, 1)
+    t.run(0, { "grep", "-rqF", ('"%s"'):format(more[1]), t.source .. "/tuning_db/records" })
+end)
+
 t.test("a lack of memory to load a candidate is not held against it", function(directory)
     local _, output = amd.run_on(amd.gfx1152, directory, 0, tune_words(directory), { HIP_DOUBLE_FULL = 1 })
     t.contains(output, "out of memory")

@@ -58,6 +58,25 @@ t.test("--remeasure times the earlier winner of an edited template, and no other
     t.contains(t.hone(2, "tune --remeasure --finals"), "--remeasure and --finals do not go together")
 end)
 
+t.test("a quick run times what would ship now, though it is no default", function(directory)
+    local function timed(name)
+        local database = { "--db", ("%s/%s.db"):format(directory, name) }
+        if name == "recorded" then
+            t.hone(0, "import", { directory .. "/records" }, database)
+        end
+        t.hone(0, "tune potrf --quick --device host --type s --shape n=8,upper=0", database)
+        local rows = t.query(database[2], "SELECT name FROM results WHERE shape ->> 'batch' AND status = 'passed'")
+        return lists.pluck(rows, "name")
+    end
+    local recorded = "potrf_s_wave_size8_threads256"
+    shipping.record(directory, "host", { { { n = { 1, 8 } }, recorded, stale = true } })
+    local defaults = timed("empty")
+    assert(not lists.has(defaults, recorded))
+    t.equal(lists.filter(timed("recorded"), function(name)
+        return not lists.has(defaults, name)
+    end), { recorded })
+end)
+
 t.test("an export adds to a record, and a database's winner comes before a record's", function(directory)
     local database, out = { "--db", directory .. "/hone.db" }, directory .. "/records"
     local options = shipping.record(directory, "host", { { only(3), THREAD } }, { rejection(WAVE) })

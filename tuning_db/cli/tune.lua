@@ -5,6 +5,7 @@ local campaign = require("tuning_db.cli.cluster.campaign")
 local choices = require("tuning_db.cli.common.choices")
 local cli_options = require("tuning_db.cli.common.options")
 local errors = require("tuning_db.support.errors")
+local in_force = require("tuning_db.ship.in_force")
 local kinds = require("tuning_db.cli.cluster.kinds")
 local lists = require("generator.lists")
 local native = require("native")
@@ -77,6 +78,16 @@ local function wanted_calls(options)
     return calls, workloads
 end
 
+---@param run TuningRun
+---@param workloads Workload[]
+---@param deadline? number
+---@return boolean finished
+local function tune_standard_shapes(run, workloads, deadline)
+    -- With --remeasure the earlier winners are all that is timed.
+    local defended = run.options.remeasure and workloads or in_force.with_incumbents(run, workloads)
+    return (run.options.shard and run.search or run.tune_in_order)(run, defended, deadline)
+end
+
 ---@param calls Call[]
 ---@param options table
 ---@return fun(run: TuningRun, called: Workload[], deadline?: number): boolean
@@ -90,7 +101,8 @@ local function workload_first(calls, options)
                 print("The rest of the budget goes to the standard shapes of these routines.")
             end
             local own_searches = run.searches
-            finished = run:tune_in_rounds(standard_shapes(run.facts, called, options), deadline)
+            local standard = in_force.with_incumbents(run, standard_shapes(run.facts, called, options))
+            finished = run:tune_in_rounds(standard, deadline)
             lists.extend(run.searches, own_searches)
         end
         return finished
@@ -111,7 +123,7 @@ local function workload_shard(calls, options)
         end)
         local finished, own_searches = run:search(weighed, deadline), run.searches
         if finished and deadline then
-            finished = run:search(standard_shapes(run.facts, called, options), deadline)
+            finished = tune_standard_shapes(run, standard_shapes(run.facts, called, options), deadline)
             lists.extend(run.searches, own_searches)
         end
         return finished
@@ -154,6 +166,7 @@ local function tune_here(options)
         calls, called = wanted_calls(options)
     end
     local conduct = calls and (options.shard and workload_shard or workload_first)(calls, options)
+        or tune_standard_shapes
     local workloads, builders, jobs = {}, {}, math.ceil((options.jobs or native.cores) / #chosen)
     for _, kind in ipairs(chosen) do
         workloads[kind] = called and lists.map(called, lists.merge) or workloads_for(kind.gpus[1], options)
@@ -165,7 +178,7 @@ local function tune_here(options)
     local all_worked = kinds.each_at_once(chosen, function(kind)
         local builder <close> = builders[kind]
         if options.remeasure then
-            workloads[kind] = with_earlier_winners(workloads[kind], store, kind.name)
+            workloads[kind] = with_earlier_winners(workloads[kind], store, kind.name, options)
         end
         local run, finished = Run.tune(store, builder, kind.gpus, workloads[kind], options, deadline, conduct)
         local outcome = print_outcome(run, finished, options)
@@ -239,11 +252,12 @@ return {
     options = cli_options.of(
         { "quick", "budget", "workload", "db", "max-memory", "timeout", "gentle", "no-gentle", "retry" },
         { "retime", "remeasure", "vendor", "slurm", "shard", "finals", "out", "status", "kind" },
-        { "evaluations", "iters", "results" },
+        { "evaluations", "iters", "results", "no-records" },
         cli_options.FILTERS,
         cli_options.COMPILING
     ),
     helps = {
+        ["no-records"] = "do not start from the winners in the built-in records",
         out = "write to this database, which starts as a copy of --db",
         iters = "how many times to time each candidate in the search (default: 5)",
         device = "host, hip:N, cuda:N, or all for every GPU (default: HONE_DEVICE, a GPU, or host)",

@@ -16,10 +16,11 @@ end
 ---@param workloads Workload[]
 ---@param store Store
 ---@param device_name string as it is stored
+---@param options TuningOptions
 ---@return Workload[]
-return function(workloads, store, device_name)
+return function(workloads, store, device_name, options)
     local names = {}
-    for _, record in ipairs(lists.extend(records.of_directory(), records.of_store(store))) do
+    for _, record in ipairs(lists.extend(records.chosen(options), records.of_store(store))) do
         for _, tuned in ipairs(record.device.name == device_name and record.contests or {}) do
             names[key_of(tuned.routine, tuned.type, tuned.shape)] =
                 lists.extend(lists.pluck(tuned.times, "name"), { tuned.reserve_name })

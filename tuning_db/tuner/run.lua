@@ -34,6 +34,7 @@ local SHORTEST_ROUND_SECONDS = 1
 ---@field iters? integer the samples of a candidate in the search
 ---@field gentle? boolean
 ---@field no_gentle? boolean
+---@field no_records? boolean
 ---@field retry? boolean
 ---@field retime? boolean
 ---@field remeasure? boolean
@@ -315,7 +316,7 @@ function Run.tune(store, builder, gpus, workloads, options, deadline, conduct)
             require_build(builder, space.baseline(workload.variants))
         end
     end
-    return run, (conduct or options.shard and Run.search or Run.tune_in_order)(run, workloads, deadline)
+    return run, (conduct or Run.tune_in_order)(run, workloads, deadline)
 end
 
 return Run

@@ -106,7 +106,7 @@ return {
         help = "write only the packs (files of kernels), to update an installed library (default: in dist/lib)",
     },
     pages = { value = "DIR", help = "write the reference pages commands.md and routines.md into this directory" },
-    quick = { help = "try only the baseline and each algorithm's default variant, on the main shapes" },
+    quick = { help = "try only the baseline, each algorithm's default and what ships now, on the main shapes" },
     records = {
         value = "DIR",
         help = "use the records (saved tuning results) in this directory instead of the built-in ones",

@@ -1,12 +1,12 @@
 -- Turns a workload's calls into shapes to tune, whose winners the library will pick for them and for little else.
 
-local Refusals = require("tuning_db.ship.refusals")
 local groups = require("tuning_db.cli.workload.groups")
+local in_force = require("tuning_db.ship.in_force")
 local lists = require("generator.lists")
 local native = require("native")
-local records = require("tuning_db.store.records")
 local space = require("generator.space")
-local tuned_shapes = require("tuning_db.ship.tuned_shapes")
+
+local covering = in_force.covering
 
 -- More than any device holds, and far from where counts of bytes would overflow.
 local MOST_BYTES = 2 ^ 42
@@ -18,37 +18,6 @@ local MOST_BYTES = 2 ^ 42
 ---@field spent_us? number all its calls at a measured time
 ---@field has_started? boolean
 ---@field search? ShapeSearch once the run is over
-
----@class RuleInForce
----@field shape Shape
----@field covers Ranges
----@field variant? Variant
----@field is_own? boolean timed on this device
-
----@generic T
----@param rules T[]
----@param shape Shape
----@return T[]
-local function covering(rules, shape)
-    return lists.filter(rules, function(rule)
-        return space.covers(rule.covers, shape)
-    end)
-end
-
---- What a library that was shipped now would follow on this device, in order.
----@param run TuningRun
----@param planner Planner
----@param variants Variant[]
----@return RuleInForce[]
-local function rules_in_force(run, planner, variants)
-    local rules = lists.map(tuned_shapes.of(planner, variants), function(tuned)
-        local is_own = tuned.device.name == run.ledger.device_name
-        return lists.merge(tuned.recorded, { variant = tuned.candidates[1].variant, is_own = is_own })
-    end)
-    return lists.sort_by(rules, function(rule)
-        return rule.is_own and 0 or 1
-    end)
-end
 
 --- The least ranges that hold the shapes, and any earlier ranges.
 ---@param shapes Shape[]
@@ -74,8 +43,8 @@ end
 ---@return TuningShape
 local function tuning_for(errand, standard, rules, baseline)
     local call = errand.calls[1]
-    local shape, homes, in_force = assert(call.shape), covering(standard, call.shape), covering(rules, call.shape)
-    local incumbent = in_force[1] and in_force[1].variant or baseline
+    local shape, homes, serving = assert(call.shape), covering(standard, call.shape), covering(rules, call.shape)
+    local incumbent = serving[1] and serving[1].variant or baseline
     ---@param rule {shape: Shape}
     ---@return boolean
     local function is_timed_here(rule)
@@ -85,7 +54,7 @@ local function tuning_for(errand, standard, rules, baseline)
     if same then
         return lists.merge(same, { incumbent = space.serves_all(incumbent, same.covers) and incumbent or baseline })
     end
-    local own = lists.filter(in_force, function(rule)
+    local own = lists.filter(serving, function(rule)
         return rule.is_own
     end)
     local earlier = lists.filter(own, is_timed_here)[1]
@@ -118,10 +87,7 @@ end
 ---@param calls Call[]
 ---@return Errand[] errands the heaviest first, by a guess
 return function(run, workloads, calls)
-    local known = records.merge(lists.extend(records.of_directory(), records.of_store(run.ledger.store)))
-    local refusals = Refusals.new(known)
-    local planner = { records = known, refusals = refusals, builder = run.builder, host_gate = run.host_gate }
-    local errands, possible = {}, {}
+    local rules_of, errands, possible = in_force.rules(run), {}, {}
     for _, call in ipairs(calls) do
         local is_checkable = call.family.is_checkable
         if groups.work(call) > MOST_BYTES or is_checkable and not is_checkable(call.shape) then
@@ -135,7 +101,7 @@ return function(run, workloads, calls)
     for _, workload in ipairs(workloads) do
         local variants = assert(workload.variants)
         local standard = lists.sort_by(workload.family.shapes(run.facts), space.volume)
-        local rules, baseline = rules_in_force(run, planner, variants), space.baseline(variants)
+        local rules, baseline = rules_of(variants), space.baseline(variants)
         for _, errand in ipairs(grouped) do
             if errand.is_too_light then
                 errand.left_out = "one run tunes only the shapes that take the most time"
