@@ -58,6 +58,18 @@ t.test("--remeasure times the earlier winner of an edited template, and no other
     t.contains(t.hone(2, "tune --remeasure --finals"), "--remeasure and --finals do not go together")
 end)
 
+t.test("--remeasure times a record's near-winners too", function(directory)
+    local database, shape = { "--db", directory .. "/hone.db" }, "tune potrf --device host --type s --shape n=8,upper=0"
+    local first, near = directory .. "/first.db", "potrf_s_wave_size8_threads256"
+    t.hone(0, shape, "--quick", { "--db", first })
+    local tuned = native.decode(t.query(first, "SELECT shape FROM winners")[1].shape)
+    shipping.record(directory, "host", { { { n = { 1, 8 } }, WAVE, shape = tuned, near_winner = near, stale = true } })
+    t.hone(0, "import", { directory .. "/records" }, database)
+    t.hone(0, shape, "--remeasure", database)
+    local checked = lists.pluck(t.query(database[2], "SELECT name FROM results WHERE error NOTNULL"), "name")
+    assert(lists.has(checked, WAVE) and lists.has(checked, near), table.concat(checked, " "))
+end)
+
 t.test("a quick run times what would ship now, though it is no default", function(directory)
     local function timed(name)
         local database = { "--db", ("%s/%s.db"):format(directory, name) }

@@ -23,7 +23,7 @@ end
 
 -- Writes DIRECTORY/records/DEVICE.jsonl, and returns the options that ship it. A contest is {covers, name, time,
 -- name, time, ...}, the winner first; with `stale`, its ids are those of some other build.
--- It may name a `reserve`, and give its `shape` and its `vendor_us`.
+-- It may name a `reserve` and a `near_winner`, and give its `shape` and its `vendor_us`.
 function shipping.record(directory, device_name, contests, verdicts)
     local architecture, units = device_name:match("^(%w+)%-(%d+)cu$")
     local target = assert(targets.find(architecture or device_name))
@@ -34,15 +34,20 @@ function shipping.record(directory, device_name, contests, verdicts)
         local contest = { covers = given[1], shape = given.shape or { n = position }, baseline_us = 100, times = {} }
         contest.vendor_us, contest.vendor_function = given.vendor_us, given.vendor_us and "theirs"
         contest.routine, contest.type = given[2]:match("^(%w+)_(%a)")
+        local function id_of(name)
+            return given.stale and ("%016x"):format(native.hash(name)) or shipping.id_of(target.name, name)
+        end
         for i = 2, #given, 2 do
-            local name = given[i]
-            local id = given.stale and ("%016x"):format(native.hash(name)) or shipping.id_of(target.name, name)
+            local name, id = given[i], id_of(given[i])
             table.insert(contest.times, { name = name, variant = id, time_us = given[i + 1] or 10 })
             record.verdicts[id] = { name = name, variant = id, status = "passed", gate_version = GATE_VERSION }
         end
         if given.reserve then
             contest.reserve, contest.reserve_name = shipping.id_of(target.name, given.reserve), given.reserve
             contest.reserve_us = 20
+        end
+        if given.near_winner then
+            contest.near_winners = { { name = given.near_winner, variant = id_of(given.near_winner), time_us = 11 } }
         end
         table.insert(record.contests, contest)
     end

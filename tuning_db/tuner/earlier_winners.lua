@@ -2,6 +2,7 @@
 
 local lists = require("generator.lists")
 local native = require("native")
+local recorded_shapes = require("tuning_db.store.recorded_shapes")
 local records = require("tuning_db.store.records")
 
 ---@param routine string
@@ -12,7 +13,8 @@ local function key_of(routine, type_name, shape)
     return ("%s %s %s"):format(routine, type_name, native.encode(shape))
 end
 
---- Gives each shape its winner, the winner's near rivals and its fallback. The database comes before the records.
+--- Gives each shape all the variants that its record names, since a new record holds only those that were timed again.
+--- The database comes before the records.
 ---@param workloads Workload[]
 ---@param store Store
 ---@param device_name string as it is stored
@@ -22,8 +24,8 @@ return function(workloads, store, device_name, options)
     local names = {}
     for _, record in ipairs(lists.extend(records.chosen(options), records.of_store(store))) do
         for _, tuned in ipairs(record.device.name == device_name and record.contests or {}) do
-            names[key_of(tuned.routine, tuned.type, tuned.shape)] =
-                lists.extend(lists.pluck(tuned.times, "name"), { tuned.reserve_name })
+            local times = lists.extend(lists.extend({}, tuned.times), recorded_shapes.runners_up(tuned))
+            names[key_of(tuned.routine, tuned.type, tuned.shape)] = lists.pluck(times, "name")
         end
     end
     return lists.map(workloads, function(workload)
