@@ -105,6 +105,30 @@ t.test("a choice steps down from measured, through each kind of carried, to the 
     end
 end)
 
+t.test("a shape without a winner to carry keeps a baseline that came close, not a wider range's", function(directory)
+    local options = shipping.record(directory, "gfx1151-20cu", {
+        { { n = { 1, 2 } }, THREAD, 60 },
+        { { n = { 3, 3 } }, SHARED, 40 },
+        { { n = { 4, 4 } }, SHARED, 10 },
+        { { n = { 1, 8 } }, WAVE },
+    })
+    ship(scratch.path, "potrf --targets gfx90a", options)
+    -- THREAD gains too little to carry, and SHARED is too small for a wave. Only at n = 4 is the baseline far behind.
+    local baseline = "potrf_s_global_threads128"
+    for n, expected in pairs({ [2] = baseline, [3] = baseline, [4] = WAVE, [5] = WAVE }) do
+        t.equal(select(2, choose(amd.gfx90a, n)), { expected })
+    end
+end)
+
+t.test("a fallback that was slower than the baseline is not carried", function(directory)
+    local options = shipping.record(directory, "gfx1151-20cu", {
+        { { n = { 1, 8 } }, SHARED, 60, reserve = WAVE, reserve_us = 120 },
+    })
+    files.write(directory .. "/deny.txt", ("gfx1152 %s wrong\n"):format(SHARED))
+    ship(directory, "potrf --targets gfx1152", options, { "--deny", directory .. "/deny.txt" })
+    t.equal(shipping.winners(directory, "gfx1152"), {})
+end)
+
 t.test("what won on a CPU never carries to a GPU", function(directory)
     ship(directory, "potrf --targets gfx1152", shipping.record(directory, "host", { { { n = { 1, 8 } }, THREAD } }))
     t.equal(shipping.winners(directory, "host"), { [THREAD] = "measured" })

@@ -23,7 +23,7 @@ end
 
 -- Writes DIRECTORY/records/DEVICE.jsonl, and returns the options that ship it. A contest is {covers, name, time,
 -- name, time, ...}, the winner first; with `stale`, its ids are those of some other build.
--- It may name a `reserve` and a `near_winner`, and give its `shape` and its `vendor_us`.
+-- It may name a `reserve` and a `near_winner`, and give its `shape`, `reserve_us` and `vendor_us`.
 function shipping.record(directory, device_name, contests, verdicts)
     local architecture, units = device_name:match("^(%w+)%-(%d+)cu$")
     local target = assert(targets.find(architecture or device_name))
@@ -44,7 +44,7 @@ function shipping.record(directory, device_name, contests, verdicts)
         end
         if given.reserve then
             contest.reserve, contest.reserve_name = shipping.id_of(target.name, given.reserve), given.reserve
-            contest.reserve_us = 20
+            contest.reserve_us = given.reserve_us or 20
         end
         if given.near_winner then
             contest.near_winners = { { name = given.near_winner, variant = id_of(given.near_winner), time_us = 11 } }

@@ -189,9 +189,9 @@ return function(store, prediction, device, shape, choice)
             row.timed_on, row.timed_shape = tuned.device.name, tuned.recorded.shape
         end
         -- A pack says the same of every variant that is carried from another architecture.
-        if tuned.is_related and not lists.find(tuned.recorded.times, "name", picked.name) then
-            picked.reason = picked.reason:gsub("^its parameters won", "it was a runner-up")
-        end
+        local role = lists.find(tuned.recorded.times, "name", picked.name) and "its parameters won"
+            or "it was a runner-up"
+        picked.reason = picked.reason:gsub("^its parameters won(.-), or were a runner%-up", role .. "%1")
         if tuned.comparison and tuned.chosen == candidate then
             add_comparison(rows, tuned)
         end

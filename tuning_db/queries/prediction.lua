@@ -78,7 +78,7 @@ end
 ---@return TunedShape?
 function Prediction:awaiting_comparison(shape)
     local tuned = lists.filter(self.shapes, function(other)
-        return other.chosen and space.covers(other.recorded.covers, shape)
+        return tuned_shapes.has_rule(other) and space.covers(other.recorded.covers, shape)
     end)[1]
     return tuned and not tuned.comparison and code_comparison.is_needed(tuned) and tuned or nil
 end

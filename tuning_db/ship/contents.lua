@@ -5,6 +5,7 @@ local leads_of = require("tuning_db.ship.leads")
 local lists = require("generator.lists")
 local native = require("native")
 local pack = require("tuning_db.compile.pack")
+local recorded_shapes = require("tuning_db.store.recorded_shapes")
 local tuned_shapes = require("tuning_db.ship.tuned_shapes")
 local vendor_ranges = require("tuning_db.ship.vendor_ranges")
 
@@ -34,11 +35,22 @@ end
 
 ---@param plan Shipment
 ---@param routine RoutinePlan
+---@param covers Ranges
+---@return Rule
+local function baseline_rule(plan, routine, covers)
+    return { kernel = plan.approved[routine.baseline].kernel, covers = covers, provenance = "baseline" }
+end
+
+---@param plan Shipment
+---@param routine RoutinePlan
 ---@param tuned TunedShape
 ---@param is_own boolean the table is that of the shape's device
 ---@return Rule[] rules two if the vendor's library is faster on a part
 local function rules_of(plan, routine, tuned, is_own)
-    local candidate = assert(tuned.chosen)
+    local candidate = tuned.chosen
+    if not candidate then
+        return { baseline_rule(plan, routine, tuned.recorded.covers) }
+    end
     local is_measured = is_own and candidate.verdict
     local origin = tuned.known and (tuned.known.device and "imported" or "written_down")
         or is_own and "other_build"
@@ -61,7 +73,7 @@ end
 ---@param device? table nil for the rest of the architecture
 ---@return DecisionTable
 local function table_for(plan, routine, device)
-    local ordered = lists.sort_by(served(routine), function(tuned)
+    local ordered = lists.sort_by(lists.filter(routine.shapes, tuned_shapes.has_rule), function(tuned)
         return tuned.device == device and 0 or 1
     end)
     local taken, rules = {}, {}
@@ -71,7 +83,7 @@ local function table_for(plan, routine, device)
             lists.extend(rules, rules_of(plan, routine, tuned, tuned.device == device))
         end
     end
-    table.insert(rules, { kernel = plan.approved[routine.baseline].kernel, covers = {}, provenance = "baseline" })
+    table.insert(rules, baseline_rule(plan, routine, {}))
     return { units = device and device.units or 0, rules = rules }
 end
 
@@ -81,7 +93,7 @@ end
 ---@return DecisionTable?
 local function table_of_leads(plan, routine)
     local rules = lists.map(served(routine)[1] and leads_of(routine.baseline, served(routine)) or {}, function(ranges)
-        return { kernel = plan.approved[routine.baseline].kernel, covers = ranges, provenance = "baseline" }
+        return baseline_rule(plan, routine, ranges)
     end)
     return rules[1] and { units = LEADS, rules = rules } or nil
 end
@@ -184,6 +196,7 @@ function contents.fit(plan, most_bytes)
         end
         for _, tuned in ipairs(shipped.shapes) do
             tuned.chosen = nil
+            tuned.keeps_baseline = not tuned.known and recorded_shapes.has_near_baseline(tuned.recorded)
         end
         local objection = "%s gains the least for its size, and the pack for %s is full"
         table.insert(plan.left_out, objection:format(shipped.approved.kernel.name, plan.target.name))

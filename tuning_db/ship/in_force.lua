@@ -9,7 +9,7 @@ local tuned_shapes = require("tuning_db.ship.tuned_shapes")
 ---@class RuleInForce
 ---@field shape Shape
 ---@field covers Ranges
----@field variant? Variant
+---@field variant? Variant none for the baseline
 ---@field is_own? boolean timed on this device
 
 local in_force = {}
@@ -22,7 +22,7 @@ function in_force.rules(run)
     return function(variants)
         local rules = lists.map(tuned_shapes.of(planner, variants), function(tuned)
             local is_own = tuned.device.name == run.ledger.device_name
-            return lists.merge(tuned.recorded, { variant = tuned.candidates[1].variant, is_own = is_own })
+            return lists.merge(tuned.recorded, { variant = (tuned.candidates[1] or {}).variant, is_own = is_own })
         end)
         return lists.sort_by(rules, function(rule)
             return rule.is_own and 0 or 1
@@ -51,7 +51,7 @@ function in_force.with_incumbents(run, workloads)
         local rules = rules_of(assert(workload.variants))
         local shapes = lists.map(workload.shapes, function(tuning)
             local rule = in_force.covering(rules, tuning.shape)[1]
-            local can_win = rule and space.serves_all(rule.variant, tuning.covers)
+            local can_win = rule and rule.variant and space.serves_all(rule.variant, tuning.covers)
             return can_win and lists.merge(tuning, { incumbent = rule.variant }) or tuning
         end)
         return lists.merge(workload, { shapes = shapes })

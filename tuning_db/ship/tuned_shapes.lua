@@ -21,10 +21,18 @@ local space = require("generator.space")
 ---@field fallbacks Candidate[] for when none of those can ship, the best first
 ---@field objections? string[] to those of either that turned out unable to ship
 ---@field chosen? Candidate
+---@field keeps_baseline? boolean with nothing chosen, its calls get the baseline and not a wider range's winner
 ---@field comparison? CodeComparison behind `chosen`, if the shape is a related device's
 ---@field known? Known parameters that stand in for a record, of which it then has only the ranges
 
 local tuned_shapes = {}
+
+--- Whether the library has a rule for it.
+---@param tuned TunedShape
+---@return boolean?
+function tuned_shapes.has_rule(tuned)
+    return tuned.chosen ~= nil or tuned.keeps_baseline
+end
 
 --- Whether one of the shapes takes every call that this one would.
 ---@param list TunedShape[]
@@ -133,7 +141,7 @@ local function add_candidates(planner, record, tuned, named)
     end
     tuned.candidates = as_good_as_the_best(tuned.candidates)
     tuned.fallbacks = lists.map(tuned.is_related and recorded_shapes.runners_up(recorded) or {}, function(time)
-        local variant = named(time.name)
+        local variant = time.time_us < (recorded.baseline_us or math.huge) and named(time.name)
         if variant and can_serve(variant, recorded.covers) and not lists.find(tuned.candidates, "variant", variant) then
             return (candidate_of(planner, record, variant, time))
         end
@@ -149,7 +157,8 @@ end
 ---@return TunedShape[]
 ---@return string[] objections to winners
 function tuned_shapes.of(planner, variants)
-    local target, by_name, list, objections = variants[1].target, {}, {}, {}
+    local target, baseline = variants[1].target, space.baseline(variants)
+    local by_name, list, objections = {}, {}, {}
     for _, variant in ipairs(variants) do
         by_name[variant.name] = variant
     end
@@ -165,10 +174,14 @@ function tuned_shapes.of(planner, variants)
         for _, recorded in ipairs(lists.sort_by(results.shapes, space.volume)) do
             local tuned = { device = device, recorded = recorded, is_related = is_related }
             tuned.candidates, tuned.fallbacks = {}, {}
-            local carries = relatives.carries(device, recorded, target)
-            if not is_related or carries and not tuned_shapes.is_hidden(earlier, tuned) then
-                objections[#objections + 1] = add_candidates(planner, results.record, tuned, named)
-                list[#list + 1] = tuned.candidates[1] and tuned or nil
+            if not (is_related and tuned_shapes.is_hidden(earlier, tuned)) then
+                if not is_related or relatives.carries(device, recorded, target) then
+                    objections[#objections + 1] = add_candidates(planner, results.record, tuned, named)
+                end
+                tuned.keeps_baseline = is_related
+                    and recorded_shapes.has_near_baseline(recorded)
+                    and can_serve(baseline, recorded.covers)
+                list[#list + 1] = (tuned.candidates[1] or tuned.keeps_baseline) and tuned or nil
             end
         end
     end

@@ -44,6 +44,13 @@ function recorded_shapes.vendor_ratio(recorded)
     return recorded.vendor_us and recorded.vendor_us / (recorded.beside_vendor_us or recorded.times[1].time_us)
 end
 
+--- Whether the baseline is a safer stand-in for the winner than the winner of a wider range, which was never timed here.
+---@param recorded RecordedShape
+---@return boolean
+function recorded_shapes.has_near_baseline(recorded)
+    return (recorded.baseline_us or math.huge) <= recorded_shapes.FALLBACK_RANGE * recorded.times[1].time_us
+end
+
 ---@param recorded RecordedShape
 ---@return RecordedTime?
 function recorded_shapes.fallback(recorded)
