@@ -13,7 +13,7 @@ local function give_gpu(cluster, node)
 end
 
 local function tune_words(database, options)
-    local words = t.command("tune --quick --db", { database }, support.ONE_SHAPE, options)
+    local words = t.command("tune --quick --no-records --db", { database }, support.ONE_SHAPE, options)
     local no_real_gpu = { "CUDA_VISIBLE_DEVICES=", "ROCR_VISIBLE_DEVICES=", "HONE_DEVICE=" }
     return support.with_variables(no_real_gpu, words)
 end
