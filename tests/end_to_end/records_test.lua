@@ -3,6 +3,7 @@ local t = ...
 
 local Builder = require("tuning_db.compile.builder")
 local HostGate = require("tuning_db.gate.host_gate")
+local Prediction = require("tuning_db.queries.prediction")
 local Refusals = require("tuning_db.ship.refusals")
 local contents = require("tuning_db.ship.contents")
 local families = require("tuning_db.families")
@@ -15,6 +16,7 @@ local record_file = require("tuning_db.store.record_file")
 local recorded_shapes = require("tuning_db.store.recorded_shapes")
 local records = require("tuning_db.store.records")
 local shipping = assert(loadfile(t.source .. "/tests/support/shipping.lua"))(t)
+local summarize_objections = require("tuning_db.ship.objection_summary")
 local targets = require("generator.targets")
 
 local BASELINE, SHARED = "potrf_s_global_threads128", "potrf_s_shared_size8_threads32"
@@ -237,13 +239,17 @@ t.test("within 2% of the best, a variant that ships anyway takes the winner's pl
     end
 end)
 
-local function plan_of_three_winners(directory)
-    shipping.record(directory, "host", { { only(3), THREAD, 1 }, { only(4), WAVE, 99 }, { only(5), SHARED, 1 } })
+local function plan_of(directory, contests)
+    shipping.record(directory, "host", contests)
     local known = records.of_directory(directory .. "/records")
     local builder <close> = Builder.new({})
     local host_gate <close> = HostGate.new(builder, {})
     local planner = { records = known, refusals = Refusals.new(known), builder = builder, host_gate = host_gate }
     return plan_targets(planner, { potrf }, { targets.host })[1]
+end
+
+local function plan_of_three_winners(directory)
+    return plan_of(directory, { { only(3), THREAD, 1 }, { only(4), WAVE, 99 }, { only(5), SHARED, 1 } })
 end
 
 t.test("a full pack gives up the winner that gains the least", function(directory)
@@ -256,7 +262,32 @@ t.test("a full pack gives up the winner that gains the least", function(director
     assert(#contents.pack({ plan }) < whole)
 end)
 
-t.test("before that, its kernels share a dictionary, whose damage is noticed", function(directory)
+t.test("the calls of a winner that gained little get the baseline then, not a wider range's", function(directory)
+    local plan = plan_of(directory, { { only(4), WAVE, 99 }, { { n = { 1, 8 } }, THREAD, 1 } })
+    contents.fit(plan, #contents.pack({ plan }) - 1)
+    local selector = Prediction.selector_for("host", 1)
+    selector:attach(contents.pack({ plan }))
+    for n, expected in pairs({ [4] = BASELINE, [5] = THREAD }) do
+        t.equal(selector:choose("potrf", "s", Prediction.arguments(potrf, { n = n, batch = 1 })).name, expected)
+    end
+end)
+
+t.test("many like reasons for leaving winners out are told once, but every finding of the gate", function()
+    local function for_each(sentence)
+        return lists.map({ 1, 2, 3, 4 }, function(number)
+            return sentence:format(number, number)
+        end)
+    end
+    local spills, wrong = for_each("k_s_a_tile%d spills %d"), for_each("k_s_b_tile%d is wrong\n  reproduce: %d")
+    local few = { table.unpack(spills, 2) }
+    t.equal(summarize_objections(few), few)
+    t.equal(
+        summarize_objections(lists.extend(spills, wrong)),
+        lists.extend({ "k_s_a_tile1 spills 1\n  The manifest lists 3 more like this one, under left_out." }, wrong)
+    )
+end)
+
+t.test("before it gives up a winner, a full pack's kernels share a dictionary, whose damage is noticed", function(directory)
     local plan = plan_of_three_winners(directory)
     local plain = contents.pack({ plan })
     contents.squeeze(plan, #plain)

@@ -16,6 +16,7 @@ local notes = require("tuning_db.gate.notes")
 local own_sources = require("tuning_db.ship.family_source")
 local plan_targets = require("tuning_db.ship.plan")
 local records = require("tuning_db.store.records")
+local summarize_objections = require("tuning_db.ship.objection_summary")
 local tables = require("tuning_db.cli.common.tables")
 local targets = require("generator.targets")
 local write_together = require("tuning_db.support.write_together")
@@ -140,7 +141,7 @@ local function ship(options)
     local plans = lists.filter(plan_targets(planner, families, shipped), function(plan)
         contents.squeeze(plan)
         contents.fit(plan)
-        for _, objection in ipairs(lists.unique(plan.left_out)) do
+        for _, objection in ipairs(summarize_objections(plan.left_out)) do
             errors.warn("left out: %s", objection)
         end
         return plan.routines[1]

@@ -18,7 +18,7 @@ local kernel_resources = require("tuning_db.compile.resources")
 ---@return Finding?
 local function overrun(resources, kernel, target)
     if (resources.scratch_bytes > 0 or resources.spilled_registers > 0) and not kernel.may_use_scratch then
-        local detail = "%d spilled registers, and %d bytes of scratch memory per thread"
+        local detail = "it spills %d of its registers, and uses %d bytes of scratch memory per thread"
         return { status = "spills", detail = detail:format(resources.spilled_registers, resources.scratch_bytes) }
     elseif resources.shared_bytes > target.shared_bytes then
         local detail = "%d bytes of shared memory; the target has %d"
