@@ -121,6 +121,30 @@ function space.named(variants, name)
     return found
 end
 
+--- The variants that differ from the one with this name by one step in one parameter. That one itself may be allowed
+--- only on another target.
+---@param variants Variant[] of one family, type and target
+---@param name string
+---@return Variant[]
+function space.neighbours(variants, name)
+    local family, neighbours = variants[1].family, {}
+    for _, algorithm in ipairs(family.algorithms) do
+        local stem = stem_of(family, algorithm, variants[1].element)
+        local values = settings.of_name(name, stem, algorithm.parameters, family.sources)
+        for _, parameter in ipairs(values and algorithm.parameters or {}) do
+            local listed, own = parameter.values, assert(values)[parameter.name]
+            for position, value in ipairs(listed) do
+                if listed[position - 1] == own or listed[position + 1] == own then
+                    local stepped = lists.merge(values, { [parameter.name] = value })
+                    local stepped_name = settings.name(stem, algorithm.parameters, stepped, family.sources)
+                    neighbours[#neighbours + 1] = space.named(variants, stepped_name)
+                end
+            end
+        end
+    end
+    return neighbours
+end
+
 --- What is known of a variant's family in its type and on its target.
 ---@param variant Variant
 ---@return Known[]

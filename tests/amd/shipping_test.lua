@@ -109,15 +109,30 @@ t.test("a shape without a winner to carry keeps a baseline that came close, not 
     local options = shipping.record(directory, "gfx1151-20cu", {
         { { n = { 1, 2 } }, THREAD, 60 },
         { { n = { 3, 3 } }, SHARED, 40 },
-        { { n = { 4, 4 } }, SHARED, 10 },
+        { { n = { 4, 4 } }, THREAD, 10 },
         { { n = { 1, 8 } }, WAVE },
     })
-    ship(scratch.path, "potrf --targets gfx90a", options)
-    -- THREAD gains too little to carry, and SHARED is too small for a wave. Only at n = 4 is the baseline far behind.
+    files.write(directory .. "/deny.txt", ("gfx90a %s wrong\n"):format(THREAD))
+    ship(scratch.path, "potrf --targets gfx90a", options, { "--deny", directory .. "/deny.txt" })
+    -- None of the first three can be carried. Only at n = 4 is the baseline far behind.
     local baseline = "potrf_s_global_threads128"
     for n, expected in pairs({ [2] = baseline, [3] = baseline, [4] = WAVE, [5] = WAVE }) do
         t.equal(select(2, choose(amd.gfx90a, n)), { expected })
     end
+end)
+
+t.test("a winner whose block is smaller than the target's wave is followed by its neighbour", function(directory)
+    local options = shipping.record(directory, "gfx1151-20cu", { { { n = { 1, 8 } }, SHARED, shape = { n = 8 } } })
+    local neighbour = SHARED:gsub("threads32", "threads64")
+    ship(directory, "potrf --targets gfx90a", options)
+    t.equal(shipping.winners(directory, "gfx90a"), { [neighbour] = "carried" })
+    local served = lists.find(shipping.manifest(directory, "gfx90a").kernels, "name", neighbour).won[1]
+    t.equal({ served.winner_us, served.time_us }, { 10 })
+    local explained = t.hone(0, "why potrf --type s -n 8 --device gfx90a", options)
+    t.contains(explained:match("picked[^\n]*"), "it has not been timed, but is one step from the winner on a related")
+    files.write(directory .. "/deny.txt", ("gfx1151 %s wrong\n"):format(SHARED))
+    ship(directory, "potrf --targets gfx90a", options, { "--deny", directory .. "/deny.txt" })
+    t.equal(shipping.winners(directory, "gfx90a"), {})
 end)
 
 t.test("a fallback that was slower than the baseline is not carried", function(directory)

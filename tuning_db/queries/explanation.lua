@@ -99,6 +99,7 @@ end
 ---@return table[] rows
 local function runner_up_rows(store, tuned, baseline, listed)
     local recorded, rows, remarks = tuned.recorded, {}, { [baseline] = ", the baseline" }
+    local reference_us = listed[1].time_us or recorded.times[1].time_us
     local key = lists.merge(recorded, { device = tuned.device.name, shape = native.encode(recorded.shape) })
     local times = lists.extend(store and store:run("runners_up", key) or {}, recorded.times)
     for _, candidate in ipairs(lists.pluck(compared_in(tuned), "candidate")) do
@@ -114,7 +115,7 @@ local function runner_up_rows(store, tuned, baseline, listed)
     for _, time in ipairs(times) do
         local is_listed = lists.find(rows, "name", time.name) or lists.find(listed, "name", time.name)
         if not is_listed and (#rows < RUNNERS_UP or remarks[time.name]) then
-            local reason = ("%+.1f%%%s"):format(100 * (time.time_us / listed[1].time_us - 1), remarks[time.name] or "")
+            local reason = ("%+.1f%%%s"):format(100 * (time.time_us / reference_us - 1), remarks[time.name] or "")
             table.insert(rows, lists.merge(time, { role = "runner-up", reason = reason }))
         end
     end
@@ -189,9 +190,10 @@ return function(store, prediction, device, shape, choice)
             row.timed_on, row.timed_shape = tuned.device.name, tuned.recorded.shape
         end
         -- A pack says the same of every variant that is carried from another architecture.
-        local role = lists.find(tuned.recorded.times, "name", picked.name) and "its parameters won"
+        local role = assert(candidate).is_neighbour and "it has not been timed, but is one step from the winner"
+            or lists.find(tuned.recorded.times, "name", picked.name) and "its parameters won"
             or "it was a runner-up"
-        picked.reason = picked.reason:gsub("^its parameters won(.-), or were a runner%-up", role .. "%1")
+        picked.reason = picked.reason:gsub("^its parameters won(.-), or stand in for that winner", role .. "%1")
         if tuned.comparison and tuned.chosen == candidate then
             add_comparison(rows, tuned)
         end

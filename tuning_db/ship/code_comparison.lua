@@ -124,7 +124,10 @@ local DRAWBACKS = {
 ---@return Candidate[] the fastest first
 local function near_winners(tuned, winner)
     local near = lists.filter(lists.extend(lists.extend({}, tuned.candidates), tuned.fallbacks), function(other)
-        return other ~= winner and other.time.time_us <= recorded_shapes.NEAR_WINNER_RANGE * winner.time.time_us
+        local are_timed = not (other.is_neighbour or winner.is_neighbour)
+        return other ~= winner
+            and are_timed
+            and other.time.time_us <= recorded_shapes.NEAR_WINNER_RANGE * winner.time.time_us
     end)
     return lists.sort_by(near, function(other)
         return other.time.time_us
@@ -166,9 +169,11 @@ end
 
 ---@param tuned TunedShape
 ---@param candidate Candidate
----@return "winner"|"fallback"
+---@return "winner"|"fallback"|"neighbour"
 local function role_of(tuned, candidate)
-    return lists.has(tuned.recorded.times, candidate.time) and "winner" or "fallback"
+    return candidate.is_neighbour and "neighbour"
+        or lists.has(tuned.recorded.times, candidate.time) and "winner"
+        or "fallback"
 end
 
 ---@param planner {records: Record[], builder: Builder, refusals: Refusals}

@@ -178,7 +178,8 @@ local function gain_per_byte(shipped)
     local gain = 0
     for _, tuned in ipairs(shipped.shapes) do
         local baseline_us = tuned.recorded.baseline_us
-        gain = gain + math.log(baseline_us and baseline_us / tuned.chosen.time.time_us or UNTIMED_GAIN)
+        local time = tuned.chosen.is_neighbour and tuned.recorded.times[1] or tuned.chosen.time
+        gain = gain + math.log(baseline_us and baseline_us / time.time_us or UNTIMED_GAIN)
     end
     return gain * (shipped.approved.kernel.element.complex and COMPLEX_WEIGHT or 1) / #shipped.approved.compressed
 end

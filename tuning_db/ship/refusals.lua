@@ -132,7 +132,7 @@ end
 
 --- A rejection of any build of a variant holds for all its builds, until the device that found the fault passes
 --- one. A baseline has nothing to give way to, so only its own build counts.
----@param variant Variant
+---@param variant {name: string, is_baseline?: boolean}
 ---@param architecture string
 ---@param ids table<string, boolean> of the build that would ship, and of the one that won
 ---@return string? objection

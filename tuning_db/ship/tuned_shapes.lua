@@ -9,7 +9,8 @@ local space = require("generator.space")
 
 ---@class Candidate
 ---@field variant Variant
----@field time RecordedTime
+---@field time RecordedTime only a name, if it is a neighbour
+---@field is_neighbour? boolean of a winner that the target does not allow; it has never been timed
 ---@field verdict? RecordedVerdict set only if this very build passed the present gate on the shape's device
 ---@field measured_occupancy? integer of the build that was timed, on that device
 
@@ -120,6 +121,25 @@ local function candidate_of(planner, record, variant, time, id)
     }
 end
 
+--- For a winner that the target does not allow, such as one whose block is smaller than a wave there: of the variants
+--- that are one step from it, the one that the family expects to be fastest. Those of a wrong winner are suspect too.
+---@param planner {refusals: Refusals}
+---@param tuned TunedShape
+---@param variants Variant[]
+---@return Candidate?
+local function neighbour_of_winner(planner, tuned, variants)
+    local recorded, winner = tuned.recorded, tuned.recorded.times[1]
+    if planner.refusals:objection(winner, tuned.device.architecture, { [winner.variant] = true }) then
+        return nil
+    end
+    local fitting = lists.filter(space.neighbours(variants, winner.name), function(variant)
+        return can_serve(variant, recorded.covers)
+            and not planner.refusals:objection_to_winner(variant, tuned.device, {})
+    end)
+    local variant = space.defaults(lists.extend({ space.baseline(variants) }, fitting), recorded.shape)[2]
+    return variant and { variant = variant, time = { name = variant.name }, is_neighbour = true }
+end
+
 --- Gives a shape its candidates and, if it is a related device's, its fallbacks.
 ---@param planner {refusals: Refusals, builder: Builder}
 ---@param record Record
@@ -167,6 +187,19 @@ function tuned_shapes.of(planner, variants)
     local function named(name)
         return by_name[name] or space.named(variants, name)
     end
+    ---@param record Record
+    ---@param tuned TunedShape
+    local function carry(record, tuned)
+        local recorded = tuned.recorded
+        if relatives.carries(tuned.device, recorded, target) then
+            objections[#objections + 1] = add_candidates(planner, record, tuned, named)
+        end
+        tuned.keeps_baseline = recorded_shapes.has_near_baseline(recorded) and can_serve(baseline, recorded.covers)
+        if not (tuned.keeps_baseline or named(recorded.times[1].name)) then
+            lists.extend(tuned.fallbacks, { neighbour_of_winner(planner, tuned, variants) })
+            fall_back_if_empty(tuned)
+        end
+    end
     ---@param results Results
     local function add_shapes(results)
         local device, earlier = results.record.device, lists.extend({}, list)
@@ -174,15 +207,12 @@ function tuned_shapes.of(planner, variants)
         for _, recorded in ipairs(lists.sort_by(results.shapes, space.volume)) do
             local tuned = { device = device, recorded = recorded, is_related = is_related }
             tuned.candidates, tuned.fallbacks = {}, {}
-            if not (is_related and tuned_shapes.is_hidden(earlier, tuned)) then
-                if not is_related or relatives.carries(device, recorded, target) then
-                    objections[#objections + 1] = add_candidates(planner, results.record, tuned, named)
-                end
-                tuned.keeps_baseline = is_related
-                    and recorded_shapes.has_near_baseline(recorded)
-                    and can_serve(baseline, recorded.covers)
-                list[#list + 1] = (tuned.candidates[1] or tuned.keeps_baseline) and tuned or nil
+            if not is_related then
+                objections[#objections + 1] = add_candidates(planner, results.record, tuned, named)
+            elseif not tuned_shapes.is_hidden(earlier, tuned) then
+                carry(results.record, tuned)
             end
+            list[#list + 1] = (tuned.candidates[1] or tuned.keeps_baseline) and tuned or nil
         end
     end
     local own, related = relatives.results_for(planner.records, variants[1])
