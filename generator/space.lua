@@ -257,6 +257,15 @@ function space.candidates(variants, tuning)
     return candidates
 end
 
+--- The family's guess at how slow a variant is, beside the others of its algorithm.
+---@param variant Variant
+---@param shape Shape
+---@return number
+function space.penalty(variant, shape)
+    local guess = variant.algorithm.penalty
+    return guess and guess(variant.parameters, variant.element, shape, variant.target) or 0
+end
+
 --- What is tried first on a shape: the baseline, the variants that are known to be good, and each algorithm's default
 --- variant, which is the one with the lowest penalty. The last-declared algorithm comes first.
 ---@param candidates Variant[]
@@ -266,9 +275,7 @@ function space.defaults(candidates, shape)
     local defaults, position, lowest = {}, {}, {}
     for i = #candidates, 1, -1 do
         local variant = candidates[i]
-        local algorithm = variant.algorithm
-        local guess = algorithm.penalty
-        local penalty = guess and guess(variant.parameters, variant.element, shape, variant.target) or 0
+        local algorithm, penalty = variant.algorithm, space.penalty(variant, shape)
         if not variant.is_baseline and penalty <= (lowest[algorithm] or math.huge) then
             position[algorithm] = position[algorithm] or #defaults + 1
             defaults[position[algorithm]], lowest[algorithm] = variant, penalty

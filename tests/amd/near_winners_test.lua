@@ -175,6 +175,19 @@ t.test("a winner that spills on AMD is followed by its near-winners, and they ar
     t.contains(lists.find(rows, "name", spilling).reason, "is rejected: spills")
 end)
 
+t.test("one that spills and has none is followed by the first of its neighbours that fits", function(directory)
+    measure(directory, named({ flaw = 1 }), {})
+    local kernel, picked = ship(directory), why(directory)[1]
+    t.equal({ kernel.name, picked.name }, { LIGHT, LIGHT })
+    t.contains(picked.choice, "The neighbour stays")
+end)
+
+t.test("no neighbour of a wrong winner is tried", function(directory)
+    measure(directory, named({ flaw = 2 }), {})
+    local kernel, output = ship(directory)
+    t.equal({ select(2, output:gsub("left out: ", "")), kernel }, { 1 })
+end)
+
 t.test("without a compiler, why says that the code was not compared", function(directory)
     measure(directory, HEAVY, { LIGHT, 110 })
     local picked = why(directory, "gfx90a", "--hip-compiler false")[1]

@@ -129,7 +129,7 @@ t.test("a winner whose block is smaller than the target's wave is followed by it
     local served = lists.find(shipping.manifest(directory, "gfx90a").kernels, "name", neighbour).won[1]
     t.equal({ served.winner_us, served.time_us }, { 10 })
     local explained = t.hone(0, "why potrf --type s -n 8 --device gfx90a", options)
-    t.contains(explained:match("picked[^\n]*"), "it has not been timed, but is one step from the winner on a related")
+    t.contains(explained:match("picked[^\n]*"), "it has no recorded time, but is one step from a fast variant on a")
     files.write(directory .. "/deny.txt", ("gfx1151 %s wrong\n"):format(SHARED))
     ship(directory, "potrf --targets gfx90a", options, { "--deny", directory .. "/deny.txt" })
     t.equal(shipping.winners(directory, "gfx90a"), {})

@@ -190,7 +190,7 @@ return function(store, prediction, device, shape, choice)
             row.timed_on, row.timed_shape = tuned.device.name, tuned.recorded.shape
         end
         -- A pack says the same of every variant that is carried from another architecture.
-        local role = assert(candidate).is_neighbour and "it has not been timed, but is one step from the winner"
+        local role = assert(candidate).is_neighbour and "it has no recorded time, but is one step from a fast variant"
             or lists.find(tuned.recorded.times, "name", picked.name) and "its parameters won"
             or "it was a runner-up"
         picked.reason = picked.reason:gsub("^its parameters won(.-), or stand in for that winner", role .. "%1")

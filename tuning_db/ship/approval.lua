@@ -37,6 +37,12 @@ end
 
 local approval = {}
 
+---@param objection string
+---@return boolean
+function approval.is_about_spills(objection)
+    return objection:find("^%S+ for %S+ is rejected: spills: ") ~= nil
+end
+
 --- All but the gate. As a task.
 ---@param builder Builder
 ---@param variant Variant

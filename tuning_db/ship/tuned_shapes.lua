@@ -1,8 +1,10 @@
 -- The tuned shapes of one family in one type that apply to a target, and the variants that could serve each.
 
 local GATE_VERSION = require("tuning_db.gate.version")
+local approval = require("tuning_db.ship.approval")
 local known_shapes = require("tuning_db.ship.known_shapes")
 local lists = require("generator.lists")
+local neighbours_for = require("tuning_db.ship.neighbours")
 local recorded_shapes = require("tuning_db.store.recorded_shapes")
 local relatives = require("tuning_db.ship.relatives")
 local space = require("generator.space")
@@ -10,7 +12,7 @@ local space = require("generator.space")
 ---@class Candidate
 ---@field variant Variant
 ---@field time RecordedTime only a name, if it is a neighbour
----@field is_neighbour? boolean of a winner that the target does not allow; it has never been timed
+---@field is_neighbour? boolean of a variant that does not fit the target; it has no recorded time
 ---@field verdict? RecordedVerdict set only if this very build passed the present gate on the shape's device
 ---@field measured_occupancy? integer of the build that was timed, on that device
 
@@ -20,6 +22,8 @@ local space = require("generator.space")
 ---@field is_related boolean that device has another architecture than the target
 ---@field candidates Candidate[] the winner, and those that are as good
 ---@field fallbacks Candidate[] for when none of those can ship, the best first
+---@field spilling? table<string, boolean> the names of those that turned out to spill, if it is a related device's
+---@field last_resort? fun(): Candidate[] more fallbacks, which are asked for once when none is left
 ---@field objections? string[] to those of either that turned out unable to ship
 ---@field chosen? Candidate
 ---@field keeps_baseline? boolean with nothing chosen, its calls get the baseline and not a wider range's winner
@@ -75,6 +79,9 @@ end
 
 ---@param tuned TunedShape
 local function fall_back_if_empty(tuned)
+    if tuned.last_resort and not (tuned.candidates[1] or tuned.fallbacks[1]) then
+        tuned.fallbacks, tuned.last_resort = tuned.last_resort(), nil
+    end
     tuned.candidates[1] = tuned.candidates[1] or table.remove(tuned.fallbacks, 1)
 end
 
@@ -94,6 +101,9 @@ function tuned_shapes.refuse(list, variant, objection)
             tuned.candidates = lists.filter(tuned.candidates, is_another)
             tuned.fallbacks = lists.filter(tuned.fallbacks, is_another)
             tuned.comparison = nil
+            if tuned.is_related then
+                tuned.spilling[variant.name] = approval.is_about_spills(objection)
+            end
             fall_back_if_empty(tuned)
         end
     end
@@ -121,25 +131,6 @@ local function candidate_of(planner, record, variant, time, id)
     }
 end
 
---- For a winner that the target does not allow, such as one whose block is smaller than a wave there: of the variants
---- that are one step from it, the one that the family expects to be fastest. Those of a wrong winner are suspect too.
----@param planner {refusals: Refusals}
----@param tuned TunedShape
----@param variants Variant[]
----@return Candidate?
-local function neighbour_of_winner(planner, tuned, variants)
-    local recorded, winner = tuned.recorded, tuned.recorded.times[1]
-    if planner.refusals:objection(winner, tuned.device.architecture, { [winner.variant] = true }) then
-        return nil
-    end
-    local fitting = lists.filter(space.neighbours(variants, winner.name), function(variant)
-        return can_serve(variant, recorded.covers)
-            and not planner.refusals:objection_to_winner(variant, tuned.device, {})
-    end)
-    local variant = space.defaults(lists.extend({ space.baseline(variants) }, fitting), recorded.shape)[2]
-    return variant and { variant = variant, time = { name = variant.name }, is_neighbour = true }
-end
-
 --- Gives a shape its candidates and, if it is a related device's, its fallbacks.
 ---@param planner {refusals: Refusals, builder: Builder}
 ---@param record Record
@@ -161,7 +152,7 @@ local function add_candidates(planner, record, tuned, named)
     end
     tuned.candidates = as_good_as_the_best(tuned.candidates)
     tuned.fallbacks = lists.map(tuned.is_related and recorded_shapes.runners_up(recorded) or {}, function(time)
-        local variant = time.time_us < (recorded.baseline_us or math.huge) and named(time.name)
+        local variant = recorded_shapes.beats_baseline(recorded, time) and named(time.name)
         if variant and can_serve(variant, recorded.covers) and not lists.find(tuned.candidates, "variant", variant) then
             return (candidate_of(planner, record, variant, time))
         end
@@ -191,13 +182,17 @@ function tuned_shapes.of(planner, variants)
     ---@param tuned TunedShape
     local function carry(record, tuned)
         local recorded = tuned.recorded
+        if not can_serve(baseline, recorded.covers) then
+            return
+        end
+        tuned.spilling, tuned.keeps_baseline = {}, recorded_shapes.has_near_baseline(recorded)
+        if not tuned.keeps_baseline then
+            tuned.last_resort = function()
+                return neighbours_for(tuned, variants, planner.refusals)
+            end
+        end
         if relatives.carries(tuned.device, recorded, target) then
             objections[#objections + 1] = add_candidates(planner, record, tuned, named)
-        end
-        tuned.keeps_baseline = recorded_shapes.has_near_baseline(recorded) and can_serve(baseline, recorded.covers)
-        if not (tuned.keeps_baseline or named(recorded.times[1].name)) then
-            lists.extend(tuned.fallbacks, { neighbour_of_winner(planner, tuned, variants) })
-            fall_back_if_empty(tuned)
         end
     end
     ---@param results Results

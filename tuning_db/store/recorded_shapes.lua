@@ -44,6 +44,13 @@ function recorded_shapes.vendor_ratio(recorded)
     return recorded.vendor_us and recorded.vendor_us / (recorded.beside_vendor_us or recorded.times[1].time_us)
 end
 
+---@param recorded RecordedShape
+---@param time RecordedTime
+---@return boolean
+function recorded_shapes.beats_baseline(recorded, time)
+    return time.time_us < (recorded.baseline_us or math.huge)
+end
+
 --- Whether the baseline is a safer stand-in for the winner than the winner of a wider range, which was never timed here.
 ---@param recorded RecordedShape
 ---@return boolean
