@@ -63,7 +63,8 @@ static const char *reason_for(const struct choice *choice) {
     static const char *const origins[] = {
         [PACK_SAME_ARCHITECTURE] = "its parameters won on another device of this architecture",
         [PACK_OTHER_BUILD] = "its parameters won on this device with another template, compiler or gate",
-        [PACK_RELATED_ARCHITECTURE] = "its parameters won on a related architecture, or stand in for that winner",
+        [PACK_RELATED_ARCHITECTURE] =
+            "its parameters won on a related architecture, or stand in for that winner",
         [PACK_WRITTEN_DOWN] = "its family's file says that its parameters are good on this architecture",
         [PACK_IMPORTED] = "its parameters did best on this architecture in another tuner's results"};
     if (choice->provenance == PACK_BASELINE && choice->avoided)

@@ -10,7 +10,7 @@ local support = assert(loadfile(t.source .. "/tests/cluster/support.lua"))(t)
 
 local TWINS = { name = "gfx1152,gfx1152", features = "", wave = "32,32" }
 local UNLIKE = { name = "gfx1152,gfx1151", features = "", wave = "32,32" }
-local ALL = "tune --device all " .. support.ONE_SHAPE
+local ALL = "tune --device all --no-records " .. support.ONE_SHAPE
 
 local function tune_words(gpus, directory, options, failure)
     local words = t.command(ALL, { "--db", directory .. "/hone.db" }, options)

@@ -287,7 +287,7 @@ t.test("many like reasons for leaving winners out are told once, but every findi
     )
 end)
 
-t.test("before it gives up a winner, a full pack's kernels share a dictionary, whose damage is noticed", function(directory)
+t.test("before a pack is full, its kernels share a dictionary, whose damage is noticed", function(directory)
     local plan = plan_of_three_winners(directory)
     local plain = contents.pack({ plan })
     contents.squeeze(plan, #plain)

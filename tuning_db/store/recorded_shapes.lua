@@ -51,7 +51,7 @@ function recorded_shapes.beats_baseline(recorded, time)
     return time.time_us < (recorded.baseline_us or math.huge)
 end
 
---- Whether the baseline is a safer stand-in for the winner than the winner of a wider range, which was never timed here.
+--- Whether the baseline is a safer stand-in for the winner than a wider range's winner, which was never timed here.
 ---@param recorded RecordedShape
 ---@return boolean
 function recorded_shapes.has_near_baseline(recorded)
