@@ -78,4 +78,15 @@ function recorded_shapes.runners_up(recorded)
     return lists.extend(times, { earlier and not lists.find(times, "name", earlier.name) and earlier or nil })
 end
 
+--- The winner's, those that are as good, and the runners-up's, with each variant once.
+---@param recorded RecordedShape
+---@return RecordedTime[]
+function recorded_shapes.all_times(recorded)
+    local times = lists.extend({}, recorded.times)
+    for _, time in ipairs(recorded_shapes.runners_up(recorded)) do
+        times[#times + 1] = not lists.find(times, "variant", time.variant) and time or nil
+    end
+    return times
+end
+
 return recorded_shapes

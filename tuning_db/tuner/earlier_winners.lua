@@ -24,7 +24,7 @@ return function(workloads, store, device_name, options)
     local names = {}
     for _, record in ipairs(lists.extend(records.chosen(options), records.of_store(store))) do
         for _, tuned in ipairs(record.device.name == device_name and record.contests or {}) do
-            local times = lists.extend(lists.extend({}, tuned.times), recorded_shapes.runners_up(tuned))
+            local times = recorded_shapes.all_times(tuned)
             names[key_of(tuned.routine, tuned.type, tuned.shape)] = lists.pluck(times, "name")
         end
     end

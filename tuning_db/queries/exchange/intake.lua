@@ -129,10 +129,7 @@ end
 ---@param recorded RecordedShape
 function Intake:tuned_shape(record, recorded)
     local device, baseline = record.device, record.verdicts[recorded.baseline]
-    local times = lists.extend({}, recorded.times)
-    for _, time in ipairs(recorded_shapes.runners_up(recorded)) do
-        times[#times + 1] = not lists.find(times, "variant", time.variant) and time or nil
-    end
+    local times = recorded_shapes.all_times(recorded)
     if baseline and recorded.baseline_us then
         table.insert(times, { name = baseline.name, variant = baseline.variant, time_us = recorded.baseline_us })
     end
