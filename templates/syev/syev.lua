@@ -1,6 +1,7 @@
 -- Eigenvalues and eigenvectors of a batch of symmetric or Hermitian matrices.
 
 local classes = import("classes.lua")
+local divided = import("divided.lua")
 local level3 = import("../level3/common.lua")
 local matrices = import("../solver/matrices.lua")
 local qr = import("../qr/common.lua")
@@ -65,7 +66,7 @@ return lists.merge(matrices.FAMILY, {
         lists.extend({}, qr.HEADERS),
         { "../spectral/scaling.kc", "../spectral/rotation.kc", "values.h" }
     ),
-    algorithms = { tridiagonal.global, tridiagonal.streamed, tridiagonal.shared, thread },
+    algorithms = { tridiagonal.global, tridiagonal.streamed, tridiagonal.shared, thread, divided },
     baseline = { algorithm = "global", lanes = 128, depth = 4 },
     shapes = classes.shapes,
     -- The usual count for tridiagonalisation and the QL iteration.
