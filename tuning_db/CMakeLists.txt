@@ -20,7 +20,7 @@ target_link_libraries(hone_search PUBLIC m)
 add_library(hone_tuning STATIC
   support/lua_objects.c families/guard.c compile/syntax.c compile/tokens.c compile/translation.c compile/unused.c
   gate/arena.c gate/callers.c ${generated}/callers.c gate/operand.c gate/placement.c gate/probe.c gate/scratch_watch.c gate/trial.c
-  tuner/speeds.c tuner/vendor/rival.c
+  tuner/sharing.c tuner/speeds.c tuner/vendor/rival.c
   bindings/bindings.c bindings/code_objects.c bindings/compression.c bindings/database.c bindings/devices.c
   bindings/encoding.c
   bindings/files.c bindings/pack_records.c bindings/packs.c bindings/processes.c bindings/programs.c

@@ -2,7 +2,6 @@
 local t = ...
 
 local Builder = require("tuning_db.compile.builder")
-local Crowd = require("tuning_db.tuner.crowd")
 local Process = require("tuning_db.support.process")
 local Run = require("tuning_db.tuner.run")
 local Store = require("tuning_db.store.database")
@@ -54,34 +53,6 @@ t.test("an error that is no fault of a device ends the request, and costs no dev
     assert(not succeeded)
     t.contains(errors.message(cause), "worker.lua")
     t.equal(#team.gpus, 2)
-end)
-
-t.test("a crowd's requests overlap each other, but never a turn of another's", function(directory)
-    local team <close> = Team.new({ native.find_device("host") }, directory .. "/device", {})
-    local crowd <close> = Crowd.new(team, 2)
-    local inside, most, is_timing, timed = 0, 0, false, 0
-    tasks.each({ "times", "shares", "shares", "fails", "shares", "times" }, 6, function(role)
-        if role == "times" then
-            local _ <close> = team:acquire()
-            is_timing = true
-            tasks.sleep(0.05)
-            t.equal(inside, 0)
-            is_timing, timed = false, timed + 1
-            return
-        end
-        local succeeded = pcall(crowd.share, crowd, function(worker)
-            inside, most = inside + 1, math.max(most, inside + 1)
-            local was_alone = not is_timing and worker:ask({ action = "describe" }).status == "passed" and not is_timing
-            inside = inside - 1
-            assert(was_alone and role == "shares")
-        end)
-        t.equal(succeeded, role == "shares")
-    end, { deadline = native.now() + 120, tick = function() end })
-    t.equal({ most, timed }, { 2, 2 })
-end)
-
-t.test("a crowd is as large as the cores and the GPU's memory allow", function()
-    t.equal({ Crowd.size(40 << 30, 64), Crowd.size(40 << 30, 6), Crowd.size(4 << 30, 64) }, { 8, 3, 2 })
 end)
 
 t.test("tasks that run tasks go on side by side, and an error in a wait is the waiter's", function()

@@ -39,6 +39,12 @@ t.test("an ample budget goes straight to the search", function()
     t.equal(priorities.first_passes(WORKLOADS, 60), {})
 end)
 
+t.test("a small round of defaults has time to compile, and a search gets only its part", function()
+    local defaults = { quick = true }
+    t.equal({ priorities.share(500, 2, 500, defaults), priorities.share(50, 2, 500, defaults) }, { 60, 10.0 })
+    t.equal({ priorities.share(500, 250, 500, defaults), priorities.share(500, 2, 500, {}) }, { 250.0, 2.0 })
+end)
+
 t.test("every routine has a turn before any has a second", function()
     local searches = lists.map(lists.words("a1 a2 a3 b1 c1 c2"), function(name)
         return { routine = name:sub(1, 1), name = name }

@@ -1,6 +1,7 @@
 set(empty_pack ${PROJECT_SOURCE_DIR}/tuning_db/ship/linked_pack.S)
 
 hone_c_test(search LIBRARIES hone_search)
+hone_c_test(sharing LIBRARIES hone_tuning)
 
 # The runtime from the inside.
 hone_c_test(executor LIBRARIES hone_runtime)

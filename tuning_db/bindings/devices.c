@@ -2,10 +2,13 @@
 #include "devices.h"
 #include "backends/host/executor.h"
 #include "check/bindings.h"
+#include "tuner/sharing.h"
 #include "tuner/speeds.h"
 #include <device.h>
 
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define DEVICE "hone.device"
 
@@ -101,6 +104,30 @@ static int close_device(lua_State *lua) {
     return 0;
 }
 
+static int join_sharing(lua_State *lua) {
+    const char *directory = luaL_checkstring(lua, 1);
+    if (!sharing_join(directory, (int)luaL_checkinteger(lua, 2)))
+        return luaL_error(lua, "cannot lock files in %s: %s", directory, strerror(errno));
+    return 0;
+}
+
+static int share(lua_State *lua) {
+    sharing_watch(&check_handle(lua)->device);
+    return 0;
+}
+
+static int claim_gpu(lua_State *lua) {
+    (void)lua;
+    sharing_claim();
+    return 0;
+}
+
+static int leave_gpu(lua_State *lua) {
+    (void)lua;
+    sharing_leave();
+    return 0;
+}
+
 static int free_memory(lua_State *lua) {
     struct device *device = &check_handle(lua)->device;
     size_t bytes;
@@ -179,6 +206,7 @@ static int launch_twin(lua_State *lua) {
 
 void bind_device(lua_State *lua) {
     static const luaL_Reg device_methods[] = {{"close", close_device},
+                                              {"share", share},
                                               {"free_memory", free_memory},
                                               {"copy_speed", copy_speed},
                                               {"time_arithmetic", time_arithmetic},
@@ -203,6 +231,9 @@ void bind_device(lua_State *lua) {
     static const luaL_Reg functions[] = {{"list_devices", list_devices},
                                          {"find_device", find_device},
                                          {"open_device", open_device},
+                                         {"join_sharing", join_sharing},
+                                         {"claim_gpu", claim_gpu},
+                                         {"leave_gpu", leave_gpu},
                                          {"pack_families", pack_families},
                                          {0}};
     bind_class(lua, DEVICE, device_methods);

@@ -64,6 +64,7 @@
 ---@field reason string
 
 ---@class Device
+---@field share fun(self: Device) with the others that have joined; tuner/sharing.h says how
 ---@field free_memory fun(self: Device): integer
 ---@field copy_speed fun(self: Device, bytes: integer): number bytes read and written per microsecond
 ---@field time_arithmetic fun(self: Device, type: string, blocks: integer, rounds: integer): number microseconds
@@ -163,6 +164,9 @@
 ---@field receive fun(socket: integer): string? never waits; nothing once the other end has closed
 ---@field close_socket fun(socket: integer)
 ---@field wait_for_input fun(sockets: integer[], seconds: number)
+---@field join_sharing fun(directory: string, channel: integer) before the GPU is opened
+---@field claim_gpu fun() waits until this worker has it to itself
+---@field leave_gpu fun()
 ---@field catch_interrupts fun()
 ---@field keep_freed_memory fun(bytes: integer) up to so much stays in this process, for later allocations
 ---@field was_interrupted fun(): boolean

@@ -84,21 +84,35 @@ function callees.rounds(workloads, has_winners)
     return lists.extend({ groundwork[1] and groundwork or nil }, lists.values(tiers))
 end
 
---- For a builder: a family's winners on the run's device as its rounds began, the narrowest first.
+--- A family's winners in the database, on the run's device as its rounds began.
+---@param run TuningRun
+---@param variants Variant[] of one family and type
+---@return table<string, CalleeRule> rules by the shape's JSON
+function callees.stored_winners(run, variants)
+    local rules, key = {}, variants[1].element.name .. variants[1].family.routine
+    for _, winner in ipairs(run.earlier_winners or {}) do
+        local is_here = winner.device == run.ledger.device_name and winner.type .. winner.routine == key
+        local variant = is_here and lists.find(variants, "name", winner.name)
+        if variant and run.builder:identify(variant) == winner.variant then
+            rules[winner.shape] = { variant = variant, covers = native.decode(winner.covers) }
+        end
+    end
+    return rules
+end
+
+--- For a builder: those winners, and the recorded ones for the other shapes, the narrowest first.
 ---@param run TuningRun
 ---@return fun(family: Family, element: Element, target: Target): CalleeRule[]
 function callees.winners(run)
-    local spaces = {}
+    local spaces, recorded = {}, {}
     return function(family, element, target)
-        local key = element.name .. family.routine
+        local key, rules = element.name .. family.routine, {}
         spaces[key] = spaces[key] or space.variants(family, element.name, target)
-        local rules = lists.map(run.earlier_winners or {}, function(winner)
-            local is_here = winner.device == run.ledger.device_name and winner.type .. winner.routine == key
-            local variant = is_here and lists.find(spaces[key], "name", winner.name)
-            local is_current = variant and run.builder:identify(variant) == winner.variant
-            return is_current and { variant = variant, covers = native.decode(winner.covers) } or nil
-        end)
-        return lists.sort_by(rules, space.volume)
+        recorded[key] = recorded[key] or run.recorded_callees and run.recorded_callees(spaces[key]) or {}
+        for _, rule in ipairs(recorded[key]) do
+            rules[native.encode(rule.shape)] = { variant = rule.variant, covers = rule.covers }
+        end
+        return lists.sort_by(lists.values(lists.merge(rules, callees.stored_winners(run, spaces[key]))), space.volume)
     end
 end
 

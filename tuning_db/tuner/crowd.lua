@@ -1,67 +1,130 @@
--- Several workers on one GPU, for the gate. It spends most of its time judging on the CPU and times nothing, so its
--- runs can share a turn at the device.
+-- Several workers on one GPU. Making inputs and judging results takes the CPU far longer than timing takes the GPU, so
+-- the workers do that side by side. sharing.h keeps them off the GPU while one of them times a kernel.
 
 local Pool = require("tuning_db.gate.pool")
+local files = require("tuning_db.support.files")
+local lists = require("generator.lists")
+local native = require("native")
 local tasks = require("tuning_db.support.tasks")
 
 -- Each worker holds a context, which takes some hundred megabytes of the GPU's memory.
 local MOST_WORKERS, JOBS_PER_WORKER, MEMORY_PER_WORKER = 8, 2, 2 << 30
 
+-- The other workers may have taken the time that a variant lacked, or broken the GPU under it.
+local DOUBTFUL = { crash = true, timeout = true }
+
 ---@class Crowd
----@field private team Team
----@field private pool Pool
----@field private members integer requests that are on the device, or waiting for it
----@field private turn? Turn
----@field private is_opening? boolean a member is waiting for the turn
+---@field package team Team
+---@field package pool Pool
+---@field package bytes_per_worker integer
+---@field package seated integer
+---@field package outsiders integer requests that are waiting to have the GPU alone
+---@field package turn? Turn the team's, while anyone is seated
+---@field private locks Scratch
 local Crowd = {}
 Crowd.__index = Crowd
 
---- How many workers a GPU can take.
----@param max_bytes integer that the tuner may use there
+--- One of the workers, which is the holder's for one request.
+---@class Seat
+---@field package crowd Crowd
+---@field package worker? Worker
+local Seat = {}
+Seat.__index = Seat
+
+--- What all the workers may use together. The host keeps the inputs and the results of a single large matrix too.
+---@param gpu_bytes integer that the tuner may use on the GPU
+---@return integer
+function Crowd.memory(gpu_bytes)
+    local host <close> = native.open_device("host")
+    return math.min(gpu_bytes, host:free_memory() // 2)
+end
+
+--- How many workers a machine can take.
+---@param bytes integer
 ---@param jobs integer
 ---@return integer
-function Crowd.size(max_bytes, jobs)
-    return math.min(MOST_WORKERS, jobs // JOBS_PER_WORKER, max_bytes // MEMORY_PER_WORKER)
+function Crowd.size(bytes, jobs)
+    return math.min(MOST_WORKERS, jobs // JOBS_PER_WORKER, bytes // MEMORY_PER_WORKER)
 end
 
 ---@param team Team of one GPU
----@param size integer
----@param timeout? number
----@return Crowd
-function Crowd.new(team, size, timeout)
-    local pool = Pool.new(team.gpus[1].name, size, { timeout = timeout })
-    return setmetatable({ team = team, pool = pool, members = 0 }, Crowd)
+---@param bytes integer
+---@param jobs integer
+---@param options {timeout?: number}
+---@return Crowd? crowd nil if there is room for only one worker
+function Crowd.new(team, bytes, jobs, options)
+    local size = Crowd.size(bytes, jobs)
+    if size < 2 then
+        return nil
+    end
+    local pool, locks = Pool.new(team.gpus[1].name, size, { timeout = options.timeout }), files.scratch()
+    table.insert(pool.command, locks.path)
+    local crowd = { team = team, pool = pool, locks = locks, bytes_per_worker = bytes // size }
+    return setmetatable(lists.merge(crowd, { seated = 0, outsiders = 0 }), Crowd)
 end
 
 function Crowd:__close()
     self.pool:close()
+    self.locks:close()
 end
 
---- As a task. Runs `work` with a worker of its own, once nothing is being timed. The last to finish frees the device.
----@generic T
----@param work fun(worker: Worker): T
----@return T
-function Crowd:share(work)
-    local worker <close> = self.pool:acquire()
-    self.members = self.members + 1
-    local _ <close> = tasks.on_close(function()
-        self.members = self.members - 1
-        if self.members == 0 then
-            local _ <close> = self.turn
-            self.turn = nil
+--- Waits, as a task, for a free worker.
+---@return Seat
+function Crowd:acquire()
+    return tasks.wait(function()
+        if self.outsiders > 0 or not self.pool.idle[1] then
+            return nil
+        end
+        self.turn = self.turn or self.team:try_acquire()
+        if self.turn then
+            self.seated = self.seated + 1
+            return setmetatable({ crowd = self, worker = self.pool:try_acquire() }, Seat)
         end
     end)
-    tasks.wait(function()
-        return not self.is_opening
+end
+
+--- Waits until all the seats are empty, and has the team's own worker answer.
+---@package
+---@param request table
+---@param lacked_memory boolean then the crowd first gives back what it holds
+---@return table finding
+function Crowd:ask_alone(request, lacked_memory)
+    self.outsiders = self.outsiders + 1
+    local _ <close> = tasks.on_close(function()
+        self.outsiders = self.outsiders - 1
     end)
-    if not self.turn then
-        self.is_opening = true
-        local _ <close> = tasks.on_close(function()
-            self.is_opening = false
-        end)
-        self.turn = self.team:acquire()
+    local turn <close> = self.team:acquire()
+    if lacked_memory then
+        self.pool:close()
     end
-    return work(worker)
+    return turn:ask(request)
+end
+
+--- The last to leave frees the GPU for other tuners.
+function Seat:leave()
+    local worker <close>, crowd = self.worker, self.crowd
+    self.worker, crowd.seated = nil, crowd.seated - (worker and 1 or 0)
+    if crowd.seated == 0 then
+        local _ <close> = crowd.turn
+        crowd.turn = nil
+    end
+end
+
+Seat.__close = Seat.leave
+
+--- A setback for which the others may be to blame counts only if it happens again without them.
+---@param request table
+---@return table finding
+function Seat:ask(request)
+    -- Only a few of the gate's cases are huge, so the workers seldom need that memory at the same time.
+    local limit = { max_bytes = request.action ~= "gate" and self.crowd.bytes_per_worker or nil }
+    local has_answered, finding = pcall(self.worker.ask, self.worker, lists.merge(request, limit))
+    local lacked_memory = not has_answered or finding.status == "skipped" or (finding.notes or {}).lacks_memory ~= nil
+    if not (lacked_memory or DOUBTFUL[finding.status]) then
+        return finding
+    end
+    self:leave()
+    return self.crowd:ask_alone(request, lacked_memory)
 end
 
 return Crowd

@@ -1,4 +1,4 @@
--- The search phase: candidates are compiled ahead on all cores while one at a time is checked and timed.
+-- The search phase: candidates are compiled ahead on all cores while others are checked, and one at a time is timed.
 
 local Progress = require("tuning_db.support.progress")
 local callees = require("tuning_db.tuner.callees")
@@ -90,7 +90,7 @@ function exploration.evaluate(run, search, variant)
     end
     local kernel, rejection = run.builder:kernel(variant, true)
     rejection = rejection or screen_on_host(run, search, variant)
-    local worker <close> = run.pool:acquire()
+    local worker <close> = run:acquire_worker()
     -- It may have failed on another shape in the meantime.
     if run.ledger:rejection(variant) then
         return nil

@@ -12,22 +12,6 @@ local vendor_comparison = require("tuning_db.tuner.vendor.comparison")
 
 local INCUMBENT_RANGE = 2
 
---- Only a full pass counts here: the others may have taken the memory or the time that a variant lacked.
----@param run TuningRun
----@param variant Variant
----@param ask fun(worker: Worker): Finding
----@return boolean
-local function passes_in_crowd(run, variant, ask)
-    return run.crowd:share(function(worker)
-        -- An error takes the variant's mark back.
-        return (pcall(run.ledger.gate, run.ledger, variant, function()
-            local finding = ask(worker)
-            assert(finding.status == "passed" and not (finding.notes and finding.notes.lacks_memory))
-            return finding
-        end))
-    end)
-end
-
 --- On the host executor first: it names the cause better, and a hang there costs less.
 ---@param run TuningRun
 ---@param variant Variant
@@ -38,17 +22,9 @@ local function run_gate(run, variant)
         run.ledger:put_verdict(variant, finding)
         return
     end
-    ---@param worker Worker|Turn
-    ---@return Finding
-    local function ask(worker)
-        return notes.after_twin(worker:ask({ action = "gate", kernels = { kernel }, serves = variant.serves }), finding)
-    end
-    if run.crowd and passes_in_crowd(run, variant, ask) then
-        return
-    end
-    local worker <close> = run.pool:acquire()
+    local worker <close> = run:acquire_worker()
     run.ledger:gate(variant, function()
-        return ask(worker)
+        return notes.after_twin(worker:ask({ action = "gate", kernels = { kernel }, serves = variant.serves }), finding)
     end)
 end
 
@@ -99,7 +75,7 @@ local function time_again(run, search, finalists)
         end
         kernels[i] = callees.as_winner(kernel, search.tuning.covers)
     end
-    local worker <close> = run.pool:acquire()
+    local worker <close> = run:acquire_worker()
     local finding = worker:ask({ action = "compare", kernels = kernels, shape = search.tuning.shape })
     if finding.status ~= "passed" then
         local culprit = assert(lists.find(finalists, "id", finding.culprit))

@@ -5,6 +5,9 @@ local lists = require("generator.lists")
 -- On a large GPU, about what a shape needs for its default variants, its finals and its gate.
 local SECONDS_PER_SHAPE = 2
 
+-- However few its shapes, a round waits about this long for a compiler and a gate. It may take so much of what is left.
+local ROUND_SECONDS, ROUND_SHARE = 60, 1 / 5
+
 local priorities = {}
 
 ---@param workloads Workload[]
@@ -50,6 +53,18 @@ function priorities.first_passes(workloads, seconds)
         end
     end
     return seconds < SECONDS_PER_SHAPE * priorities.count_shapes(workloads) and passes or {}
+end
+
+--- The time that a round may take. One that tries only the default variants ends as soon as it has, so it can be
+--- allowed more than its part.
+---@param seconds number that are left
+---@param shapes integer the round's
+---@param shapes_left integer with those of the later rounds
+---@param options TuningOptions
+---@return number
+function priorities.share(seconds, shapes, shapes_left, options)
+    local least = options.quick and math.min(ROUND_SECONDS, ROUND_SHARE * seconds) or 0
+    return math.max(least, seconds * shapes / math.max(shapes_left, 1))
 end
 
 --- The first shape of every routine, then the second of every routine, and so on.

@@ -61,16 +61,23 @@ local SHORTEST_ROUND_SECONDS = 1
 ---@field builder Builder
 ---@field host_gate HostGate
 ---@field pool Team a worker on each GPU
----@field crowd? Crowd more of them, for the gate
+---@field crowd? Crowd more of them, on a single GPU
 ---@field ledger Ledger
 ---@field copy_bytes_per_us number
 ---@field searches ShapeSearch[]
 ---@field earlier_winners table[]
+---@field recorded_callees? fun(variants: Variant[]): {shape: Shape, covers: Ranges, variant: Variant}[]
 ---@field history History
 ---@field in_gate table<Variant, boolean>
 ---@field private is_cleared table<integer|string, boolean> by the id of a problem or a variant
 local Run = {}
 Run.__index = Run
+
+--- Waits, as a task, for a worker that checks and times candidates.
+---@return Turn|Seat
+function Run:acquire_worker()
+    return (self.crowd or self.pool):acquire()
+end
 
 --- The database's rows for the search's candidates as they are now. A rejected variant has no time.
 ---@param search ShapeSearch
@@ -215,7 +222,7 @@ function Run:tune_groups(workloads, has_winners, deadline, options)
     local finished, searches = true, {}
     for _, group in ipairs(groups) do
         local shapes = priorities.count_shapes(group)
-        local share = deadline and (deadline - native.now()) * shapes / math.max(left, 1)
+        local share = deadline and priorities.share(deadline - native.now(), shapes, left, options or self.options)
         local is_finished = self:tune_in_rounds(group, share and native.now() + share, options)
         left = left - shapes
         -- The groundwork's shapes are searched again later, with all their candidates.
@@ -233,9 +240,8 @@ function Run:tune_in_order(workloads, deadline)
     local has_winners, options = {}, self.options
     self.earlier_winners = self.ledger:run("winners")
     for _, workload in ipairs(workloads) do
-        local variant = workload.variants[1]
-        local rules = self.builder.rules_for(workload.family, variant.element, variant.target)
-        has_winners[workload.type .. workload.family.routine] = rules[1] ~= nil
+        local rules = callees.stored_winners(self, workload.variants)
+        has_winners[workload.type .. workload.family.routine] = next(rules) ~= nil
     end
     local defaults_only = lists.merge(options, { quick = true })
     local passes = deadline and not options.finals and priorities.first_passes(workloads, deadline - native.now())
@@ -302,8 +308,8 @@ function Run.tune(store, builder, gpus, workloads, options, deadline, conduct)
     pool.suspects, pool.is_wary = run.ledger.suspects, is_task or #gpus > 1
     -- A crowd would blur which variant has broken a GPU, and could neither be gentle nor keep to a limit on memory.
     local may_crowd = facts.backend ~= "host" and not (pool.is_wary or run.is_gentle or options.max_memory)
-    local crowd_size = may_crowd and Crowd.size(descriptions[pool.gpus[1]].max_bytes, builder.jobs) or 0
-    local crowd <close> = crowd_size > 1 and Crowd.new(pool, crowd_size, options.timeout) or nil
+    local max_bytes = descriptions[pool.gpus[1]].max_bytes
+    local crowd <close> = may_crowd and Crowd.new(pool, Crowd.memory(max_bytes), builder.jobs, options) or nil
     run.crowd = crowd
     if options.vendor then
         comparison.require_library(run)

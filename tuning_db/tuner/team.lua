@@ -85,18 +85,24 @@ function Team:last_used()
     return self.users[coroutine.running()] or self.gpus[1] or self.first
 end
 
---- Waits, as a task, for the GPU that has been idle the longest. It is an error if none is left.
+--- The GPU that has been idle the longest, if any is idle. It is an error if none is left.
+---@return Turn?
+function Team:try_acquire()
+    errors.check(self.gpus[1], self.last_cause)
+    for position, gpu in ipairs(self.gpus) do
+        local worker = self.pools[gpu]:try_acquire()
+        if worker then
+            table.insert(self.gpus, table.remove(self.gpus, position))
+            return setmetatable({ team = self, gpu = gpu, worker = worker }, Turn)
+        end
+    end
+end
+
+--- Waits for one, as a task.
 ---@return Turn
 function Team:acquire()
     local turn = tasks.wait(function()
-        errors.check(self.gpus[1], self.last_cause)
-        for position, gpu in ipairs(self.gpus) do
-            local worker = self.pools[gpu]:try_acquire()
-            if worker then
-                table.insert(self.gpus, table.remove(self.gpus, position))
-                return setmetatable({ team = self, gpu = gpu, worker = worker }, Turn)
-            end
-        end
+        return self:try_acquire()
     end)
     self.users[coroutine.running()] = turn.gpu
     return turn

@@ -2,9 +2,11 @@
 
 local checks = require("tuning_db.gate.checks")
 local lists = require("generator.lists")
+local native = require("native")
 local problems = require("tuning_db.gate.problems")
 local ranking = require("tuning_db.tuner.ranking")
 local targets = require("generator.targets")
+local tasks = require("tuning_db.support.tasks")
 
 local SCREENING_SAMPLES, FINAL_SAMPLES, VENDOR_SAMPLES = 5, 15, 7
 
@@ -32,6 +34,13 @@ function timing.flush_bytes(bench)
     local least = (bench.is_host and 4 or facts.integrated and 64 or 256) << 20
     local cache = math.max(facts.l2_bytes, targets.of_device(facts).last_cache_bytes or 0)
     return math.min(math.max(least, 2 * cache), bench.max_bytes // 4)
+end
+
+--- The other workers of a crowd keep off the GPU until this is closed.
+---@return table
+local function alone_on_gpu()
+    native.claim_gpu()
+    return tasks.on_close(native.leave_gpu)
 end
 
 ---@class TimedProblem: Problem
@@ -89,6 +98,7 @@ end
 local function sample(bench, case, samples, hopeless_us)
     local trial <close>, skip = bench:trial(case, timing.flush_bytes(bench))
     local checked, times = skip or bench:run(assert(trial), case, {}, "ends"), {}
+    local _ <close> = alone_on_gpu()
     while checked.status == "passed" and #times < samples do
         local run = bench:run(assert(trial), case, {})
         if run.status ~= "passed" then
@@ -128,6 +138,7 @@ end
 ---@return number[][] times of each kernel
 local function take_turns(bench, count, case)
     local trial <close>, skip = bench:trial(case, timing.flush_bytes(bench))
+    local _ <close> = alone_on_gpu()
     local times = {}
     for round = 0, FINAL_SAMPLES do
         for turn = 1, count do

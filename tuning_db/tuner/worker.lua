@@ -79,14 +79,28 @@ end
 
 ---@param device string
 ---@param max_bytes? integer
-local function serve(device, max_bytes)
+---@param crowd? string the directory of a crowd's locks
+---@return Bench
+local function open_bench(device, max_bytes, crowd)
+    if crowd then
+        native.join_sharing(crowd, native.worker_channel)
+    end
     local bench = Bench.open(device, max_bytes, send)
+    if crowd then
+        bench.device:share()
+    end
     -- The host's operands are sparse, and an integrated GPU has no memory to spare.
     if not (bench.is_host or bench.facts.integrated) then
         native.keep_freed_memory(KEPT_BYTES)
     end
-    local examine_library = shipped.examiner(bench, timing.screen)
+    return bench
+end
+
+---@param bench Bench
+local function serve(bench)
+    local examine_library, own_bytes = shipped.examiner(bench, timing.screen), bench.max_bytes
     for request in next_request do
+        bench.max_bytes = request.max_bytes or own_bytes
         local rejection
         if request.kernels then
             bench:attach(request.kernels)
@@ -101,14 +115,18 @@ local function serve(device, max_bytes)
         local doubt = native.take_doubt()
         reply = doubt and notes.add(reply, { unmodelled = notes.CANNOT_MODEL:format(doubt) }) or reply
         reply.resources = needs
+        native.leave_gpu()
         send({ reply = reply })
     end
 end
 
----@param words string[] the device, and perhaps a limit on its memory in bytes
+---@param words string[] the device, and perhaps a limit on its memory in bytes or the directory of a crowd
 ---@return integer code
 return function(words)
-    local served, cause = pcall(serve, words[1], math.tointeger(words[2]))
+    local max_bytes = math.tointeger(words[2])
+    local served, cause = pcall(function()
+        serve(open_bench(words[1], max_bytes, not max_bytes and words[2] or nil))
+    end)
     if not served then
         send({ fatal = errors.message(cause) })
     end
