@@ -1,3 +1,4 @@
+hone_lua_test(callees)
 hone_lua_test(generator)
 hone_lua_test(history)
 hone_lua_test(layers)

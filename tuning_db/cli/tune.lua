@@ -180,7 +180,10 @@ local function tune_here(options)
         if options.remeasure then
             workloads[kind] = with_earlier_winners(workloads[kind], store, kind.name, options)
         end
-        local run, finished = Run.tune(store, builder, kind.gpus, workloads[kind], options, deadline, conduct)
+        local run, finished = Run.tune(store, builder, kind.gpus, workloads[kind], options, deadline, function(run, ...)
+            in_force.offer_callees(run)
+            return conduct(run, ...)
+        end)
         local outcome = print_outcome(run, finished, options)
         baselines_stand, is_stuck = baselines_stand and outcome.baselines_stand, is_stuck or outcome.is_stuck
         has_winners = has_winners or outcome.has_winners

@@ -403,6 +403,19 @@ function Builder:object(variant, may_share)
     return done.object, done.message and device_library.explain(done.message, variant.target)
 end
 
+--- As a task, has those that the cache lacks compiled side by side.
+---@param variants Variant[]
+function Builder:order_all(variants)
+    local missing = lists.filter(variants, function(variant)
+        return not native.file_kind(self:cached_path(variant, true))
+    end)
+    if missing[2] then
+        tasks.each(missing, self.jobs, function(variant)
+            self:object(variant)
+        end)
+    end
+end
+
 --- Drops what is still being compiled.
 function Builder:cancel()
     self.queue:cancel()

@@ -101,6 +101,7 @@ function descriptions.callee_tables(builder, variant)
     local baselines, tables = builder:callees(variant), {}
     for position, baseline in ipairs(baselines) do
         local rules = callee_rules(builder, baseline)
+        builder:order_all(lists.pluck(rules, "variant"))
         for i, rule in ipairs(rules) do
             local object, message = builder:object(rule.variant)
             if not object then

@@ -11,6 +11,7 @@ local tuned_shapes = require("tuning_db.ship.tuned_shapes")
 ---@field covers Ranges
 ---@field variant? Variant none for the baseline
 ---@field is_own? boolean timed on this device
+---@field has_passed? boolean the variant's present build has passed the gate where it was timed
 
 local in_force = {}
 
@@ -22,10 +23,25 @@ function in_force.rules(run)
     return function(variants)
         local rules = lists.map(tuned_shapes.of(planner, variants), function(tuned)
             local is_own = tuned.device.name == run.ledger.device_name
-            return lists.merge(tuned.recorded, { variant = (tuned.candidates[1] or {}).variant, is_own = is_own })
+            local winner = tuned.candidates[1] or {}
+            local facts = { variant = winner.variant, is_own = is_own, has_passed = winner.verdict ~= nil }
+            return lists.merge(tuned.recorded, facts)
         end)
         return lists.sort_by(rules, function(rule)
             return rule.is_own and 0 or 1
+        end)
+    end
+end
+
+--- Has the run's plans call the winners that would ship beside them, unless the run finds others for those shapes.
+--- Only what has passed on this device takes part, since a wrong callee would get its caller rejected.
+---@param run TuningRun
+function in_force.offer_callees(run)
+    local rules_of
+    function run.recorded_callees(variants)
+        rules_of = rules_of or in_force.rules(run)
+        return lists.filter(rules_of(variants), function(rule)
+            return rule.is_own and rule.has_passed
         end)
     end
 end
