@@ -42,6 +42,15 @@ local elements = {
     is_small = vectors.always,
 }
 
+--- A vector that is shorter than a block's tile takes other instructions than the usual shapes, which fill theirs.
+---@param device {backend: string, units: integer}
+---@return TuningShape[]
+local function shapes(device)
+    local covers = { n = { 1, 511 }, batch = { 1, 7 } }
+    local short = { shape = { n = 200, batch = 1 }, covers = covers, fixed = {}, quick = false }
+    return lists.extend(vectors.shapes(device), { device.backend ~= "host" and short or nil })
+end
+
 ---@param rotation table[] the arguments that give it
 ---@param own table the rest of the family
 ---@return table
@@ -52,7 +61,7 @@ return function(rotation, own)
         headers = { "../blas1/vector.h", own.routine .. ".h" },
         algorithms = { split, vectors.wave(TEMPLATE), elements },
         baseline = { algorithm = "split", packs = 1, streaming = 0, threads = 256 },
-        shapes = vectors.shapes,
+        shapes = shapes,
         flops = vectors.flops(6, 20),
 
         judge = { "../blas1/judge/rotations.c", "../blas1/judge/vector_inputs.c" },
