@@ -11,6 +11,9 @@ local SIDE, COLUMN_REALS = 16, 6
 -- What the reduction needs beside its matrix and vectors: addresses, counters and the reflector's arithmetic.
 local OVERHEAD_REGISTERS = 36
 
+-- What clang needs on top of that.
+local AMD_REGISTERS = 16
+
 -- Each class's { lanes, rows }, from the one that spreads a matrix widest to the one with the fewest instructions.
 local LAYOUTS = {
     [50] = { { 4, 8 }, { 2, 8 }, { 1, 16 } },
@@ -61,7 +64,8 @@ return {
         return math.ceil(p.size * p.lanes / target.wave) * target.wave
     end,
     allows = function(p, element, target)
-        return rank_of_layout(p) ~= nil and reduction_registers(p, element) <= target.registers
+        local registers = reduction_registers(p, element) + (target.backend == "hip" and AMD_REGISTERS or 0)
+        return rank_of_layout(p) ~= nil and registers <= target.registers
     end,
     serves = function(p)
         return { n = { LEAST_ORDER, p.size } }
