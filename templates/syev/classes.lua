@@ -8,6 +8,9 @@ local QUICK = { 3, 8, 16, 32, 50, 64, 128 }
 -- Stands for all orders above the classes.
 local LARGE_ORDER = 192
 
+-- From this class on, a batch that leaves compute units idle is timed too, with so many matrices.
+local LEAST_SIZE_WITH_FEW, FEW_MATRICES = 50, 8
+
 local classes = {}
 
 --- The parameter of an algorithm that has the classes from one size to another.
@@ -27,7 +30,19 @@ function classes.up_to_size(p)
     return { n = { 1, p.size } }
 end
 
---- Each is timed with vectors, and its winner serves every batch, both triangles, and calls without vectors.
+--- The narrower range of batches lets this shape's winner go before that of its class.
+---@param class table a shape to tune
+---@param units integer
+---@return table
+local function with_few_matrices(class, units)
+    return lists.merge(class, {
+        shape = lists.merge(class.shape, { batch = math.min(FEW_MATRICES, units) }),
+        covers = lists.merge(class.covers, { batch = { 1, units } }),
+        quick = false,
+    })
+end
+
+--- Each is timed with vectors, and its winner serves both triangles, and calls without vectors.
 ---@param device {backend: string, units: integer}
 ---@return table[]
 function classes.shapes(device)
@@ -42,6 +57,12 @@ function classes.shapes(device)
         add(size, size <= 32 and 100 or 5, size, { fixed = { size = size }, quick = lists.has(QUICK, size) })
     end
     if not on_host then
+        local large = lists.filter(list, function(class)
+            return class.fixed.size >= LEAST_SIZE_WITH_FEW
+        end)
+        for _, class in ipairs(large) do
+            list[#list + 1] = with_few_matrices(class, device.units)
+        end
         add(LARGE_ORDER, 1, matrices.LARGEST_ORDER, { quick = false })
     end
     return list
