@@ -11,6 +11,7 @@ local WINNERS = {
     { { 9, 24 }, "shared_size24_lanes16_seats4_depth1" },
     -- In type z, the matrix of `streamed` is too large for the host's shared memory.
     { { 33, 50 }, "streamed_size64_depth8", z = "shared_size50_lanes64_seats1_depth2" },
+    { { 65, 96 }, "divided_size96_lanes2_rows8" },
 }
 
 t.test("the fast algorithms pass the gate, and are shipped", function(directory)
