@@ -95,7 +95,8 @@ function tiled.tile(size)
             local registers = held_entries(p) * element.bytes // 4
             local partial_sectors = along * element.bytes < 32 and 1 or 0
             local is_lopsided = p.columns > p.rows and p.rows * p.columns > target.wave
-            local for_many = matrices.doublings(registers, 1.5 * p.size) + partial_sectors + (is_lopsided and 1 or 0)
+            local ideal = (p.upper == 1 and element.name == "s" and target.backend ~= "host" and 0.8 or 1.5) * p.size
+            local for_many = matrices.doublings(registers, ideal) + partial_sectors + (is_lopsided and 1 or 0)
             local for_few = penalty_for_few(p, p.upper, shape, target)
             return (for_few or for_many) + math.log(along / across, 2) / 4 + p.threads / 1024
         end,

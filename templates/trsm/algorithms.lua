@@ -121,7 +121,7 @@ algorithms.strips = {
         local is_busy = sides * shape.batch > 1024
         return doublings(p.sides, math.min(sides, is_busy and 4 or math.max(sides / 128, 1)))
             + doublings(p.panel, order / (is_busy and 4 or 1))
-            + doublings(p.workers, is_busy and 128 or 256) / 2
+            + doublings(p.workers, is_busy and 128 or 512) / 2
             + doublings(p.at_once, element.complex and 1 or 2) / 4
     end,
 }

@@ -1,4 +1,5 @@
 hone_lua_test(callees)
+hone_lua_test(compile_ahead)
 hone_lua_test(generator)
 hone_lua_test(history)
 hone_lua_test(layers)

@@ -50,6 +50,7 @@ local BUILT_IN = Source.new(template_copies.reader(nil))
 ---@field jobs integer
 ---@field templates? string absolute
 ---@field compiled integer variants compiled so far
+---@field is_working_ahead? boolean
 ---@field included Included
 ---@field reference_digests table<string, string>
 ---@field rules_for? fun(family: Family, element: Element, target: Target): CalleeRule[] the tuned variants so far
@@ -416,9 +417,11 @@ function Builder:order_all(variants)
     end
 end
 
---- Drops what is still being compiled.
+--- Drops what is still being compiled, unless that is wanted later.
 function Builder:cancel()
-    self.queue:cancel()
+    if not self.is_working_ahead then
+        self.queue:cancel()
+    end
 end
 
 Builder.__close = Builder.cancel

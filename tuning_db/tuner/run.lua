@@ -10,6 +10,7 @@ local Team = require("tuning_db.tuner.team")
 local add_imported = require("tuning_db.families.imported")
 local callees = require("tuning_db.tuner.callees")
 local comparison = require("tuning_db.tuner.vendor.comparison")
+local compile_ahead = require("tuning_db.tuner.compile_ahead")
 local errors = require("tuning_db.support.errors")
 local exploration = require("tuning_db.tuner.exploration")
 local run_finals = require("tuning_db.tuner.finals")
@@ -244,10 +245,12 @@ function Run:tune_in_order(workloads, deadline)
         has_winners[workload.type .. workload.family.routine] = next(rules) ~= nil
     end
     local defaults_only = lists.merge(options, { quick = true })
-    local passes = deadline and not options.finals and priorities.first_passes(workloads, deadline - native.now())
-    for _, pass in ipairs(passes or {}) do
+    local passes = deadline and not options.finals and priorities.first_passes(workloads, deadline - native.now()) or {}
+    for position, pass in ipairs(passes) do
         if native.now() < deadline then
-            self:tune_groups(pass, has_winners, deadline, defaults_only)
+            compile_ahead(self.builder, { pass, passes[position + 1] }, function()
+                self:tune_groups(pass, has_winners, deadline, defaults_only)
+            end)
         end
     end
     local finished
