@@ -47,7 +47,7 @@ local NO_LIMITS = { least = 0, most = 0, multiple = 0 }
 ---@field arrays table<string, table[]> by the names in struct pack
 ---@field private positions table<string, integer> of families by name, and of variants by id
 ---@field private spans table<string, integer[]> of the formulas so far
----@field private condition_spans table<string, integer[]>
+---@field private shared table<string, integer[]> spans by the text of their records
 local PackIndex = {}
 PackIndex.__index = PackIndex
 
@@ -69,7 +69,7 @@ function PackIndex.new()
     for _, array in ipairs(PackIndex.ARRAYS) do
         arrays[array.name] = {}
     end
-    return setmetatable({ arrays = arrays, positions = {}, spans = {}, condition_spans = {} }, PackIndex)
+    return setmetatable({ arrays = arrays, positions = {}, spans = {}, shared = {} }, PackIndex)
 end
 
 --- What to ask a user for. Of a folder under --templates it is NAME/NAME.lua, and a path would not be reproducible.
@@ -117,6 +117,30 @@ function PackIndex:append(name, records)
     local first = #self.arrays[name]
     lists.extend(self.arrays[name], records)
     return { first, #records }
+end
+
+---@param value any
+---@return string
+local function text_of(value)
+    if type(value) ~= "table" then
+        return ("%q"):format(value)
+    end
+    local fields = lists.map(lists.keys(value), function(key)
+        return key .. "=" .. text_of(value[key])
+    end)
+    return "{" .. table.concat(fields, ",") .. "}"
+end
+
+--- The same records recur in each type, variant and table, and are stored once.
+---@private
+---@param columns table<string, table[]> by the names of arrays that run side by side
+---@return integer[] span
+function PackIndex:append_once(columns)
+    local key = text_of(columns)
+    for name, records in pairs(self.shared[key] and {} or columns) do
+        self.shared[key] = self:append(name, records)
+    end
+    return self.shared[key]
 end
 
 ---@private
@@ -189,7 +213,7 @@ function PackIndex:interface_record(list, argument)
         presence = arguments.position(list, argument.presence) or 0,
         by_value = arguments.position(list, argument.value_flag) or 0,
         bits = arguments.position(list, argument.bits and argument.bits[1]) or 0,
-        options = self:append("options", options),
+        options = self:append_once({ options = options }),
         identity = argument.identity or 0,
     }
 end
@@ -202,7 +226,14 @@ function PackIndex:add_family(declaration)
         return self.positions[key]
     end
     self.positions[key] = #arrays.families
-    local span, interface = { #arrays.arguments, #declaration.arguments }, declaration.interface
+    local columns = { arguments = {}, argument_recipes = {}, argument_interfaces = {} }
+    for position, argument in ipairs(declaration.arguments) do
+        local recipe = lists.merge(argument.limits or NO_LIMITS, { formula = self:add_formula(argument.formula) })
+        recipe.multiple = argument.alignment or recipe.multiple
+        columns.arguments[position], columns.argument_recipes[position] = argument_record(declaration, argument), recipe
+        columns.argument_interfaces[position] = self:interface_record(declaration.arguments, argument)
+    end
+    local span, interface = self:append_once(columns), declaration.interface
     table.insert(arrays.families, { routine = declaration.routine, type = declaration.element.name, arguments = span })
     table.insert(arrays.family_recipes, { signature = declaration.signature, tolerance = declaration.tolerance })
     table.insert(arrays.family_interfaces, {
@@ -214,17 +245,9 @@ function PackIndex:add_family(declaration)
         amplifies_errors = interface.amplifies_errors,
         check_bytes = self:add_formula(declaration.check_bytes),
     })
-    for _, argument in ipairs(declaration.arguments) do
-        local recipe = lists.merge(argument.limits or NO_LIMITS, { formula = self:add_formula(argument.formula) })
-        recipe.multiple = argument.alignment or recipe.multiple
-        table.insert(arrays.arguments, argument_record(declaration, argument))
-        table.insert(arrays.argument_recipes, recipe)
-        table.insert(arrays.argument_interfaces, self:interface_record(declaration.arguments, argument))
-    end
     return self.positions[key]
 end
 
---- The same ranges recur in each type and table, and are stored once.
 ---@private
 ---@param declaration Declaration
 ---@param ranges Ranges
@@ -234,15 +257,13 @@ function PackIndex:add_conditions(declaration, ranges)
         local position = arguments.position(declaration.arguments, name)
         return { argument = position - 1, low = ranges[name][1], high = ranges[name][2] }
     end)
-    local key = table.concat(lists.map(conditions, lists.assignments), " ")
-    self.condition_spans[key] = self.condition_spans[key] or self:append("conditions", conditions)
-    return self.condition_spans[key]
+    return self:append_once({ conditions = conditions })
 end
 
 ---@private
 ---@param plan Plan
 function PackIndex:add_plan(plan)
-    local first_callee = self:append("callees", plan.callees)[1]
+    local first_callee = self:append_once({ callees = plan.callees })[1]
     local fields = {}
     local actions = lists.map(plan.actions, function(action)
         local formulas = lists.map(action.formulas, function(steps)
@@ -255,7 +276,7 @@ function PackIndex:add_plan(plan)
             verb = { first_field and "launch_fields" or action.verb },
             length = first_field or action.length,
             target = action.target + (action.verb == "call" and first_callee or 0),
-            formulas = self:append("formulas", formulas),
+            formulas = self:append_once({ formulas = formulas }),
         }
     end)
     local kernels = lists.map(plan.kernels, function(kernel)
@@ -268,7 +289,7 @@ function PackIndex:add_plan(plan)
     end)
     table.insert(self.arrays.plans, {
         kernels = self:append("kernels", kernels),
-        actions = self:append("actions", actions),
+        actions = self:append_once({ actions = actions }),
         fields = self:append("fields", fields),
         variables = self:append("variables", plan.variables or {}),
         rehearsed = plan.rehearsed,

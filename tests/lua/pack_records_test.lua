@@ -1,6 +1,8 @@
 -- Lua writes a pack's records through the structs that the library reads them with.
 local t = ...
 
+local PackIndex = require("generator.variants.pack_index")
+local elements = require("generator.elements")
 local linked_packs = require("tuning_db.compile.linked_packs")
 local lists = require("generator.lists")
 local native_pack = require("native_pack")
@@ -18,6 +20,17 @@ t.test("a record has the bytes of the released format", function()
     local condition = { argument = 1, low = -5, high = math.maxinteger }
     assert(native_pack.write("pack_condition", condition) == ("<i8 i8 i8"):pack(1, -5, math.maxinteger))
     t.equal(lists.map({ "pack_header", "pack_argument", "pack_variant" }, native_pack.bytes), { 48, 64, 208 })
+end)
+
+t.test("families whose arguments are alike share their records, and no others do", function()
+    local index, rot = PackIndex.new(), lists.find(require("tuning_db.families"), "routine", "rot")
+    local function first_argument(routine, type_name)
+        local declaration = lists.merge(PackIndex.declaration_of(rot, elements[type_name], 0), { routine = routine })
+        return index.arrays.families[index:add_family(declaration) + 1].arguments[1]
+    end
+    local count = #rot.arguments
+    t.equal({ first_argument("rot", "s"), first_argument("rot", "d"), first_argument("twin", "s") }, { 0, count, 0 })
+    t.equal({ #index.arrays.argument_recipes, #index.arrays.argument_interfaces }, { 2 * count, 2 * count })
 end)
 
 t.test("a value that a field cannot hold is refused by the field's name, and not cut short", function()

@@ -12,6 +12,9 @@ local vendor_ranges = require("tuning_db.ship.vendor_ranges")
 -- What one target may add to a library.
 local MOST_BYTES = 15000000
 
+-- More than one kernel's plan and rules take of the index.
+local MOST_INDEX_BYTES = 16384
+
 -- Where the baseline was too slow to be timed.
 local UNTIMED_GAIN = 100
 
@@ -170,7 +173,7 @@ function contents.squeeze(plan, most_bytes)
 end
 
 -- Programs call the complex types less often.
-local COMPLEX_WEIGHT = 0.5
+local COMPLEX_WEIGHT = 0.25
 
 ---@param shipped Shipped
 ---@return number
@@ -191,10 +194,14 @@ function contents.fit(plan, most_bytes)
     local winners = lists.filter(contents.kernels(plan), function(shipped)
         return not shipped.approved.kernel.is_baseline
     end)
+    local least_excess = 0
     for _, shipped in ipairs(lists.sort_by(winners, gain_per_byte)) do
-        if #contents.pack({ plan }) <= (most_bytes or MOST_BYTES) then
+        -- Writing a large pack takes a while, so its size is asked for only once it may fit.
+        least_excess = least_excess > 0 and least_excess or #contents.pack({ plan }) - (most_bytes or MOST_BYTES)
+        if least_excess <= 0 then
             return
         end
+        least_excess = least_excess - #shipped.approved.compressed - MOST_INDEX_BYTES
         for _, tuned in ipairs(shipped.shapes) do
             tuned.chosen = nil
             tuned.keeps_baseline = not tuned.known and recorded_shapes.has_near_baseline(tuned.recorded)
