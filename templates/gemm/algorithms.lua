@@ -36,7 +36,7 @@ local function in_blocks(name, method, ideal_sums)
         block = method.threads,
         may_spill = true,
         allows = function(p, element, target)
-            return p.rows >= p.columns
+            return (p.rows >= p.columns or p.rows == 32 and p.columns == 64)
                 and (p.rows <= 2 * p.columns or p.columns == 16)
                 and product.allows(method, p, element, target)
         end,
@@ -68,6 +68,27 @@ end
 
 algorithms.registers = in_blocks("registers", product.with_registers, function(side, element)
     return math.min(side / 2, 64 / product.words(element))
+end)
+
+--- `registers` as it is on a GPU without asynchronous copies. Those take far more instructions for a factor that does
+--- not lie in whole packs, which in single precision is three leading dimensions out of four.
+---@type Method
+local WITH_FETCHES = lists.merge(product.with_registers, {
+    is_copied = function()
+        return false
+    end,
+    suits = function(p, element, target)
+        return target.has_async_copies == true
+            and element.name == "s"
+            and p.rows <= 64
+            and p.own_rows >= 4
+            and p.stages == 2
+            and product.with_registers.suits(p, element, target)
+    end,
+})
+
+algorithms.fetched = in_blocks("fetched", WITH_FETCHES, function(side)
+    return side / 2
 end)
 
 algorithms.tiles = in_blocks("tiles", product.with_tiles, function(side)

@@ -44,13 +44,17 @@ local function shapes(device)
     end
     add_cube(128, 16 * device.units, { m = { 1, 192 }, n = { 1, 192 }, batch = { MANY, ANY } })
     -- The largest tiles would leave most of the device idle on a small batch, and square ones waste half of a narrow C.
-    for _, batch in ipairs({ { 16, { 1, 63 } }, { 128, { 64, 512 } } }) do
-        add_cube(96, batch[1], { m = { 65, 192 }, n = { 1, 192 }, batch = batch[2] })
-        local wide = { m = 48, n = 128, k = 96, batch = batch[1] }
-        add_cube(96, batch[1], { m = { 1, 64 }, n = { 65, 192 }, batch = batch[2] }, { shape = wide })
+    -- The sides are odd, because most small matrices cannot be copied in whole packs.
+    local function add_product(m, n, k, batch, covers)
+        list[#list + 1] = { shape = { m = m, n = n, k = k, batch = batch }, covers = covers, quick = false }
     end
-    local flat = { m = 16, n = 48, k = 48, batch = math.min(device.units, 100) * 100 }
-    add_cube(48, flat.batch, { m = { 1, 32 }, n = { 33, 64 } }, { shape = flat })
+    local few, some = { 1, 63 }, { 64, 512 }
+    add_product(47, 127, 95, 16, { m = { 1, 64 }, n = { 65, 192 }, batch = few })
+    add_product(95, 95, 95, 8, { m = { 65, 192 }, n = { 1, 192 }, batch = few })
+    add_product(47, 127, 95, 128, { m = { 1, 64 }, n = { 65, 192 }, batch = some })
+    add_product(95, 127, 95, 128, { m = { 65, 96 }, n = { 1, 192 }, batch = some })
+    add_product(127, 127, 95, 128, { m = { 97, 192 }, n = { 1, 192 }, batch = some })
+    add_product(16, 48, 48, math.min(device.units, 100) * 100, { m = { 1, 32 }, n = { 33, 64 } })
     add_cube(256, 1, { m = { 65, 512 }, n = { 17, 512 }, batch = { 1, MANY - 1 } })
     add_cube(1024, 1, { m = { 65, 1536 }, n = { 17, 1536 }, batch = { 1, 3 } })
     add_cube(4096, 1, { batch = { 1, ANY } }, { quick = true })
@@ -106,6 +110,7 @@ return lists.merge(level3.FAMILY, {
     headers = HEADERS,
     algorithms = {
         algorithms.registers,
+        algorithms.fetched,
         algorithms.tiles,
         algorithms.small,
         algorithms.skinny,

@@ -163,7 +163,12 @@ product.with_tiles = {
         local side_by_side = p.depth * (lines + (element.stored and 16 or 8))
         local known = lists.merge(p).known_along_depth -- only some kernels have it
         if target.has_async_copies and not known then
-            return math.max(along_depth, side_by_side) * element.bytes
+            -- Each factor lies in its own way, and a narrow one may need the other way's room.
+            local padding, apart = element.stored and 8 or element.bytes == 16 and 2 or 4, 0
+            for _, side in ipairs({ p.rows, p.columns }) do
+                apart = apart + math.max(along_depth // lines * side, p.depth * (side + padding))
+            end
+            return math.max(along_depth, side_by_side, apart) * element.bytes
         end
         local lies_along_depth = element.stored or target.has_async_copies and known == 1
         return (lies_along_depth and along_depth or side_by_side) * element.bytes

@@ -2,6 +2,7 @@
 local t = ...
 
 local families = require("tuning_db.families")
+local gating = assert(loadfile(t.source .. "/tests/support/gating.lua"))(t)
 local lists = require("generator.lists")
 local space = require("generator.space")
 local targets = require("generator.targets")
@@ -35,6 +36,14 @@ for _, case in ipairs({
         assert(not output:find("no case reached"), output)
     end)
 end
+
+gating.passes({
+    sm_90 = {
+        "gemm_s_fetched_rows32_columns64_depth16_own_rows4_own_columns4_stages2_tight0",
+        -- Its stages are longest when A lies along its depth and B does not.
+        "gemm_d_tiles_rows64_columns16_depth32_wave_rows32_wave_columns16_stages2_tight0",
+    },
+})
 
 t.test("on every target each shape has the baseline and a rival", function()
     for _, target in ipairs(targets.listed) do
