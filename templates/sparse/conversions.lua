@@ -48,14 +48,6 @@ local function huge(length, row_major)
     }
 end
 
---- COO that is far larger than the cache, and whose rows run across memory.
-local LARGE_COO = {
-    shape = { m = 8192, n = 4096, row_major = 0, layout = COO },
-    covers = { m = { 4096, 32768 }, n = { 4096, 32768 }, row_major = { 0, 0 }, layout = { COO, PAIRS } },
-    fixed = {},
-    quick = false,
-}
-
 --- Short and long rows, with memory running along them and across them, in each kind of format; and small matrices.
 ---@param conversion Conversion
 ---@return fun(device: {backend: string, units: integer}): TuningShape[]
@@ -86,7 +78,7 @@ local function shapes(conversion)
         for _, sides in ipairs(tunes_coo and { SQUARE, TALL, WIDE } or { TALL, WIDE }) do
             list[#list + 1] = small(sides, FORMATS[tunes_coo and 2 or 1])
         end
-        return lists.extend(list, { tunes_coo and device.units >= 64 and LARGE_COO or nil })
+        return list
     end
 end
 
