@@ -59,6 +59,9 @@ int peer_geqrf(const struct point *point, const struct solver_operands *operands
 struct spectral_peer peer_prepare_spectral(const struct point *point,
                                            const struct spectral_operands *operands);
 
+/* cuSOLVER's XsyevBatched has taken 46,416 matrices. For 215,443 it asks for more memory than a GPU has. */
+enum { MOST_ITEMS_BY_REDUCTION = 65535 };
+
 /* From the lower triangle: by rotations, and by reduction to tridiagonal form. */
 int peer_syev_by_jacobi(const struct point *point, const struct spectral_operands *operands);
 int peer_syev_by_reduction(const struct point *point, const struct spectral_operands *operands);

@@ -147,6 +147,8 @@ static void query_syev(const struct point *point, const struct spectral_operands
     REQUIRE(BY_PRECISION(point, cusolverDnSsyevjBatched_bufferSize, cusolverDnDsyevjBatched_bufferSize,
                          peer.solver, CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER, n, on->a, n,
                          on->values, &spectral.jacobi_elements, spectral.syevj, point->batch));
+    if (point->batch > MOST_ITEMS_BY_REDUCTION)
+        return;
     REQUIRE(cusolverDnXsyevBatched_bufferSize(
         peer.solver, spectral.syev, CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER, n, type, on->a, n, type,
         on->values, type, &spectral.reduction_bytes, &spectral.host_bytes, point->batch));

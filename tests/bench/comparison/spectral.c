@@ -165,8 +165,8 @@ static void prepare(const struct point *point) {
 }
 
 void measure_spectral(const struct point *point) {
-    /* cuSOLVER's XsyevBatched has taken 46,416 matrices, and refused 215,443. */
-    const bool is_svd = point->routine == GESVD, has_second_peer = !is_svd && point->batch <= UINT16_MAX;
+    const bool is_svd = point->routine == GESVD,
+               has_second_peer = !is_svd && point->batch <= MOST_ITEMS_BY_REDUCTION;
     require(point->form == STRIDED && point->type <= D && (is_svd ? point->m >= point->n : !point->upper),
             "finding this form of the routine");
     prepare(point);
