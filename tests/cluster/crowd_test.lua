@@ -58,6 +58,20 @@ t.test("a crowd's requests overlap each other, but never a turn of another's", f
     t.equal({ most, turns }, { 2, 2 })
 end)
 
+t.test("requests with large inputs take turns, and a small one goes beside them", function(directory)
+    local team <close> = Team.new({ HOST }, directory .. "/device", {})
+    local crowd <close> = Crowd.new(team, 2 * BYTES, 2 * JOBS, {})
+    local inside, company = {}, {}
+    tasks.each({ { "huge", 20 << 30 }, { "large", 2 << 30 }, { "small", 1 << 20 } }, 3, function(request)
+        local name, bytes = table.unpack(request)
+        local _ <close> = crowd:acquire(bytes)
+        company[name], inside[name] = lists.keys(inside), true
+        tasks.sleep(0.05)
+        inside[name] = nil
+    end, PATIENCE)
+    t.equal({ company.small, lists.has(company.large, "huge") }, { { "huge" }, false })
+end)
+
 for name, case in pairs({
     ["a crash"] = { finding = { status = "crash" }, status = "passed" },
     ["a timeout"] = { finding = { status = "timeout" }, status = "passed" },

@@ -110,3 +110,45 @@ t.test("and with the winners of smaller shapes that are such plans too", functio
     local winners = t.query(directory .. "/hone.db", "SELECT name FROM winners ORDER BY shape")
     t.equal(lists.pluck(winners, "name"), { "twice_d_whole_threads64_is_slow0", "twice_d_halves", "twice_d_halves" })
 end)
+
+local DOUBLED = [[
+local own = {
+    name = "own",
+    template = "twice.kc",
+    parameters = { { name = "threads", values = { 64 } }, { name = "is_slow", values = { 0 } } },
+    grid = function() return 1 end,
+}
+local calls = {
+    name = "calls",
+    parameters = {},
+    serves = function() return { n = { 200, 200 } } end,
+    plan = function(plan)
+        plan.call("twice", { n = 100, x = plan.arguments.x })
+        plan.call("twice", { n = 100, x = plan.part(plan.arguments.x, 100, 0) })
+    end,
+}
+return {
+    routine = "doubled",
+    types = { "d" },
+    arguments = { { name = "n" }, { name = "x", direction = "inout", rows = "n" } },
+    algorithms = { own, calls },
+    baseline = { algorithm = "own" },
+    shapes = { { shape = { n = 200 }, covers = { n = { 200, 200 } } } },
+    skips = { "large" },
+    reference = "doubled.c",
+    tolerance = { d = 1e-14 },
+}]]
+
+t.test("a plan that lost is timed again once its callee has winners", function(directory)
+    local twice = own.copy(directory, "tests/families/twice")
+    local folder = twice[2]:match("(.*)/")
+    t.edit(folder .. "/twice.kc", "4000000", "1500000")
+    files.write(folder .. "/doubled.lua", DOUBLED)
+    files.write(folder .. "/doubled.c", (files.read(folder .. "/reference.c"):gsub("twice", "doubled")))
+    local function winner_after(routines)
+        own.hone(directory, 0, "tune " .. routines, twice, { "--family", folder .. "/doubled.lua" })
+        return t.query(directory .. "/hone.db", "SELECT name FROM winners WHERE routine = 'doubled'")[1].name
+    end
+    t.contains(winner_after("doubled"), "doubled_d_own")
+    t.equal(winner_after("twice doubled"), "doubled_d_calls")
+end)

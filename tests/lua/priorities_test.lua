@@ -30,19 +30,26 @@ local WORKLOADS = { workload(DOT, "c"), workload(DOT, "s"), workload(DOTC, "c") 
 
 t.test("the first pass has the main shapes of every routine, in real types where it has any", function()
     t.equal(
-        described(priorities.first_passes(WORKLOADS, 5)),
+        described(priorities.first_passes(WORKLOADS, 5, function() end)),
         { "s dot main, c dotc main", "s dot rare, c dotc rare", "c dot main", "c dot rare" }
     )
 end)
 
+t.test("a caller's main shapes come again once its callees have all their winners", function()
+    local passes = priorities.first_passes(WORKLOADS, 5, function(part)
+        return part.family == DOTC
+    end)
+    t.equal(described(passes)[2], "s dot rare, c dotc raremain")
+end)
+
 t.test("an ample budget goes straight to the search", function()
-    t.equal(priorities.first_passes(WORKLOADS, 60), {})
+    t.equal(priorities.first_passes(WORKLOADS, 60, function() end), {})
 end)
 
 t.test("a small round of defaults has time to compile, and a search gets only its part", function()
     local defaults = { quick = true }
-    t.equal({ priorities.share(500, 2, 500, defaults), priorities.share(50, 2, 500, defaults) }, { 60, 10.0 })
-    t.equal({ priorities.share(500, 250, 500, defaults), priorities.share(500, 2, 500, {}) }, { 250.0, 2.0 })
+    t.equal({ priorities.share(512, 1 / 256, defaults), priorities.share(50, 1 / 256, defaults) }, { 60, 10.0 })
+    t.equal({ priorities.share(512, 1 / 2, defaults), priorities.share(512, 1 / 256, {}) }, { 256.0, 2.0 })
 end)
 
 t.test("every routine has a turn before any has a second", function()

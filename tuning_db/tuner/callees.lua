@@ -10,7 +10,7 @@ local callees = {}
 
 ---@param workload Workload
 ---@return string[] routines other than its own
-local function called_by(workload)
+function callees.called_by(workload)
     local routines = {}
     for _, called in pairs(plans.calls_by_algorithm(assert(workload.variants))) do
         lists.extend(routines, called)
@@ -26,7 +26,7 @@ end
 function callees.first(workloads)
     local ready, waiting, routines = {}, {}, lists.pluck(lists.pluck(workloads, "family"), "routine")
     for _, workload in ipairs(workloads) do
-        local must_wait = lists.filter(called_by(workload), function(routine)
+        local must_wait = lists.filter(callees.called_by(workload), function(routine)
             return lists.has(routines, routine)
         end)[1]
         table.insert(must_wait and waiting or ready, workload)
@@ -114,6 +114,21 @@ function callees.winners(run)
         end
         return lists.sort_by(lists.values(lists.merge(rules, callees.stored_winners(run, spaces[key]))), space.volume)
     end
+end
+
+--- The winners of other families that a variant's plan may run. Its time holds only as long as these stay.
+---@param builder Builder
+---@param variant Variant
+---@return string[] ids
+function callees.winners_behind(builder, variant)
+    local ids = {}
+    for _, baseline in ipairs(builder:callees(variant)) do
+        local is_other = baseline.family.routine ~= variant.family.routine
+        for _, rule in ipairs(is_other and builder.rules_for(baseline.family, baseline.element, baseline.target) or {}) do
+            ids[#ids + 1] = (builder:identify(rule.variant))
+        end
+    end
+    return ids
 end
 
 --- A candidate as it would ship if it won: those of its own calls that its shape's range covers come back to it.

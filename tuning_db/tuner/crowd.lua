@@ -10,6 +10,9 @@ local tasks = require("tuning_db.support.tasks")
 -- Each worker holds a context, which takes some hundred megabytes of the GPU's memory.
 local MOST_WORKERS, JOBS_PER_WORKER, MEMORY_PER_WORKER = 8, 2, 2 << 30
 
+-- Of the host's memory, for the inputs and results of all requests together. A single one may need more.
+local MOST_HELD_BYTES = 3 << 30
+
 -- The other workers may have taken the time that a variant lacked, or broken the GPU under it.
 local DOUBTFUL = { crash = true, timeout = true }
 
@@ -18,6 +21,7 @@ local DOUBTFUL = { crash = true, timeout = true }
 ---@field package pool Pool
 ---@field package bytes_per_worker integer
 ---@field package seated integer
+---@field package held_bytes integer by the seated requests, on the host
 ---@field package outsiders integer requests that are waiting to have the GPU alone
 ---@field package turn? Turn the team's, while anyone is seated
 ---@field private locks Scratch
@@ -28,6 +32,7 @@ Crowd.__index = Crowd
 ---@class Seat
 ---@field package crowd Crowd
 ---@field package worker? Worker
+---@field package host_bytes integer
 local Seat = {}
 Seat.__index = Seat
 
@@ -60,7 +65,7 @@ function Crowd.new(team, bytes, jobs, options)
     local pool, locks = Pool.new(team.gpus[1].name, size, { timeout = options.timeout }), files.scratch()
     table.insert(pool.command, locks.path)
     local crowd = { team = team, pool = pool, locks = locks, bytes_per_worker = bytes // size }
-    return setmetatable(lists.merge(crowd, { seated = 0, outsiders = 0 }), Crowd)
+    return setmetatable(lists.merge(crowd, { seated = 0, held_bytes = 0, outsiders = 0 }), Crowd)
 end
 
 function Crowd:__close()
@@ -69,16 +74,19 @@ function Crowd:__close()
 end
 
 --- Waits, as a task, for a free worker.
+---@param host_bytes? integer about what the request will hold there
 ---@return Seat
-function Crowd:acquire()
+function Crowd:acquire(host_bytes)
+    -- This leaves room for small requests beside the largest.
+    local bytes = math.min(host_bytes or 0, MOST_HELD_BYTES * 7 // 8)
     return tasks.wait(function()
-        if self.outsiders > 0 or not self.pool.idle[1] then
+        if self.outsiders > 0 or not self.pool.idle[1] or self.held_bytes + bytes > MOST_HELD_BYTES then
             return nil
         end
         self.turn = self.turn or self.team:try_acquire()
         if self.turn then
-            self.seated = self.seated + 1
-            return setmetatable({ crowd = self, worker = self.pool:try_acquire() }, Seat)
+            self.seated, self.held_bytes = self.seated + 1, self.held_bytes + bytes
+            return setmetatable({ crowd = self, worker = self.pool:try_acquire(), host_bytes = bytes }, Seat)
         end
     end)
 end
@@ -103,7 +111,10 @@ end
 --- The last to leave frees the GPU for other tuners.
 function Seat:leave()
     local worker <close>, crowd = self.worker, self.crowd
-    self.worker, crowd.seated = nil, crowd.seated - (worker and 1 or 0)
+    if not worker then
+        return
+    end
+    self.worker, crowd.seated, crowd.held_bytes = nil, crowd.seated - 1, crowd.held_bytes - self.host_bytes
     if crowd.seated == 0 then
         local _ <close> = crowd.turn
         crowd.turn = nil

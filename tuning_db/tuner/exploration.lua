@@ -90,7 +90,7 @@ function exploration.evaluate(run, search, variant)
     end
     local kernel, rejection = run.builder:kernel(variant, true)
     rejection = rejection or screen_on_host(run, search, variant)
-    local worker <close> = run:acquire_worker()
+    local worker <close> = run:acquire_worker(search)
     -- It may have failed on another shape in the meantime.
     if run.ledger:rejection(variant) then
         return nil

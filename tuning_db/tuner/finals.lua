@@ -12,6 +12,9 @@ local vendor_comparison = require("tuning_db.tuner.vendor.comparison")
 
 local INCUMBENT_RANGE = 2
 
+-- A plan may have become this many times faster, if its callees have got winners since it was timed.
+local CALLER_RANGE = 8
+
 --- On the host executor first: it names the cause better, and a hang there costs less.
 ---@param run TuningRun
 ---@param variant Variant
@@ -50,12 +53,16 @@ end
 ---@param run TuningRun
 ---@param search ShapeSearch
 ---@return Entry[] entries
----@return string entries_hash
+---@return string entries_hash of those, and of the winners that they call
 local function remaining_entries(run, search)
     local entries = lists.filter(run:measurements(search), function(entry)
         return entry.time_us and run.ledger:verdict(entry.variant) ~= "skipped"
     end)
     local ids = lists.pluck(entries, "id")
+    for _, entry in ipairs(entries) do
+        lists.extend(ids, callees.winners_behind(run.builder, entry.variant))
+    end
+    ids = lists.unique(ids)
     table.sort(ids)
     return entries, ("%016x"):format(native.hash(table.concat(ids)))
 end
@@ -75,7 +82,7 @@ local function time_again(run, search, finalists)
         end
         kernels[i] = callees.as_winner(kernel, search.tuning.covers)
     end
-    local worker <close> = run:acquire_worker()
+    local worker <close> = run:acquire_worker(search)
     local finding = worker:ask({ action = "compare", kernels = kernels, shape = search.tuning.shape })
     if finding.status ~= "passed" then
         local culprit = assert(lists.find(finalists, "id", finding.culprit))
@@ -100,6 +107,22 @@ local function competitive_incumbent(search, entries)
     return entry and search.best and entry.time_us <= INCUMBENT_RANGE * search.best.time_us and entry.variant or nil
 end
 
+--- The fastest plan that calls other families' winners, which may be newer than its time.
+---@param run TuningRun
+---@param search ShapeSearch
+---@param entries Entry[]
+---@return Entry?
+local function caller_to_retry(run, search, entries)
+    local callers = lists.filter(entries, function(entry)
+        return search.best
+            and entry.time_us <= CALLER_RANGE * search.best.time_us
+            and callees.winners_behind(run.builder, entry.variant)[1]
+    end)
+    return lists.sort_by(callers, function(entry)
+        return entry.time_us
+    end)[1]
+end
+
 ---@param run TuningRun
 ---@param search ShapeSearch
 ---@return boolean settled false if a finalist fell out, and the rest must be compared again
@@ -116,6 +139,7 @@ local function settle(run, search)
     if not winner then
         current = current or competitive_incumbent(search, entries)
         local finalists = ranking.finalists(entries, current)
+        finalists = lists.unique(lists.extend(finalists, { stored and caller_to_retry(run, search, entries) }))
         winner = time_again(run, search, finalists) and ranking.winner(finalists, current or search.baseline).variant
         if not (winner and passes_gate(run, winner)) then
             return false

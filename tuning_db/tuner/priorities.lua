@@ -34,37 +34,43 @@ end
 
 --- The parts of a run that get their default variants and their winners, in this order, before any shape is searched
 --- further. A default gains several times over the baseline, and a search a few tenths more. There are none if the
---- budget is ample, since the gate would then only check winners that are soon replaced.
+--- budget is ample, since the gate would then only check winners that are soon replaced. A routine that calls others
+--- has its main shapes in the second part too, because the callees' other shapes get their winners only then.
 ---@param workloads Workload[]
 ---@param seconds number
+---@param calls_others fun(workload: Workload): boolean
 ---@return Workload[][] the main shapes in real types, the other shapes in those, and then the same in complex types
-function priorities.first_passes(workloads, seconds)
-    local has_real, passes = {}, {}
+function priorities.first_passes(workloads, seconds, calls_others)
+    if seconds >= SECONDS_PER_SHAPE * priorities.count_shapes(workloads) then
+        return {}
+    end
+    local has_real, is_caller, passes = {}, {}, {}
     for _, workload in ipairs(workloads) do
+        is_caller[workload] = calls_others(workload)
         has_real[workload.family] = has_real[workload.family] or not workload.variants[1].element.complex
     end
     for _, is_complex in ipairs({ false, true }) do
         for _, is_main in ipairs({ true, false }) do
             local pass = narrowed(workloads, function(workload, tuning)
                 local waits = has_real[workload.family] and workload.variants[1].element.complex
-                return (waits or false) == is_complex and tuning.quick == is_main
+                local is_due = tuning.quick == is_main or is_caller[workload] and not is_main
+                return (waits or false) == is_complex and is_due
             end)
             passes[#passes + 1] = pass[1] and pass or nil
         end
     end
-    return seconds < SECONDS_PER_SHAPE * priorities.count_shapes(workloads) and passes or {}
+    return passes
 end
 
 --- The time that a round may take. One that tries only the default variants ends as soon as it has, so it can be
 --- allowed more than its part.
 ---@param seconds number that are left
----@param shapes integer the round's
----@param shapes_left integer with those of the later rounds
+---@param part number of the work that is left
 ---@param options TuningOptions
 ---@return number
-function priorities.share(seconds, shapes, shapes_left, options)
+function priorities.share(seconds, part, options)
     local least = options.quick and math.min(ROUND_SECONDS, ROUND_SHARE * seconds) or 0
-    return math.max(least, seconds * shapes / math.max(shapes_left, 1))
+    return math.max(least, seconds * part)
 end
 
 --- The first shape of every routine, then the second of every routine, and so on.

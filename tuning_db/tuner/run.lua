@@ -10,18 +10,17 @@ local Team = require("tuning_db.tuner.team")
 local add_imported = require("tuning_db.families.imported")
 local callees = require("tuning_db.tuner.callees")
 local comparison = require("tuning_db.tuner.vendor.comparison")
-local compile_ahead = require("tuning_db.tuner.compile_ahead")
 local errors = require("tuning_db.support.errors")
 local exploration = require("tuning_db.tuner.exploration")
 local run_finals = require("tuning_db.tuner.finals")
 local lists = require("generator.lists")
 local measure_peaks = require("tuning_db.tuner.peaks")
 local native = require("native")
-local priorities = require("tuning_db.tuner.priorities")
 local shards = require("tuning_db.tuner.shards")
 local space = require("generator.space")
 local targets = require("generator.targets")
 local tasks = require("tuning_db.support.tasks")
+local tune_in_order = require("tuning_db.tuner.order")
 
 -- The finals and the gate are left this share of the time, or less once they have shown that they need less.
 -- What they do not use is shared out again.
@@ -75,9 +74,10 @@ local Run = {}
 Run.__index = Run
 
 --- Waits, as a task, for a worker that checks and times candidates.
+---@param search? ShapeSearch whose shape it will time
 ---@return Turn|Seat
-function Run:acquire_worker()
-    return (self.crowd or self.pool):acquire()
+function Run:acquire_worker(search)
+    return self.crowd and self.crowd:acquire(search and search:host_bytes()) or self.pool:acquire()
 end
 
 --- The database's rows for the search's candidates as they are now. A rejected variant has no time.
@@ -201,62 +201,7 @@ function Run:tune_in_rounds(workloads, deadline, options)
     return false
 end
 
---- Callees first, each group with a share of the budget by its shapes.
----@private
----@param workloads Workload[]
----@param has_winners table<string, boolean> by type and routine, as the run began
----@param deadline? number
----@param options? TuningOptions in place of the run's
----@return boolean finished
----@return ShapeSearch[]
-function Run:tune_groups(workloads, has_winners, deadline, options)
-    local groups, left = {}, 0
-    for _, group in ipairs(callees.first(workloads)) do
-        local rounds = self.options.finals and { group }
-            or callees.rounds(group, function(workload)
-                return has_winners[workload.type .. workload.family.routine]
-            end)
-        for _, round in ipairs(rounds) do
-            groups[#groups + 1], left = round, left + priorities.count_shapes(round)
-        end
-    end
-    local finished, searches = true, {}
-    for _, group in ipairs(groups) do
-        local shapes = priorities.count_shapes(group)
-        local share = deadline and priorities.share(deadline - native.now(), shapes, left, options or self.options)
-        local is_finished = self:tune_in_rounds(group, share and native.now() + share, options)
-        left = left - shapes
-        -- The groundwork's shapes are searched again later, with all their candidates.
-        if not (group[1] and group[1].hand) then
-            finished, searches = finished and is_finished, lists.extend(searches, self.searches)
-        end
-    end
-    return finished, searches
-end
-
----@param workloads Workload[]
----@param deadline? number
----@return boolean finished
-function Run:tune_in_order(workloads, deadline)
-    local has_winners, options = {}, self.options
-    self.earlier_winners = self.ledger:run("winners")
-    for _, workload in ipairs(workloads) do
-        local rules = callees.stored_winners(self, workload.variants)
-        has_winners[workload.type .. workload.family.routine] = next(rules) ~= nil
-    end
-    local defaults_only = lists.merge(options, { quick = true })
-    local passes = deadline and not options.finals and priorities.first_passes(workloads, deadline - native.now()) or {}
-    for position, pass in ipairs(passes) do
-        if native.now() < deadline then
-            compile_ahead(self.builder, { pass, passes[position + 1] }, function()
-                self:tune_groups(pass, has_winners, deadline, defaults_only)
-            end)
-        end
-    end
-    local finished
-    finished, self.searches = self:tune_groups(workloads, has_winners, deadline)
-    return finished
-end
+Run.tune_in_order = tune_in_order
 
 --- A mistake in a user's kernel is told at once, not after every candidate has failed for it.
 ---@param builder Builder

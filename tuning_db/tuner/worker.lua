@@ -13,7 +13,8 @@ local shipped = require("tuning_db.gate.shipped")
 local targets = require("generator.targets")
 local timing = require("tuning_db.tuner.timing")
 
-local KEPT_BYTES = 3 << 29
+-- Of freed memory. Several workers cannot each keep enough for the largest inputs.
+local KEPT_BYTES, KEPT_IN_CROWD = 3 << 29, 1 << 27
 
 ---@type table<string, fun(bench: Bench, request: table, announce: fun(step: table)): table>
 local ACTIONS = {
@@ -91,7 +92,7 @@ local function open_bench(device, max_bytes, crowd)
     end
     -- The host's operands are sparse, and an integrated GPU has no memory to spare.
     if not (bench.is_host or bench.facts.integrated) then
-        native.keep_freed_memory(KEPT_BYTES)
+        native.keep_freed_memory(crowd and KEPT_IN_CROWD or KEPT_BYTES)
     end
     return bench
 end
