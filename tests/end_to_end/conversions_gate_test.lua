@@ -1,6 +1,8 @@
 -- Faults of the conversions, planted in the real templates, must be rejected for the right reason.
 local t = ...
 
+local gating = assert(loadfile(t.source .. "/tests/support/gating.lua"))(t)
+
 local TO_SPARSE, TO_DENSE = "dense2sparse --variant baseline", "sparse2dense --variant baseline"
 local FILLING, MARKS, TILES = "dense2sparse/filling.h", "dense2sparse/marks.h", "sparse2dense/tiles.kc"
 
@@ -9,6 +11,8 @@ t.test("both kernels pass unchanged in waves of 64", function()
     t.contains(output, "dense2sparse_h_marks")
     t.contains(output, "sparse2dense_z_tile")
 end)
+
+gating.passes({ sm_90 = { "sparse2dense_s_direct_threads256" }, gfx90a = { "sparse2dense_h_direct_threads256" } })
 
 t.test("dense2sparse ships by itself", function(directory)
     local words = "ship dense2sparse --no-records --targets host --out"
