@@ -14,9 +14,7 @@
 
 enum { WORKERS = 4, ROUNDS = 40, PATIENCE_SECONDS = 60 };
 
-static struct {
-    atomic_int busy, arrived, disturbed;
-} *gpu;
+static struct { atomic_int busy, arrived, disturbed; } * gpu;
 
 static char directory[] = "/tmp/hone-sharing-XXXXXX";
 static int channel[2];

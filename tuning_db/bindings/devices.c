@@ -228,14 +228,10 @@ void bind_device(lua_State *lua) {
                                               {"new_rival", device_new_rival},
                                               {"require_vendor", device_require_vendor},
                                               {0}};
-    static const luaL_Reg functions[] = {{"list_devices", list_devices},
-                                         {"find_device", find_device},
-                                         {"open_device", open_device},
-                                         {"join_sharing", join_sharing},
-                                         {"claim_gpu", claim_gpu},
-                                         {"leave_gpu", leave_gpu},
-                                         {"pack_families", pack_families},
-                                         {0}};
+    static const luaL_Reg functions[] = {{"list_devices", list_devices},   {"find_device", find_device},
+                                         {"open_device", open_device},     {"join_sharing", join_sharing},
+                                         {"claim_gpu", claim_gpu},         {"leave_gpu", leave_gpu},
+                                         {"pack_families", pack_families}, {0}};
     bind_class(lua, DEVICE, device_methods);
     bind_trials(lua);
     luaL_setfuncs(lua, functions, 0);

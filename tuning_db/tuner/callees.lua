@@ -124,7 +124,8 @@ function callees.winners_behind(builder, variant)
     local ids = {}
     for _, baseline in ipairs(builder:callees(variant)) do
         local is_other = baseline.family.routine ~= variant.family.routine
-        for _, rule in ipairs(is_other and builder.rules_for(baseline.family, baseline.element, baseline.target) or {}) do
+        local rules = is_other and builder.rules_for(baseline.family, baseline.element, baseline.target) or {}
+        for _, rule in ipairs(rules) do
             ids[#ids + 1] = (builder:identify(rule.variant))
         end
     end
