@@ -10,6 +10,8 @@ local Team = require("tuning_db.tuner.team")
 local lists = require("generator.lists")
 local native = require("native")
 local potrf = lists.find(require("tuning_db.families"), "routine", "potrf")
+local space = require("generator.space")
+local targets = require("generator.targets")
 local tasks = require("tuning_db.support.tasks")
 
 local HOST, BYTES, JOBS = native.find_device("host"), 4 << 30, 4
@@ -101,6 +103,27 @@ for name, case in pairs({
         assert(team:try_acquire(), "the device was not given back")
     end)
 end
+
+t.test("the workers give their memory back once for a shape that does not fit even then", function(directory)
+    local team <close> = Team.new({ HOST }, directory .. "/device", { max_memory = 1 << 20 })
+    local crowd <close> = Crowd.new(team, BYTES, JOBS, {})
+    local builder <close> = Builder.new({})
+    local close, closings = crowd.pool.close, 0
+    function crowd.pool.close(pool)
+        closings = closings + 1
+        close(pool)
+    end
+    crowd.bytes_per_worker = 1 << 20
+    tasks.run(1, function()
+        local kernel = builder:kernel(space.baseline_of(potrf, "s", targets.host))
+        for _ = 1, 3 do
+            local seat <close> = crowd:acquire()
+            local shape = { n = 8, upper = 0, batch = 1 << 20 }
+            t.equal(seat:ask({ action = "screen", kernels = { kernel }, shape = shape }).status, "skipped")
+        end
+    end, PATIENCE)
+    t.equal(closings, 1)
+end)
 
 t.test("a crowd is as large as the cores and the memory allow", function()
     t.equal({ Crowd.size(40 << 30, 64), Crowd.size(40 << 30, 6), Crowd.size(4 << 30, 64) }, { 8, 3, 2 })

@@ -25,6 +25,7 @@ local DOUBTFUL = { crash = true, timeout = true }
 ---@field package outsiders integer requests that are waiting to have the GPU alone
 ---@field package turn? Turn the team's, while anyone is seated
 ---@field private locks Scratch
+---@field private is_too_large table<string, boolean> by call, those that lacked memory even with the GPU empty
 local Crowd = {}
 Crowd.__index = Crowd
 
@@ -64,7 +65,7 @@ function Crowd.new(team, bytes, jobs, options)
     end
     local pool, locks = Pool.new(team.gpus[1].name, size, { timeout = options.timeout }), files.scratch()
     table.insert(pool.command, locks.path)
-    local crowd = { team = team, pool = pool, locks = locks, bytes_per_worker = bytes // size }
+    local crowd = { team = team, pool = pool, locks = locks, bytes_per_worker = bytes // size, is_too_large = {} }
     return setmetatable(lists.merge(crowd, { seated = 0, held_bytes = 0, outsiders = 0 }), Crowd)
 end
 
@@ -102,10 +103,17 @@ function Crowd:ask_alone(request, lacked_memory)
         self.outsiders = self.outsiders - 1
     end)
     local turn <close> = self.team:acquire()
-    if lacked_memory then
+    local kernel = request.shape and request.kernels and request.kernels[1]
+    local call = kernel and kernel.routine .. kernel.element.name .. native.encode(request.shape)
+    -- Starting the workers again takes seconds, and every candidate of such a call would come here.
+    if lacked_memory and not self.is_too_large[call] then
         self.pool:close()
     end
-    return turn:ask(request)
+    local finding = turn:ask(request)
+    if call and lacked_memory and finding.status == "skipped" then
+        self.is_too_large[call] = true
+    end
+    return finding
 end
 
 --- The last to leave frees the GPU for other tuners.
