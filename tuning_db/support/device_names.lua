@@ -38,7 +38,10 @@ end
 function device_names.all(devices)
     local all = lists.extend(lists.pluck(devices, "name"), lists.pluck(devices, "architecture"))
     for _, model in ipairs(lists.pluck(devices, "model")) do
-        all[#all + 1] = model:match("%f[%w]%a+%d%d%d%w*")
+        -- One device may stand for several models.
+        for word in model:gmatch("%f[%w]%a+%d%d%d%w*") do
+            all[#all + 1] = word
+        end
     end
     return lists.unique(all)
 end
