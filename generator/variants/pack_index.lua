@@ -137,8 +137,10 @@ end
 ---@return integer[] span
 function PackIndex:append_once(columns)
     local key = text_of(columns)
-    for name, records in pairs(self.shared[key] and {} or columns) do
-        self.shared[key] = self:append(name, records)
+    if not self.shared[key] then
+        for name, records in pairs(columns) do
+            self.shared[key] = self:append(name, records)
+        end
     end
     return self.shared[key]
 end

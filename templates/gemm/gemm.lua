@@ -27,9 +27,12 @@ end
 ---@return table[]
 local function shapes(device)
     local list, on_host = {}, device.backend == "host"
-    local function add_cube(n, batch, covers, more)
-        local shape = { m = n, n = n, k = n, batch = batch }
+    local function add_product(m, n, k, batch, covers, more)
+        local shape = { m = m, n = n, k = k, batch = batch }
         list[#list + 1] = lists.merge({ shape = shape, covers = covers, quick = false }, more or {})
+    end
+    local function add_cube(n, batch, covers, more)
+        add_product(n, n, n, batch, covers, more)
     end
     for _, size in ipairs(on_host and { 8 } or algorithms.SMALL_SIZES) do
         local per_unit = size <= 4 and 10000 or size <= 32 and 1000 or 100
@@ -44,10 +47,7 @@ local function shapes(device)
     end
     add_cube(128, 16 * device.units, { m = { 1, 192 }, n = { 1, 192 }, batch = { MANY, ANY } })
     -- The largest tiles would leave most of the device idle on a small batch, and square ones waste half of a narrow C.
-    -- The sides are odd, because most small matrices cannot be copied in whole packs.
-    local function add_product(m, n, k, batch, covers)
-        list[#list + 1] = { shape = { m = m, n = n, k = k, batch = batch }, covers = covers, quick = false }
-    end
+    -- Small batches have odd sides, because most small matrices cannot be copied in whole packs.
     local few, some = { 1, 63 }, { 64, 512 }
     add_product(47, 127, 95, 16, { m = { 1, 64 }, n = { 65, 192 }, batch = few })
     add_product(95, 95, 95, 8, { m = { 65, 192 }, n = { 1, 192 }, batch = few })
@@ -58,11 +58,7 @@ local function shapes(device)
     add_cube(256, 1, { m = { 65, 512 }, n = { 17, 512 }, batch = { 1, MANY - 1 } })
     add_cube(1024, 1, { m = { 65, 1536 }, n = { 17, 1536 }, batch = { 1, 3 } })
     add_cube(4096, 1, { batch = { 1, ANY } }, { quick = true })
-    list[#list + 1] = {
-        shape = { m = 4096, n = 256, k = 4096, batch = 1 },
-        covers = { m = { 513, 8192 }, n = { 17, 256 }, batch = { 1, 3 } },
-        quick = false,
-    }
+    add_product(4096, 256, 4096, 1, { m = { 513, 8192 }, n = { 17, 256 }, batch = { 1, 3 } })
     for transposed = 0, 1 do
         for _, band in ipairs({ { 1, 1 }, { 2, 4 }, { 5, 16 } }) do
             list[#list + 1] = {

@@ -168,7 +168,7 @@ product.with_tiles = {
             for _, side in ipairs({ p.rows, p.columns }) do
                 apart = apart + math.max(along_depth // lines * side, p.depth * (side + padding))
             end
-            return math.max(along_depth, side_by_side, apart) * element.bytes
+            return math.max(side_by_side, apart) * element.bytes
         end
         local lies_along_depth = element.stored or target.has_async_copies and known == 1
         return (lies_along_depth and along_depth or side_by_side) * element.bytes
