@@ -1,6 +1,7 @@
 #include "launch.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { MOST_BLOCKS_IN_Y_OR_Z = 65535 };
@@ -30,8 +31,16 @@ void launch_unload(hone_handle handle, struct kernel *kernels) {
     free(kernels);
 }
 
-static const char *symbol_of(const struct pack_variant *variant, const struct pack_kernel *declared) {
-    return *declared->symbol ? declared->symbol : variant->name;
+struct symbol {
+    char text[sizeof((struct pack_variant){0}.name) + sizeof((struct pack_kernel){0}.symbol)];
+};
+
+static const char *spell(struct symbol *symbol, const struct pack_variant *variant,
+                         const struct pack_kernel *declared) {
+    if (*declared->symbol != PACK_NAME_MARK)
+        return *declared->symbol ? declared->symbol : variant->name;
+    snprintf(symbol->text, sizeof symbol->text, "%s%s", variant->name, declared->symbol + 1);
+    return symbol->text;
 }
 
 static hone_status load_first(hone_handle handle, const struct choice *choice, struct kernel *kernel) {
@@ -76,7 +85,8 @@ static hone_status load(hone_handle handle, const struct choice *choice, const s
     if (!kernels)
         return FAIL(&handle->device.failure, HONE_MEMORY_ERROR, "no host memory for the kernels of %s",
                     choice->variant->name);
-    kernels->symbol = symbol_of(choice->variant, declared);
+    struct symbol symbol;
+    kernels->symbol = spell(&symbol, choice->variant, declared);
     hone_status status = load_first(handle, choice, kernels);
     if (status != HONE_SUCCESS) {
         free(kernels);
@@ -84,7 +94,7 @@ static hone_status load(hone_handle handle, const struct choice *choice, const s
     }
     for (uint32_t i = 1; status == HONE_SUCCESS && i < count; i++) {
         kernels[i] = *kernels;
-        kernels[i].symbol = symbol_of(choice->variant, &declared[i]);
+        kernels[i].symbol = spell(&symbol, choice->variant, &declared[i]);
         status = handle->device.backend->find(&handle->device, &kernels[i]);
     }
     if (status == HONE_SUCCESS)

@@ -9,6 +9,7 @@ local value_types = require("generator.value_types")
 
 local NONE = -1
 local LONGEST_FILE_NAME = 79
+local NAME_MARK = "*"
 local NO_LIMITS = { least = 0, most = 0, multiple = 0 }
 
 ---@class (partial) Family
@@ -262,9 +263,21 @@ function PackIndex:add_conditions(declaration, ranges)
     return self:append_once({ conditions = conditions })
 end
 
+--- Without the variant's name, most variants of an algorithm have the same kernels.
+---@param symbol string
+---@param variant_name string
+---@return string
+local function shortened(symbol, variant_name)
+    if symbol:sub(1, #variant_name) ~= variant_name then
+        return symbol
+    end
+    return symbol == variant_name and "" or NAME_MARK .. symbol:sub(#variant_name + 1)
+end
+
 ---@private
 ---@param plan Plan
-function PackIndex:add_plan(plan)
+---@param variant_name string
+function PackIndex:add_plan(plan, variant_name)
     local first_callee = self:append_once({ callees = plan.callees })[1]
     local fields = {}
     local actions = lists.map(plan.actions, function(action)
@@ -283,14 +296,14 @@ function PackIndex:add_plan(plan)
     end)
     local kernels = lists.map(plan.kernels, function(kernel)
         return {
-            symbol = kernel.symbol or "",
+            symbol = shortened(kernel.symbol or "", variant_name),
             block = kernel.block,
             loops = kernel.loops,
             is_required = kernel.is_required,
         }
     end)
     table.insert(self.arrays.plans, {
-        kernels = self:append("kernels", kernels),
+        kernels = self:append_once({ kernels = kernels }),
         actions = self:append_once({ actions = actions }),
         fields = self:append("fields", fields),
         variables = self:append("variables", plan.variables or {}),
@@ -319,7 +332,7 @@ function PackIndex:add_variant(kernel)
         serves = self:add_conditions(kernel, kernel.serves),
     }
     self.positions[kernel.id] = self:append("variants", { record })[1]
-    self:add_plan(kernel.plan)
+    self:add_plan(kernel.plan, kernel.name)
     return record
 end
 

@@ -38,7 +38,7 @@ struct variable {
 /* The kernels of a variant share their module, which the first owns. */
 struct kernel {
     const struct pack_variant *variant;
-    const char *symbol; /* set before loading or finding */
+    const char *symbol; /* valid only while it is being loaded or found */
     void *module, *function;
     void *image;                /* a driver may go on reading it after the load */
     int descriptor;             /* the host's in-memory file */

@@ -13,7 +13,7 @@
 /* Each format gives a meaning to fields that the one before leaves unset, or adds arrays behind the others,
  * so one reader serves them all. Before format 6 a pack has no plans, and recipes only for users' families.
  */
-enum { PACK_OLDEST_VERSION = 1, PACK_FIRST_WITH_PLANS = 6, PACK_VERSION = 7 };
+enum { PACK_OLDEST_VERSION = 1, PACK_FIRST_WITH_PLANS = 6, PACK_VERSION = 8 };
 enum { PACK_MAX_ARGUMENTS = 64, PACK_NONE = -1 };
 
 #define PACK_MAGIC "HONEPACK"
@@ -239,6 +239,10 @@ struct variant_plan {
     uint32_t rehearsed;   /* the first actions, which are tried before anything is launched */
     uint32_t makes_calls; /* so its children decide how much workspace it needs */
 };
+
+/* From format 8, a symbol may start with this for the variant's name, so that variants share their kernels'
+ * records. */
+enum { PACK_NAME_MARK = '*' };
 
 struct pack_kernel {
     char symbol[256];     /* empty if it is the variant's name */

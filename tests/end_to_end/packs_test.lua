@@ -6,6 +6,7 @@ local native = require("native")
 local shipping = assert(loadfile(t.source .. "/tests/support/shipping.lua"))(t)
 
 local SHARED, WIDER = "potrf_s_shared_size56_threads64", "potrf_s_shared_size64_threads64"
+local BASELINE = "potrf_s_global_threads128"
 
 local function ship(directory, routine)
     return t.hone(0, "ship", routine or "potrf", { "--out", directory .. "/dist" })
@@ -54,7 +55,7 @@ t.test("a damaged pack is an error that names the file and the cause", function(
         [("<html>"):rep(20)] = "not a hone pack",
         [whole:sub(1, 500)] = "the pack is cut short at 500 bytes",
         [whole:sub(1, -2)] = "the pack is damaged: it is cut short",
-        [flipped(17)] = "the pack has format 71",
+        [flipped(17)] = "the pack has format 72",
         [flipped(entry + 30)] = "the pack is damaged: its index fails the checksum",
         [flipped(("<i8"):unpack(whole, entry + 184) + 50)] = "the pack is damaged: the code of " .. SHARED,
     }) do
@@ -63,7 +64,7 @@ t.test("a damaged pack is an error that names the file and the cause", function(
     end
 end)
 
-t.test("a pack of format 6, which differs only in having no dictionaries, still runs", function(directory)
+t.test("a pack of format 6, which has no dictionaries and spells its symbols out, still runs", function(directory)
     local path = directory .. "/dist/lib/hone-host.pack"
     ship(directory)
     pack(directory, SHARED, directory .. "/dist/lib")
@@ -71,8 +72,14 @@ t.test("a pack of format 6, which differs only in having no dictionaries, still 
     local families, arguments = ("<I4 I4"):unpack(whole, 21)
     local first_image = ("<i8"):unpack(whole, 49 + 48 * families + 64 * arguments + 184)
     local index = ("<I4"):pack(6) .. whole:sub(21, first_image)
+    for suffix in index:gmatch("%*(_[%l_]+)\0") do
+        local short, spelled = ("c256"):pack("*" .. suffix), ("c256"):pack(BASELINE .. suffix)
+        index = index:gsub(short:gsub("%*", "%%*"), spelled, 1)
+    end
+    t.contains(index, BASELINE .. "_")
     files.write(path, whole:sub(1, 8) .. ("<i8"):pack(native.hash(index)) .. index .. whole:sub(first_image + 1))
     t.contains(shipping.run_example(directory), SHARED)
+    t.contains(shipping.run_example(directory, "HONE_VARIANT=baseline"), BASELINE)
 end)
 
 t.test("HONE_LOG shows each choice and its reason, on stderr or in a file; unset, nothing shows", function(directory)
