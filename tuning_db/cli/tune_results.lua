@@ -74,9 +74,9 @@ local function print_notes(winners)
         end)
     end
     if count_with(notes.LACKS_MEMORY) > 0 then
-        local note = "For %d winners the gate skipped cases that do not fit into --max-memory; the database's `detail` "
+        local note = "For %s the gate skipped cases that do not fit into --max-memory; the database's `detail` "
             .. "column names them."
-        print(note:format(count_with(notes.LACKS_MEMORY)))
+        print(note:format(text.count(count_with(notes.LACKS_MEMORY), "winner")))
     end
     for _, concern in ipairs(notes.of_concern(winners)) do
         print(("For %s."):format(concern))
