@@ -74,8 +74,9 @@ local function shapes(conversion)
                 end
             end
             list[#list + 1] = small(SQUARE, FORMATS[1], row_major)
+            list[#list + 1] = tunes_coo and small(SQUARE, FORMATS[2], row_major) or nil
         end
-        for _, sides in ipairs(tunes_coo and { SQUARE, TALL, WIDE } or { TALL, WIDE }) do
+        for _, sides in ipairs({ TALL, WIDE }) do
             list[#list + 1] = small(sides, FORMATS[tunes_coo and 2 or 1])
         end
         return list

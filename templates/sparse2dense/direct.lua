@@ -7,7 +7,11 @@ local LONGEST_SIDE = 1 << 15
 return {
     name = "direct",
     kernels = { zero = "zero.kc", place = "place.kc" },
-    parameters = { { name = "threads", values = { 128, 256, 512 } } },
+    parameters = {
+        { name = "in_flight", values = { 1, 2, 4 } },
+        { name = "packs", values = { 1, 2, 4 } },
+        { name = "threads", values = { 128, 256, 512, 1024 } },
+    },
     serves = function()
         return { m = { 0, LONGEST_SIDE }, n = { 0, LONGEST_SIDE }, layout = { COO, PAIRS } }
     end,
@@ -20,10 +24,10 @@ return {
         local parts = plan.let(math.ceil(packs / (1 << shift)))
         local work = plan.let(parts * math.ceil((count << shift) / p.threads))
         local with = { count = count, length = length, lane_shift = shift, parts = parts, work = work }
-        plan.launch({ kernel = "zero", grid = work, with = with })
-        plan.launch({ kernel = "place", grid = math.ceil(size.entries / p.threads) })
+        plan.launch({ kernel = "zero", grid = math.ceil(work / p.packs), with = with })
+        plan.launch({ kernel = "place", grid = math.ceil(size.entries / (p.threads * p.in_flight)) })
     end,
     penalty = function(p)
-        return math.abs(p.threads - 256)
+        return math.abs(p.threads - 256) / 256 + math.abs(p.in_flight - 2) + math.abs(p.packs - 2)
     end,
 }

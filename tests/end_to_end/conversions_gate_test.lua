@@ -12,7 +12,10 @@ t.test("both kernels pass unchanged in waves of 64", function()
     t.contains(output, "sparse2dense_z_tile")
 end)
 
-gating.passes({ sm_90 = { "sparse2dense_s_direct_threads256" }, gfx90a = { "sparse2dense_h_direct_threads256" } })
+gating.passes({
+    sm_90 = { "sparse2dense_s_direct_in_flight4_packs4_threads128" },
+    gfx90a = { "sparse2dense_h_direct_in_flight1_packs1_threads256" },
+})
 
 t.test("dense2sparse ships by itself", function(directory)
     local words = "ship dense2sparse --no-records --targets host --out"
@@ -157,7 +160,7 @@ local COUNTED = "--variant dense2sparse_s_counted_fused%d_in_flight8_threads128"
 
 t.test("the algorithms for large GPUs and small matrices pass in waves of 64", function()
     local variants = "dense2sparse_z_counted_fused1_in_flight4_threads128"
-        .. ",sparse2dense_h_direct_threads128"
+        .. ",sparse2dense_h_direct_in_flight2_packs2_threads128"
     t.contains(t.hone(0, "verify --target gfx90a --variant " .. variants), "2 of 2 variants")
 end)
 
@@ -198,8 +201,15 @@ t.rejects(
 )
 t.rejects(
     "the last elements of a line are cleared too",
-    "--variant sparse2dense_s_direct_threads128",
+    "--variant sparse2dense_s_direct_in_flight2_packs2_threads128",
     { "sparse2dense/zero.kc", "i < PACK_WIDTH && i < left", "i < PACK_WIDTH && i < left - 1" },
     "unwritten",
     "dense"
+)
+t.rejects(
+    "a thread's later entries are not read past the end",
+    "--variant sparse2dense_s_direct_in_flight2_packs2_threads128",
+    { "sparse2dense/place.kc", "least(first + i * ${threads}, entries - 1)", "first + i * ${threads}" },
+    "out_of_bounds",
+    "place.kc"
 )
