@@ -272,6 +272,17 @@ t.test("the calls of a winner that gained little get the baseline then, not a wi
     end
 end)
 
+t.test("a baseline that was nearly as fast keeps the shape of a winner that is left out tuned", function(directory)
+    for winner_us, provenance in pairs({ [90] = "measured", [80] = "baseline" }) do
+        local plan = plan_of(directory, { { only(4), WAVE, winner_us, baseline = BASELINE } })
+        contents.fit(plan, #contents.pack({ plan }) - 1)
+        local selector = Prediction.selector_for("host", 1)
+        selector:attach(contents.pack({ plan }))
+        local choice = selector:choose("potrf", "s", Prediction.arguments(potrf, { n = 4, batch = 1 }))
+        t.equal({ choice.name, choice.provenance }, { BASELINE, provenance })
+    end
+end)
+
 t.test("many like reasons for leaving winners out are told once, but every finding of the gate", function()
     local function for_each(sentence)
         return lists.map({ 1, 2, 3, 4 }, function(number)

@@ -23,7 +23,7 @@ end
 
 -- Writes DIRECTORY/records/DEVICE.jsonl, and returns the options that ship it. A contest is {covers, name, time,
 -- name, time, ...}, the winner first; with `stale`, its ids are those of some other build.
--- It may name a `reserve` and a `near_winner`, and give its `shape`, `reserve_us` and `vendor_us`.
+-- It may name a `reserve`, a `near_winner` and its `baseline`, and give its `shape`, `reserve_us` and `vendor_us`.
 function shipping.record(directory, device_name, contests, verdicts)
     local architecture, units = device_name:match("^(%w+)%-(%d+)cu$")
     local target = assert(targets.find(architecture or device_name))
@@ -41,6 +41,11 @@ function shipping.record(directory, device_name, contests, verdicts)
             local name, id = given[i], id_of(given[i])
             table.insert(contest.times, { name = name, variant = id, time_us = given[i + 1] or 10 })
             record.verdicts[id] = { name = name, variant = id, status = "passed", gate_version = GATE_VERSION }
+        end
+        if given.baseline then
+            local id = id_of(given.baseline)
+            contest.baseline = id
+            record.verdicts[id] = { name = given.baseline, variant = id, status = "passed", gate_version = GATE_VERSION }
         end
         if given.reserve then
             contest.reserve, contest.reserve_name = shipping.id_of(target.name, given.reserve), given.reserve

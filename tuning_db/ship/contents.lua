@@ -203,7 +203,7 @@ function contents.fit(plan, most_bytes)
         end
         least_excess = least_excess - #shipped.approved.compressed - MOST_INDEX_BYTES
         for _, tuned in ipairs(shipped.shapes) do
-            tuned.chosen = nil
+            tuned.chosen = tuned.stand_in
             tuned.keeps_baseline = not tuned.known and recorded_shapes.has_near_baseline(tuned.recorded)
         end
         local objection = "%s gains the least for its size, and the pack for %s is full"

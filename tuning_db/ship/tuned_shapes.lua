@@ -27,6 +27,7 @@ local space = require("generator.space")
 ---@field objections? string[] to those of either that turned out unable to ship
 ---@field chosen? Candidate
 ---@field keeps_baseline? boolean with nothing chosen, its calls get the baseline and not a wider range's winner
+---@field stand_in? Candidate the baseline, if it was timed nearly as fast as the winner on the target's own device
 ---@field comparison? CodeComparison behind `chosen`, if the shape is a related device's
 ---@field known? Known parameters that stand in for a record, of which it then has only the ranges
 
@@ -161,6 +162,20 @@ local function add_candidates(planner, record, tuned, named)
     return objections[1]
 end
 
+--- It keeps the shape tuned when its winner has no room in the pack, so that PyTorch's and preloaded calls stay hone's.
+---@param planner {refusals: Refusals, builder: Builder}
+---@param record Record
+---@param recorded RecordedShape
+---@param baseline Variant
+---@return Candidate?
+local function stand_in_for(planner, record, recorded, baseline)
+    local time = { name = baseline.name, variant = recorded.baseline, time_us = recorded.baseline_us }
+    local most_us = recorded_shapes.NEAR_WINNER_RANGE * recorded.times[1].time_us
+    if time.variant and time.time_us and time.time_us <= most_us then
+        return (candidate_of(planner, record, baseline, time, planner.builder:identify(baseline)))
+    end
+end
+
 --- The architecture's own shapes, then what is known to be good on it, then the shapes of its nearest relative.
 --- A device without shapes of its own follows them in that order.
 ---@param planner {records: Record[], refusals: Refusals, builder: Builder}
@@ -204,6 +219,7 @@ function tuned_shapes.of(planner, variants)
             tuned.candidates, tuned.fallbacks = {}, {}
             if not is_related then
                 objections[#objections + 1] = add_candidates(planner, results.record, tuned, named)
+                tuned.stand_in = stand_in_for(planner, results.record, recorded, baseline)
             elseif not tuned_shapes.is_hidden(earlier, tuned) then
                 carry(results.record, tuned)
             end
