@@ -1,15 +1,20 @@
 -- What a short budget is spent on first.
 local t = ...
 
+local elements = require("generator.elements")
+local families = require("tuning_db.families")
 local lists = require("generator.lists")
 local priorities = require("tuning_db.tuner.priorities")
 
-local function workload(family, type_name)
+local function workload(routine, type_name, rare_shape)
     return {
-        family = family,
+        family = lists.find(families, "routine", routine),
         type = type_name,
-        variants = { { element = { complex = type_name == "c" } } },
-        shapes = { { name = "rare", quick = false }, { name = "main", quick = true } },
+        variants = { { element = elements[type_name] } },
+        shapes = {
+            { name = "rare", shape = rare_shape or { n = 8, batch = 1 }, quick = false },
+            { name = "main", quick = true },
+        },
     }
 end
 
@@ -25,21 +30,35 @@ local function described(passes)
     end)
 end
 
-local DOT, DOTC = { routine = "dot" }, { routine = "dotc" }
-local WORKLOADS = { workload(DOT, "c"), workload(DOT, "s"), workload(DOTC, "c") }
+local WORKLOADS = { workload("nrm2", "c"), workload("nrm2", "s"), workload("dotc", "c") }
+
+local function passes_of(workloads, caller)
+    return described(priorities.first_passes(workloads, 1, function(part)
+        return part.family.routine == caller
+    end))
+end
 
 t.test("the first pass has the main shapes of every routine, in real types where it has any", function()
     t.equal(
-        described(priorities.first_passes(WORKLOADS, 5, function() end)),
-        { "s dot main, c dotc main", "s dot rare, c dotc rare", "c dot main", "c dot rare" }
+        passes_of(WORKLOADS),
+        { "s nrm2 main, c dotc main", "c nrm2 main", "s nrm2 rare, c dotc rare", "c nrm2 rare" }
     )
 end)
 
-t.test("a caller's main shapes come again once its callees have all their winners", function()
-    local passes = priorities.first_passes(WORKLOADS, 5, function(part)
-        return part.family == DOTC
-    end)
-    t.equal(described(passes)[2], "s dot rare, c dotc raremain")
+t.test("a caller's complex types wait, and its main shapes come again once its callees have all winners", function()
+    t.equal(
+        passes_of(WORKLOADS, "nrm2"),
+        { "s nrm2 main, c dotc main", "s nrm2 raremain, c dotc rare", "c nrm2 main", "c nrm2 raremain" }
+    )
+end)
+
+t.test("a huge item is left to the search, unless it takes much arithmetic", function()
+    local workloads = {
+        workload("nrm2", "s", { n = 1 << 26, batch = 1 }),
+        workload("asum", "s", { n = 1 << 10, batch = 1 << 16 }),
+        workload("potrf", "s", { n = 8192, upper = 0, batch = 1 }),
+    }
+    t.equal(passes_of(workloads)[2], "s asum rare, s potrf rare")
 end)
 
 t.test("an ample budget goes straight to the search", function()

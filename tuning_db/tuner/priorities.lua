@@ -1,12 +1,17 @@
 -- What a run does first, so that a budget which ends early has gone where it gains the most.
 
 local lists = require("generator.lists")
+local sizes = require("generator.families.sizes")
 
 -- On a large GPU, about what a shape needs for its default variants, its finals and its gate.
 local SECONDS_PER_SHAPE = 2
 
 -- However few its shapes, a round waits about this long for a compiler and a gate. It may take so much of what is left.
 local ROUND_SECONDS, ROUND_SHARE = 60, 1 / 5
+
+-- From this size an item's inputs take seconds to make, and only one worker may hold them. With fewer operations for each
+-- byte, a baseline already runs at the speed of memory.
+local HUGE_ITEM_BYTES, STREAMING_FLOPS_PER_BYTE = 128 << 20, 1
 
 local priorities = {}
 
@@ -32,34 +37,56 @@ local function narrowed(workloads, is_wanted)
     end)
 end
 
+--- Such a shape costs the most and gains the least.
+---@param workload Workload
+---@param tuning TuningShape
+---@return boolean
+local function streams_huge_items(workload, tuning)
+    local family, shape, element = workload.family, tuning.shape, workload.variants[1].element
+    local bytes = sizes.bytes(family, shape, element)
+    return bytes >= HUGE_ITEM_BYTES * math.max(shape[family.batch] or 1, 1)
+        and sizes.flops(family, shape, element) < STREAMING_FLOPS_PER_BYTE * bytes
+end
+
+-- The complex types of the routines that call no other are quick to tune, and all other complex routines build on them.
+local PASSES = {
+    { is_complex = false, is_main = true },
+    { is_complex = true, is_main = true, is_caller = false },
+    { is_complex = false, is_main = false },
+    { is_complex = true, is_main = true, is_caller = true },
+    { is_complex = true, is_main = false },
+}
+
 --- The parts of a run that get their default variants and their winners, in this order, before any shape is searched
 --- further. A default gains several times over the baseline, and a search a few tenths more. There are none if the
 --- budget is ample, since the gate would then only check winners that are soon replaced. A routine that calls others
---- has its main shapes in the second part too, because the callees' other shapes get their winners only then.
+--- has its main shapes again with its other ones, because the callees' other shapes get their winners only then.
 ---@param workloads Workload[]
 ---@param seconds number
 ---@param calls_others fun(workload: Workload): boolean
----@return Workload[][] the main shapes in real types, the other shapes in those, and then the same in complex types
+---@return Workload[][]
 function priorities.first_passes(workloads, seconds, calls_others)
     if seconds >= SECONDS_PER_SHAPE * priorities.count_shapes(workloads) then
         return {}
     end
-    local has_real, is_caller, passes = {}, {}, {}
+    local has_real, is_caller = {}, {}
     for _, workload in ipairs(workloads) do
-        is_caller[workload] = calls_others(workload)
+        is_caller[workload] = calls_others(workload) or false
         has_real[workload.family] = has_real[workload.family] or not workload.variants[1].element.complex
     end
-    for _, is_complex in ipairs({ false, true }) do
-        for _, is_main in ipairs({ true, false }) do
-            local pass = narrowed(workloads, function(workload, tuning)
-                local waits = has_real[workload.family] and workload.variants[1].element.complex
-                local is_due = tuning.quick == is_main or is_caller[workload] and not is_main
-                return (waits or false) == is_complex and is_due
-            end)
-            passes[#passes + 1] = pass[1] and pass or nil
-        end
-    end
-    return passes
+    return lists.map(PASSES, function(pass)
+        local part = narrowed(workloads, function(workload, tuning)
+            local is_complex = has_real[workload.family] and workload.variants[1].element.complex or false
+            local has_other_turn = pass.is_caller ~= nil and pass.is_caller ~= is_caller[workload]
+            if is_complex ~= pass.is_complex or has_other_turn then
+                return false
+            elseif tuning.quick then
+                return pass.is_main or is_caller[workload]
+            end
+            return not pass.is_main and not streams_huge_items(workload, tuning)
+        end)
+        return part[1] and part or nil
+    end)
 end
 
 --- The time that a round may take. One that tries only the default variants ends as soon as it has, so it can be
