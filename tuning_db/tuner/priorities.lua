@@ -9,8 +9,8 @@ local SECONDS_PER_SHAPE = 2
 -- However few its shapes, a round waits about this long for a compiler and a gate. It may take so much of what is left.
 local ROUND_SECONDS, ROUND_SHARE = 60, 1 / 5
 
--- From this size an item's inputs take seconds to make, and only one worker may hold them. With fewer operations for each
--- byte, a baseline already runs at the speed of memory.
+-- From this size an item's inputs take seconds to make, and few workers may hold them at once. With fewer operations
+-- for each byte, a baseline already runs near the speed of memory.
 local HUGE_ITEM_BYTES, STREAMING_FLOPS_PER_BYTE = 128 << 20, 1
 
 local priorities = {}
@@ -48,7 +48,7 @@ local function streams_huge_items(workload, tuning)
         and sizes.flops(family, shape, element) < STREAMING_FLOPS_PER_BYTE * bytes
 end
 
--- The complex types of the routines that call no other are quick to tune, and all other complex routines build on them.
+-- The routines that call no other need only one round for their complex types, and the others build on them.
 local PASSES = {
     { is_complex = false, is_main = true },
     { is_complex = true, is_main = true, is_caller = false },
