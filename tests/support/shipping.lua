@@ -37,15 +37,16 @@ function shipping.record(directory, device_name, contests, verdicts)
         local function id_of(name)
             return given.stale and ("%016x"):format(native.hash(name)) or shipping.id_of(target.name, name)
         end
-        for i = 2, #given, 2 do
-            local name, id = given[i], id_of(given[i])
-            table.insert(contest.times, { name = name, variant = id, time_us = given[i + 1] or 10 })
+        local function passed(name)
+            local id = id_of(name)
             record.verdicts[id] = { name = name, variant = id, status = "passed", gate_version = GATE_VERSION }
+            return id
+        end
+        for i = 2, #given, 2 do
+            table.insert(contest.times, { name = given[i], variant = passed(given[i]), time_us = given[i + 1] or 10 })
         end
         if given.baseline then
-            local id = id_of(given.baseline)
-            contest.baseline = id
-            record.verdicts[id] = { name = given.baseline, variant = id, status = "passed", gate_version = GATE_VERSION }
+            contest.baseline = passed(given.baseline)
         end
         if given.reserve then
             contest.reserve, contest.reserve_name = shipping.id_of(target.name, given.reserve), given.reserve
