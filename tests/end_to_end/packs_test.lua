@@ -72,6 +72,7 @@ t.test("a pack of format 6, which has no dictionaries and spells its symbols out
     local families, arguments = ("<I4 I4"):unpack(whole, 21)
     local first_image = ("<i8"):unpack(whole, 49 + 48 * families + 64 * arguments + 184)
     local index = ("<I4"):pack(6) .. whole:sub(21, first_image)
+    assert(not index:find(BASELINE .. "_", 1, true), "today's format spells a symbol out")
     for suffix in index:gmatch("%*(_[%l_]+)\0") do
         local short, spelled = ("c256"):pack("*" .. suffix), ("c256"):pack(BASELINE .. suffix)
         index = index:gsub(short:gsub("%*", "%%*"), spelled, 1)
