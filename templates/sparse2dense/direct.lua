@@ -19,9 +19,10 @@ return {
         local inner = plan.let(formula.choose(size.row_major, size.n, size.m))
         -- Without padding, the whole matrix is one line.
         local length = plan.let(formula.choose(formula.equal(size.ld, inner), size.m * size.n, inner))
-        local count, packs = plan.let(size.m * size.n // length), plan.let(math.ceil(length / (16 // element.bytes)))
-        local shift = plan.let(formula.doublings(1, math.min(packs, p.threads)))
-        local parts = plan.let(math.ceil(packs / (1 << shift)))
+        local count = plan.let(size.m * size.n // length)
+        local line_packs = plan.let(math.ceil(length / (16 // element.bytes)))
+        local shift = plan.let(formula.doublings(1, math.min(line_packs, p.threads)))
+        local parts = plan.let(math.ceil(line_packs / (1 << shift)))
         local work = plan.let(parts * math.ceil((count << shift) / p.threads))
         local with = { count = count, length = length, lane_shift = shift, parts = parts, work = work }
         plan.launch({ kernel = "zero", grid = math.ceil(work / p.packs), with = with })
