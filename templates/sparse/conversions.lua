@@ -12,7 +12,8 @@ local CSR, COO, PAIRS, ELL, _, COUNTS = table.unpack(import("layouts.lua"))
 
 local ANY = math.maxinteger
 
-local HUGE_ELEMENTS = 1 << 26
+-- With more, checking type z would take over 4 GiB of the host's memory.
+local HUGE_ELEMENTS = 1 << 25
 
 -- The format that is timed, and those that its winner serves. CSR's also stands in until the others are tuned.
 local FORMATS = { { CSR, { CSR, COUNTS } }, { COO, { COO, PAIRS } }, { ELL, { ELL, COUNTS } } }
@@ -34,7 +35,7 @@ local function small(sides, format, row_major)
     return { shape = shape, covers = covers, fixed = {}, quick = false }
 end
 
---- Its winner serves CSR and COO from a quarter of its rows.
+--- Its winner serves CSR and COO from half of its rows.
 ---@param length table one of LENGTHS
 ---@param row_major integer
 ---@return TuningShape
@@ -42,7 +43,7 @@ local function huge(length, row_major)
     local m, covers = HUGE_ELEMENTS // length.n, { n = length.covers, row_major = { row_major, row_major } }
     return {
         shape = { m = m, n = length.n, row_major = row_major, layout = CSR },
-        covers = lists.merge(covers, { m = { m // 4, ANY }, layout = { CSR, PAIRS } }),
+        covers = lists.merge(covers, { m = { m // 2, ANY }, layout = { CSR, PAIRS } }),
         fixed = {},
         quick = false,
     }

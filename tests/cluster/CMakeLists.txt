@@ -1,5 +1,6 @@
 option(HONE_REQUIRE_SLURM_TESTS "Fail to configure, rather than skip the Slurm tests, without Slurm and munge" OFF)
 
+hone_lua_test(allowance)
 hone_lua_test(crowd)
 hone_lua_test(shards)
 hone_lua_test(team)

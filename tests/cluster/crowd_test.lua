@@ -64,7 +64,7 @@ t.test("requests with large inputs take turns, and a small one goes beside them"
     local team <close> = Team.new({ HOST }, directory .. "/device", {})
     local crowd <close> = Crowd.new(team, 2 * BYTES, 2 * JOBS, {})
     local inside, company = {}, {}
-    tasks.each({ { "huge", 20 << 30 }, { "large", 2 << 30 }, { "small", 1 << 20 } }, 3, function(request)
+    tasks.each({ { "huge", 2 << 30 }, { "large", 1 << 30 }, { "small", 1 << 20 } }, 3, function(request)
         local name, bytes = table.unpack(request)
         local _ <close> = crowd:acquire(bytes)
         company[name], inside[name] = lists.keys(inside), true
@@ -72,6 +72,18 @@ t.test("requests with large inputs take turns, and a small one goes beside them"
         inside[name] = nil
     end, PATIENCE)
     t.equal({ company.small, lists.has(company.large, "huge") }, { { "huge" }, false })
+end)
+
+t.test("a worker reports its size, and is stopped for a request that needs the room", function(directory)
+    local team <close> = Team.new({ HOST }, directory .. "/device", {})
+    local crowd <close> = Crowd.new(team, BYTES, JOBS, {})
+    local processes = {}
+    tasks.each({ 0, 0, 20 << 30 }, 1, function(bytes)
+        local seat <close> = crowd:acquire(bytes)
+        assert(seat:ask({ action = "describe" }).resident_bytes > 1 << 20)
+        processes[#processes + 1] = seat.worker.process
+    end, PATIENCE)
+    t.equal({ processes[2] == processes[1], processes[1]:poll(), processes[3]:poll() }, { true, true, false })
 end)
 
 for name, case in pairs({

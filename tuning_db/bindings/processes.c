@@ -142,7 +142,6 @@ static void note_interrupt(int signal_number) {
     interrupted = signal_number;
 }
 
-/* A second signal ends the process at once. */
 /* A fresh page costs ten times as much as clearing a used one, and a worker allocates its operands anew for
  * every candidate. */
 static int keep_freed_memory(lua_State *lua) {
@@ -151,6 +150,7 @@ static int keep_freed_memory(lua_State *lua) {
     return 0;
 }
 
+/* A second signal ends the process at once. */
 static int catch_interrupts(lua_State *lua) {
     (void)lua;
     const struct sigaction action = {.sa_handler = note_interrupt,

@@ -1,9 +1,9 @@
 -- The families that plans call. They are tuned before their callers, which are then timed with their winners.
 
+local footprint = require("tuning_db.tuner.footprint")
 local lists = require("generator.lists")
 local native = require("native")
 local plans = require("generator.variants.plans")
-local sizes = require("generator.families.sizes")
 local space = require("generator.space")
 
 local callees = {}
@@ -55,8 +55,8 @@ local function tier_of(groundwork, tuning)
     local recursive = lists.filter(space.candidates(variants, tuning), function(variant)
         return not groundwork.hand[variant]
     end)
-    local element, items = variants[1].element, tuning.shape[family.batch] or 1
-    local entries = sizes.bytes(family, tuning.shape, element) // element.bytes // items
+    local element = variants[1].element
+    local entries = footprint.of_item(family, tuning.shape, element) // element.bytes
     return recursive[1] and math.ceil(math.log(entries + 2, 2)) or 0
 end
 

@@ -1,6 +1,7 @@
 -- Several workers on one GPU. Making inputs and judging results takes the CPU far longer than timing takes the GPU, so
 -- the workers do that side by side. sharing.h keeps them off the GPU while one of them times a kernel.
 
+local Allowance = require("tuning_db.tuner.allowance")
 local Pool = require("tuning_db.gate.pool")
 local files = require("tuning_db.support.files")
 local lists = require("generator.lists")
@@ -10,8 +11,8 @@ local tasks = require("tuning_db.support.tasks")
 -- Each worker holds a context, which takes some hundred megabytes of the GPU's memory.
 local MOST_WORKERS, JOBS_PER_WORKER, MEMORY_PER_WORKER = 8, 2, 2 << 30
 
--- Of the host's memory, for the inputs and results of all requests together. A single one may need more.
-local MOST_HELD_BYTES = 3 << 30
+-- Of the host's memory. The team's worker is seldom needed, so it is stopped once it keeps more.
+local MOST_BYTES_ASIDE = 256 << 20
 
 -- The other workers may have taken the time that a variant lacked, or broken the GPU under it.
 local DOUBTFUL = { crash = true, timeout = true }
@@ -19,9 +20,9 @@ local DOUBTFUL = { crash = true, timeout = true }
 ---@class Crowd
 ---@field package team Team
 ---@field package pool Pool
+---@field package allowance Allowance
 ---@field package bytes_per_worker integer
 ---@field package seated integer
----@field package held_bytes integer by the seated requests, on the host
 ---@field package outsiders integer requests that are waiting to have the GPU alone
 ---@field package turn? Turn the team's, while anyone is seated
 ---@field private locks Scratch
@@ -33,7 +34,7 @@ Crowd.__index = Crowd
 ---@class Seat
 ---@field package crowd Crowd
 ---@field package worker? Worker
----@field package host_bytes integer
+---@field package claim Claim
 local Seat = {}
 Seat.__index = Seat
 
@@ -66,7 +67,7 @@ function Crowd.new(team, bytes, jobs, options)
     local pool, locks = Pool.new(team.gpus[1].name, size, { timeout = options.timeout }), files.scratch()
     table.insert(pool.command, locks.path)
     local crowd = { team = team, pool = pool, locks = locks, bytes_per_worker = bytes // size, is_too_large = {} }
-    return setmetatable(lists.merge(crowd, { seated = 0, held_bytes = 0, outsiders = 0 }), Crowd)
+    return setmetatable(lists.merge(crowd, { allowance = Allowance.new(pool), seated = 0, outsiders = 0 }), Crowd)
 end
 
 function Crowd:__close()
@@ -78,16 +79,18 @@ end
 ---@param host_bytes? integer about what the request will hold there
 ---@return Seat
 function Crowd:acquire(host_bytes)
-    -- This leaves room for small requests beside the largest.
-    local bytes = math.min(host_bytes or 0, MOST_HELD_BYTES * 7 // 8)
+    local claim = { input_bytes = host_bytes or 0 }
+    local _ <close> = tasks.on_close(function()
+        self.allowance:withdraw(claim)
+    end)
     return tasks.wait(function()
-        if self.outsiders > 0 or not self.pool.idle[1] or self.held_bytes + bytes > MOST_HELD_BYTES then
+        if self.outsiders > 0 or not self.pool.idle[1] or not self.allowance:admits(claim) then
             return nil
         end
         self.turn = self.turn or self.team:try_acquire()
         if self.turn then
-            self.seated, self.held_bytes = self.seated + 1, self.held_bytes + bytes
-            return setmetatable({ crowd = self, worker = self.pool:try_acquire(), host_bytes = bytes }, Seat)
+            self.seated = self.seated + 1
+            return setmetatable({ crowd = self, worker = self.allowance:grant(claim), claim = claim }, Seat)
         end
     end)
 end
@@ -107,9 +110,12 @@ function Crowd:ask_alone(request, lacked_memory)
     local call = kernel and kernel.routine .. kernel.element.name .. native.encode(request.shape)
     -- Starting the workers again takes seconds, and every candidate of such a call would come here.
     if lacked_memory and not self.is_too_large[call] then
-        self.pool:close()
+        self.allowance:stop_workers()
     end
-    local finding = turn:ask(request)
+    local finding = turn:ask(lists.merge(request, { wants_resident = true }))
+    if (finding.resident_bytes or 0) > MOST_BYTES_ASIDE then
+        turn:stop_worker()
+    end
     if call and lacked_memory and finding.status == "skipped" then
         self.is_too_large[call] = true
     end
@@ -122,7 +128,8 @@ function Seat:leave()
     if not worker then
         return
     end
-    self.worker, crowd.seated, crowd.held_bytes = nil, crowd.seated - 1, crowd.held_bytes - self.host_bytes
+    self.worker, crowd.seated = nil, crowd.seated - 1
+    crowd.allowance:release(self.claim)
     if crowd.seated == 0 then
         local _ <close> = crowd.turn
         crowd.turn = nil
@@ -136,8 +143,9 @@ Seat.__close = Seat.leave
 ---@return table finding
 function Seat:ask(request)
     -- Only a few of the gate's cases are huge, so the workers seldom need that memory at the same time.
-    local limit = { max_bytes = request.action ~= "gate" and self.crowd.bytes_per_worker or nil }
-    local has_answered, finding = pcall(self.worker.ask, self.worker, lists.merge(request, limit))
+    local terms = { max_bytes = request.action ~= "gate" and self.crowd.bytes_per_worker or nil, wants_resident = true }
+    local has_answered, finding = pcall(self.worker.ask, self.worker, lists.merge(request, terms))
+    self.crowd.allowance:note_resident(self.worker, has_answered and finding.resident_bytes or nil)
     local lacked_memory = not has_answered or finding.status == "skipped" or (finding.notes or {}).lacks_memory ~= nil
     if not (lacked_memory or DOUBTFUL[finding.status]) then
         return finding

@@ -170,5 +170,7 @@ end
 ---@param deadline? number
 ---@return boolean finished
 return function(run, deadline)
+    -- Its workers would idle through the next search, which needs their memory. They start again on demand.
+    local _ <close> = run.host_gate
     return name_winners(run, deadline) and (not run.options.vendor or vendor_comparison.time_all(run, deadline))
 end

@@ -1,5 +1,6 @@
 -- What a run does first, so that a budget which ends early has gone where it gains the most.
 
+local footprint = require("tuning_db.tuner.footprint")
 local lists = require("generator.lists")
 local sizes = require("generator.families.sizes")
 
@@ -43,9 +44,8 @@ end
 ---@return boolean
 local function streams_huge_items(workload, tuning)
     local family, shape, element = workload.family, tuning.shape, workload.variants[1].element
-    local bytes = sizes.bytes(family, shape, element)
-    return bytes >= HUGE_ITEM_BYTES * math.max(shape[family.batch] or 1, 1)
-        and sizes.flops(family, shape, element) < STREAMING_FLOPS_PER_BYTE * bytes
+    return footprint.of_item(family, shape, element) >= HUGE_ITEM_BYTES
+        and sizes.flops(family, shape, element) < STREAMING_FLOPS_PER_BYTE * sizes.bytes(family, shape, element)
 end
 
 -- The routines that call no other need only one round for their complex types, and the others build on them.

@@ -12,6 +12,7 @@ local callees = require("tuning_db.tuner.callees")
 local comparison = require("tuning_db.tuner.vendor.comparison")
 local errors = require("tuning_db.support.errors")
 local exploration = require("tuning_db.tuner.exploration")
+local footprint = require("tuning_db.tuner.footprint")
 local run_finals = require("tuning_db.tuner.finals")
 local lists = require("generator.lists")
 local measure_peaks = require("tuning_db.tuner.peaks")
@@ -77,7 +78,10 @@ Run.__index = Run
 ---@param search? ShapeSearch whose shape it will time
 ---@return Turn|Seat
 function Run:acquire_worker(search)
-    return self.crowd and self.crowd:acquire(search and search:host_bytes()) or self.pool:acquire()
+    if not self.crowd then
+        return self.pool:acquire()
+    end
+    return self.crowd:acquire(search and footprint.on_host(search.baseline.family, search.tuning.shape, search.element))
 end
 
 --- The database's rows for the search's candidates as they are now. A rejected variant has no time.

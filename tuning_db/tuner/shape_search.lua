@@ -17,9 +17,6 @@ local LEAST_HEADROOM = 0.05
 -- What a candidate costs beside its time on the device: about its share of the compilers.
 local CANDIDATE_SECONDS = 0.1
 
--- The host holds only a few items of a batch: as inputs, as results, and as results that have passed.
-local HOST_ITEMS, HOST_COPIES = 12, 3
-
 ---@class ShapeSearch
 ---@field problem integer its id in the database
 ---@field routine string
@@ -191,13 +188,6 @@ function ShapeSearch:excuse(finding)
         return finding
     end
     return lists.merge(finding, { status = "skipped", detail = finding.detail .. "; see --timeout" })
-end
-
---- About what timing the shape takes of the host's memory.
----@return integer
-function ShapeSearch:host_bytes()
-    local items = self.tuning.shape[self.baseline.family.batch] or 1
-    return HOST_COPIES * (self.bytes // math.max(items, 1)) * math.min(items, HOST_ITEMS)
 end
 
 ---@return integer candidates still to try

@@ -158,6 +158,11 @@ function Turn:__close()
     local _ <close> = self.worker
 end
 
+--- Frees its memory. The next request starts it again.
+function Turn:stop_worker()
+    self.worker:stop()
+end
+
 ---@private
 ---@return string? cause why the GPU is broken
 function Turn:check_up()

@@ -13,8 +13,8 @@ local shipped = require("tuning_db.gate.shipped")
 local targets = require("generator.targets")
 local timing = require("tuning_db.tuner.timing")
 
--- Of freed memory. Several workers cannot each keep enough for the largest inputs.
-local KEPT_BYTES, KEPT_IN_CROWD = 3 << 29, 1 << 27
+-- Of freed memory, for the next request's inputs.
+local KEPT_BYTES = 3 << 29
 
 ---@type table<string, fun(bench: Bench, request: table, announce: fun(step: table)): table>
 local ACTIONS = {
@@ -59,6 +59,11 @@ local function resources_of(bench)
         or nil
 end
 
+---@return integer
+local function resident_bytes()
+    return math.tointeger(files.read("/proc/self/status"):match("VmRSS:%s*(%d+)")) << 10
+end
+
 ---@param message table
 local function send(message)
     native.send(native.worker_channel, native.encode(message) .. "\n")
@@ -90,9 +95,9 @@ local function open_bench(device, max_bytes, crowd)
     if crowd then
         bench.device:share()
     end
-    -- The host's operands are sparse, and an integrated GPU has no memory to spare.
-    if not (bench.is_host or bench.facts.integrated) then
-        native.keep_freed_memory(crowd and KEPT_IN_CROWD or KEPT_BYTES)
+    -- The host's operands are sparse, and neither a crowd nor an integrated GPU has memory to spare.
+    if not (bench.is_host or crowd or bench.facts.integrated) then
+        native.keep_freed_memory(KEPT_BYTES)
     end
     return bench
 end
@@ -115,7 +120,7 @@ local function serve(bench)
             or ACTIONS[request.action](bench, request, send)
         local doubt = native.take_doubt()
         reply = doubt and notes.add(reply, { unmodelled = notes.CANNOT_MODEL:format(doubt) }) or reply
-        reply.resources = needs
+        reply.resources, reply.resident_bytes = needs, request.wants_resident and resident_bytes() or nil
         native.leave_gpu()
         send({ reply = reply })
     end
