@@ -189,13 +189,13 @@ t.test("the page gets the means, whether a goal is met, and the losses", functio
         return point.type == "s" and 400 or 2500
     end)
     t.contains(text, group .. " | 12 | 10.0 (4.00) | 4.0% (4.0%) | 3.00 (3.00) | 8.5x; each 4x | yes |")
-    t.contains(text, "0.5 µs on 0.\nApart from one large gemm, potrf or getrf, 0 are under 0.95x.\n<!-- end of")
+    t.contains(text, "0.5 µs on 0.\nApart from one large gemm, potrf or getrf, it is under 0.95x on 0.\n<!-- end")
     t.contains(text, "<!-- end of comparison -->\nafter\n")
     text = published(function(point)
         return point.type == "d" and point.n == 50 and 80 or 2500
     end)
     t.contains(text, "(0.80) | 4.0% (4.0%) | 3.00 (3.00) | 8.5x; each 4x | **no** |")
-    t.contains(text, "1 are under 0.95x.")
+    t.contains(text, "it is under 0.95x on 1.")
     t.contains(text, "| potrf d, pointers, lower, n = 50, batch = 10000 | 80.0 | 100 | 0.80 | 4.0% |")
     t.equal(text:match("^before\n<!%-%- comparison %-%->\nA card") ~= nil, true)
     local picture = files.read(directory .. "/comparison.svg")

@@ -94,7 +94,8 @@ local function losses(points)
     local far_behind = lists.filter(points, function(point)
         return point.ratio and point.ratio < FLOOR and not is_one_large(point)
     end)
-    count = count .. ("\nApart from one large gemm, potrf or getrf, %d are under %.2fx."):format(#far_behind, FLOOR)
+    local under_floor = ("it is under %.2fx on %d."):format(FLOOR, #far_behind)
+    count = count .. "\nApart from one large gemm, potrf or getrf, " .. under_floor
     local title = #lost > MOST_ROWS and ("The %d worst losses"):format(MOST_ROWS) or "Losses"
     return { count, lost[1] and worst_table(title, lost, "ratio", "Peer", "peer_us") }
 end
