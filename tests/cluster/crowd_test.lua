@@ -116,6 +116,21 @@ for name, case in pairs({
     end)
 end
 
+t.test("the team's worker is stopped after a request only if it has grown large", function(directory)
+    local team <close> = Team.new({ HOST }, directory .. "/device", {})
+    local crowd <close> = Crowd.new(team, BYTES, JOBS, {})
+    local worker, is_running = team.pools[HOST].idle[1], {}
+    local ask = worker.ask
+    tasks.each({ 100 << 20, 1 << 30 }, 1, function(bytes)
+        function worker.ask(...)
+            return lists.merge(ask(...), { resident_bytes = bytes })
+        end
+        crowd:ask_alone({ action = "describe" }, false)
+        is_running[#is_running + 1] = worker.process ~= nil
+    end, PATIENCE)
+    t.equal(is_running, { true, false })
+end)
+
 t.test("the workers give their memory back once for a shape that does not fit even then", function(directory)
     local team <close> = Team.new({ HOST }, directory .. "/device", { max_memory = 1 << 20 })
     local crowd <close> = Crowd.new(team, BYTES, JOBS, {})

@@ -31,6 +31,6 @@ return {
     operands = "SHELL",
     options = {},
     details = DETAILS,
-    example = "hone completion bash > ~/.local/share/bash-completion/completions/hone",
+    example = 'eval "$(hone completion bash)"',
     run = print_script,
 }

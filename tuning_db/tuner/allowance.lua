@@ -63,8 +63,10 @@ end
 ---@return integer bytes of them all, with a new one if none runs
 function Allowance:weigh_idle()
     local bytes = 0
-    lists.sort_by(self.pool.idle, function(worker)
+    for _, worker in ipairs(self.pool.idle) do
         bytes = bytes + (self.resident[worker] or 0)
+    end
+    lists.sort_by(self.pool.idle, function(worker)
         return self.resident[worker] or 0
     end)
     return math.max(bytes, NEW_WORKER_BYTES)

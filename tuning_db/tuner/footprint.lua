@@ -43,7 +43,8 @@ function footprint.on_host(family, shape, element)
     local matrices = sizes.total(family.arguments, shape, function(operand)
         return operand.rows and assert(value_types(operand.type, element)).bytes or 0
     end)
-    return matrices == matrices and math.ceil(HOST_COPIES * held_items * matrices / items) or 0
+    local has_empty_operand = matrices ~= matrices
+    return has_empty_operand and 0 or math.ceil(HOST_COPIES * held_items * matrices / items)
 end
 
 return footprint
