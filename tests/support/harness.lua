@@ -28,9 +28,9 @@ function t.contains(text, part)
 end
 
 -- Runs a program, checks its exit code, and returns its output and errors together.
-function t.run(code, words)
+function t.run(code, words, most_seconds)
     local process = Process.start(words)
-    process:wait(1200)
+    process:wait(most_seconds or 1200)
     process:stop("KILL")
     if process.code ~= code then
         error(("%s: %s, not %d:\n%s"):format(table.concat(words, " "), process.ending, code, process.output), 2)
