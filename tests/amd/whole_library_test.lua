@@ -10,14 +10,14 @@ local shipping = assert(loadfile(t.source .. "/tests/support/shipping.lua"))(t)
 -- These plans have no kernel of their own.
 local ONLY_CALLING = { "potrs triangles", "gesv calls", "geqrf blocked" }
 
--- With an empty cache, two cores take longer than the harness allows a command.
-local SHIPPING_SECONDS = 3 * 3600
+-- With an empty cache, shipping on two cores takes longer than the harness allows.
+t.command_seconds = 3 * 3600
 
 -- Not a test's own directory, whose name LD_LIBRARY_PATH cannot hold.
 local scratch = files.scratch()
 
 t.test("every routine ships for both wave sizes, gated, within the target's limits and 15 MB", function()
-    t.run(0, lists.extend({ "env", "-C", scratch.path }, t.command("ship --targets gfx90a,gfx1152")), SHIPPING_SECONDS)
+    t.run(0, lists.extend({ "env", "-C", scratch.path }, t.command("ship --targets gfx90a,gfx1152")))
     assert(#files.read(scratch.path .. "/dist/lib/libhone.so") < 2 * 15e6)
     for _, gpu in ipairs({ amd.gfx90a, amd.gfx1152 }) do
         local has = {}

@@ -27,10 +27,13 @@ function t.contains(text, part)
     end
 end
 
+-- A program that takes longer is killed.
+t.command_seconds = 1200
+
 -- Runs a program, checks its exit code, and returns its output and errors together.
-function t.run(code, words, most_seconds)
+function t.run(code, words)
     local process = Process.start(words)
-    process:wait(most_seconds or 1200)
+    process:wait(t.command_seconds)
     process:stop("KILL")
     if process.code ~= code then
         error(("%s: %s, not %d:\n%s"):format(table.concat(words, " "), process.ending, code, process.output), 2)
