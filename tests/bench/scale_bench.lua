@@ -99,16 +99,16 @@ return function(program, directory)
     print("| Command | Seconds |\n|---|---|")
     for _, command in ipairs({
         "best potrf --type s -n 50",
-        "best --device gfx1152",
+        "best --device gfx90a",
         "best",
-        "why potrf --type s -n 50 --batch 1000 --device gfx1152",
-        "why potrf -n 50 --device gfx1152",
+        "why potrf --type s -n 50 --batch 1000 --device gfx90a",
+        "why potrf -n 50 --device gfx90a",
     }) do
         time(program, directory, command, REPEATS)
     end
     for _, command in ipairs({
         "failures",
-        "report --device gfx1152",
+        "report --device gfx90a",
         "merge hone.db --db new.db",
         "merge hone.db hone.db --db new.db",
     }) do
