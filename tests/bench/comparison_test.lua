@@ -189,7 +189,8 @@ t.test("the page gets the means, whether a goal is met, and the losses", functio
         return point.type == "s" and 400 or 2500
     end)
     t.contains(text, group .. " | 12 | 10.0 (4.00) | 4.0% (4.0%) | 3.00 (3.00) | 8.5x; each 4x | yes |")
-    t.contains(text, "0.5 µs on 0.\nApart from one large gemm, potrf or getrf, it is under 0.95x on 0.\n<!-- end")
+    local under_floor = "Apart from one large gemm, potrf or getrf, it is under 0.95x on 0."
+    t.contains(text, "0.5 µs on 0.\n" .. under_floor .. "\n<!-- end of")
     t.contains(text, "<!-- end of comparison -->\nafter\n")
     text = published(function(point)
         return point.type == "d" and point.n == 50 and 80 or 2500
